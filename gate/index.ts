@@ -1,0 +1,17 @@
+export * from './change.ts';
+export * from './files.ts';
+export { gitEnvironment, withoutGitVariables } from './git/environment.ts';
+export { Git, type GitOptions, nulTerminated } from './git/git.ts';
+export { bytesOfText, onDisk, textOfBytes } from './git/path-bytes.ts';
+export { Globs } from './globs.ts';
+export * from './grounding/index.ts';
+export * from './integrity/index.ts';
+export * from './outcome.ts';
+export { killFamily } from './process/family.ts';
+export { type ProcessRequest, type ProcessResult, runProcess } from './process/run.ts';
+export { type CommandRun, runShell, type ShellOptions, succeeded } from './process/shell.ts';
+export { findProcess } from './process/table.ts';
+export { Tail } from './process/tail.ts';
+export type { SandboxPolicy } from './sandbox/policy.ts';
+export { requireSandbox, SANDBOX_NAME } from './sandbox/probe.ts';
+export * from './secrets/index.ts';

@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { type ProcessRequest, runProcess } from './run.ts';
+import { Tail } from './tail.ts';
+
+export const OUTPUT_LIMIT_BYTES = 64 * 1024;
+
+export interface CommandRun {
+  command: string;
+  exit: number;
+  timed_out: boolean;
+  duration_ms: number;
+  /** Of all the output, kept or not. */
+  output_sha256: string;
+  /** The end of stdout and stderr together. */
+  output: string;
+}
+
+export type ShellOptions = Pick<ProcessRequest, 'cwd' | 'env' | 'timeoutMs' | 'signal' | 'sandbox' | 'mark'>;
+
+/** Runs one of the caller's commands with stdin closed. Throws the signal's reason if it is aborted. */
+export async function runShell(command: string, options: ShellOptions): Promise<CommandRun> {
+  const hash = createHash('sha256');
+  const tail = new Tail(OUTPUT_LIMIT_BYTES);
+  const keep = (chunk: Buffer): void => {
+    hash.update(chunk);
+    tail.add(chunk);
+  };
+  const argv = [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', command];
+  const result = await runProcess({ ...options, argv, onStdout: keep, onStderr: keep });
+  options.signal?.throwIfAborted();
+  return {
+    command,
+    exit: result.exitCode,
+    timed_out: result.stopped === 'timeout',
+    duration_ms: result.durationMs,
+    output_sha256: hash.digest('hex'),
+    output: tail.text(),
+  };
+}
+
+/** A command that was stopped has not succeeded, whatever it exited with. */
+export function succeeded(run: Pick<CommandRun, 'exit' | 'timed_out'>): boolean {
+  return run.exit === 0 && !run.timed_out;
+}

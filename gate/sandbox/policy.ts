@@ -1,0 +1,36 @@
+/** What a confined command may reach. Unless named here, the machine is readable and nothing is writable. */
+export interface SandboxPolicy {
+  writable: string[];
+  /** Kept visible inside a hidden folder, or kept read-only inside a writable one. Missing paths are passed over. */
+  readable?: string[];
+  hidden?: string[];
+  /** Without it the command has only a loopback of its own. */
+  network: boolean;
+  /** Variables passed on although they look like secrets. A trailing `*` matches any ending. */
+  passEnv?: string[];
+  /** Lets the command read package-manager settings and the tokens that they refer to. */
+  packageSettings?: boolean;
+  /**
+   * A home folder that outlives the command, for what setup downloads. With `write` it is the command's home;
+   * with `read` the command gets a throwaway home that looks through to it.
+   */
+  setupHome?: { path: string; access: 'read' | 'write' };
+  /** Leaves HOME alone, for a program whose sign-in lives there. Toolchain caches are still redirected. */
+  keepHome?: boolean;
+}
+
+export type Access = 'read' | 'write' | 'hide';
+
+/** One rule of a resolved policy. Rules are ordered, and a later one overrides those before it. */
+export interface Rule {
+  path: string;
+  access: Access;
+  isFolder: boolean;
+}
+
+export interface Confinement {
+  rules: Rule[];
+  network: boolean;
+  /** A private folder that holds `tmp/` and an empty file, `blank`. */
+  scratch: string;
+}

@@ -1,0 +1,52 @@
+import { realpathSync, statSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { isWithin } from '../files.ts';
+import type { Launch } from '../process/run.ts';
+import { CREDENTIAL_STORES, PACKAGE_SETTINGS } from './known-paths.ts';
+import type { Access, Rule, SandboxPolicy } from './policy.ts';
+
+/** Sockets live here (Docker, D-Bus, ssh-agent), and a read-only socket still takes connections. */
+const SESSION_FOLDERS = process.platform === 'linux' ? ['/tmp', '/var/tmp', '/run'] : [];
+const SYSTEM_NEEDS = ['/etc/resolv.conf', '/run/current-system'];
+
+/** Turns a policy into rules on real paths, the widest first. */
+export function resolveRules(policy: SandboxPolicy, launch: Launch): Rule[] {
+  const secrets = [...CREDENTIAL_STORES, ...(policy.packageSettings ? [] : PACKAGE_SETTINGS)];
+  const hidden = rulesFor('hide', [...(policy.hidden ?? []), ...secrets.map((path) => join(homedir(), path))]);
+  const session = rulesFor('hide', SESSION_FOLDERS.length > 0 ? [...SESSION_FOLDERS, tmpdir()] : []);
+  const mentioned = rulesFor('read', [...SYSTEM_NEEDS, homedir(), ...pathsMentioned(launch)]).filter(
+    ({ path }) =>
+      session.some((folder) => path !== folder.path && isWithin(folder.path, path)) &&
+      !hidden.some((secret) => isWithin(secret.path, path)),
+  );
+  const all = [
+    ...mentioned,
+    ...session,
+    ...hidden,
+    ...rulesFor('read', policy.readable ?? []),
+    ...rulesFor('write', policy.writable),
+  ];
+  return [...new Map(all.map((rule) => [rule.path, rule])).values()].sort((a, b) => a.path.length - b.path.length);
+}
+
+/** The temporary folder is private, but a tool or script that the caller keeps there and names should still work. */
+function pathsMentioned({ argv, env }: Launch): string[] {
+  const words = argv.flatMap((argument) => [argument, ...argument.split(/[\s'"=;:|&<>()]+/)]);
+  const values = Object.values(env).flatMap((value) => value?.split(':') ?? []);
+  return [...new Set([...words, ...values])]
+    .filter(isAbsolute)
+    .flatMap((path) => [path, basename(path) === 'bin' ? dirname(path) : path.replace(/\/bin\/[^/]+$/, '')]);
+}
+
+function rulesFor(access: Access, paths: string[]): Rule[] {
+  return [...new Set(paths)].flatMap((path) => {
+    try {
+      const stats = statSync(path, { throwIfNoEntry: false });
+      if (!stats?.isDirectory() && !stats?.isFile()) return [];
+      return { path: realpathSync.native(path), access, isFolder: stats.isDirectory() };
+    } catch {
+      return []; // Too long to be a path, or out of our own reach.
+    }
+  });
+}

@@ -1,0 +1,27 @@
+import { chmodSync, existsSync } from 'node:fs';
+import { defineConfig } from 'rolldown';
+
+/** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
+const program = (input, dir, name) => ({
+  input: { [name]: input },
+  platform: 'node',
+  external: [/^@vscode\/tree-sitter-wasm/],
+  output: {
+    dir,
+    cleanDir: true,
+    format: 'cjs',
+    entryFileNames: '[name].cjs',
+    chunkFileNames: 'chunks/[name]-[hash].cjs',
+    minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
+    comments: { legal: true },
+  },
+  plugins: [{ name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
+});
+
+export default defineConfig(
+  [
+    program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
+    program('simulator/main.ts', 'dist/simulator', 'agy'),
+    program('benchmark/main.ts', 'dist/bench', 'main'),
+  ].filter(({ input }) => existsSync(Object.values(input)[0])),
+);

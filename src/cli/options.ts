@@ -1,0 +1,22 @@
+import { InvalidArgumentError, Option } from 'commander';
+
+/** An option that may be given many times. Unlike a variadic one, it never swallows the argument after it. */
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] | undefined) => [
+    ...(earlier ?? []),
+    value,
+  ]);
+}
+
+export function wholeNumber(value: string): number {
+  if (!/^\d{1,9}$/.test(value)) throw new InvalidArgumentError('Give a whole number.');
+  return Number(value);
+}
+
+export function repoOption(): Option {
+  return new Option('--repo <dir>', 'the repository (default: the current one)');
+}
+
+export function sandboxOption(description: string): Option {
+  return new Option('--sandbox <on|off>', description).choices(['on', 'off']);
+}

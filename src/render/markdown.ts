@@ -1,0 +1,28 @@
+import { oneLine, printable } from './text.ts';
+
+/** Untrusted text as one run of Markdown that renders as that text, in a table cell too. */
+export function markdownText(text: string): string {
+  return oneLine(text.replace(/\s*\n\s*/g, ' '))
+    .replace(/[\\`*_{}[\]()<>#+!|~&$@=]|:(?=\/\/)|(?<=www|^\s*\d+)\.|^\s*-/g, (mark) => `\\${mark.trim()}`)
+    .trim();
+}
+
+export function markdownCode(text: string): string {
+  const ticks = backticksBeyond(text, 1);
+  return text.includes('`') ? `${ticks} ${oneLine(text)} ${ticks}` : `\`${oneLine(text)}\``;
+}
+
+/** A code block that its content cannot close. Prompts use it too, to keep data apart from instructions. */
+export function fenced(text: string, language = ''): string {
+  const fence = backticksBeyond(text, 3);
+  return `${fence}${language}\n${text}\n${fence}`;
+}
+
+export function markdownBlock(text: string, language = ''): string {
+  return fenced(printable(text), language);
+}
+
+function backticksBeyond(text: string, least: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((length, run) => Math.max(length, run.length), 0);
+  return '`'.repeat(Math.max(least, longest + 1));
+}

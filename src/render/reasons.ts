@@ -1,0 +1,13 @@
+import type { Reason } from '../../gate/index.ts';
+import { capped, oneLine, quoted } from './text.ts';
+
+/** One line a reason, capped. The further lines of a long message are quoted below it. */
+export function reasonLines(reasons: Reason[]): string[] {
+  return capped(
+    reasons.map(({ message, path }) => {
+      const [first = '', ...rest] = message.split('\n');
+      const line = oneLine(path === undefined ? first : `${path}: ${first}`);
+      return rest.length > 0 ? `${line}\n${quoted(rest.join('\n'))}` : line;
+    }),
+  );
+}

@@ -1,0 +1,13 @@
+import { requireSandbox } from '../../gate/index.ts';
+
+/** For `test.skipIf(noSandbox)`. In CI a missing sandbox fails the tests instead. */
+export const noSandbox = await requireSandbox().then(
+  () => false,
+  (error) => {
+    if (process.env.CI) throw error;
+    return true;
+  },
+);
+
+/** For tests that hold in either mode. */
+export const SANDBOX = noSandbox ? 'off' : 'on';
