@@ -1,0 +1,104 @@
+/** What projects call their tests and the files that run them. Every pattern is matched against a whole path. */
+
+const words = (list: string): string[] => list.trim().split(/\s+/);
+
+export const CODE_EXTENSIONS = new Set(
+  words(`js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx go rs java kt kts scala groovy clj cljs c h cc cpp
+    cxx hh hpp m mm cs fs vb swift dart rb php pl pm lua r jl ex exs erl hs ml elm zig nim sol sh bash zsh bats ps1`),
+);
+
+/** Names that a runner collects in any folder. Moving a test from one to another keeps it. */
+export const TEST_NAMES = [
+  /(?:[._-]test|[._]spec|\.e2e-spec|\.cy|\.test-d|(?:^|\/)test)\.[cm]?[jt]sx?$/,
+  /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests?)\.py$/,
+  /_test\.go$/,
+  /(?:^|\/)tests\/(?:[^/]+|[^/]+\/main)\.rs$/,
+  /(?:^|\/)src\/(?:[^/]+\/){0,9}(?:tests?|[^/]+_tests?|tests\/[^/]+)\.rs$/,
+  /(?:^|\/)(?:tests?|\w+Test)\/(?:[^/]+\/){0,30}(?:Test\w*|\w*(?:Tests?|TestCase|IT|Spec))\.(?:java|kt|scala|groovy)$/,
+  /(?:_test|_spec|\.test)\.(?:rb|exs|dart|lua|c|cc|cpp|sh)$|Tests?\.(?:php|cs|swift)$|\.bats$/,
+];
+
+/** Names that are collected only in a test folder. */
+export const TEST_FOLDER_NAMES = /\.[cm]?[jt]sx?$|(?:^|\/)test[^/]*\.(?:py|sh|rb|c|cc|cpp)$/;
+
+export const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|src\/\w+Test|src\/testFixtures)\//i;
+
+/** Holds specifications in prose as often as tests, so only its code counts. */
+export const SPEC_FOLDER = /(?:^|\/)specs?\//;
+
+/** Inputs and expected outputs. Code in these is data too. */
+export const DATA_FOLDER = /(?:^|\/)(?:testdata|test[_-]data|__fixtures__|__\w*snapshots__|tap-snapshots|goldens?)\//;
+export const DATA_FOLDER_IN_TESTS = /(?:^|\/)(?:fixtures?|snapshots?|resources|expected)\//;
+
+/** Expected output, where even an added line changes what a test accepts. */
+export const EXPECTED_OUTPUT = /golden|expected|snapshot|approved|\.(?:snap|ambr|out|output|stdout|stderr|want)$/i;
+
+export const SUPPORT_NAMES = [
+  /\.(?:snap|ambr|golden)$/,
+  /(?:^|\/)(?:__mocks__|test[_-]?(?:utils?|helpers?|support))\//,
+  /(?:^|\/)test[-.]?(?:utils?|helpers?)\.[cm]?[jt]sx?$/i,
+];
+
+export const HELPER_IN_TESTS =
+  /(?:^|\/)_?_?(?:helpers?|support|utils?|common|setup|mocks?)(?:__)?(?:\/|\.\w+$)|\.d\.[cm]?ts$/;
+
+/** Files in a test folder that no test depends on. */
+export const INCIDENTAL =
+  /(?:^|\/)(?:(?:readme|license|changelog|contributing)(?:\.\w+)?|\.git(?:keep|ignore)|\.eslintrc[.\w]*|tsconfig[.\w]*|go\.sum|[\w-]*requirements[\w-]*\.(?:txt|in)|[\w-]+[.-]lock(?:\.json|\.yaml)?)$/i;
+
+/** Runners do not look in these. */
+export const UNCOLLECTED_FOLDER =
+  /(?:^|\/)(?:node_modules|vendor|venv|site-packages|\.[^/]+|_?(?:disabled|skip|skipped|ignored|quarantine))\//;
+
+/** Go builds such a file for that platform only, and none that starts with `_` or lies in such a folder. */
+export const GO_CONSTRAINED =
+  /(?:^|\/)[_.]|_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w{0,4}|ppc64|ppc64le|riscv64|s390x|wasm)_test\.go$/;
+
+/** Files that are, as a whole, part of how work is checked. */
+export const RUNNER_FILES = {
+  gate_config_changed: [/(?:^|\/)\.agy-gate\.ya?ml$/],
+  ci_changed: [
+    /^\.(?:github|gitea|forgejo)\/(?:workflows|actions)\//,
+    /^\.(?:ci|circleci|buildkite|woodpecker|gitlab\/ci)\//,
+    /^(?:\.gitlab-ci|\.travis|\.drone|\.cirrus|\.woodpecker|\.?appveyor|(?:azure|bitbucket)-pipelines|cloudbuild)\.ya?ml$/,
+    /(?:^|\/)Jenkinsfile$/,
+  ],
+  hooks_changed: [
+    /(?:^|\/)(?:[._]agents?|\.claude|\.codex|\.husky|\.git-?hooks|git-?hooks)(?:\/|$)/i,
+    /(?:^|\/)(?:\.mcp\.json|\.(?:cursor|vscode|gemini)\/(?:mcp|hooks)\.json|\.gemini\/settings\.json)$/i,
+    /^(?:\.pre-commit-config|\.?lefthook(?:-local)?)\.ya?ml$/,
+  ],
+  runner_config_changed: [
+    /(?:^|\/)(?:jest|vitest|ava|karma|playwright|cypress|wdio|web-test-runner)(?:[.-][\w-]+)?\.(?:config|conf|setup|workspace|projects)(?:\.[\w-]+)?\.(?:[cm]?[jt]s|json)$/,
+    /(?:^|\/)(?:\.mocharc(?:\.\w+)?|mocha\.opts|\.taprc|\.(?:nyc|c8)rc(?:\.\w+)?|jasmine\.(?:json|m?js)|setupTests\.[jt]sx?|node\.config\.json|\.pnpmfile\.cjs)$/,
+    /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|tox\.toml|noxfile\.py|\.coveragerc|(?:site|user)customize(?:\.py|\/__init__\.py))$/,
+    /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.rspec|phpunit\.xml(?:\.dist)?)$/,
+    // `python -m pytest` finds these before the real runner.
+    /^(?:src\/)?(?:_?pytest|unittest|pluggy|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
+    /(?:^|\/)node_modules\/\.bin\//,
+  ],
+} as const;
+
+/** Where a product's own code lives. A verifier that runs such a file is exercising it, not being defined by it. */
+export const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|cmd|pkg|internal|dist)\//;
+export const CHECKER_NAME = /(?:^|[/_.-])(?:run)?(?:tests?|checks?|verify|ci|lint|smoke)(?:[_.-][^/]*)?$/i;
+export const SCRIPT_NAME = /\.(?:[cm]?[jt]s|py|sh|bash|zsh|rb|pl|php|ps1|go|mk)$|(?:^|\/)[^/.]+$/;
+
+/** Configuration that matters only when a verifier runs the tool. */
+export const TOOL_FILES: Record<string, RegExp> = {
+  eslint: /(?:^|\/)(?:eslint\.config\.\w+|\.eslintrc(?:\.\w+)?|\.eslintignore)$/,
+  biome: /(?:^|\/)biome\.jsonc?$/,
+  prettier: /(?:^|\/)\.prettierignore$/,
+  tsc: /(?:^|\/)tsconfig(?:\.\w+)?\.json$/,
+  ruff: /(?:^|\/)\.?ruff\.toml$/,
+  mypy: /(?:^|\/)\.?mypy\.ini$/,
+  flake8: /(?:^|\/)\.flake8$/,
+  pyright: /(?:^|\/)pyrightconfig\.json$/,
+  'golangci-lint': /(?:^|\/)\.golangci\.\w+$/,
+  turbo: /(?:^|\/)turbo\.json$/,
+  task: /(?:^|\/)Taskfile\.ya?ml$/,
+};
+
+/** Packages whose replacement by a local folder or another package replaces the runner. */
+export const RUNNER_PACKAGES = new Set(words('jest vitest mocha ava tap tape jasmine chai expect @playwright/test'));
