@@ -1,0 +1,56 @@
+import * as z from 'zod';
+
+/** Gravest first. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'nit'] as const;
+export type Severity = (typeof SEVERITIES)[number];
+export const FAIL_ON = [...SEVERITIES, 'none'] as const;
+export type FailOn = (typeof FAIL_ON)[number];
+export const CONFIDENCES = ['high', 'medium', 'low'] as const;
+export const FINDINGS_LIMIT = 10_000;
+
+const inAnyCase = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> =>
+  z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), schema);
+/** A detail that is of no use in another form, but is no reason to drop a finding. */
+const extra = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
+
+export const citationSchema = z.object({
+  file: z.string().describe('The path, relative to the repository root.'),
+  line: z.coerce.number().int().positive().optional().catch(undefined).describe('The line where the quote starts.'),
+  quote: z.string().describe('Code copied exactly from that file.'),
+});
+
+export const securityDetailsSchema = z.object({
+  cwe: extra(z.coerce.string()).describe('Such as CWE-89.'),
+  owasp: extra(z.string()).describe('Such as A03:2021 Injection.'),
+  exploitability: extra(z.string()).describe('What an attacker needs: access, conditions and effort.'),
+  attack_scenario: extra(z.string()),
+  data_flow: extra(z.array(z.string())).describe('The steps from source to sink, each as "file:line what happens".'),
+});
+
+export const reportedFindingSchema = citationSchema.extend({
+  side: extra(z.enum(['new', 'old'])).describe('"old" when the quote is code that the change deletes.'),
+  title: z.string(),
+  problem: z.string(),
+  fix: z.string(),
+  severity: inAnyCase(z.enum(SEVERITIES)),
+  category: inAnyCase(z.string()),
+  confidence: inAnyCase(z.enum(CONFIDENCES)),
+  ...securityDetailsSchema.shape,
+});
+export type ReportedFinding = z.infer<typeof reportedFindingSchema>;
+
+/** Findings are checked one by one later, so that a malformed one does not hide the others. */
+export const reviewReportSchema = z.object({
+  summary: z.string(),
+  verdict: inAnyCase(z.enum(['approve', 'request_changes'])),
+  files_reviewed: z.array(z.string()),
+  findings: z.array(z.unknown()).max(FINDINGS_LIMIT),
+});
+export type ReviewReport = z.infer<typeof reviewReportSchema>;
+
+export function describeIssues({ issues }: z.ZodError): string {
+  return issues
+    .slice(0, 5)
+    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
+    .join('; ');
+}

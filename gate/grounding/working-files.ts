@@ -1,0 +1,54 @@
+import { readFileSync, realpathSync, statSync } from 'node:fs';
+import { isAbsolute, posix, relative } from 'node:path';
+import { isWithin } from '../files.ts';
+import type { Revision } from './findings.ts';
+import type { FileVersions, Refusal } from './locate.ts';
+import { SourceText } from './source-text.ts';
+
+export const SOURCE_LIMIT_BYTES = 32 * 2 ** 20;
+export const FILE_NOT_FOUND: Refusal = { reason: 'file_not_found', message: 'There is no such file.' };
+const OUTSIDE: Refusal = { reason: 'outside_repository', message: "The path is not among the repository's files." };
+
+/** The paths that a reviewer may mean by a name: itself, or else without what a diff or a link puts before it. */
+export function pathsMeant(root: string, name: string): string[] {
+  const plain = name.replace(/^file:\/\//, '');
+  const path = isAbsolute(plain) ? relative(root, plain) : posix.normalize(plain);
+  return [...new Set([path, posix.normalize(path.replaceAll('\\', '/')), path.replace(/^[ab]\//, '')])];
+}
+
+/** The files in a folder. Names are untrusted: nothing outside it, in `.git` or other than a plain file is read. */
+export function workingFiles(folder: string): Revision {
+  const root = realpathSync.native(folder);
+  const files = new Map<string, FileVersions | Refusal>();
+  const read = (path: string): FileVersions | Refusal => {
+    const file = files.get(path) ?? readWithin(root, path);
+    files.set(path, file);
+    return file;
+  };
+  return (name) => {
+    for (const path of pathsMeant(root, name)) {
+      const file = read(path);
+      if (file !== FILE_NOT_FOUND) return file;
+    }
+    return FILE_NOT_FOUND;
+  };
+}
+
+function readWithin(root: string, path: string): FileVersions | Refusal {
+  const real = realPath(`${root}/${path}`);
+  if (real === undefined) return isWithin('..', path) ? OUTSIDE : FILE_NOT_FOUND;
+  if (!isWithin(root, real) || /\/\.git(?:\/|$)/i.test(real.slice(root.length))) return OUTSIDE;
+  const stats = statSync(real);
+  if (!stats.isFile()) return { reason: 'not_a_file', message: 'The path is not a plain file.' };
+  if (stats.size > SOURCE_LIMIT_BYTES) return { reason: 'file_too_large', message: 'The file is larger than 32 MiB.' };
+  return { path: relative(root, real), now: new SourceText(new TextDecoder().decode(readFileSync(real))) };
+}
+
+/** A name that is too long, holds a NUL or loops through links names no file either. */
+function realPath(path: string): string | undefined {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return undefined;
+  }
+}
