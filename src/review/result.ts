@@ -1,0 +1,55 @@
+import type { Finding, ReviewVerdict } from '../../gate/index.ts';
+
+export interface ExcerptLine {
+  line: number;
+  text: string;
+}
+
+export interface ReviewFinding extends Finding {
+  excerpt: ExcerptLine[];
+  /** For deleted code, the line of the new file where it used to be. */
+  new_line?: number;
+  /** With `--previous`. */
+  status?: 'new' | 'persisting';
+  /** With `--models`: whether more than one model reported it. */
+  agreed?: boolean;
+}
+
+export interface EarlierFinding {
+  id: string;
+  file: string;
+  line: number;
+  title: string;
+  severity: string;
+}
+
+export interface Comparison {
+  /** Its code is gone. */
+  resolved: EarlierFinding[];
+  /** Its code may still be there, so silence is not taken for a fix. */
+  not_reported_again: EarlierFinding[];
+}
+
+export interface Unreviewed {
+  path: string;
+  reason: string;
+}
+
+export interface Coverage {
+  reviewed: string[];
+  /** Should have been reviewed and was not. It makes the review inconclusive. */
+  uncovered: Unreviewed[];
+  /** Not code to review, such as an image or a lock file. */
+  skipped: Unreviewed[];
+}
+
+/** What `review` and `ground` answer with. */
+export interface ReviewResult extends ReviewVerdict {
+  findings: ReviewFinding[];
+  summary: string;
+  notes: string[];
+  job?: string;
+  target?: string;
+  coverage?: Coverage;
+  previous?: Comparison;
+}
