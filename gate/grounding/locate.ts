@@ -46,7 +46,9 @@ export function locate(citation: Citation, file: FileVersions): Located | Refusa
     } else if (isOldSideReal(reading, file)) {
       for (const [side, source] of sidesToTry(citation, reading, file)) {
         const found = choose(new Search(source, reading), citation.line ?? reading.numbered);
-        if (found) return 'reason' in found ? found : { ...found, side, source };
+        if (found && 'reason' in found) return found;
+        const isNumberBelieved = !reading.doubtful || [citation.line, found?.line].includes(reading.numbered);
+        if (found && isNumberBelieved) return { ...found, side, source };
       }
     }
   }
@@ -76,7 +78,10 @@ function choose(search: Search, cited: number | undefined): Match | Refusal | un
   // Matches that end alike differ only in how much an ellipsis skips, and the tightest is meant.
   const matches = [...new Map(search.matches().map((match) => [match.endLine, match])).values()];
   if (matches.length <= 1) return matches[0];
-  const lines = `${matches.slice(0, 5).map(({ line }) => line).join(', ')}${matches.length > 5 ? ', …' : ''}`;
+  const lines = `${matches
+    .slice(0, 5)
+    .map(({ line }) => line)
+    .join(', ')}${matches.length > 5 ? ', …' : ''}`;
   return (
     (cited === undefined ? undefined : nearest(matches, cited)) ?? {
       reason: 'quote_ambiguous',

@@ -32,7 +32,13 @@ function areDuplicates(a: Finding, b: Finding): boolean {
 }
 
 export function haveSimilarTitles(a: { title: string }, b: { title: string }): boolean {
-  const wordsOf = (title: string): Set<string> => new Set(title.toLowerCase().split(/[^\p{L}\p{N}]+/u).filter(Boolean));
+  const wordsOf = (title: string): Set<string> =>
+    new Set(
+      title
+        .toLowerCase()
+        .split(/[^\p{L}\p{N}]+/u)
+        .filter(Boolean),
+    );
   const [ours, theirs] = [wordsOf(a.title), wordsOf(b.title)];
   const shared = [...ours].filter((word) => theirs.has(word)).length;
   return shared >= 0.7 * Math.max(ours.size, theirs.size);

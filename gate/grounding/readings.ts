@@ -8,6 +8,8 @@ export interface Reading {
   startsLine: boolean;
   /** The line number that was taken off. On that very line, the code may start anywhere. */
   numbered?: number;
+  /** Only a space set that one number off, so it may as well be code that the model added. */
+  doubtful?: boolean;
   /** Every line was marked as removed. */
   removed?: boolean;
   /** The old side of a quoted hunk, which must be real as well. */
@@ -70,7 +72,8 @@ function withoutNumbers(draft: Draft): Draft | undefined {
     const skips = numberOf(line) > numberOf(draft.lines[at - 1]) + 1;
     return [...(skips ? ['...'] : []), line.replace(LINE_NUMBER, '$1')];
   });
-  return { lines, startsLine: true, numbered };
+  const [prefix = '', ...more] = draft.lines.flatMap((line) => LINE_NUMBER.exec(line)?.[0] ?? []);
+  return { lines, startsLine: true, numbered, doubtful: more.length === 0 && /\d[ -]?$/.test(prefix) };
 }
 
 function withoutSigns(draft: Draft): Draft | undefined {
@@ -82,7 +85,7 @@ function withoutSigns(draft: Draft): Draft | undefined {
   const without = (sign: string): string[] =>
     lines.filter((line) => signOf(line) !== sign).map((line) => (signOf(line) === ' ' ? line : line.slice(margin + 1)));
   const signs = new Set(code.map(signOf));
-  const marks = { numbered: draft.numbered, startsLine: true };
+  const marks = { ...draft, startsLine: true };
   if (!signs.has('-')) return signs.has('+') || hasHeader(draft) ? { ...marks, lines: without('-') } : undefined;
   if (signs.has('+')) return { ...marks, lines: without('-'), before: without('+') };
   return { ...marks, lines: without('+'), removed: true };

@@ -44,7 +44,13 @@ export function judgeReview({ findings, rejected, gaps, failOn }: ReviewEvidence
   ];
   const count = (severity: Severity): number => findings.filter((f) => f.gating && f.severity === severity).length;
   const counts = Object.fromEntries(SEVERITIES.map((severity) => [severity, count(severity)]));
-  const rest = { reasons: [...failing, ...doubts], fail_on: failOn, counts: counts as ReviewVerdict['counts'], findings, rejected };
+  const rest = {
+    reasons: [...failing, ...doubts],
+    fail_on: failOn,
+    counts: counts as ReviewVerdict['counts'],
+    findings,
+    rejected,
+  };
   if (failing.length > 0) return { exit: Exit.scope, verdict: 'request_changes', ...rest };
   if (doubts.length > 0) return { exit: Exit.inconclusive, verdict: 'inconclusive', ...rest };
   // A lenient --fail-on changes the exit, but a grave finding is still no approval.

@@ -40,5 +40,7 @@ export function listBlock(heading: string, lines: string[]): string {
 }
 
 export function prose(text: string): string {
-  return quoted(wrapAnsi(printable(text.trim()), Math.min(process.stdout.columns || WIDEST, WIDEST) - 4, { trim: false }));
+  return quoted(
+    wrapAnsi(printable(text.trim()), Math.min(process.stdout.columns || WIDEST, WIDEST) - 4, { trim: false }),
+  );
 }

@@ -34,7 +34,9 @@ export const REVIEW_FORMATS: Formats<ReviewResult> = {
 const FORMAT_OF_EXTENSION: Record<string, string> = { '.md': 'markdown', '.json': 'json', '.sarif': 'sarif' };
 
 export function failOnOption(): Option {
-  return new Option('--fail-on <severity>', 'exit 10 on a finding this grave or graver (default: high)').choices(FAIL_ON);
+  return new Option('--fail-on <severity>', 'exit 10 on a finding this grave or graver (default: high)').choices(
+    FAIL_ON,
+  );
 }
 
 export function addOutputOptions<T>(command: Command, formats: Formats<T>): Command {
