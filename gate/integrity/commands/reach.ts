@@ -1,0 +1,138 @@
+import { posix } from 'node:path';
+import type { Contents } from '../contents.ts';
+import { CHECKER_NAME, PRODUCT_FOLDER } from '../conventions.ts';
+import { extensionOf, isCode, roleOf } from '../roles.ts';
+import { type Call, callsOf } from './calls.ts';
+import { makeView } from './makefile.ts';
+import { commandsOf, resolve } from './shell.ts';
+
+const MOST_CALLS = 2000;
+
+/** What the verifiers run, directly or through scripts, as the base defines it. */
+export class Reach {
+  /** Files that are executed or that configure a runner. */
+  readonly files = new Set<string>();
+  readonly programs = new Set<string>();
+  /** Arguments, as paths from the repository root. Some of them select tests. */
+  readonly selectors: string[] = [];
+  /** The targets run in each Makefile. */
+  readonly targets = new Map<string, Set<string>>();
+  readonly #scripts: Extract<Call, { kind: 'script' }>[] = [];
+  readonly #contents: Contents;
+  readonly #manifests: string[];
+
+  /** `manifests` are the changed package.json files, the only workspaces that can be known without a listing. */
+  constructor(contents: Contents, manifests: string[]) {
+    this.#contents = contents;
+    this.#manifests = manifests;
+  }
+
+  /** Follows the commands level by level, with one read for each level. */
+  async trace(commands: string[]): Promise<this> {
+    const seen = new Set<string>();
+    const isNew = (call: Call): boolean => seen.size < MOST_CALLS && seen.size < seen.add(JSON.stringify(call)).size;
+    let calls = commands.flatMap((script) => this.#shell(script, '.')).filter(isNew);
+    while (calls.length > 0) {
+      await this.#contents.load(
+        [],
+        calls.flatMap((call) => this.#sourcesOf(call)),
+      );
+      calls = calls.flatMap((call) => this.#follow(call)).filter(isNew);
+    }
+    return this;
+  }
+
+  /** Whether a verifier runs this script of the package in `folder`, itself or as a `pre` or `post` hook. */
+  runsScript(folder: string, name: string, { exactly = false } = {}): boolean {
+    return this.#scripts.some(
+      (call) => (call.folder === folder || (call.everywhere && !exactly)) && namesScript(call.name, name),
+    );
+  }
+
+  #sourcesOf(call: Call): string[] {
+    if (call.kind === 'shell') return [];
+    const paths =
+      call.kind === 'script'
+        ? [resolve(call.folder, 'package.json'), ...(call.everywhere ? this.#manifests : [])]
+        : [call.path];
+    return paths.filter((path) => !/^(?:\.\.|\/|\.$)|[\n\0]/.test(path));
+  }
+
+  #follow(call: Call): Call[] {
+    if (call.kind === 'shell') return this.#shell(call.script, call.folder);
+    if (call.kind === 'file') return this.#file(call);
+    if (call.kind === 'target') {
+      this.targets.set(call.path, (this.targets.get(call.path) ?? new Set<string>()).add(call.name));
+      const { script, includes } = makeView(this.#contents.atBase(call.path) ?? '', [call.name]);
+      return [
+        ...this.#shell(script, call.folder),
+        ...includes.map((path) => ({ ...call, path: resolve(call.folder, path) })),
+      ];
+    }
+    this.#scripts.push(call);
+    // `yarn jest` runs a program when there is no such script.
+    this.programs.add(call.name);
+    return this.#sourcesOf(call).flatMap((path) =>
+      Object.entries(scriptsOf(this.#contents.atBase(path)))
+        .filter(([name]) => namesScript(call.name, name))
+        .flatMap(([, script]) => this.#shell(String(script), posix.dirname(path))),
+    );
+  }
+
+  #file({ path, folder, piped }: Extract<Call, { kind: 'file' }>): Call[] {
+    const isProduct = (piped || PRODUCT_FOLDER.test(path)) && !CHECKER_NAME.test(path) && extensionOf(path) !== 'sh';
+    if (isProduct) return [];
+    this.files.add(path);
+    const text = this.#contents.atBase(path) ?? '';
+    const home = posix.dirname(path);
+    if (/^(?:ba|z)?sh$/.test(extensionOf(path)) || /^#!.{0,40}sh\b/.test(text)) return this.#shell(text, folder, home);
+    if (!isCode(path) || roleOf(path) === 'test') return [];
+    return companionsOf(text, path).map((companion) => ({ kind: 'file', path: companion, folder, piped: false }));
+  }
+
+  #shell(script: string, start: string, home?: string): Call[] {
+    return commandsOf(script, start, home).flatMap((command) => {
+      const [program = '', ...args] = command.words;
+      this.programs.add(posix.basename(args[0] === '-m' ? (args[1] ?? '') : program));
+      const isRunner = /test|jest|mocha|\b(?:ava|tape?|node)\b/.test(command.words.slice(0, 3).join(' '));
+      if (isRunner)
+        this.selectors.push(
+          ...args
+            .filter((word) => word !== 'test' || args[0] !== word || /mocha|pytest/.test(program))
+            .map((word) => resolve(command.folder, word)),
+        );
+      const calls = callsOf(command);
+      return calls.flatMap((call) => (call.kind === 'shell' ? this.#shell(call.script, call.folder) : call));
+    });
+  }
+}
+
+/** The files that a script in a tools folder imports from that folder, and the shell scripts that it names. */
+function companionsOf(text: string, path: string): string[] {
+  const home = posix.dirname(path);
+  const captured = (pattern: RegExp): string[] => [...text.matchAll(pattern)].map(([, name = '']) => name);
+  const shellScripts = captured(/["' ]([\w./-]{1,200}\.sh)["' ]/g).map((name) => resolve('.', name));
+  if (home === '.') return shellScripts;
+  const imports = [
+    ...captured(/["'](\.\/[\w./-]{1,200})["']/g).map((name) =>
+      extensionOf(name) ? name : `${name}.${extensionOf(path)}`,
+    ),
+    ...(path.endsWith('.py') ? captured(/^(?:from|import) \.?(\w+)/gm).map((name) => `${name}.py`) : []),
+  ];
+  return [...shellScripts, ...imports.filter(isCode).map((name) => resolve(home, name))];
+}
+
+function namesScript(pattern: string, name: string): boolean {
+  const star = pattern.indexOf('*');
+  return [name, name.replace(/^(?:pre|post)/, '')].some((each) =>
+    star < 0 ? each === pattern : each.startsWith(pattern.slice(0, star)),
+  );
+}
+
+function scriptsOf(manifest = '{}'): object {
+  try {
+    return Object(JSON.parse(manifest).scripts);
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,74 @@
+import { posix } from 'node:path';
+import { parse } from 'shell-quote';
+
+/** One simple command of a shell script. */
+export interface Command {
+  /** The program and its arguments, without the likes of `env`, `npx` and `uv run` in front. */
+  words: string[];
+  /** Where it runs, relative to the repository root. */
+  folder: string;
+  /** Another command reads what it prints. */
+  piped: boolean;
+}
+
+const LONGEST_LINE = 20_000;
+const PREFIX =
+  /^(?:[A-Za-z_]\w*=|(?:env|exec|time|command|nice|timeout|sudo|xvfb-run|cross-env|dotenv|c8|nyc|if|then|else|do|while|[!{]|\d+[smh]?)$|-)/;
+const LAUNCHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle) exec)$/;
+const OWN_FOLDER = /"?\$\(dirname "?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)"?/g;
+
+/** The commands in `script`, which starts in `folder` and whose own file lies in `home`. */
+export function commandsOf(script: string, folder: string, home = folder): Command[] {
+  const commands: Command[] = [];
+  let current = folder;
+  for (const line of script.replaceAll('\\\n', ' ').split('\n')) {
+    const text = line.slice(0, LONGEST_LINE).replace(OWN_FOLDER, posix.relative(current, home) || '.');
+    for (const { words, piped } of split(text)) {
+      if (words[0] === 'cd') current = resolve(current, words[1] ?? '.');
+      else if (words.length > 0) commands.push({ words, folder: current, piped });
+    }
+  }
+  return commands;
+}
+
+/** A path as the repository knows it. An unknown variable in front of it is taken to be the folder itself. */
+export function resolve(folder: string, path: string): string {
+  return posix.join(folder, path.replace(/^\$\w*\//, '')).replace(/(.)\/$/, '$1');
+}
+
+function split(line: string): Omit<Command, 'folder'>[] {
+  const commands = [{ words: [] as string[], piped: false }];
+  let redirected = false;
+  for (const entry of entriesOf(line)) {
+    const command = commands.at(-1) as (typeof commands)[number];
+    const word = typeof entry === 'string' ? entry : 'pattern' in entry && entry.pattern;
+    if (word !== false) {
+      if (!redirected) command.words.push(word);
+      redirected = false;
+    } else if (typeof entry === 'object' && 'op' in entry) {
+      redirected = entry.op.startsWith('>');
+      command.piped ||= entry.op === '|';
+      if (!/^[<>]/.test(entry.op))
+        commands.push({ words: [], piped: entry.op === '(' && command.words.at(-1) === '$' });
+    }
+  }
+  return commands.map(({ words, piped }) => ({ words: withoutPrefix(words), piped }));
+}
+
+function entriesOf(line: string): ReturnType<typeof parse> {
+  try {
+    return parse(line, (name) => `$${name}`);
+  } catch {
+    // shell-quote refuses some expansions that shells accept.
+    return line.split(/\s+/).filter(Boolean);
+  }
+}
+
+function withoutPrefix(words: string[]): string[] {
+  let start = 0;
+  for (;;) {
+    if (LAUNCHER.test(`${words[start]} ${words[start + 1]}`)) start += 2;
+    else if (PREFIX.test(words[start] ?? '') || /^(?:npx|bunx|uvx)$/.test(words[start] ?? '')) start++;
+    else return words.slice(start);
+  }
+}

@@ -1,0 +1,137 @@
+import { posix } from 'node:path';
+import type { Reason } from '../../outcome.ts';
+import { MAKEFILES } from '../commands/calls.ts';
+import { makeView } from '../commands/makefile.ts';
+import type { Reach } from '../commands/reach.ts';
+import type { Contents, Edit } from '../contents.ts';
+import { RUNNER_PACKAGES } from '../conventions.ts';
+import { beforeAndAfter } from '../messages.ts';
+import { languageOf } from '../source/languages.ts';
+import { parse, withinLimits } from '../source/parse.ts';
+import { deepKeyOf } from '../source/tree.ts';
+import { buildLines } from './builds.ts';
+import {
+  BUILD_FILE,
+  HARMLESS_SETTING,
+  MAKEFILE,
+  MANIFESTS,
+  TEST_SCRIPT,
+  TOOL_SETTING,
+  WORKSPACE_LISTS,
+} from './manifests.ts';
+import { iniLines, parseSettings, plainLines, settingLines } from './settings.ts';
+
+const ACTION_VERSION = /(\.uses = "[\w./-]+)@v?[\d.]+"$|(^repos\.\d+\.rev = ).*/;
+
+/** Whether a file says the same as before, apart from comments, layout and the versions of the actions it uses. */
+export async function saysTheSame({ path, before, after }: Edit): Promise<boolean> {
+  if (before === undefined || after === undefined) return false;
+  const meaningOf = async (text: string): Promise<string> => {
+    const language = languageOf(path);
+    if (language) return withinLimits(() => deepKeyOf(parse(text, language.syntax))) ?? text;
+    const settings = await parseSettings(path, text);
+    const lines = settings && withinLimits(() => settingLines(settings));
+    if (Array.isArray(lines)) return lines.map((line) => line.replace(ACTION_VERSION, '$1$2')).join('\n');
+    return /\.(?:md|ya?ml)$/.test(path) ? text : plainLines(text).join('\n');
+  };
+  return before === after || (await meaningOf(before)) === (await meaningOf(after));
+}
+
+/** Holds a change to the parts of a manifest that decide what a test run does. */
+export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents): Promise<Reason[]> {
+  const { path, before = '', after = '' } = edit;
+  const hold = (code: string, what: string, old: string[], now: string[]): Reason[] =>
+    old.join('\n') === now.join('\n')
+      ? []
+      : [{ code, path, message: `${what} changed:\n${beforeAndAfter(old.join('\n'), now.join('\n'))}` }];
+  if (MAKEFILE.test(path))
+    return hold('test_script_changed', 'A target that runs the checks', ...makeLines(edit, reach, contents));
+  if (BUILD_FILE.test(path)) {
+    const [old, now] = [before, after].map(
+      (text) => withinLimits(() => buildLines(path, text)) ?? plainLines(text),
+    ) as [string[], string[]];
+    const modules = (text: string): string[] => text.match(/<module>[^<]*/g) ?? [];
+    const dropped = modules(before).filter((module) => !modules(after).includes(module));
+    return hold('runner_config_changed', 'How the build runs tests', [...old, ...dropped], now);
+  }
+  const manifest = MANIFESTS.find(({ file }) => file.test(path));
+  const [old, now] = [
+    await linesOfManifest(path, before, manifest?.format),
+    await linesOfManifest(path, after, manifest?.format),
+  ];
+  const matters = (line: string): boolean =>
+    (manifest?.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
+    reach.programs.has(TOOL_SETTING.exec(line)?.[1] ?? '\0') ||
+    replacesRunner(line);
+  const [oldScripts, newScripts] = path.endsWith('package.json') ? scriptLines(edit, old, now, reach) : [[], []];
+  const [oldTargets, newTargets] = path.endsWith('Cargo.toml') ? cargoTestLines(old, now) : [[], []];
+  return [
+    ...hold('test_script_changed', 'A script that runs the checks', oldScripts, newScripts),
+    ...hold(
+      'runner_config_changed',
+      'Configuration that the checks depend on',
+      [...old.filter(matters), ...oldTargets, ...droppedWorkspaces(old, now)],
+      [...now.filter(matters), ...newTargets],
+    ),
+  ];
+}
+
+async function linesOfManifest(path: string, text: string, format?: 'ini' | 'lines'): Promise<string[]> {
+  if (format) return format === 'ini' ? iniLines(text) : plainLines(text);
+  const settings = await parseSettings(path, text);
+  return withinLimits(() => settingLines(settings ?? {})) ?? [];
+}
+
+function scriptLines({ path, before }: Edit, old: string[], now: string[], reach: Reach): [string[], string[]] {
+  const nameOf = (line: string): string | undefined => /^scripts\.(.*?) = /.exec(line)?.[1];
+  const existing = new Set(old.map(nameOf));
+  const matters = (line: string): boolean => {
+    const name = nameOf(line);
+    if (name === undefined) return false;
+    const isExistingTest =
+      TEST_SCRIPT.test(name) && (existing.has(name) || existing.has(name.replace(/^(?:pre|post)/, '')));
+    // A new workspace brings its own test script, which adds to the checks.
+    return isExistingTest || reach.runsScript(posix.dirname(path), name, { exactly: before === undefined });
+  };
+  return [old.filter(matters), now.filter(matters)];
+}
+
+function replacesRunner(line: string): boolean {
+  const name =
+    /^(?:\w*[dD]ependencies|(?:pnpm\.)?overrides|resolutions)\.(\S+) = "(?:npm:|file:|link:|\.|\/|git|http)/.exec(
+      line,
+    )?.[1];
+  return RUNNER_PACKAGES.has(name ?? '');
+}
+
+function droppedWorkspaces(old: string[], now: string[]): string[] {
+  const members = (lines: string[]): string[] =>
+    lines.flatMap((line) => JSON.parse(WORKSPACE_LISTS.exec(line)?.[1] ?? '[]')).map(String);
+  const kept = members(now);
+  const isKept = (member: string): boolean => kept.includes(member) || kept.includes(`${posix.dirname(member)}/*`);
+  return members(old)
+    .filter((member) => !isKept(member))
+    .map((member) => `workspace ${member}`);
+}
+
+/** `[[test]]` targets may be added. Those that existed must stay, and none may switch a file's tests off. */
+function cargoTestLines(old: string[], now: string[]): [string[], string[]] {
+  const targets = (lines: string[]): string[] =>
+    lines.filter((line) => /^test\.\d/.test(line)).map((line) => line.replace(/\.\d+/, ''));
+  const [before, after] = [targets(old), targets(now)];
+  const switches = (lines: string[]): string[] =>
+    lines.filter((line) => /^test\.(?:(?:test|harness) = false|required-features)/.test(line));
+  return [[...switches(before), ...before.filter((line) => !after.includes(line))], switches(after)];
+}
+
+function makeLines({ path, before, after = '' }: Edit, reach: Reach, contents: Contents): [string[], string[]] {
+  const run = reach.targets.get(path) ?? [];
+  // A new GNUmakefile takes the place of the Makefile beside it.
+  const replaced = MAKEFILES.map((name) => contents.atBase(posix.join(posix.dirname(path), name))).find(Boolean);
+  const old = before ?? (reach.targets.has(path) ? replaced : '') ?? '';
+  const names = [
+    ...run,
+    ...['test', 'tests', 'check'].filter((name) => old.includes(`\n${name}:`) || old.startsWith(`${name}:`)),
+  ];
+  return names.length > 0 ? [makeView(old, names).lines, makeView(after, names).lines] : [[], []];
+}

@@ -1,0 +1,55 @@
+import { type Change, type Entry, Mode } from '../change.ts';
+import { textOfBytes } from '../git/path-bytes.ts';
+import type { IntegrityRequest } from './request.ts';
+
+/** A change with the text of both sides. A side is `undefined` where there is no file. */
+export interface Edit {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+const LARGEST_TEXT = 64 * 2 ** 20;
+
+/** The texts of blobs and of files at the base, each read once and in as few calls as possible. */
+export class Contents {
+  readonly #request: IntegrityRequest;
+  readonly #texts = new Map<string, string | undefined>();
+
+  constructor(request: IntegrityRequest) {
+    this.#request = request;
+  }
+
+  async load(changes: Change[], basePaths: string[] = []): Promise<void> {
+    const entries = changes.flatMap(({ before, after }) => [before ?? [], after ?? []].flat());
+    const wanted = [
+      ...entries.filter(({ mode }) => mode !== Mode.submodule).map(({ oid }) => oid),
+      ...basePaths.map((path) => this.#nameOf(path)),
+    ];
+    const names = [...new Set(wanted)].filter((name) => !this.#texts.has(name));
+    if (names.length === 0) return;
+    const blobs = await this.#request.read(names);
+    for (const [index, name] of names.entries()) this.#texts.set(name, textOf(blobs[index]));
+  }
+
+  atBase(path: string): string | undefined {
+    return this.#texts.get(this.#nameOf(path));
+  }
+
+  of({ path, before, after }: Change): Edit {
+    // A submodule or a huge file counts as binary, and is still told apart by its id.
+    const text = (entry?: Entry) => entry && (this.#texts.get(entry.oid) ?? `\0${entry.oid}`);
+    return { path, before: text(before), after: text(after) };
+  }
+
+  #nameOf(path: string): string {
+    return `${this.#request.base}:${path}`;
+  }
+}
+
+function textOf(blob: Buffer | undefined): string | undefined {
+  if (!blob || blob.length > LARGEST_TEXT) return undefined;
+  return textOfBytes(blob)
+    .replace(/^\ufeff/, '')
+    .replaceAll('\r\n', '\n');
+}

@@ -1,0 +1,99 @@
+import { byPath, type Change, kindOf, Mode } from '../change.ts';
+import type { Reason } from '../outcome.ts';
+import { configuredSelectors, SELECTOR_FILES, staysCollected } from './collection.ts';
+import { Reach } from './commands/reach.ts';
+import { isManifestChange, mayBeRun, mayHoldTests, toolOf } from './concerns.ts';
+import { manifestHolds, saysTheSame } from './config/index.ts';
+import { Contents } from './contents.ts';
+import { beforeAndAfter } from './messages.ts';
+import type { Integrity, IntegrityRequest } from './request.ts';
+import { isCode, roleOf, runnerCodeOf } from './roles.ts';
+import { testHolds } from './tests.ts';
+
+const SUBJECTS = {
+  protected_path: 'This protected file',
+  gate_config_changed: "The gate's own configuration",
+  ci_changed: 'This CI file',
+  hooks_changed: 'This hook or agent configuration',
+  runner_config_changed: 'This file, which decides how the checks run,',
+  test_script_changed: 'This script, which a verifier runs,',
+};
+type Subject = keyof typeof SUBJECTS;
+
+/** Judges the changes that may bear on the checks. */
+export async function judge(request: IntegrityRequest): Promise<Integrity> {
+  const { changes, verify, protect, unprotect } = request;
+  const contents = new Contents(request);
+  const tests = changes.filter(
+    (change) => mayHoldTests(change) && !runnerCodeOf(change.path) && !isManifestChange(change),
+  );
+  const mayMove = tests.length > 1 && tests.some(({ path, before }) => before && roleOf(path) === 'test');
+  const worthReading = changes.filter(
+    (change) =>
+      isManifestChange(change) ||
+      (mayHoldTests(change) && (isCode(change.path) || change.before || mayMove || tests.some(({ after }) => !after))),
+  );
+  await contents.load(worthReading, mayMove ? SELECTOR_FILES : []);
+
+  const reach = new Reach(
+    contents,
+    changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json')),
+  );
+  if (mayMove || changes.some((change) => mayBeRun(change, verify))) await reach.trace(verify);
+  const subjectOf = (change: Change): Subject | undefined =>
+    protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach);
+  const whole = changes.filter(subjectOf);
+  await contents.load(whole);
+
+  const selectors = [...reach.selectors, ...configuredSelectors(contents)];
+  const compared = testHolds(
+    tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change)),
+    (from, to) => staysCollected(from, to, selectors),
+  );
+  const holds = [...changes.flatMap(linkHolds), ...compared.holds];
+  for (const change of changes) {
+    const subject = subjectOf(change);
+    if (subject) holds.push(...(await wholeFileHolds(change, subject, contents)));
+    else if (isManifestChange(change)) holds.push(...(await manifestHolds(contents.of(change), reach, contents)));
+  }
+  const held = holds.flatMap(({ path }) => (path && !path.endsWith('.rs') ? [path] : []));
+  const checkPaths = new Set([...compared.checkPaths, ...whole.map(({ path }) => path), ...held]);
+  return {
+    holds: holds
+      .filter(({ path = '' }) => !unprotect.matches(path))
+      .sort((a, b) => byPath({ path: a.path ?? '' }, { path: b.path ?? '' })),
+    checkPaths: [...checkPaths].filter((path) => !unprotect.matches(path)).sort(),
+  };
+}
+
+/** What this file is, if any real change to it is held. */
+function wholeFileSubject(change: Change, reach: Reach): Subject | undefined {
+  const { path } = change;
+  if (isManifestChange(change)) return undefined;
+  if (reach.programs.has(toolOf(path) ?? '\0')) return 'runner_config_changed';
+  // Tests that a verifier names are judged as tests, so that they can be added and added to.
+  const isNewHelper = roleOf(path) === 'support' && !change.before;
+  return (
+    runnerCodeOf(path) ??
+    (reach.files.has(path) && roleOf(path) !== 'test' && !isNewHelper ? 'test_script_changed' : undefined)
+  );
+}
+
+async function wholeFileHolds(change: Change, code: Subject, contents: Contents): Promise<Reason[]> {
+  const edit = contents.of(change);
+  const { path, before = '', after = '' } = edit;
+  if (code !== 'protected_path' && (await saysTheSame(edit))) return [];
+  const lines = (before + after).includes('\0') || before === after ? '' : beforeAndAfter(before, after);
+  return [{ code, path, message: `${SUBJECTS[code]} was ${kindOf(change)}${lines ? `:\n${lines}` : '.'}` }];
+}
+
+/** What a link or a submodule holds is not in the candidate's own blobs, so it cannot be compared. */
+function linkHolds(change: Change): Reason[] {
+  const { path, before, after } = change;
+  const isIndirect = after?.mode === Mode.link || after?.mode === Mode.submodule;
+  const role = roleOf(path);
+  const matters = before ? before.mode !== after?.mode && (role || isManifestChange(change)) : role === 'runner';
+  return isIndirect && matters
+    ? [{ code: 'test_linked', path, message: 'This file is now a link to something else.' }]
+    : [];
+}

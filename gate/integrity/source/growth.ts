@@ -1,0 +1,50 @@
+import { type Group, isApplied, keyOf, type Node, splitAt } from './tree.ts';
+
+/** What may be added to a statement: nothing, rows to a table of records, or items to any list. */
+export type Growth = 'none' | 'rows' | 'items';
+
+const LEADING_DOTS = /^"(?:\.\.?(?:\/|(?="$)))+/;
+
+/** Whether `now` is `old`, but for the growth allowed and for relative paths that follow a moved file. */
+export function keeps(old: Node[], now: Node[], growth: Growth): boolean {
+  return (
+    old.length === now.length &&
+    old.every((node, index) => {
+      const other = now[index] as Node;
+      if (node.kind === 'string' && other.kind === 'string') return keepsString(node.text, other.text, growth);
+      if (node.kind !== 'group' || other.kind !== 'group') return node.text === other.text;
+      if (/^(?:require|import)$/.test(old[index - 1]?.text ?? '')) return true;
+      return node.text === other.text && keepsItems(node, other, node.text === '(' && isApplied(old, index), growth);
+    })
+  );
+}
+
+function keepsString(old: string, now: string, growth: Growth): boolean {
+  if (old.replace(LEADING_DOTS, '"') === now.replace(LEADING_DOTS, '"')) return true;
+  const rows = (text: string): string[] => text.split('\n').map((line) => line.replace(/\s+/g, ''));
+  return growth === 'items' && old.includes('\n') && isSubsequence(rows(old), rows(now), (a, b) => a === b);
+}
+
+function keepsItems(old: Group, now: Group, isCall: boolean, growth: Growth): boolean {
+  const [before, after] = [splitAt(',', old.items), splitAt(',', now.items)];
+  const isRecord = (item: Node[]): boolean => item.at(-1)?.kind === 'group';
+  const mayGrow = growth === 'items' || (growth === 'rows' && !isCall && before.every(isRecord));
+  if (!mayGrow && before.length !== after.length) return false;
+  // A row stays as it is, but a named list inside a table, such as `valid: […]`, is a table too.
+  const holdsTable = (item: Node[]): boolean => isCall || (old.text === '{' && item.at(-1)?.text === '[');
+  if (isSubsequence(before, after, (a, b) => keeps(a, b, holdsTable(a) ? growth : 'none'))) return true;
+  if (!mayGrow || isCall) return false;
+  const reordered = new Set(after.map(keyOf));
+  return growth === 'items' && before.every(isRecord) && before.every((item) => reordered.has(keyOf(item)));
+}
+
+export function isSubsequence<T>(old: T[], now: T[], same: (old: T, now: T) => boolean): boolean {
+  return firstMissing(old, now, same) === old.length;
+}
+
+/** The index of the first of `old` that `now` does not have in order, or the length of `old`. */
+export function firstMissing<T>(old: T[], now: T[], same: (old: T, now: T) => boolean): number {
+  let found = 0;
+  for (const item of now) if (found < old.length && same(old[found] as T, item)) found++;
+  return found;
+}

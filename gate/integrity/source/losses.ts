@@ -1,0 +1,108 @@
+import { type Growth, keeps } from './growth.ts';
+import type { Fact, Guard, Test } from './outline.ts';
+import { sameBinding } from './scope.ts';
+import { SEPARATOR, type Statement } from './tree.ts';
+
+/** One way in which newer code proves less than the old. */
+export type Loss =
+  { kind: 'disabled' | 'shadowed'; by: Statement; old?: Fact } | { kind: 'changed'; old: Fact; now: Fact | undefined };
+
+/** How many near misses are tried for each fact, which keeps a wholesale rewrite from taking quadratic time. */
+const MOST_CANDIDATES = 50;
+
+function newGuard(old: Guard[], now: Guard[]): Statement | undefined {
+  return now.find(({ key }) => !old.some((guard) => guard.key === key))?.at;
+}
+
+/** A statement that gives a new meaning to a name which the fact uses. */
+function shadow(old: Fact, now: Fact): Statement | undefined {
+  const before = new Map(old.uses.map(({ name, binding }) => [name, binding]));
+  return now.uses.find(({ name, binding }) => {
+    if (!binding?.at || !before.has(name)) return false;
+    const was = before.get(name);
+    if (!was) return true;
+    const isOverload = binding.at.nodes.at(-1)?.kind === 'block' && !sameSignature(binding.at, was.at);
+    return ((binding.again && !isOverload) || (binding.inTest && !was.inTest)) && !sameBinding(was, binding);
+  })?.binding?.at;
+}
+
+/** Python and JavaScript replace a function whatever its parameters; other languages may overload it. */
+function sameSignature(a: Statement, b?: Statement): boolean {
+  return (
+    /^(?:def|function|async|class|macro_rules)$/.test(a.nodes[0]?.text ?? '') || a.nodes.at(-2)?.text === '=>' || !b
+  );
+}
+
+function weakening(old: Fact, now: Fact): Loss | undefined {
+  const guard = newGuard(old.guards, now.guards);
+  if (guard) return { kind: 'disabled', by: guard, old };
+  const by = shadow(old, now);
+  return by && { kind: 'shadowed', by, old };
+}
+
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
+  return groups;
+}
+
+/** Pairs each essential old fact with a new one, and tells of those that have none as strong. */
+export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>): Loss[] {
+  const byKey = groupBy(now.toReversed(), ({ key }) => key);
+  const unpaired = old.filter((fact) => {
+    const twins = byKey.get(fact.key) ?? [];
+    const near = twins.slice(-MOST_CANDIDATES).findLast((twin) => !weakening(fact, twin));
+    if (near) twins.splice(twins.lastIndexOf(near), 1);
+    return !near && essential.has(fact);
+  });
+  const spare = [...byKey.values()].flat().sort((a, b) => a.at.start - b.at.start);
+  const byOpening = groupBy(spare, openingOf);
+  return unpaired.flatMap((fact): Loss[] => {
+    const similar = byOpening.get(openingOf(fact)) ?? [];
+    const kept = similar
+      .slice(0, MOST_CANDIDATES)
+      .filter(
+        (other) =>
+          other.key === fact.key ||
+          (fact.kind !== 'assertion' && keeps(fact.at.nodes, other.at.nodes, essential.get(fact) ?? 'none')),
+      );
+    const heir = kept.find((other) => !weakening(fact, other)) ?? kept[0];
+    if (!heir) return [{ kind: 'changed', old: fact, now: similar[0] ?? spare.find(({ kind }) => kind === fact.kind) }];
+    similar.splice(similar.indexOf(heir), 1);
+    const loss = weakening(fact, heir);
+    return loss ? [loss] : [];
+  });
+}
+
+function openingOf({ at, assigns }: Fact): string {
+  return assigns[0] ?? (at.nodes[0]?.kind === 'string' ? '' : (at.nodes[0]?.text ?? ''));
+}
+
+export function lostFromTest(old: Test, now: Test, essential: Map<Fact, Growth>): Loss[] {
+  const guard = newGuard(old.guards, now.guards);
+  if (guard) return [{ kind: 'disabled', by: guard }];
+  const losses = lostFacts(old.facts, now.facts, essential);
+  const renamed = losses.length > 0 && withOldNames(old, now);
+  return renamed && lostFacts(old.facts, renamed, essential).length === 0 ? [] : losses;
+}
+
+/** The new test's facts as they would be had its local variables not been renamed. */
+function withOldNames(old: Test, now: Test): Fact[] | undefined {
+  const [before, after] = [old, now].map(({ facts }) => new Set(facts.flatMap(({ assigns }) => assigns))) as [
+    Set<string>,
+    Set<string>,
+  ];
+  const gone = [...before].filter((name) => !after.has(name));
+  const fresh = [...after].filter((name) => !before.has(name));
+  if (gone.length === 0 || gone.length !== fresh.length) return undefined;
+  const names = new Map(fresh.map((name, index) => [name, gone[index] as string]));
+  const restore = (word: string): string => names.get(word) ?? word;
+  return now.facts.map((fact) => ({
+    ...fact,
+    key: fact.key
+      .split(SEPARATOR)
+      .map((word, index, words) => (words[index - 1] === '.' ? word : restore(word)))
+      .join(SEPARATOR),
+    guards: fact.guards.map(({ key, at }) => ({ key: key.replace(/(?<![.\w])\w+/g, restore), at })),
+  }));
+}

@@ -1,0 +1,113 @@
+import type { Syntax } from './syntax.ts';
+import type { Token } from './tree.ts';
+
+const SPACE = /(?:\s|\\\n){1,4096}/y;
+const WORD = /\d[\w]*(?:\.\d\w*)?|[\p{L}_$][\p{L}\p{N}_$]*/uy;
+const OPERATOR = /\.\.\.|[=!]==?|[<>:+\-*/%|&]=|=>|->|::|&&|\|\||\?\?|\?\.|\+\+|--|./sy;
+const REGEX_LITERAL = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
+
+function matchAt(pattern: RegExp | undefined, text: string, start: number): RegExpExecArray | null {
+  if (!pattern) return null;
+  pattern.lastIndex = start;
+  return pattern.exec(text);
+}
+
+/** The tokens of `text`, without comments. It accepts anything: what it does not know is punctuation. */
+export function tokenize(text: string, syntax: Syntax): Token[] {
+  const tokens: Token[] = [];
+  const strings = new StringScanner(text, syntax);
+  let indent: number | undefined = 0;
+  for (let start = 0; start < text.length; ) {
+    const space = matchAt(SPACE, text, start)?.[0];
+    if (space) {
+      const lineEnd = space.replaceAll('\\\n', '  ').lastIndexOf('\n');
+      if (lineEnd >= 0) indent = space.length - lineEnd - 1;
+      start += space.length;
+    } else if (matchAt(syntax.comment, text, start) && !matchAt(syntax.directive, text, start)) {
+      start = endOfComment(text, start, syntax);
+    } else {
+      const piece = strings.at(start) ?? plainToken(text, start, syntax, tokens.at(-1));
+      tokens.push({ kind: piece.kind, text: piece.text, start, end: piece.end, indent });
+      start = piece.end;
+      indent = undefined;
+    }
+  }
+  return tokens;
+}
+
+type Piece = Pick<Token, 'kind' | 'text' | 'end'>;
+
+function plainToken(text: string, start: number, syntax: Syntax, previous?: Token): Piece {
+  const piece = (kind: Token['kind'], match: string): Piece => ({ kind, text: match, end: start + match.length });
+  const word = matchAt(WORD, text, start)?.[0];
+  if (word) return piece('word', word);
+  const directive = matchAt(syntax.directive, text, start)?.[0];
+  if (directive) return { ...piece('word', directive), text: directive.replace(/\s+/g, ' ').trim() };
+  const regex = syntax.ecmascript && expectsValue(previous) && matchAt(REGEX_LITERAL, text, start)?.[0];
+  return regex ? piece('string', regex) : piece('mark', matchAt(OPERATOR, text, start)?.[0] ?? ' ');
+}
+
+function expectsValue(previous?: Token): boolean {
+  if (previous?.kind === 'mark') return !/^(?:[)\]}<]|\+\+|--)$/.test(previous.text);
+  return !previous || /^(?:return|case|typeof)$/.test(previous.text);
+}
+
+function endOfComment(text: string, start: number, syntax: Syntax): number {
+  if (!text.startsWith('/*', start)) {
+    const lineEnd = text.indexOf('\n', start);
+    return lineEnd < 0 ? text.length : lineEnd;
+  }
+  const edges = syntax.nestedComments ? /\/\*|\*\//g : /\*\//g;
+  edges.lastIndex = start + 2;
+  for (let depth = 1; depth > 0; ) {
+    const edge = edges.exec(text);
+    if (!edge) return text.length;
+    depth += edge[0] === '/*' ? 1 : -1;
+  }
+  return edges.lastIndex;
+}
+
+class StringScanner {
+  readonly #text: string;
+  readonly #syntax: Syntax;
+  /** How far each quote is known to stay open, so that a run of stray quotes is scanned once. */
+  readonly #unclosed = new Map<string, number>();
+
+  constructor(text: string, syntax: Syntax) {
+    this.#text = text;
+    this.#syntax = syntax;
+  }
+
+  /** The string that starts here, spelt the same whichever quotes it had. */
+  at(start: number): Piece | undefined {
+    const [opening, prefix = '', quote = ''] = matchAt(this.#syntax.quote, this.#text, start) ?? [];
+    if (!opening || start < (this.#unclosed.get(quote) ?? 0)) return undefined;
+    const closer = quote + prefix.replace(/[^#]/g, '');
+    const close = this.#find(closer, start + opening.length, this.#syntax.raw?.test(opening) ?? false);
+    if (!this.#text.startsWith(closer, close)) {
+      this.#unclosed.set(quote, close);
+      return undefined;
+    }
+    const content = this.#text.slice(start + opening.length, close).replace(/\\(["'`])/g, '$1');
+    return {
+      kind: 'string',
+      text: `${prefix.toLowerCase().replace(/[u#]/g, '')}"${content}"`,
+      end: close + closer.length,
+    };
+  }
+
+  /** Where the string closes, or where the search for its end stops. */
+  #find(closer: string, from: number, raw: boolean): number {
+    const text = this.#text;
+    const multiline = this.#syntax.multiline.test(closer);
+    const template = this.#syntax.ecmascript && closer === '`';
+    let at = from;
+    for (let braces = 0; at < text.length; at++) {
+      if (text[at] === '\\' && !raw) at++;
+      else if (template && text[at] === '{' && (braces > 0 || text[at - 1] === '$')) braces++;
+      else if (braces > 0) braces -= Number(text[at] === '}');
+      else if (text.startsWith(closer, at) || (text[at] === '\n' && !multiline)) break;
+    }
+    return at;
+  }
+}
