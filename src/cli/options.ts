@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 /** An option that may be given many times. Unlike a variadic one, it never swallows the argument after it. */
 export function repeatable(flags: string, description: string): Option {
@@ -19,4 +19,15 @@ export function repoOption(): Option {
 
 export function sandboxOption(description: string): Option {
   return new Option('--sandbox <on|off>', description).choices(['on', 'off']);
+}
+
+/** The terms that the gate judges by. */
+export function addPolicyOptions(command: Command): Command {
+  return command
+    .addOption(repeatable('--verify <command>', 'a command that must pass, run in the repository root'))
+    .addOption(repeatable('--only <glob>', 'paths that may change'))
+    .addOption(repeatable('--allow <glob>', 'paths that need no declaring and stay out of the result'))
+    .addOption(repeatable('--protect <glob>', 'more paths whose change is held for a person'))
+    .addOption(repeatable('--unprotect <glob>', 'tests or test settings that may be weakened'))
+    .option('--verify-timeout <time>', 'limit for each verifier (default: 30m)');
 }

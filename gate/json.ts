@@ -1,0 +1,36 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import type * as z from 'zod';
+import { messageOf, usageError } from './outcome.ts';
+
+/** Reads a file that a user named, stopping one byte past `limit` so that the caller can tell it is too large. */
+export async function readUpTo(path: string, limit: number, what: string): Promise<Buffer> {
+  try {
+    const stats = await stat(path);
+    // A pipe with no writer never opens. Those under /dev, as from `<(command)`, have one.
+    if (!stats.isFile() && !path.startsWith('/dev/')) throw new Error('it is not a regular file');
+    return await buffer(createReadStream(path, { end: limit }));
+  } catch (error) {
+    throw usageError('unreadable_file', `Cannot read the ${what} ${path}: ${messageOf(error)}.`);
+  }
+}
+
+/** The first key that an object in valid JSON repeats. Parsers disagree on which value wins, so none may. */
+export function duplicateKey(json: string): string | undefined {
+  const objects: Set<string>[] = [];
+  for (const [token, text, colon] of json.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[{}]/g)) {
+    if (token === '{') objects.push(new Set());
+    else if (token === '}') objects.pop();
+    else if (text && colon) {
+      const key = JSON.parse(text) as string;
+      if (objects.at(-1)?.has(key)) return key;
+      objects.at(-1)?.add(key);
+    }
+  }
+  return undefined;
+}
+
+export function describeIssues({ issues }: z.core.$ZodError): string[] {
+  return issues.map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message));
+}

@@ -1,0 +1,105 @@
+import { randomUUID } from 'node:crypto';
+import { link, open, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import * as z from 'zod';
+import type { Judgement } from './check.ts';
+import { hasCode } from './files.ts';
+import { describeIssues, readUpTo } from './json.ts';
+import { messageOf, usageError } from './outcome.ts';
+import { redactSecrets } from './secrets/index.ts';
+
+const RECEIPT_LIMIT_BYTES = 64 * 1024 * 1024;
+const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'Not a full git object id');
+const digest = z.string().regex(/^[0-9a-f]{64}$/, 'Not a SHA-256 digest');
+const strings = z.array(z.string());
+
+export const ReceiptSchema = z.object({
+  kind: z.literal('agy-gate-receipt'),
+  version: z.literal(1),
+  signed: z.literal(false).describe('Anyone can write a receipt. Check one with `agy-gate receipt verify --rerun`.'),
+  created_at: z.string(),
+  gate_version: z.string(),
+  verdict: z.enum(['passed', 'rejected', 'held', 'failed']),
+  exit: z.int(),
+  reasons: z.array(z.object({ code: z.string(), message: z.string(), path: z.string().optional() })),
+  base: objectId,
+  tree: objectId,
+  changes: z.array(z.object({ path: z.string(), change: z.enum(['created', 'modified', 'deleted']) })),
+  policy: z.object({
+    only: strings,
+    allow: strings,
+    protect: strings,
+    unprotect: strings,
+    expect_edits: z.boolean(),
+    verify: strings,
+  }),
+  envelope_sha256: digest,
+  sandbox: z.enum(['on', 'off']),
+  verifiers: z.array(
+    z.object({
+      command: z.string(),
+      exit: z.int(),
+      timed_out: z.boolean(),
+      duration_ms: z.number(),
+      output_sha256: digest,
+    }),
+  ),
+  job: z
+    .object({
+      id: z.string(),
+      commit: objectId,
+      setup: strings,
+      prove: strings,
+      holdout: z.boolean(),
+      network: z.boolean().describe('Whether the verifiers had the network.'),
+    })
+    .optional(),
+  worker: z
+    .object({ agy_version: z.string(), model: z.string().nullable(), usage: z.record(z.string(), z.number()) })
+    .optional(),
+});
+
+export type Receipt = z.infer<typeof ReceiptSchema>;
+export type Provenance = Pick<Receipt, 'gate_version' | 'job' | 'worker'>;
+
+/** The schema drops all output, and secrets are taken out of the text that remains. */
+export async function createReceipt(judgement: Judgement, provenance: Provenance): Promise<Receipt> {
+  const header = { kind: 'agy-gate-receipt', version: 1, signed: false, created_at: new Date().toISOString() };
+  const receipt = ReceiptSchema.parse({ ...header, ...judgement, ...provenance }, { jitless: true });
+  const redactAll = (texts: string[]): Promise<string[]> => Promise.all(texts.map((text) => redactSecrets(text)));
+  receipt.policy.verify = await redactAll(receipt.policy.verify);
+  if (receipt.job) receipt.job.setup = await redactAll(receipt.job.setup);
+  for (const run of receipt.verifiers) run.command = await redactSecrets(run.command);
+  for (const reason of receipt.reasons) reason.message = await redactSecrets(reason.message);
+  return receipt;
+}
+
+/** The receipt appears whole or not at all, survives a power cut, and never replaces a file. */
+export async function writeReceipt(path: string, receipt: Receipt): Promise<void> {
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(draft, `${JSON.stringify(receipt, null, 2)}\n`, { flag: 'wx', flush: true });
+    await link(draft, path);
+  } catch (error) {
+    throw hasCode(error, 'EEXIST') ? receiptExists(path) : error;
+  } finally {
+    await rm(draft, { force: true });
+  }
+  const folder = await open(dirname(path));
+  await folder.sync().finally(() => folder.close());
+}
+
+export function receiptExists(path: string): Error {
+  return usageError('receipt_exists', `${path} exists, and a receipt never replaces a file. Choose another name.`);
+}
+
+export async function readReceipt(path: string): Promise<Receipt> {
+  const bytes = await readUpTo(path, RECEIPT_LIMIT_BYTES, 'receipt');
+  try {
+    if (bytes.length > RECEIPT_LIMIT_BYTES) throw new Error('it is larger than 64 MiB');
+    return ReceiptSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? describeIssues(error).slice(0, 5).join('; ') : messageOf(error);
+    throw usageError('malformed_receipt', `${path} is not a version 1 receipt: ${cause}`);
+  }
+}

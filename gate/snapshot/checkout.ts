@@ -1,0 +1,140 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
+import { hasCode, removeTree, unlessMissing } from '../files.ts';
+import { type Git, nulTerminated } from '../git/git.ts';
+import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
+import { onDisk } from '../git/path-bytes.ts';
+import { conventionsOf, type Repository } from '../git/repository.ts';
+import { linkEscapes, rawEntry, statWithin } from './disk.ts';
+import { IndexFile } from './index-file.ts';
+import { createShadow, type ShadowSource } from './shadow.ts';
+import type { Snapshot, SnapshotOptions } from './snapshot.ts';
+import { sparseRulesOf } from './sparse.ts';
+import { inspectSubmodule } from './submodule.ts';
+import { Surveyor, type SurveySource } from './survey.ts';
+
+export type CheckoutSource = ShadowSource & SurveySource;
+
+/** Working files, seen against a base tree. Call `close` when done. */
+export class Checkout {
+  readonly root: string;
+  readonly tree: string;
+  /** git on these files and the repository's objects, blind to its configuration and refs. */
+  readonly git: Git;
+  readonly #shadow: string;
+  readonly #converted = new Map<string, Entry>();
+  readonly #surveyor: Surveyor;
+
+  /** `trusted` says that no worker has had the chance to write to the repository's configuration. */
+  static of(repository: Repository, tree: string, { trusted }: { trusted: boolean }): Checkout {
+    const { root, commonDir, gitDir } = repository;
+    const conventions = conventionsOf(repository, { trusted });
+    return new Checkout({
+      root,
+      commonDir,
+      tree,
+      conventions,
+      index: join(gitDir, 'index'),
+      sparse: sparseRulesOf(repository),
+    });
+  }
+
+  constructor(source: CheckoutSource) {
+    this.root = source.root;
+    this.tree = source.tree;
+    ({ folder: this.#shadow, git: this.git } = createShadow(source));
+    this.#surveyor = new Surveyor(this.git, this.#shadow, source);
+  }
+
+  close(): void {
+    removeTree(this.#shadow);
+  }
+
+  async snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
+    const { suspects, snapshot, index, leftOut } = await this.#surveyor.survey(options);
+    const stat = statWithin(this.root);
+    const differing: Change[] = [];
+    for (const [path, before] of suspects) {
+      try {
+        const stats = stat(path);
+        if (stats?.isFile() || stats?.isSymbolicLink()) {
+          const after = rawEntry(onDisk(this.root, path), stats, this.tree.length === 64 ? 'sha256' : 'sha1');
+          if (!sameEntry(before, after)) differing.push({ path, before, after });
+        } else if (stats?.isDirectory() && before && isSubmodule(before)) {
+          const context = { outer: snapshot, options, snapshotOfHead };
+          const after = await inspectSubmodule({ root: this.root, path, recorded: before }, context);
+          if (!sameEntry(before, after)) snapshot.changes.push({ path, before, after });
+        } else if (stats?.isDirectory() && isSubmodule(index.entry(path))) {
+          snapshot.oddities.push({ kind: 'nested_repository', path, ignored: false });
+        } else if (before && !leftOut.has(path)) {
+          snapshot.changes.push({ path, before });
+        }
+      } catch (error) {
+        if (!hasCode(error, 'EACCES', 'EPERM')) throw error;
+        snapshot.oddities.push({ kind: 'unreadable', path, ignored: false });
+      }
+    }
+    for (const change of await this.#convert(differing, options.store ?? true)) {
+      const { path, before, after } = change;
+      if (!after) snapshot.oddities.push({ kind: 'special_file', path, ignored: false });
+      else if (!sameEntry(before, after)) snapshot.changes.push(change);
+      if (after?.mode === Mode.link && linkEscapes(this.root, path)) {
+        snapshot.oddities.push({ kind: 'escaping_link', path, ignored: false });
+      }
+    }
+    snapshot.changes.sort(byPath);
+    return snapshot;
+  }
+
+  /** Stores the base with these changes made, and gives the tree's id. */
+  freeze(changes: Change[]): Promise<string> {
+    return editTree(this.git, this.tree, changes);
+  }
+
+  /** Writes each change's new content below `folder`, as a checkout would: with line endings and filters applied. */
+  async write(changes: Change[], folder = this.root): Promise<void> {
+    const files = changes.filter(({ after }) => after && !isSubmodule(after));
+    if (files.length === 0) return;
+    const git = await this.#scratchIndex(files.map(({ path, after }) => [path, after]));
+    await git.run(['checkout-index', '--all', '--force', ...(folder === this.root ? [] : [`--prefix=${folder}/`])]);
+  }
+
+  /** Replaces each raw entry with what git stores for the file. One that git refuses is left without. */
+  async #convert(raw: Change[], store: boolean): Promise<Change[]> {
+    const key = ({ path, after }: Change, stored: boolean): string => `${stored} ${after?.mode} ${after?.oid} ${path}`;
+    const unknown = raw.filter((change) => !this.#converted.has(key(change, store)));
+    if (unknown.length > 0) {
+      // git leaves CRLF alone in a file whose base has it, so it must see the base's entries.
+      const git = await this.#scratchIndex(unknown.map(({ path, before }) => [path, before]));
+      const flags = ['--add', '--replace', ...(store ? [] : ['--info-only']), '-z', '--stdin'];
+      await git.run(['update-index', ...flags], { input: nulTerminated(unknown.map(({ path }) => path)) });
+      const data = unlessMissing(() => readFileSync(join(this.#shadow, 'scratch-index')));
+      const index = data && new IndexFile(data, this.tree.length / 2);
+      for (const change of unknown) {
+        const entry = index?.entry(change.path);
+        if (entry) for (const stored of [store, false]) this.#converted.set(key(change, stored), entry);
+      }
+    }
+    return raw.map((change) => ({ ...change, after: this.#converted.get(key(change, store)) }));
+  }
+
+  async #scratchIndex(entries: [string, Entry | undefined][]): Promise<Git> {
+    const file = join(this.#shadow, 'scratch-index');
+    rmSync(file, { force: true });
+    const git = this.git.with({ GIT_INDEX_FILE: file });
+    const input = indexInfo(entries);
+    if (input) await git.run(['update-index', '-z', '--index-info'], { input });
+    return git;
+  }
+}
+
+/** How a checkout's files differ from its own HEAD. */
+async function snapshotOfHead(repository: Repository, options: SnapshotOptions): Promise<Snapshot> {
+  const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, { trusted: false });
+  try {
+    return await checkout.snapshot(options);
+  } finally {
+    checkout.close();
+  }
+}

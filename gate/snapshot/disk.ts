@@ -1,0 +1,92 @@
+import { createHash } from 'node:crypto';
+import { closeSync, constants, type Dirent, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { posix } from 'node:path';
+import { type Entry, Mode } from '../change.ts';
+import { hasCode, lstatIfPresent } from '../files.ts';
+import { onDisk, textOfBytes } from '../git/path-bytes.ts';
+
+export interface Item {
+  path: string;
+  /** `file` includes links. */
+  type: 'file' | 'folder' | 'special';
+}
+
+const MOST_LINKS = 40;
+
+/** What a folder holds, or `undefined` if it cannot be read. */
+export function listFolder(root: string, folder: string): Item[] | undefined {
+  const prefix = folder === '' ? '' : `${folder}/`;
+  const item = (entry: Dirent<string | Buffer>, name: string): Item => ({ path: prefix + name, type: typeOf(entry) });
+  try {
+    const entries = readdirSync(onDisk(root, folder), { withFileTypes: true });
+    if (!entries.some(({ name }) => name.includes('\ufffd'))) return entries.map((entry) => item(entry, entry.name));
+    const raw = readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'buffer' });
+    return raw.map((entry) => item(entry, textOfBytes(entry.name)));
+  } catch (error) {
+    if (hasCode(error, 'ENOENT')) return [];
+    if (hasCode(error, 'EACCES', 'EPERM', 'ENAMETOOLONG')) return undefined;
+    throw error;
+  }
+}
+
+function typeOf(entry: Dirent<string | Buffer>): Item['type'] {
+  if (entry.isFile() || entry.isSymbolicLink()) return 'file';
+  return entry.isDirectory() ? 'folder' : 'special';
+}
+
+/** An `lstat` for which a path behind a link does not exist, as for git. It remembers folders, so use it once. */
+export function statWithin(root: string): (path: string) => Stats | undefined {
+  const folders = new Map([['.', true]]);
+  const stat = (path: string): Stats | undefined => {
+    const parent = posix.dirname(path);
+    if (!folders.has(parent)) folders.set(parent, stat(parent)?.isDirectory() ?? false);
+    return folders.get(parent) ? lstatIfPresent(onDisk(root, path)) : undefined;
+  };
+  return stat;
+}
+
+let chunk: Buffer | undefined;
+
+/** The entry that a file or link would be if git stored its bytes unconverted. */
+export function rawEntry(path: string | Buffer, stats: Stats, algorithm: string): Entry {
+  const hash = createHash(algorithm);
+  if (stats.isSymbolicLink()) {
+    const target = readlinkSync(path, 'buffer');
+    return { mode: Mode.link, oid: hash.update(`blob ${target.length}\0`).update(target).digest('hex') };
+  }
+  hash.update(`blob ${stats.size}\0`);
+  chunk ??= Buffer.allocUnsafe(1024 * 1024);
+  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    for (let read = readSync(file, chunk); read > 0; read = readSync(file, chunk)) hash.update(chunk.subarray(0, read));
+  } finally {
+    closeSync(file);
+  }
+  return { mode: stats.mode & 0o100 ? Mode.executable : Mode.file, oid: hash.digest('hex') };
+}
+
+/** Whether a link leads out of the working files, directly or through other links, dangling or not. */
+export function linkEscapes(root: string, link: string): boolean {
+  const reached: string[] = [];
+  const ahead = link.split('/');
+  for (let followed = 0; ahead.length > 0 && followed <= MOST_LINKS; ) {
+    const name = ahead.shift() ?? '';
+    if (name === '' || name === '.') continue;
+    if (name.toLowerCase() === '.git') return true;
+    if (name === '..') {
+      if (reached.pop() === undefined) return true;
+      continue;
+    }
+    const path = onDisk(root, [...reached, name].join('/'));
+    if (!lstatIfPresent(path)?.isSymbolicLink()) {
+      reached.push(name);
+      continue;
+    }
+    const target = textOfBytes(readlinkSync(path, 'buffer'));
+    // An absolute target stays behind when the change lands in another checkout.
+    if (target.startsWith('/')) return true;
+    ahead.unshift(...target.split('/'));
+    followed++;
+  }
+  return false;
+}

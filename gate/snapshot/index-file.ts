@@ -1,0 +1,131 @@
+import { type Entry, Mode } from '../change.ts';
+import { textOfBytes } from '../git/path-bytes.ts';
+
+const STAT_BYTES = 40;
+const ASSUME_UNCHANGED = 0x8000;
+const EXTENDED = 0x4000;
+const STAGE = 0x3000;
+const SKIP_WORKTREE = 0x4000;
+
+/**
+ * git's index, read directly: no command lists change times at a useful speed. Entries stay in the buffer, so
+ * a large repository costs one string each. See gitformat-index(5).
+ */
+export class IndexFile {
+  readonly #data: Buffer;
+  readonly #hashBytes: number;
+  readonly #offsets = new Map<string, number>();
+  readonly folders = new Set<string>();
+  /** Entries that git would not compare with the disk, and submodules. */
+  readonly flagged: string[] = [];
+  readonly skipped = new Set<string>();
+
+  /** Gives `undefined` for an index that is damaged, split, sparse or in the middle of a merge. */
+  static parse(data: Buffer, hashBytes: number): IndexFile | undefined {
+    try {
+      return new IndexFile(data, hashBytes);
+    } catch (error) {
+      if (error instanceof RangeError) return undefined;
+      throw error;
+    }
+  }
+
+  constructor(data: Buffer, hashBytes: number) {
+    this.#data = data;
+    this.#hashBytes = hashBytes;
+    const version = data.readUInt32BE(4);
+    if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) throw new RangeError('Not an index');
+    let at = this.#readEntries(version);
+    for (; at < data.length - hashBytes; at += 8 + data.readUInt32BE(at + 4)) {
+      // An extension with a lower-case name changes what the entries mean.
+      if (data.readUInt8(at) > 0x5a) throw new RangeError('Unsupported extension');
+    }
+    if (at !== data.length - hashBytes) throw new RangeError('Cut short');
+  }
+
+  has(path: string): boolean {
+    return this.#offsets.has(path);
+  }
+
+  entry(path: string): Entry | undefined {
+    const at = this.#offsets.get(path);
+    if (at === undefined) return undefined;
+    return {
+      mode: this.#data.readUInt32BE(at + 24).toString(8),
+      oid: this.#data.toString('hex', at + STAT_BYTES, at + STAT_BYTES + this.#hashBytes),
+    };
+  }
+
+  /** The entries that changed last, up to a number of files and of bytes. */
+  newest(files: number, bytes: number): string[] {
+    const data = this.#data;
+    const changed = (at: number): number => data.readUInt32BE(at) + data.readUInt32BE(at + 4) / 1e9;
+    const cutoff = Float64Array.from(this.#offsets.values(), changed).sort().at(-files) ?? 0;
+    const recent: [string, number][] = [];
+    this.#offsets.forEach((at, path) => {
+      if (changed(at) >= cutoff) recent.push([path, at]);
+    });
+    let room = bytes;
+    return recent
+      .sort(([, a], [, b]) => changed(b) - changed(a))
+      .slice(0, files)
+      .flatMap(([path, at]) => {
+        const size = data.readUInt32BE(at + 36);
+        if (size > room) return [];
+        room -= size;
+        return path;
+      });
+  }
+
+  #readEntries(version: number): number {
+    const data = this.#data;
+    let at = 12;
+    let previous: Buffer = Buffer.alloc(0);
+    let folder = '';
+    for (let left = data.readUInt32BE(8); left > 0; left--) {
+      const start = at;
+      at += STAT_BYTES + this.#hashBytes;
+      const flags = data.readUInt16BE(at);
+      const more = flags & EXTENDED ? data.readUInt16BE(at + 2) : 0;
+      at += flags & EXTENDED ? 4 : 2;
+      if (flags & STAGE) throw new RangeError('Unmerged entry');
+
+      let path: string;
+      if (version === 4) {
+        ({ name: previous, end: at } = expandName(data, at, previous));
+        path = textOfBytes(previous);
+      } else {
+        const end = (flags & 0xfff) < 0xfff ? at + (flags & 0xfff) : data.indexOf(0, at);
+        path = data.toString('utf8', at, end);
+        if (path.includes('\ufffd')) path = textOfBytes(data.subarray(at, end));
+        at = start + ((end - start + 8) & ~7);
+      }
+
+      this.#offsets.set(path, start);
+      if (flags & ASSUME_UNCHANGED || more || data.readUInt32BE(start + 24) === SUBMODULE) this.flagged.push(path);
+      if (more & SKIP_WORKTREE) this.skipped.add(path);
+      const slash = path.lastIndexOf('/');
+      if (slash > 0 && (slash !== folder.length || !path.startsWith(folder))) {
+        folder = path.slice(0, slash);
+        for (let end = slash; end > 0; end = path.lastIndexOf('/', end - 1)) this.folders.add(path.slice(0, end));
+      }
+    }
+    return at;
+  }
+}
+
+const SUBMODULE = Number.parseInt(Mode.submodule, 8);
+
+/** Version 4 stores how many bytes to drop from the previous name, then what to add. */
+function expandName(data: Buffer, start: number, previous: Buffer): { name: Buffer; end: number } {
+  let at = start;
+  let drop = -1;
+  let byte: number;
+  do {
+    byte = data.readUInt8(at++);
+    drop = (drop + 1) * 128 + (byte & 0x7f);
+  } while (byte & 0x80);
+  const end = data.indexOf(0, at);
+  if (end < 0) throw new RangeError('Cut short');
+  return { name: Buffer.concat([previous.subarray(0, previous.length - drop), data.subarray(at, end)]), end: end + 1 };
+}

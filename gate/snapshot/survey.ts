@@ -1,0 +1,113 @@
+import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Entry } from '../change.ts';
+import { unlessMissing } from '../files.ts';
+import type { Git } from '../git/git.ts';
+import { parseRawDiff, RAW_DIFF } from '../git/objects.ts';
+import { IndexFile } from './index-file.ts';
+import type { Snapshot, SnapshotOptions } from './snapshot.ts';
+import { pathsLeftOut, type SparseRules } from './sparse.ts';
+import { Walker } from './walk.ts';
+
+export interface SurveySource {
+  tree: string;
+  /** An index for the files. It serves only as a list of change times that spares reading them, and is never written. */
+  index: string;
+  sparse?: SparseRules;
+}
+
+interface Baseline {
+  index: IndexFile;
+  walker: Walker;
+  /** Files to read whatever their change times say. */
+  doubted: string[];
+  leftOut: Set<string>;
+}
+
+export interface Survey extends Baseline {
+  /** Every path that may differ from the base, with the base's entry for it. */
+  suspects: Map<string, Entry | undefined>;
+  /** All but the changes. */
+  snapshot: Snapshot;
+}
+
+/** An index can be made to vouch for an edited file, but the edit makes that file one of the newest. */
+const REREAD = { files: 500, bytes: 32 * 1024 * 1024 };
+
+/** Narrows a checkout down to the paths that must be read. */
+export class Surveyor {
+  readonly #git: Git;
+  readonly #shadow: string;
+  readonly #source: SurveySource;
+  #baseline?: Baseline;
+
+  constructor(git: Git, shadow: string, source: SurveySource) {
+    this.#git = git;
+    this.#shadow = shadow;
+    this.#source = source;
+  }
+
+  async survey(options: SnapshotOptions): Promise<Survey> {
+    const abandon = new AbortController();
+    try {
+      const copy = this.#baseline ? undefined : this.#copyIndex();
+      // git compares change times while we read the index and walk the disk.
+      let comparison = this.#compare(abandon.signal);
+      if (!this.#baseline) {
+        const index = copy && IndexFile.parse(copy, this.#source.tree.length / 2);
+        this.#baseline = await this.#baselineFrom(index ?? (await this.#freshIndex()));
+        if (!index) comparison = this.#compare(abandon.signal);
+      }
+      const { index, walker, doubted } = this.#baseline;
+      const { files, ignored, oddities, topmost } = await walker.strays(options);
+      const suspects = new Map([...doubted, ...files].map((path) => [path, index.entry(path)]));
+      for (const { path, before } of parseRawDiff(await comparison)) suspects.set(path, before);
+      const snapshot = {
+        changes: [],
+        ignored: ignored.filter((path) => !suspects.has(path)),
+        oddities,
+        untracked: topmost,
+      };
+      return { ...this.#baseline, suspects, snapshot };
+    } finally {
+      abandon.abort();
+    }
+  }
+
+  #compare(signal: AbortSignal): Promise<string[]> {
+    // Looking inside a submodule is left to us, since git would run the programs that its configuration names.
+    const answer = this.#git.fields(['diff-index', ...RAW_DIFF, '--ignore-submodules=dirty', this.#source.tree], {
+      signal,
+    });
+    answer.catch(() => {}); // It is awaited later, unless the walk fails first.
+    return answer;
+  }
+
+  #copyIndex(): Buffer | undefined {
+    const stats = unlessMissing(() => statSync(this.#source.index));
+    if (!stats?.isFile()) return undefined;
+    const [data, copy] = [readFileSync(this.#source.index), join(this.#shadow, 'index')];
+    writeFileSync(copy, data);
+    // git re-reads files that are as new as the index itself, so the copy must keep its age.
+    utimesSync(copy, stats.atime, stats.mtime);
+    return data;
+  }
+
+  /** It has no change times, so every file is read. */
+  async #freshIndex(): Promise<IndexFile> {
+    const { tree } = this.#source;
+    rmSync(join(this.#shadow, 'index'), { force: true });
+    await this.#git.run(['read-tree', tree]);
+    return new IndexFile(readFileSync(join(this.#shadow, 'index')), tree.length / 2);
+  }
+
+  async #baselineFrom(index: IndexFile): Promise<Baseline> {
+    const { sparse, tree } = this.#source;
+    return {
+      index,
+      walker: new Walker(this.#git, index),
+      doubted: [...index.flagged, ...index.newest(REREAD.files, REREAD.bytes)],
+      leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
+    };
+  }
+}

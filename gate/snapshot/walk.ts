@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import { lstatIfPresent } from '../files.ts';
+import { type Git, nulTerminated } from '../git/git.ts';
+import { isSubmodule } from '../git/objects.ts';
+import { onDisk } from '../git/path-bytes.ts';
+import { Exit, Failure } from '../outcome.ts';
+import { type Item, listFolder } from './disk.ts';
+import type { IndexFile } from './index-file.ts';
+import type { Oddity, SnapshotOptions } from './snapshot.ts';
+
+/** What a walk of the disk found besides the index's own files. */
+export interface Strays {
+  topmost: string[];
+  files: string[];
+  ignored: string[];
+  oddities: Oddity[];
+}
+
+interface Listing {
+  changed: number;
+  folders: string[];
+  strays: Item[];
+  oddities: Oddity[];
+}
+
+/** A change time this recent could be shared with a change still to come, on a file system with coarse times. */
+const SETTLED_MS = 2000;
+
+/** Finds untracked things by walking the disk, because git lists no pipe, socket or nested `.git`. */
+export class Walker {
+  readonly #git: Git;
+  readonly #index: IndexFile;
+  readonly #listings = new Map<string, Listing>();
+
+  constructor(git: Git, index: IndexFile) {
+    this.#git = git;
+    this.#index = index;
+  }
+
+  async strays({ keep, skip, unlisted = () => true }: SnapshotOptions): Promise<Strays> {
+    const found: Strays = { topmost: [], files: [], ignored: [], oddities: [] };
+    let pending = this.#walkTracked(found).filter(({ path }) => !skip?.has(path));
+    found.topmost = pending.map(({ path }) => path);
+    const holdsKept = new Set([...(keep ?? [])].flatMap(foldersAbove));
+    const mayPass = (folder: string): boolean => unlisted(folder) && !holdsKept.has(folder);
+
+    // Each round asks git once. A folder that might go unlisted waits for the next, to learn if it is ignored.
+    while (pending.length > 0) {
+      const ignoredPaths = await this.#ignoredAmong(pending);
+      const next: Item[] = [];
+      const record = ({ path, type }: Item, ignored: boolean): void => {
+        if (type === 'special') found.oddities.push({ kind: 'special_file', path, ignored });
+        else if (type === 'file') (ignored && !keep?.has(path) ? found.ignored : found.files).push(path);
+        else if (!(ignored && mayPass(path))) enter(path, ignored);
+      };
+      const enter = (folder: string, ignored: boolean): void => {
+        const items = this.#list(folder);
+        if (!items || items.some(({ path }) => path === `${folder}/.git`)) {
+          found.oddities.push({ kind: items ? 'nested_repository' : 'unreadable', path: folder, ignored });
+          return;
+        }
+        for (const item of items) {
+          if (ignored) record(item, true);
+          else if (item.type === 'folder' && !mayPass(item.path)) enter(item.path, false);
+          else next.push(item);
+        }
+      };
+      for (const item of pending) record(item, ignoredPaths.has(item.path));
+      pending = next;
+    }
+    return found;
+  }
+
+  #walkTracked({ oddities }: Strays): Item[] {
+    const strays: Item[][] = [];
+    const folders = [''];
+    for (const folder of folders) {
+      const listing = this.#listTracked(folder);
+      for (const child of listing.folders) folders.push(child);
+      strays.push(listing.strays);
+      oddities.push(...listing.oddities);
+    }
+    return strays.flat();
+  }
+
+  /** A folder's change time moves whenever it gains or loses an entry, so a second walk lists few folders. */
+  #listTracked(folder: string): Listing {
+    const changed = lstatIfPresent(onDisk(this.#git.cwd, folder))?.ctimeMs ?? Number.NaN;
+    const known = this.#listings.get(folder);
+    if (known?.changed === changed) return known;
+
+    const listing: Listing = { changed, folders: [], strays: [], oddities: [] };
+    if (changed < Date.now() - SETTLED_MS) this.#listings.set(folder, listing);
+    const items = this.#list(folder);
+    if (!items) listing.oddities.push({ kind: 'unreadable', path: folder, ignored: false });
+    for (const item of items ?? []) {
+      const { path, type } = item;
+      if ((type === 'file' && this.#index.has(path)) || path === '.git') continue;
+      if (path.endsWith('/.git')) listing.oddities.push({ kind: 'nested_repository', path, ignored: false });
+      else if (type === 'folder' && this.#index.folders.has(path)) listing.folders.push(path);
+      else if (type !== 'folder' || !isSubmodule(this.#index.entry(path))) listing.strays.push(item);
+    }
+    return listing;
+  }
+
+  #list(folder: string): Item[] | undefined {
+    const items = listFolder(this.#git.cwd, folder);
+    for (const item of items ?? []) {
+      // macOS may list a name decomposed that git stores composed.
+      if (process.platform === 'darwin' && !this.#index.has(item.path) && !this.#index.folders.has(item.path)) {
+        item.path = item.path.normalize('NFC');
+      }
+      if (item.type === 'special' && /(^|\/)\.git(ignore|attributes|modules)$/.test(item.path)) {
+        const message = 'is a special file, which git would wait on for ever. Remove it.';
+        throw new Failure(Exit.scope, { code: 'special_file', path: item.path, message });
+      }
+    }
+    return items;
+  }
+
+  async #ignoredAmong(items: Item[]): Promise<Set<string>> {
+    // The prefix keeps a name that starts with a colon from being read as pathspec magic.
+    const input = nulTerminated(items.map(({ path }) => `./${path}`));
+    const ignored = await this.#git.fields(['check-ignore', '--no-index', '--stdin', '-z'], { input, answers: [1] });
+    return new Set(ignored.map((path) => path.slice(2)));
+  }
+}
+
+export function foldersAbove(path: string): string[] {
+  const parent = posix.dirname(path);
+  return parent === '.' || parent === '/' ? [] : [parent, ...foldersAbove(parent)];
+}
