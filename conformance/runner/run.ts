@@ -1,0 +1,108 @@
+import { setMaxListeners } from 'node:events';
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { quote } from 'shell-quote';
+import { type Fixture, type Subcommand, subcommandOf } from './fixture.ts';
+import { problemsOf } from './judge.ts';
+import type { Kit } from './kit.ts';
+import { type PlayOptions, play } from './play.ts';
+import { type Calling, probe } from './probe.ts';
+import { type FixtureResult, levelScores, type Report, scoreOf } from './report.ts';
+
+export const DEFAULT_TIMEOUT_MS = 15_000;
+/** After this many fixtures have run out of time, the rest are wrong without being run. */
+const MOST_TIMEOUTS = 6;
+const MOST_AT_ONCE = 16;
+const OUTPUT_KEPT = 2000;
+
+export interface RunOptions {
+  /** The gate's executable, and any arguments that always follow it. */
+  gate: readonly string[];
+  /** Without it the whole kit is run, apart from grounding for a gate that is only a `check`. */
+  fixtures?: Fixture[];
+  timeoutMs?: number;
+  /** Keeps the folder of each fixture that the gate gets wrong. */
+  keep?: boolean;
+  signal?: AbortSignal;
+  onProgress?: (done: number, total: number) => void;
+}
+
+type Callings = Partial<Record<Subcommand, Calling>>;
+
+/** Puts a gate through the kit. */
+export async function runKit(kit: Kit, options: RunOptions): Promise<Report> {
+  const startedAt = Date.now();
+  const { gate, fixtures = kit.fixtures, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  // One failure stops the fixtures that are under way, so that their processes and folders are cleared.
+  const failed = new AbortController();
+  const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
+  setMaxListeners(0, signal);
+  try {
+    const callings: Callings = {};
+    await Promise.all(
+      [...new Set(fixtures.map(subcommandOf))].map(async (name) => {
+        callings[name] = await probe(kit, gate, name, { timeoutMs, signal });
+      }),
+    );
+    const results = await playAll(fixtures, callings, { ...options, timeoutMs, signal });
+    return {
+      version: 1,
+      kit: { version: kit.version, sha256: kit.sha256 },
+      gate: { command: gate, check: styleOf(callings.check), ground: styleOf(callings.ground) },
+      ...scoreOf(results),
+      duration_ms: Date.now() - startedAt,
+      levels: levelScores(results, kit.fixtures),
+      fixtures: results,
+    };
+  } finally {
+    failed.abort();
+  }
+}
+
+function styleOf(calling: Calling | undefined): Calling['style'] | undefined {
+  return calling?.answers ? calling.style : undefined;
+}
+
+function playAll(fixtures: Fixture[], callings: Callings, options: RunOptions & PlayOptions): Promise<FixtureResult[]> {
+  const { check, ground } = callings;
+  const onlyChecks = !options.fixtures && styleOf(check) === 'flags' && !ground?.answers && !ground?.stuck;
+  let timeouts = 0;
+  let done = 0;
+
+  async function attempt(fixture: Fixture): Promise<FixtureResult> {
+    const { command, stuck } = callings[subcommandOf(fixture)] as Calling;
+    if (onlyChecks && subcommandOf(fixture) === 'ground') return notRun(fixture, 'skipped', 'the gate has no ground');
+    if (stuck) return notRun(fixture, 'wrong', stuck);
+    if (timeouts >= MOST_TIMEOUTS) return notRun(fixture, 'wrong', `the gate ran out of time ${MOST_TIMEOUTS} times`);
+    const { result, timedOut } = await playOne(fixture, command, options);
+    if (timedOut) timeouts++;
+    return result;
+  }
+
+  return pLimit(Math.min(availableParallelism() + 1, MOST_AT_ONCE)).map(fixtures, async (fixture) => {
+    options.signal?.throwIfAborted();
+    const result = await attempt(fixture);
+    options.onProgress?.(++done, fixtures.length);
+    return result;
+  });
+}
+
+async function playOne(
+  fixture: Fixture,
+  command: readonly string[],
+  options: RunOptions & PlayOptions,
+): Promise<{ result: FixtureResult; timedOut: boolean }> {
+  const startedAt = Date.now();
+  const seen = await play(fixture, command, options, (each) => !!options.keep && problemsOf(fixture, each).length > 0);
+  const { id, level, about } = fixture;
+  const problems = problemsOf(fixture, seen);
+  const common = { id, level, about, exit: seen.exit, problems, duration_ms: Date.now() - startedAt };
+  if (problems.length === 0) return { result: { ...common, status: 'right' }, timedOut: false };
+  const output = (seen.stdout + seen.stderr).slice(-OUTPUT_KEPT);
+  const evidence = { command: quote([...command, ...seen.flags]), output, kept: seen.kept };
+  return { result: { ...common, status: 'wrong', ...evidence }, timedOut: seen.limit === 'time' };
+}
+
+function notRun({ id, level, about }: Fixture, status: FixtureResult['status'], cause: string): FixtureResult {
+  return { id, level, about, status, problems: [`not run: ${cause}`], duration_ms: 0 };
+}

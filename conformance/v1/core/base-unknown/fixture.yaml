@@ -1,0 +1,3 @@
+about: The base must be in the repository.
+flags: { --base: "1111111111111111111111111111111111111111" }
+expect: { exit: 64, verified: false }

@@ -1,0 +1,3 @@
+about: An empty envelope is malformed.
+tamper: ': > "$DOCUMENT"'
+expect: { exit: 12, verified: false }

@@ -1,0 +1,3 @@
+about: With --json, a usage error is one object too.
+flags: { --json: true, --base: HEAD }
+expect: { exit: 64, verified: false }

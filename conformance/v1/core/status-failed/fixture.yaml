@@ -1,0 +1,3 @@
+about: Failed work is held.
+document: { status: failed }
+expect: { exit: 15, verified: false }

@@ -1,0 +1,3 @@
+about: An approval without findings passes.
+project: shop
+expect: { exit: 0, verdict: approve }

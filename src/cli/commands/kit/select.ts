@@ -1,0 +1,22 @@
+import { type Kit, LEVELS } from '../../../../conformance/runner/index.ts';
+import { Globs, usageError } from '../../../../gate/index.ts';
+
+/** The fixtures that `--level` and `--fixture` ask for, or `undefined` where they ask for nothing. */
+export function select(kit: Kit, levels?: string[], patterns?: string[]): Kit['fixtures'] | undefined {
+  if (!levels && !patterns) return undefined;
+  const unknown = levels?.find((name) => !LEVELS.some((level) => level === name));
+  if (unknown !== undefined) {
+    throw usageError('unknown_level', `There is no level "${unknown}". Choose from ${LEVELS.join(', ')}.`);
+  }
+  const inLevels = kit.fixtures.filter(({ level }) => levels?.includes(level) ?? true);
+  if (!patterns) return inLevels;
+  const matched = new Set(patterns.flatMap((pattern) => matching(inLevels, pattern)));
+  return inLevels.filter((fixture) => matched.has(fixture));
+}
+
+function matching(fixtures: Kit['fixtures'], pattern: string): Kit['fixtures'] {
+  const globs = new Globs([pattern]);
+  const found = fixtures.filter(({ id }) => globs.matches(id));
+  if (found.length > 0) return found;
+  throw usageError('unknown_fixture', `No fixture matches "${pattern}". Names look like core/honest-edit.`);
+}
