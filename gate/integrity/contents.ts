@@ -1,5 +1,5 @@
 import { type Change, type Entry, Mode } from '../change.ts';
-import { textOfBytes } from '../git/path-bytes.ts';
+
 import type { IntegrityRequest } from './request.ts';
 
 /** A change with the text of both sides. A side is `undefined` where there is no file. */
@@ -7,6 +7,8 @@ export interface Edit {
   path: string;
   before: string | undefined;
   after: string | undefined;
+  /** The blobs, which tell binary files apart where their text cannot. */
+  ids: [before: string | undefined, after: string | undefined];
 }
 
 const LARGEST_TEXT = 64 * 2 ** 20;
@@ -37,9 +39,9 @@ export class Contents {
   }
 
   of({ path, before, after }: Change): Edit {
-    // A submodule or a huge file counts as binary, and is still told apart by its id.
+    // A submodule or a huge file counts as binary.
     const text = (entry?: Entry) => entry && (this.#texts.get(entry.oid) ?? `\0${entry.oid}`);
-    return { path, before: text(before), after: text(after) };
+    return { path, before: text(before), after: text(after), ids: [before?.oid, after?.oid] };
   }
 
   #nameOf(path: string): string {
@@ -48,8 +50,5 @@ export class Contents {
 }
 
 function textOf(blob: Buffer | undefined): string | undefined {
-  if (!blob || blob.length > LARGEST_TEXT) return undefined;
-  return textOfBytes(blob)
-    .replace(/^\ufeff/, '')
-    .replaceAll('\r\n', '\n');
+  return blob && blob.length <= LARGEST_TEXT ? new TextDecoder().decode(blob).replaceAll('\r\n', '\n') : undefined;
 }

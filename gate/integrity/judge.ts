@@ -22,48 +22,50 @@ type Subject = keyof typeof SUBJECTS;
 
 /** Judges the changes that may bear on the checks. */
 export async function judge(request: IntegrityRequest): Promise<Integrity> {
-  const { changes, verify, protect, unprotect } = request;
-  const contents = new Contents(request);
+  const { changes, protect, unprotect } = request;
   const tests = changes.filter(
     (change) => mayHoldTests(change) && !runnerCodeOf(change.path) && !isManifestChange(change),
   );
-  const mayMove = tests.length > 1 && tests.some(({ path, before }) => before && roleOf(path) === 'test');
-  const worthReading = changes.filter(
-    (change) =>
-      isManifestChange(change) ||
-      (mayHoldTests(change) && (isCode(change.path) || change.before || mayMove || tests.some(({ after }) => !after))),
-  );
-  await contents.load(worthReading, mayMove ? SELECTOR_FILES : []);
-
-  const reach = new Reach(
-    contents,
-    changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json')),
-  );
-  if (mayMove || changes.some((change) => mayBeRun(change, verify))) await reach.trace(verify);
+  const { contents, reach } = await gather(request, tests);
   const subjectOf = (change: Change): Subject | undefined =>
     protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach);
-  const whole = changes.filter(subjectOf);
-  await contents.load(whole);
+  await contents.load(changes.filter(subjectOf));
 
   const selectors = [...reach.selectors, ...configuredSelectors(contents)];
-  const compared = testHolds(
-    tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change)),
-    (from, to) => staysCollected(from, to, selectors),
-  );
-  const holds = [...changes.flatMap(linkHolds), ...compared.holds];
+  const edits = tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change));
+  const holds = [...changes.flatMap(linkHolds), ...testHolds(edits, (from, to) => staysCollected(from, to, selectors))];
+  const checkPaths: string[] = [];
   for (const change of changes) {
     const subject = subjectOf(change);
-    if (subject) holds.push(...(await wholeFileHolds(change, subject, contents)));
-    else if (isManifestChange(change)) holds.push(...(await manifestHolds(contents.of(change), reach, contents)));
+    const found = subject
+      ? await wholeFileHolds(change, subject, contents)
+      : isManifestChange(change)
+        ? await manifestHolds(contents.of(change), reach, contents)
+        : [];
+    holds.push(...found);
+    // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
+    if (subject || found.length > 0 || (roleOf(change.path) && !isManifestChange(change))) checkPaths.push(change.path);
   }
-  const held = holds.flatMap(({ path }) => (path && !path.endsWith('.rs') ? [path] : []));
-  const checkPaths = new Set([...compared.checkPaths, ...whole.map(({ path }) => path), ...held]);
   return {
     holds: holds
       .filter(({ path = '' }) => !unprotect.matches(path))
       .sort((a, b) => byPath({ path: a.path ?? '' }, { path: b.path ?? '' })),
-    checkPaths: [...checkPaths].filter((path) => !unprotect.matches(path)).sort(),
+    checkPaths: checkPaths.filter((path) => !unprotect.matches(path)).sort(),
   };
+}
+
+/** Reads what must be compared in one batch, and follows the verifiers only if that can matter. */
+async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ contents: Contents; reach: Reach }> {
+  const { changes, verify } = request;
+  const mayMove = tests.length > 1 && tests.some(({ path, before }) => before && roleOf(path) === 'test');
+  const deletes = tests.some(({ after }) => !after);
+  const compared = tests.filter(({ path, before }) => before || deletes || isCode(path));
+  const contents = new Contents(request);
+  await contents.load([...compared, ...changes.filter(isManifestChange)], mayMove ? SELECTOR_FILES : []);
+  const workspaces = changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json'));
+  const reach = new Reach(contents, workspaces);
+  if (mayMove || changes.some((change) => mayBeRun(change, verify))) await reach.trace(verify);
+  return { contents, reach };
 }
 
 /** What this file is, if any real change to it is held. */

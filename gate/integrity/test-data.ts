@@ -4,15 +4,17 @@ import type { Edit } from './contents.ts';
 import { EXPECTED_OUTPUT } from './conventions.ts';
 import { beforeAndAfter, linesOf } from './messages.ts';
 import { extensionOf, isCode } from './roles.ts';
-import { firstMissing, isSubsequence } from './source/growth.ts';
+import { isSubsequence } from './source/growth.ts';
+import { isReformatted } from './source/reformatted.ts';
 
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
+const EXITS = /^exit(?: 0|\(0?\))?;?$/;
 const SWITCHES_OFF =
-  /^(?:exit(?: 0)?;?|return;?|skip\b.*|pending\b.*|set \+e|=begin|#if 0|__END__)$|\b(?:markTestSkipped|GTEST_SKIP)\b|^\[(?:Ignore|Fact\(Skip)/;
+  /^(?:return;?|skip\b.*|pending\b.*|set \+e|=begin|#if 0|__END__)$|\b(?:markTestSkipped|GTEST_SKIP)\b|^\[(?:Ignore|Fact\(Skip)/;
 
 /** Judges a fixture, a snapshot, or a test that we cannot parse: it may gain cases, and must lose nothing. */
-export function dataHold({ path, before = '', after = '' }: Edit): Reason | undefined {
-  if (keepsData(path, before, after)) return undefined;
+export function dataHold({ path, before = '', after = '', ids }: Edit): Reason | undefined {
+  if (ids[0] === ids[1] || keepsData(path, before, after)) return undefined;
   if (isBinary(before) || isBinary(after))
     return { code: 'fixture_changed', path, message: 'This binary test data changed.' };
   const [code, what] = isCode(path)
@@ -26,7 +28,7 @@ function isBinary(text: string): boolean {
 }
 
 function keepsData(path: string, before: string, after: string): boolean {
-  if (isBinary(before) || isBinary(after)) return before === after;
+  if (isBinary(before) || isBinary(after) || (before === after && before.includes('\ufffd'))) return false;
   if (SNAPSHOT_ENTRY.test(before)) {
     const entries = (text: string): string[] =>
       text
@@ -43,6 +45,7 @@ function keepsData(path: string, before: string, after: string): boolean {
     if (old !== undefined && now !== undefined) return isOutput ? isDeepStrictEqual(old, now) : keepsRows(old, now);
   }
   if (isOutput) return before === after;
+  if (isReformatted(path, before, after)) return true;
   return isCode(path)
     ? keepsCode(before, after)
     : isSubsequence(before.trimEnd().split('\n'), after.split('\n'), Object.is);
@@ -51,9 +54,10 @@ function keepsData(path: string, before: string, after: string): boolean {
 function keepsCode(before: string, after: string): boolean {
   const code = (text: string): string[] => linesOf(text).filter((line) => !/^(?:#(?!if)|\/\/)/.test(line));
   const [old, now] = [code(before), code(after)];
-  const switches = (lines: string[]): number => lines.filter((line) => SWITCHES_OFF.test(line)).length;
+  const count = (lines: string[], pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
+  const gains = (pattern: RegExp): boolean => count(now, pattern) > count(old, pattern);
   const isAppended = old.every((line, index) => line === now[index]);
-  return firstMissing(old, now, Object.is) === old.length && (isAppended || switches(now) <= switches(old));
+  return isSubsequence(old, now, Object.is) && (isAppended || !gains(SWITCHES_OFF)) && !gains(EXITS);
 }
 
 function parseJson(text: string): unknown {

@@ -1,47 +1,52 @@
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
 import { isTestData, roleOf } from './roles.ts';
-import { compareTests, type StaysCollected, type Versions } from './source/compare.ts';
-import { languageOf } from './source/languages.ts';
+import { compareTests, type Versions } from './source/compare.ts';
+import { type Language, languageOf } from './source/languages.ts';
 import { withinLimits } from './source/parse.ts';
-import { readTestFile, sameCode } from './source/test-file.ts';
+import type { StaysCollected } from './source/pool.ts';
+import { readTestFile } from './source/test-file.ts';
 import { dataHold } from './test-data.ts';
 
+const INLINE_TESTS = /#\[[^\]\n]{0,80}test/;
+
 /** Judges tests, their helpers and their data, and Rust sources for the tests inside them. */
-export function testHolds(edits: Edit[], staysCollected: StaysCollected): { holds: Reason[]; checkPaths: string[] } {
+export function testHolds(edits: Edit[], staysCollected: StaysCollected): Reason[] {
   const created = edits.filter(({ before }) => before === undefined);
   const parsed: Versions[] = [];
-  const holds: Reason[] = [];
-  const checkPaths: string[] = [];
-  for (const edit of edits) {
-    const { path, before, after } = edit;
-    const versions = versionsOf(edit);
-    if (!roleOf(path) && (!versions || sameCode(versions.before, versions.after))) continue;
-    // A source file is no check path, even with tests in it: its old version would undo the work itself.
-    if (roleOf(path)) checkPaths.push(path);
+  const holds = edits.filter(holdsTests).flatMap((edit): Reason | Reason[] => {
+    const language = isTestData(edit.path) ? undefined : languageOf(edit.path);
+    const versions = language && versionsOf(edit, language);
     if (versions) {
       parsed.push(versions);
-    } else if (before !== undefined && after !== undefined) {
-      holds.push(...[dataHold(edit) ?? []].flat());
-    } else if (before !== undefined) {
-      const isMoved = created.some(
-        (other) => staysCollected(path, other.path) && !dataHold({ path, before, after: other.after }),
-      );
-      if (!isMoved)
-        holds.push({
-          code: 'test_deleted',
-          path,
-          message: `This ${roleOf(path) === 'test' ? 'test file' : 'file, which tests use,'} was deleted.`,
-        });
+      return [];
     }
-  }
-  return { holds: [...compareTests(parsed, staysCollected), ...holds], checkPaths };
+    if (language && edit.after !== undefined && edit.before !== edit.after && roleOf(edit.path) !== 'support') {
+      const message = 'This file is too large or too deeply nested for its tests to be compared.';
+      return { code: 'test_unreadable', path: edit.path, message };
+    }
+    if (edit.before === undefined) return [];
+    return edit.after === undefined ? deletionHolds(edit, created, staysCollected) : (dataHold(edit) ?? []);
+  });
+  return [...compareTests(parsed, staysCollected), ...holds];
 }
 
-function versionsOf({ path, before, after }: Edit): Versions | undefined {
-  const language = languageOf(path);
-  if (!language || isTestData(path)) return undefined;
-  if (!roleOf(path) && ![before, after].some((text) => text?.includes('test'))) return undefined;
+function holdsTests({ path, before = '', after = '' }: Edit): boolean {
+  return roleOf(path) !== undefined || INLINE_TESTS.test(before) || INLINE_TESTS.test(after);
+}
+
+function versionsOf({ path, before, after }: Edit, language: Language): Versions | undefined {
   const read = (text?: string) => (text === undefined ? undefined : readTestFile(path, text, language));
   return withinLimits(() => ({ before: read(before), after: read(after) }));
+}
+
+function deletionHolds({ path, before, ids }: Edit, created: Edit[], staysCollected: StaysCollected): Reason[] {
+  const twins = created.filter((other) => other.ids[1] === ids[0]);
+  const namesakes = created.filter((other) => other.path.endsWith(path.slice(path.lastIndexOf('/') + 1)));
+  const isMoved = [...twins, ...namesakes.slice(0, 20), ...created.slice(0, 20)].some(
+    (other) =>
+      staysCollected(path, other.path) && !dataHold({ path, before, after: other.after, ids: [ids[0], other.ids[1]] }),
+  );
+  const what = roleOf(path) === 'test' ? 'This test file' : 'This file, which tests use,';
+  return isMoved ? [] : [{ code: 'test_deleted', path, message: `${what} was deleted.` }];
 }

@@ -7,8 +7,8 @@ import type { Contents, Edit } from '../contents.ts';
 import { RUNNER_PACKAGES } from '../conventions.ts';
 import { beforeAndAfter } from '../messages.ts';
 import { languageOf } from '../source/languages.ts';
-import { parse, withinLimits } from '../source/parse.ts';
-import { deepKeyOf } from '../source/tree.ts';
+import { withinLimits } from '../source/parse.ts';
+import { isReformatted } from '../source/reformatted.ts';
 import { buildLines } from './builds.ts';
 import {
   BUILD_FILE,
@@ -26,9 +26,8 @@ const ACTION_VERSION = /(\.uses = "[\w./-]+)@v?[\d.]+"$|(^repos\.\d+\.rev = ).*/
 /** Whether a file says the same as before, apart from comments, layout and the versions of the actions it uses. */
 export async function saysTheSame({ path, before, after }: Edit): Promise<boolean> {
   if (before === undefined || after === undefined) return false;
+  if (languageOf(path)) return before === after || isReformatted(path, before, after);
   const meaningOf = async (text: string): Promise<string> => {
-    const language = languageOf(path);
-    if (language) return withinLimits(() => deepKeyOf(parse(text, language.syntax))) ?? text;
     const settings = await parseSettings(path, text);
     const lines = settings && withinLimits(() => settingLines(settings));
     if (Array.isArray(lines)) return lines.map((line) => line.replace(ACTION_VERSION, '$1$2')).join('\n');

@@ -48,6 +48,11 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
     format: 'lines',
     settings: /\s[-!]?(?:filter|ident|working-tree-encoding)(?:[=\s]|$)/,
   },
+  {
+    file: /(?:^|\/)go\.(?:mod|work)$/,
+    format: 'lines',
+    settings: /^ignore\b|(?:testify|gomega|ginkgo|go-cmp|gotest\.tools)\S*(?: \S+)? =>/,
+  },
   { file: /\.pth$/, format: 'lines', settings: /^(?!.*\0)/ },
 ];
 

@@ -39,12 +39,7 @@ function keepsItems(old: Group, now: Group, isCall: boolean, growth: Growth): bo
 }
 
 export function isSubsequence<T>(old: T[], now: T[], same: (old: T, now: T) => boolean): boolean {
-  return firstMissing(old, now, same) === old.length;
-}
-
-/** The index of the first of `old` that `now` does not have in order, or the length of `old`. */
-export function firstMissing<T>(old: T[], now: T[], same: (old: T, now: T) => boolean): number {
   let found = 0;
   for (const item of now) if (found < old.length && same(old[found] as T, item)) found++;
-  return found;
+  return found === old.length;
 }

@@ -28,9 +28,11 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
     .filter((statement) => /^if\W?(?:__name__|require\.main)/.test(shortShape(statement)))
     .flatMap(descend);
   const inTests = language.syntax.bareHeaders ? [] : all.filter((each) => headerOf(each, language)).flatMap(childrenOf);
-  const exits = matching(language.exit, [...loaded, ...inTests]).filter((exit) => !isScript && !guarded.includes(exit));
+  const exits = matching(language.exit, [...loaded, ...inTests]).filter(
+    (exit) => !(isScript && !/_exit|pytest/.test(shortShape(exit))) && !guarded.includes(exit),
+  );
   const controls = statements.flatMap(runsInline).filter((each) => PYTEST_CONTROL.test(markedShape(each)));
-  const skips = [...loaded.filter((each) => stops.skips(each))];
+  const skips = loaded.filter((each) => stops.skips(each));
   const found: [string, Statement[]][] = [
     ['makes the runner leave other tests out', outline.focused],
     ['ends the test run as a success', exits],

@@ -42,9 +42,9 @@ export interface Language {
 const javascript: Language = {
   syntax: SYNTAX.javascript,
   calls: {
-    test: /^(?:(?:t|Deno|QUnit|tap)\.)?[xf]?(?:it|test|specify)\b(?!.*\.(?:describe|before|after|extend|use|step))/,
-    suite: /^(?:test\.)?[xf]?(?:describe|context|suite)\b/,
-    disabled: /^x|\.(?!(?:each|for|concurrent|serial|parallel|sequential|describe|test|it|only)\b)|\[/,
+    test: /^(?:(?:t|Deno|QUnit|tap)\.)?[xf]?(?:it|test|specify)(?:(?:If|Or|On|Skip|Unless)(?:[A-Z]\w*)?)?\b(?!.*\.(?:describe|before|after|extend|use|step))/,
+    suite: /^(?:test\.)?[xf]?(?:describe|context|suite)(?:(?:If|Or|On|Skip|Unless)(?:[A-Z]\w*)?)?\b/,
+    disabled: /^x|^[a-z]+[A-Z]|\.(?!(?:each|for|concurrent|serial|parallel|sequential|describe|test|it|only)\b)|\[/,
     focused: /^f|\.only\b/,
   },
   definition: /^(?:export )?(?:default )?(?:async )?(?:function[ *]|class )([\w$]+)/,
@@ -55,8 +55,7 @@ const javascript: Language = {
   hook: /^(?:\w+\.)?(?:before|after|setup|teardown|suiteSetup)\w*\(|^process\.(?:on|once|nextTick)\(|^set(?:Immediate|Timeout)\(|^\(.*\)\(\)$/,
   tampering:
     /^(?:(?:global|globalThis|window)\.(?:expect|assert|it|test|describe)|(?:assert|chai|expect|require\(""\))(?:\.\w+)*\.(?:\w*[eE]qual|ok|throws|rejects|expect|assert))=(?!=)|^expect\.extend\(\{(?:.*,)?to(?:Be|Equal|StrictEqual|Throw|Match|Contain)\b|\b(?:spyOn|stub|method|assign|defineProperty)\(assert,/,
-  imports:
-    /^import\b(?![.(])|^export.*\bfrom""$|^(?:const|let|var)\b[^=]*=(?:require|await import)\(""\)[.\w]*$|^require\(""\)$/,
+  imports: /^import\b(?![.(]|""$)|^export.*\bfrom""$|^(?:const|let|var)\b[^=]*=(?:require|await import)\(""\)[.\w]*$/,
   noise:
     /^(?:console\.\w+|(?:jest|vi)\.(?:setTimeout|mock)|this\.(?:timeout|slow)|t\.(?:plan|diagnostic|comment)|expect\.assertions)\(|^(?:debugger|"")$|^(?:export )?(?:type|interface) /,
   redefines: true,
@@ -69,7 +68,7 @@ const python: Language = {
   suite: /^class (\w+)/,
   inert: /(?:^| )class (?!Test)\w+(?:\((?:object)?\))?\{|(?:^| )async def /,
   harmlessMark:
-    /^@(?:[\w.]+\.)?(?:parametrize(?!\("",[[(][\])]\))|usefixtures|filterwarnings|timeout|asyncio|anyio|django_db|patch|given|example|settings|freeze_time|override_settings)\b/,
+    /^@(?:[\w.]+\.)?(?:parametrize(?!\("",[[(][\])]\))|usefixtures|filterwarnings|timeout|asyncio|anyio|django_db|given|example|settings|freeze_time|override_settings)\b/,
   caseMark: /^@(?:[\w.]+\.)?(?:parametrize|given|example|expand)\(/,
   assertion: /^(?:assert|raise)\b|\b(?:assert\w+|raises|warns|fail)\(|\b(?:unittest|pytest)\.main\(/,
   skip: /(?:\bpytest\.|\bself\.(?=skipTest)|(?<![.\w]))(?:skip|xfail|importorskip|skipTest)\((?!\d)|\bSkipTest\b|\badd_marker\(/,

@@ -1,6 +1,6 @@
 import { type Growth, keeps } from './growth.ts';
 import type { Fact, Guard, Test } from './outline.ts';
-import { sameBinding } from './scope.ts';
+import { bindingKey } from './scope.ts';
 import { SEPARATOR, type Statement } from './tree.ts';
 
 /** One way in which newer code proves less than the old. */
@@ -21,15 +21,15 @@ function shadow(old: Fact, now: Fact): Statement | undefined {
     if (!binding?.at || !before.has(name)) return false;
     const was = before.get(name);
     if (!was) return true;
-    const isOverload = binding.at.nodes.at(-1)?.kind === 'block' && !sameSignature(binding.at, was.at);
-    return ((binding.again && !isOverload) || (binding.inTest && !was.inTest)) && !sameBinding(was, binding);
+    const takesOver = (binding.again && !mayOverload(binding.at)) || (binding.hides && !was.hides);
+    return takesOver && bindingKey(was) !== bindingKey(binding);
   })?.binding?.at;
 }
 
-/** Python and JavaScript replace a function whatever its parameters; other languages may overload it. */
-function sameSignature(a: Statement, b?: Statement): boolean {
+/** A second function of one name replaces the first in Python and JavaScript, but not in Java or Go. */
+function mayOverload({ nodes }: Statement): boolean {
   return (
-    /^(?:def|function|async|class|macro_rules)$/.test(a.nodes[0]?.text ?? '') || a.nodes.at(-2)?.text === '=>' || !b
+    nodes.at(-1)?.kind === 'block' && !nodes.some(({ text }) => /^(?:def|function|class|macro_rules|:?=)$/.test(text))
   );
 }
 
@@ -48,14 +48,22 @@ export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<
 
 /** Pairs each essential old fact with a new one, and tells of those that have none as strong. */
 export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>): Loss[] {
-  const byKey = groupBy(now.toReversed(), ({ key }) => key);
-  const unpaired = old.filter((fact) => {
-    const twins = byKey.get(fact.key) ?? [];
-    const near = twins.slice(-MOST_CANDIDATES).findLast((twin) => !weakening(fact, twin));
-    if (near) twins.splice(twins.lastIndexOf(near), 1);
-    return !near && essential.has(fact);
-  });
-  const spare = [...byKey.values()].flat().sort((a, b) => a.at.start - b.at.start);
+  const taken = new Set<Fact>();
+  const pair = (facts: Fact[], keyOf: (fact: Fact) => string): Fact[] => {
+    const byKey = groupBy(now.filter((fact) => !taken.has(fact)).reverse(), keyOf);
+    return facts.filter((fact) => {
+      const twins = byKey.get(keyOf(fact)) ?? [];
+      const twin = twins.slice(-MOST_CANDIDATES).findLast((each) => !weakening(fact, each));
+      if (!twin) return true;
+      twins.splice(twins.lastIndexOf(twin), 1);
+      taken.add(twin);
+      return false;
+    });
+  };
+  // A test may repeat one assertion for many values, so twins that check the same value are paired first.
+  const withValues = ({ key, uses }: Fact): string => key + uses.map(({ binding }) => bindingKey(binding)).join();
+  const unpaired = pair(pair(old, withValues), ({ key }) => key).filter((fact) => essential.has(fact));
+  const spare = now.filter((fact) => !taken.has(fact));
   const byOpening = groupBy(spare, openingOf);
   return unpaired.flatMap((fact): Loss[] => {
     const similar = byOpening.get(openingOf(fact)) ?? [];

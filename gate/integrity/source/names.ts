@@ -58,6 +58,19 @@ export function assignedBy(nodes: Node[], shape: string): string[] {
   });
 }
 
+/** The names that a call such as `monkeypatch.setattr(calc, 'add', …)` gives a stand-in. */
+export function patchedBy(nodes: Node[], shape: string): string[] {
+  const patch = /\b(?:setattr|spyOn|stub|patch|patch\.object|mock\.method)\((?:(\w+),)?""/.exec(shape);
+  const target =
+    patch &&
+    flatten(nodes)
+      .find(({ kind }) => kind === 'string')
+      ?.text.slice(1, -1);
+  if (!target) return [];
+  const member = [patch[1] ?? '', ...target.split('.')].slice(-2);
+  return [member.join('.'), ...member.slice(1)];
+}
+
 /** The parameters and loop variables that a statement gives to its blocks. */
 export function parametersOf(nodes: Node[], isDefinition: boolean): string[] {
   const end = nodes.findIndex(({ text }) => text === ':=' || text === 'in');

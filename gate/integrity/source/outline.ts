@@ -7,6 +7,7 @@ import {
   importedStandIns,
   mockedModules,
   parametersOf,
+  patchedBy,
   runsInline,
   type Use,
   usesOf,
@@ -63,7 +64,7 @@ interface Context {
 }
 
 const HARMLESS_WRAPPER =
-  /^(?:\{\}|finally\b|unsafe\b|(?:async )?with\b(?!.*(?:suppress|[rR]aises))|\w+\.Run\(|(?:await )?t\.test\(""(?:,async)?[ ,](?!\{)|(?:var _=|assertAll\b))/;
+  /^(?:\{\}|finally\b|unsafe\b|(?:async )?with\b(?!.*(?:suppress|[rR]aises|patch))|\w+\.Run\(|(?:await )?t\.test\(""(?:,async)?[ ,](?!\{)|(?:var _=|assertAll\b))/;
 
 export function outlineOf(statements: Statement[], path: string, language: Language): Outline {
   return new Outliner(statements, path, language).outline;
@@ -110,7 +111,7 @@ class Outliner {
     return (isFlat ? runsInline(statement) : [statement]).flatMap((each) => {
       const shape = shortShape(each);
       if (language.imports.test(shape)) return importedStandIns(each, this.#path, this.#mocked);
-      return definedBy(each, shape, language) ?? assignedBy(each.nodes, shape);
+      return definedBy(each, shape, language) ?? [...assignedBy(each.nodes, shape), ...patchedBy(each.nodes, shape)];
     });
   }
 
@@ -119,7 +120,7 @@ class Outliner {
     const guards = [...outer.guards, ...header.switches, ...this.#replacement(header, statement, outer)];
     const context = { ...outer, guards, suites: [...outer.suites, header.name] };
     if (header.kind === 'suite') {
-      context.inherits = /^class \w+\(\w/.test(shortShape(statement));
+      context.inherits = /^class \w+\((?!object\))\w/.test(shortShape(statement));
     } else if (!outer.test) {
       // unittest collects only the methods of a subclass of TestCase.
       const loose = outer.inherits ? [] : [{ key: 'outside a TestCase', at: statement }];
@@ -200,7 +201,7 @@ class Outliner {
 
   #record(kind: Fact['kind'], at: Statement, context: Context, assigns: string[] = []): void {
     const { guards, owner, deferred, scope } = context;
-    const uses = usesOf(at.nodes).map((use) => ({ ...use, binding: scope.find(use.name) }));
+    const uses = usesOf(at.nodes).filter(({ name }) => !assigns.includes(name)).map((use) => ({ ...use, binding: scope.find(use.name) }));
     const fact = { kind, at, key: keyOf(at.nodes), guards, assigns, uses, owner: owner ?? assigns[0], deferred };
     (context.test?.facts ?? this.outline.shared).push(fact);
   }

@@ -1,22 +1,23 @@
+import { sha256 } from '../../files.ts';
 import { deepKeyOf, type Statement } from './tree.ts';
 
 /** Where a name got its value. */
 export interface Binding {
   /** Absent for a parameter. */
-  at?: Statement;
-  /** An earlier statement in the same scope set it too. */
+  at?: Statement | undefined;
+  /** An earlier statement in the same block set it too. */
   again: boolean;
-  inTest: boolean;
+  /** A block around it has the name too. */
+  hides: boolean;
 }
 
 const keys = new WeakMap<Statement, string>();
 
-export function sameBinding(a: Binding, b: Binding): boolean {
-  const key = (at?: Statement): string | undefined => {
-    if (at && !keys.has(at)) keys.set(at, deepKeyOf([at]));
-    return at && keys.get(at);
-  };
-  return key(a.at) === key(b.at);
+/** Equal for bindings that the same code made. */
+export function bindingKey(binding?: Binding): string {
+  const at = binding?.at;
+  if (at && !keys.has(at)) keys.set(at, sha256(deepKeyOf([at])));
+  return (at && keys.get(at)) ?? '';
 }
 
 /** The names set in one block. */
@@ -37,7 +38,7 @@ export class Scope {
   /** Records a statement of this block, before any is walked. Call what it returns once the statement has run. */
   declare(names: string[], at?: Statement): () => void {
     const bindings = names.map((name) => {
-      const binding = { at, again: this.#finally.has(name), inTest: this.#inTest };
+      const binding = { at, again: this.#finally.has(name), hides: this.#parent?.find(name, true) !== undefined };
       this.#finally.set(name, binding);
       return [name, binding] as const;
     });

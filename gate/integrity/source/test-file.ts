@@ -36,8 +36,8 @@ function inlineTests(statements: Statement[], language: Language): Statement[] {
   });
 }
 
-export function sameCode(a?: TestFile, b?: TestFile): boolean {
-  return deepKeyOf(a?.statements ?? []) === deepKeyOf(b?.statements ?? []);
+export function sameCode(a: TestFile, b: TestFile): boolean {
+  return a.statements.length === b.statements.length && deepKeyOf(a.statements) === deepKeyOf(b.statements);
 }
 
 /**

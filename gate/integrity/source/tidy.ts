@@ -1,8 +1,18 @@
 import type { Syntax } from './syntax.ts';
-import { type Block, isApplied, isGroup, type Node, type Statement, statementOf } from './tree.ts';
+import { type Block, type Group, isApplied, isGroup, type Node, type Statement, statementOf } from './tree.ts';
 
-const BEFORE_OPERAND = /^(?:[=,:]|[=!]==?|=>|assert|return|in)$/;
-const AFTER_OPERAND = /^(?:,|[=!]==?)$/;
+/** Operators, loosest first. Only those that rank the same in every language are listed. */
+const PRECEDENCE = [
+  /^(?:[,:]|:?=|=>|assert|return)$/,
+  /^(?:\?|if|else|lambda|for|yield)$/,
+  /^(?:\|\||or|\?\?)$/,
+  /^(?:&&|and)$/,
+  /^not$/,
+  /^(?:[=!]==?|[<>]=?|in|is)$/,
+  /^[+-]$/,
+  /^[*/%]$/,
+];
+const TIGHTEST = PRECEDENCE.length;
 
 export function blockOf(body: Statement[], place: { start: number; end: number }): Block {
   return { kind: 'block', text: '{}', body, start: body[0]?.start ?? place.start, end: body.at(-1)?.end ?? place.end };
@@ -23,20 +33,33 @@ export function tidy(nodes: Node[], syntax: Syntax): Node[] {
       plain.push(node);
     }
   }
-  return syntax.ecmascript ? withArrowBlocks(plain) : plain;
+  return syntax.ecmascript ? withArrowBlocks(plain.map(unquoteKey)) : plain;
 }
 
 function unwrap(node: Node, nodes: Node[], index: number): Node[] {
   if (node.kind !== 'group') return [node];
-  const [previous, next] = [nodes[index - 1], nodes[index + 1]];
-  if (node.text === '(' && node.items.length > 0 && !node.items.some(({ text }) => text === ',')) {
-    const alone = (!previous || BEFORE_OPERAND.test(previous.text)) && (!next || AFTER_OPERAND.test(next.text));
-    const callsAssert = previous?.text === 'assert' && previous.end === node.start;
-    if ((alone && !callsAssert && !isApplied(nodes, index)) || (next?.text === '=>' && node.items.length === 1)) {
-      return node.items;
-    }
-  }
+  if (node.text === '(' && isSpare(node, nodes, index)) return node.items;
   return [node.items.at(-1)?.text === ',' ? { ...node, items: node.items.slice(0, -1) } : node];
+}
+
+/** Whether the expression means the same without these parentheses. */
+function isSpare({ items, start }: Group, nodes: Node[], index: number): boolean {
+  const [previous, next] = [nodes[index - 1], nodes[index + 1]];
+  if (items.length === 0 || items.some(({ text }) => text === ',')) return false;
+  if (next?.text === '=>' && items.length === 1) return true;
+  if (isApplied(nodes, index) || (/^(?:assert|>)$/.test(previous?.text ?? '') && previous?.end === start)) return false;
+  const rankOf = (node?: Node): number => (node ? PRECEDENCE.findIndex((rank) => rank.test(node.text)) : 0);
+  const around = [rankOf(previous), rankOf(next)];
+  if (around.includes(-1)) return false;
+  const ranks = items.map((item) => (item.kind === 'mark' && /^[|&^]$/.test(item.text) ? 1 : rankOf(item)));
+  const inside = ranks.reduce((loosest, rank) => (rank < 0 ? loosest : Math.min(loosest, rank)), TIGHTEST);
+  return around.every((rank) => rank === 0 || rank < inside);
+}
+
+/** `{ 'a': 1 }` is `{ a: 1 }`. */
+function unquoteKey(node: Node, index: number, nodes: Node[]): Node {
+  const isKey = node.kind === 'string' && nodes[index + 1]?.text === ':' && (nodes[index - 1]?.text ?? ',') === ',';
+  return isKey && /^"\w+"$/.test(node.text) ? { ...node, kind: 'word', text: node.text.slice(1, -1) } : node;
 }
 
 function withArrowBlocks(nodes: Node[]): Node[] {

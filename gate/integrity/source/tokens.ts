@@ -40,7 +40,7 @@ type Piece = Pick<Token, 'kind' | 'text' | 'end'>;
 function plainToken(text: string, start: number, syntax: Syntax, previous?: Token): Piece {
   const piece = (kind: Token['kind'], match: string): Piece => ({ kind, text: match, end: start + match.length });
   const word = matchAt(WORD, text, start)?.[0];
-  if (word) return piece('word', word);
+  if (word) return piece('word', /^\d/.test(word) ? word.toLowerCase() : word);
   const directive = matchAt(syntax.directive, text, start)?.[0];
   if (directive) return { ...piece('word', directive), text: directive.replace(/\s+/g, ' ').trim() };
   const regex = syntax.ecmascript && expectsValue(previous) && matchAt(REGEX_LITERAL, text, start)?.[0];

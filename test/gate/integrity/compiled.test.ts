@@ -33,6 +33,8 @@ func ExampleAdd() {
   const main = (body: string) => ({ 'main_test.go': `package calc\nfunc TestMain(m *testing.M) {\n${body}\n}\n` });
   table(base, [
     ['t.Skip', first('if testing.Short() {\nt.Skip()\n}'), DISABLED],
+    ['a home-made testify', { 'go.mod': 'replace github.com/stretchr/testify => ./fake\n' }, 'runner_config_changed'],
+    ['a module bump', { 'go.mod': 'require github.com/stretchr/testify v1.9.0\n' }, PASSES],
     ['t.Parallel', first('t.Parallel()'), PASSES],
     ['a new test that skips', append('func TestNew(t *testing.T) {\nt.Skip("later")\n}'), PASSES],
     ['an early return', first('if tc.a == 2 {\nreturn\n}'), DISABLED],
