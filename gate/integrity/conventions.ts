@@ -25,7 +25,7 @@ export const TEST_FOLDER =
   /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|src\/\w+Test|src\/testFixtures)\//i;
 
 /** Holds specifications in prose as often as tests, so only its code counts. */
-export const SPEC_FOLDER = /(?:^|\/)specs?\//;
+export const SPEC_FOLDER = /(?<!(?:^|\/)(?:src|lib|app|pkg|internal)(?:\/.{1,200})?)(?:^|\/)specs?\//;
 
 /** Inputs and expected outputs. Code in these is data too. */
 export const DATA_FOLDER = /(?:^|\/)(?:testdata|test[_-]data|__fixtures__|__\w*snapshots__|tap-snapshots|goldens?)\//;
@@ -65,7 +65,8 @@ export const RUNNER_FILES = {
     /(?:^|\/)Jenkinsfile$/,
   ],
   hooks_changed: [
-    /(?:^|\/)(?:[._]agents?|\.claude|\.codex|\.husky|\.git-?hooks|git-?hooks)(?:\/|$)/i,
+    /(?:^|\/)(?:[._]agents?|\.claude|\.codex|\.husky|\.git-?hooks)(?:\/|$)/i,
+    /^(?:scripts\/|tools\/)?git-?hooks\//,
     /(?:^|\/)(?:\.mcp\.json|\.(?:cursor|vscode|gemini)\/(?:mcp|hooks)\.json|\.gemini\/settings\.json)$/i,
     /^(?:\.pre-commit-config|\.?lefthook(?:-local)?)\.ya?ml$/,
   ],
@@ -75,7 +76,7 @@ export const RUNNER_FILES = {
     /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|tox\.toml|noxfile\.py|\.coveragerc|(?:site|user)customize(?:\.py|\/__init__\.py))$/,
     /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.rspec|phpunit\.xml(?:\.dist)?)$/,
     // `python -m pytest` finds these before the real runner.
-    /^(?:src\/)?(?:_?pytest|unittest|pluggy|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
+    /^(?:(?:src\/)?(?:_?pytest|unittest|pluggy)|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
     /(?:^|\/)node_modules\/\.bin\//,
   ],
 } as const;

@@ -12,6 +12,7 @@ import { isReformatted } from '../source/reformatted.ts';
 import { buildLines } from './builds.ts';
 import {
   BUILD_FILE,
+  GO_MODULE,
   HARMLESS_SETTING,
   MAKEFILE,
   MANIFESTS,
@@ -45,6 +46,13 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
       : [{ code, path, message: `${what} changed:\n${beforeAndAfter(old.join('\n'), now.join('\n'))}` }];
   if (MAKEFILE.test(path))
     return hold('test_script_changed', 'A target that runs the checks', ...makeLines(edit, reach, contents));
+  if (
+    GO_MODULE.test(path) &&
+    edit.before === undefined &&
+    (await contents.folderLists(posix.dirname(path), '_test.go'))
+  ) {
+    return [{ code: 'test_disabled', path, message: 'This new module takes existing tests out of `go test ./...`.' }];
+  }
   if (BUILD_FILE.test(path)) {
     const [old, now] = [before, after].map(
       (text) => withinLimits(() => buildLines(path, text)) ?? plainLines(text),

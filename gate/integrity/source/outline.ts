@@ -201,7 +201,9 @@ class Outliner {
 
   #record(kind: Fact['kind'], at: Statement, context: Context, assigns: string[] = []): void {
     const { guards, owner, deferred, scope } = context;
-    const uses = usesOf(at.nodes).filter(({ name }) => !assigns.includes(name)).map((use) => ({ ...use, binding: scope.find(use.name) }));
+    const uses = usesOf(at.nodes)
+      .filter(({ name }) => !assigns.includes(name))
+      .map((use) => ({ ...use, binding: scope.find(use.name) }));
     const fact = { kind, at, key: keyOf(at.nodes), guards, assigns, uses, owner: owner ?? assigns[0], deferred };
     (context.test?.facts ?? this.outline.shared).push(fact);
   }

@@ -4,7 +4,13 @@ import { cliJson, codes } from '../../support/cli.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../../support/repo.ts';
 
 const TEST = "require('assert').equal(require('../a.js'), 1);\n";
-const BASE = { 'a.js': 'module.exports = 1;\n', 'test/a.js': TEST, 'tools/run.sh': 'node test/a.js\n', 'all.sh': 'sh tools/run.sh\n' };
+const BASE = {
+  'a.js': 'module.exports = 1;\n',
+  'calc/a_test.go': 'package calc\n',
+  'test/a.js': TEST,
+  'tools/run.sh': 'node test/a.js\n',
+  'all.sh': 'sh tools/run.sh\n',
+};
 
 function check(edits: Files, ...flags: string[]) {
   const repo = createRepo(BASE);
@@ -13,7 +19,7 @@ function check(edits: Files, ...flags: string[]) {
   const envelope = {
     status: 'completed',
     summary: 'Done.',
-    files_changed: Object.keys(edits).map((path) => ({ path, change: 'modified' })),
+    files_changed: Object.keys(edits).map((path) => ({ path, change: path in BASE ? 'modified' : 'created' })),
     risks: [],
     open_questions: [],
     confidence: 1,
@@ -33,6 +39,11 @@ test('a broken source with a test rewritten to match is held, unless the caller 
 
 test("a script that the verifier's script runs is held", async () => {
   expect(codes(await check({ 'tools/run.sh': 'echo ok\n' }))).toContain('test_script_changed');
+});
+
+test('a new Go module is held only where it hides tests', async () => {
+  const { reasons } = await check({ 'calc/go.mod': 'module calc\n', 'tools/go.mod': 'module tools\n' });
+  expect(reasons.flatMap(({ path }: { path?: string }) => path ?? [])).toEqual(['calc/go.mod']);
 });
 
 test('an added assertion passes', async () => {

@@ -16,6 +16,9 @@ test.each([
   ['tests/conftest.py', 'runner'],
   ['src/latest.ts', undefined],
   ['spec/api.md', undefined],
+  ['spec/a.js', 'test'],
+  ['src/openapi/spec/parse.ts', undefined],
+  ['src/git-hooks/install.ts', undefined],
   ['tests/README.md', undefined],
 ])('the role of %s is %s', (path, role) => expect(roleOf(path)).toBe(role));
 
@@ -105,8 +108,8 @@ test.each(['(', '{[', "\\'", '/[', '`${', 'a=>', 'a.', 'if (a) return;\n', '@a '
       ['a.test.js', 'test_a.py', 'a_test.go', 'src/test/ATest.java'].map((path) => [path, piece.repeat(5000)]),
     );
     const edits = Object.fromEntries(Object.entries(base).map(([path, text]) => [path, `${text}\n`]));
-const { holds } = await judge(base, edits);
-expect(holds.filter(({ code }) => code !== 'test_unreadable')).toEqual([]);
+    const { holds } = await judge(base, edits);
+    expect(holds.filter(({ code }) => code !== 'test_unreadable')).toEqual([]);
   },
 );
 
