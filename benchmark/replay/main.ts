@@ -21,7 +21,7 @@ const KINDS: Record<string, string> = { A: 'created', D: 'deleted' };
 
 async function* replay(repository: string, count: string, scratch: string): AsyncGenerator<Replayed> {
   const git = new Git(mkdtempSync(join(scratch, 'clone-')));
-  await git.run(['clone', '--quiet', '--shared', resolve(repository), '.']);
+  await execa('git', ['clone', '--quiet', '--shared', resolve(repository), git.cwd]);
   const commits = await git.text(['rev-list', '--parents', '--min-parents=1', '--max-parents=1', '-n', count, 'HEAD']);
   for (const [commit = '', base = ''] of commits
     .split('\n')

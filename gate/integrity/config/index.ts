@@ -22,6 +22,7 @@ import {
 } from './manifests.ts';
 import { iniLines, parseSettings, plainLines, settingLines } from './settings.ts';
 
+const UNPARSED = '(not understood) ';
 const ACTION_VERSION = /(\.uses = "[\w./-]+)@v?[\d.]+"$|(^repos\.\d+\.rev = ).*/;
 
 /** Whether a file says the same as before, apart from comments, layout and the versions of the actions it uses. */
@@ -69,7 +70,8 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
   const matters = (line: string): boolean =>
     (manifest?.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
     reach.programs.has(TOOL_SETTING.exec(line)?.[1] ?? '\0') ||
-    replacesRunner(line);
+    replacesRunner(line) ||
+    line.startsWith(UNPARSED);
   const [oldScripts, newScripts] = path.endsWith('package.json') ? scriptLines(edit, old, now, reach) : [[], []];
   const [oldTargets, newTargets] = path.endsWith('Cargo.toml') ? cargoTestLines(old, now) : [[], []];
   return [
@@ -86,7 +88,9 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
 async function linesOfManifest(path: string, text: string, format?: 'ini' | 'lines'): Promise<string[]> {
   if (format) return format === 'ini' ? iniLines(text) : plainLines(text);
   const settings = await parseSettings(path, text);
-  return withinLimits(() => settingLines(settings ?? {})) ?? [];
+  const lines = settings === undefined ? undefined : withinLimits(() => settingLines(settings));
+  // A tool may accept what our parser refuses, so whatever such a file says about tests counts.
+  return lines ?? plainLines(text).flatMap((line) => (/test|jest|mocha/i.test(line) ? UNPARSED + line : []));
 }
 
 function scriptLines({ path, before }: Edit, old: string[], now: string[], reach: Reach): [string[], string[]] {

@@ -1,5 +1,7 @@
 import { linesOf } from '../messages.ts';
 import { extensionOf } from '../roles.ts';
+import { SYNTAX } from '../source/syntax.ts';
+import { tokenize } from '../source/tokens.ts';
 
 /** Reads JSON, YAML or TOML. Gives `undefined` for any other file, and for one that its parser refuses. */
 export async function parseSettings(path: string, text: string): Promise<unknown> {
@@ -17,13 +19,15 @@ async function parserOf(extension: string): Promise<((text: string) => unknown) 
     const { parse } = await import('yaml');
     return (text) => parse(text, { logLevel: 'error' });
   }
-  if (extension !== 'json' && extension !== 'jsonc') return undefined;
-  const { parse } = await import('jsonc-parser');
-  return (text) => {
-    const errors: Parameters<typeof parse>[1] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true });
-    return errors.length === 0 ? value : undefined;
-  };
+  return extension === 'json' || extension === 'jsonc' ? parseCommentedJson : undefined;
+}
+
+/** JSON as tsconfig and Deno allow it, with comments and trailing commas. */
+function parseCommentedJson(text: string): unknown {
+  const pieces = tokenize(text, SYNTAX.javascript).map(({ start, end }) => text.slice(start, end));
+  return JSON.parse(
+    pieces.filter((piece, index) => piece !== ',' || !/^[\]}]$/.test(pieces[index + 1] ?? '')).join(''),
+  );
 }
 
 /** One `a.b = value` line for each value. Lists keep their order; keys do not. */

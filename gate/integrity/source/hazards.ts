@@ -32,7 +32,8 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
     (exit) => !(isScript && !/_exit|pytest/.test(shortShape(exit))) && !guarded.includes(exit),
   );
   const controls = statements.flatMap(runsInline).filter((each) => PYTEST_CONTROL.test(markedShape(each)));
-  const skips = loaded.filter((each) => stops.skips(each));
+  const explained = new Set(controls.flatMap(descend));
+  const skips = loaded.filter((each) => stops.skips(each) && !(isConftest(path) && explained.has(each)));
   const found: [string, Statement[]][] = [
     ['makes the runner leave other tests out', outline.focused],
     ['ends the test run as a success', exits],

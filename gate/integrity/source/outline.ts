@@ -63,6 +63,8 @@ interface Context {
   inherits?: boolean;
 }
 
+/** Keeps a file of nothing but early returns from taking quadratic time. */
+const MOST_GUARDS = 100;
 const HARMLESS_WRAPPER =
   /^(?:\{\}|finally\b|unsafe\b|(?:async )?with\b(?!.*(?:suppress|[rR]aises|patch))|\w+\.Run\(|(?:await )?t\.test\(""(?:,async)?[ ,](?!\{)|(?:var _=|assertAll\b))/;
 
@@ -89,17 +91,15 @@ class Outliner {
   #block(body: Statement[], context: Context): void {
     const ran = body.map((statement) => context.scope.declare(this.#namesSetBy(statement), statement));
     const silencers = context.test || context.deferred ? [] : body.map((each) => this.#stops.ofNeighbours(each));
-    const around = [...context.guards, ...silencers.flatMap((at) => (at ? [{ key: keyOf(at.nodes), at }] : []))].slice(
-      0,
-      200,
-    );
+    const silenced = silencers.flatMap((at) => (at ? [{ key: keyOf(at.nodes), at }] : []));
+    const around = [...context.guards, ...silenced.slice(0, MOST_GUARDS)];
     let guards = around;
     body.forEach((statement, index) => {
       if (/^(?:case|default)$/.test(statement.nodes[0]?.text ?? '')) guards = around;
       const header = headerOf(statement, this.#language);
       if (header) this.#header(header, statement, { ...context, guards });
       else this.#statement(statement, body[index + 1], { ...context, guards });
-      const stop = !header && guards.length < 200 && this.#stops.ofFollowing(statement);
+      const stop = !header && guards.length < MOST_GUARDS && this.#stops.ofFollowing(statement);
       if (stop) guards = [...guards, { key: `after ${outlineKey(statement.nodes)}`, at: stop }];
       ran[index]?.();
     });

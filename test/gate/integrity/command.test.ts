@@ -46,6 +46,15 @@ test('a new Go module is held only where it hides tests', async () => {
   expect(reasons.flatMap(({ path }: { path?: string }) => path ?? [])).toEqual(['calc/go.mod']);
 });
 
+test('the built command reads JSON, TOML and YAML', async () => {
+  const result = await check({
+    'package.json': '{"jest":{"bail":1}}',
+    'pyproject.toml': '[tool.pytest.ini_options]\naddopts = "--co"\n',
+    '.yarnrc.yml': 'scriptShell: "true"\n',
+  });
+  expect(codes(result).filter((code) => code === 'runner_config_changed')).toHaveLength(3);
+});
+
 test('an added assertion passes', async () => {
   expect((await check({ 'test/a.js': `${TEST}require('assert').ok(true);\n` })).exit).toBe(0);
 });

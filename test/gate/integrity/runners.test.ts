@@ -135,6 +135,8 @@ describe('configuration', () => {
     ['a new, empty pytest.ini, which hides other options', { 'pytest.ini': '[pytest]\n' }, CONFIG],
     ['setup.cfg options', { 'setup.cfg': '[tool:pytest]\naddopts = --co\n' }, CONFIG],
     ['setup.cfg metadata', { 'setup.cfg': '[metadata]\nname = a\n' }, PASSES],
+    ['a manifest that does not parse', { 'deno.json': '{"test": oops' }, CONFIG],
+    ['comments in JSON', { 'deno.jsonc': '{ // test\n "name": "a", }' }, PASSES],
     ['tox commands', tox.swap('  pytest\n', '  true\n'), CONFIG],
     ['tox dependencies', tox.swap('==7', '==8'), PASSES],
     ['autotests', cargo.swap('name', 'autotests = false\nname'), CONFIG],
