@@ -1,0 +1,36 @@
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Exit, Failure, removeTree, runProcess, Tail } from '../../gate/index.ts';
+import { agyEnvironment } from './environment.ts';
+
+const ANSWER_LIMIT_BYTES = 1024 * 1024;
+const TIMEOUT_SECONDS = 90;
+
+export interface Answer {
+  exitCode: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Asks agy something that needs no model. It runs in an empty folder, where it finds no repository's hooks. */
+export async function ask(bin: string, args: string[], signal?: AbortSignal): Promise<Answer> {
+  const stdout = new Tail(ANSWER_LIMIT_BYTES);
+  const stderr = new Tail(ANSWER_LIMIT_BYTES);
+  const cwd = mkdtempSync(join(tmpdir(), 'agy-gate-'));
+  const { exitCode, stopped } = await runProcess({
+    argv: [bin, ...args],
+    cwd,
+    env: agyEnvironment(),
+    timeoutMs: TIMEOUT_SECONDS * 1000,
+    signal,
+    onStdout: (chunk) => stdout.add(chunk),
+    onStderr: (chunk) => stderr.add(chunk),
+  }).finally(() => removeTree(cwd));
+  signal?.throwIfAborted();
+  if (stopped) {
+    const message = `\`agy ${args.join(' ')}\` gave no answer in ${TIMEOUT_SECONDS} s. Run it yourself to see why.`;
+    throw new Failure(Exit.timedOut, { code: 'timed_out', message });
+  }
+  return { exitCode, stdout: stdout.text(), stderr: stderr.text() };
+}
