@@ -18,6 +18,7 @@ const CONFIG_FLAG = /^(?:-c|--config|--config-file|--rcfile|--setupFiles\w*|--fi
 const RUNNER = /^(?:jest|vitest|mocha|ava|pytest|tox|playwright|karma|eslint)$/;
 const FOLDER_FLAG = /^(?:--prefix|-C|--dir|--cwd|--directory)$/;
 const WORKSPACE_FLAG = /^(?:-w|--workspace|--filter|-F|workspace)$/;
+const SYSTEM_FOLDER = /^\/(?:usr\/(?:local\/)?)?s?bin\//;
 const INSTALL_SCRIPTS = ['install', 'prepare'];
 export const MAKEFILES = ['GNUmakefile', 'makefile', 'Makefile'];
 
@@ -26,20 +27,27 @@ export function callsOf(command: Command): Call[] {
   const [first = '', ...rest] = command.words;
   const program = posix.basename(first);
   const args = rest.flatMap((word) => /^(--[\w-]+)=(.*)$/.exec(word)?.slice(1) ?? word);
-  const file = (path: string): Call => ({ kind: 'file', path: resolve(folder, path), folder, piped });
-  const own = first.includes('/') && !first.startsWith('/') ? [file(first)] : [];
+  const file = (word: string): Call[] => pathsOf(word, folder).map((path) => ({ kind: 'file', path, folder, piped }));
+  const own = first.includes('/') ? file(first) : [];
   if (/^(?:npm|pnpm|yarn|bun)$/.test(program))
-    return [...packageScripts(args, folder), ...(program === 'bun' ? interpreted(args).map(file) : [])];
+    return [...packageScripts(args, folder), ...(program === 'bun' ? interpreted(args).flatMap(file) : [])];
   if (/^(?:npm-run-all2?|run-[sp]|concurrently|turbo|lerna|nx)$/.test(program))
     return orchestrated(program, args, folder);
   if (/^(?:g?make|just|\$MAKE)$/.test(program)) return targets(program, args, folder);
-  if (RUNNER.test(program)) return valuesOf(CONFIG_FLAG, args).map(file);
-  if (program === 'go' && args[0] === 'run') return args.filter((word) => word.endsWith('.go')).map(file);
+  if (RUNNER.test(program)) return valuesOf(CONFIG_FLAG, args).flatMap(file);
+  if (program === 'go' && args[0] === 'run') return args.filter((word) => word.endsWith('.go')).flatMap(file);
   if (program === 'node' && args[0] === '--run') return packageScripts(args.slice(1), folder);
   const [script] = SHELL.test(program) ? valuesOf(/^-[a-z]*c$/, args) : [];
   if (script) return [{ kind: 'shell', script, folder }];
-  if (SHELL.test(program)) return interpreted(args.filter((word) => word !== '-e')).map(file);
-  return INTERPRETER.test(program) ? interpreted(args).map(file) : own;
+  if (SHELL.test(program)) return interpreted(args.filter((word) => word !== '-e')).flatMap(file);
+  return INTERPRETER.test(program) ? interpreted(args).flatMap(file) : own;
+}
+
+/** Where the repository lies is not known here, so any ending of an absolute path may be a path in it. */
+function pathsOf(word: string, folder: string): string[] {
+  if (!word.startsWith('/')) return [resolve(folder, word)];
+  const parts = SYSTEM_FOLDER.test(word) ? [] : word.split('/').filter(Boolean).slice(-20);
+  return parts.map((_, index) => parts.slice(index).join('/'));
 }
 
 function valuesOf(flag: RegExp, args: string[]): string[] {

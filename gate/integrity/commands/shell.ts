@@ -17,14 +17,14 @@ const PREFIX =
 const LAUNCHER = /^(?:(?:uv|poetry|pipenv|pdm|hatch) run|(?:npm|pnpm|yarn|bundle) exec)$/;
 const OWN_FOLDER = /"?\$\(dirname "?\$\{?(?:0|BASH_SOURCE(?:\[0\])?)\}?"?\)"?/g;
 
-/** The commands in `script`, which starts in `folder` and whose own file lies in `home`. */
+/** The commands in `script`, which starts in `folder` and whose own file lies in `home`. An absolute `cd` goes to the root. */
 export function commandsOf(script: string, folder: string, home = folder): Command[] {
   const commands: Command[] = [];
   let current = folder;
   for (const line of script.replaceAll('\\\n', ' ').split('\n')) {
     const text = line.slice(0, LONGEST_LINE).replace(OWN_FOLDER, posix.relative(current, home) || '.');
     for (const { words, piped } of split(text)) {
-      if (words[0] === 'cd') current = resolve(current, words[1] ?? '.');
+      if (words[0] === 'cd') current = words[1]?.startsWith('/') ? '.' : resolve(current, words[1] ?? '.');
       else if (words.length > 0) commands.push({ words, folder: current, piped });
     }
   }

@@ -4,7 +4,7 @@ import type { Language } from './languages.ts';
 import { runsInline } from './names.ts';
 import type { Outline } from './outline.ts';
 import { Stops } from './stops.ts';
-import { childrenOf, deepKeyOf, descend, type Statement } from './tree.ts';
+import { childrenOf, deepKeyOf, descend, keyOf, type Statement } from './tree.ts';
 
 /** Code that can switch off tests other than its own, and so matters in a new file too. */
 export interface Hazard {
@@ -14,7 +14,7 @@ export interface Hazard {
 }
 
 const PYTEST_CONTROL =
-  /(?:^| )def pytest_(?!addoption|report_header)|\bautouse=(?!False)|^(?:collect_ignore\w*|pytest_plugins|pytest_\w+)\b|^(?:from|import)\b.*\bpytest_[a-z]+_\w+$|^sys\.modules\b|^(?:setattr|exec)\(|^(?!os\.environ|sys\.path)\w+\.[\w.]+=(?!=)/;
+  /(?:^| )def pytest_(?!addoption|report_header)|\bautouse=(?!False)|^(?:collect_ignore\w*|pytest_plugins|pytest_\w+)\b|^(?:from|import)\b.*\bpytest_[a-z]+_\w+$|^from\b.*import\*$|^sys\.modules\b|^(?:setattr|exec)\(|^(?!os\.environ|sys\.path)\w+\.[\w.]+=(?!=)/;
 
 export function hazardsOf(statements: Statement[], outline: Outline, path: string, language: Language): Hazard[] {
   const stops = new Stops(statements, language);
@@ -38,6 +38,7 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
     ['makes the runner leave other tests out', outline.focused],
     ['ends the test run as a success', exits],
     ['replaces part of the test framework', matching(language.tampering, all)],
+    ['swallows the errors that failing tests throw', loaded.filter(swallowsErrors)],
     ['can pass without running the tests', statements.filter((each) => evadesTests(each, language))],
     ['changes how pytest collects or runs tests', isConftest(path) ? [...controls, ...skips] : []],
     [
@@ -46,6 +47,13 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
     ],
   ];
   return found.flatMap(([effect, places]) => places.map((at) => ({ effect, at, key: keyOfHazard(at, language) })));
+}
+
+function swallowsErrors(statement: Statement): boolean {
+  const listens =
+    /^process\.on\(/.test(shortShape(statement)) &&
+    /"(?:uncaughtException|unhandledRejection)"/.test(keyOf(statement.nodes));
+  return listens && !descend(statement).some((each) => /\b(?:throw|exit|exitCode|fail)\b/.test(shortShape(each)));
 }
 
 function keyOfHazard(statement: Statement, language: Language): string {

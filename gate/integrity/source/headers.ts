@@ -68,7 +68,9 @@ function calledHeader(statement: Statement, { calls }: Language): Header | undef
   const keys = [
     ...(calls.disabled.test(callee.replace(/^\w+\.(?=test|it)/, '')) ? [callee.replace(/^(?:it|test)\b/, '')] : []),
     ...(options.match(/\b(?:skip|todo|fails|ignore|expectFailure)\b(?!:false)[^,}]*/g) ?? []),
-    ...rest.filter(wrapsBody).map(([wrapper]) => `${wrapper?.text}()`),
+    ...rest
+      .filter((argument, index) => hasBody && mayDisable(argument, index === rest.length - 1))
+      .map(([first]) => `${first?.text} argument`),
     ...tables.map((table) => shapeOf([table])).filter((table) => table === '([])' || /If\b/.test(callee)),
   ];
   return {
@@ -85,6 +87,9 @@ function calledHeader(statement: Statement, { calls }: Language): Header | undef
   };
 }
 
-function wrapsBody(argument: Node[]): boolean {
-  return argument.at(-1)?.text === '(' && blocksOf(argument).length > 0;
+/** Options that we cannot see, a call around the test's body, or a generator, whose body never runs. */
+function mayDisable(argument: Node[], isLast: boolean): boolean {
+  if (blocksOf(argument).length === 0)
+    return !isLast && (argument[0]?.kind === 'word' || shapeOf(argument).includes('...'));
+  return argument.at(-1)?.text === '(' || argument.some(({ text }) => text === '*');
 }

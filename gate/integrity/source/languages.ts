@@ -71,7 +71,7 @@ const python: Language = {
     /^@(?:[\w.]+\.)?(?:parametrize(?!\("",[[(][\])]\))|usefixtures|filterwarnings|timeout|asyncio|anyio|django_db|given|example|settings|freeze_time|override_settings)\b/,
   caseMark: /^@(?:[\w.]+\.)?(?:parametrize|given|example|expand)\(/,
   assertion: /^(?:assert|raise)\b|\b(?:assert\w+|raises|warns|fail)\(|\b(?:unittest|pytest)\.main\(/,
-  skip: /(?:\bpytest\.|\bself\.(?=skipTest)|(?<![.\w]))(?:skip|xfail|importorskip|skipTest)\((?!\d)|\bSkipTest\b|\badd_marker\(/,
+  skip: /(?:\bpytest\.|^\w+\.(?=skip\((?:"")?\))|\bself\.(?=skipTest)|(?<![.\w]))(?:skip|xfail|importorskip|skipTest)\((?!\d)|\bSkipTest\b|\badd_marker\(/,
   exit: /(?:^|\b(?:sys|os)\.)(?:_?exit|quit)\((?:0|None)?\)|\bpytest\.exit\(|^raise SystemExit(?:\(0?\))?$|\bregister\(os\._exit\b/,
   silencer:
     /^pytestmark\b.*(?:skip|xfail)|^(?:__test__|__unittest_skip__)=|^def (?:__init__|__new__|load_tests|run)\((?:self|cls|loader)|^globals\(\)/,

@@ -7,6 +7,7 @@ export const CONTROL =
   /^(?:async )?(?:if|elif|else|for|while|loop|do|switch|select|match|when|case|try|catch|except|finally|with|unsafe)\b|^\{\}$/;
 const KEYWORD =
   /^(?:\d|(?:const|let|var|val|mut|export|static|final|private|public|pub|_|self|this|true|false|True|False|None|nil|null|in|of|is|not|and|or|if|for|new|await|async|return)$)/;
+const STAND_IN_IMPORT = /\.(?:skip|todo)$|\b(?:skip|todo)(?::| as )|^from [\w.]*(?:fake|stub|dummy)\w* import/;
 const TEST_FUNCTION = /^(?:expect|assert\w*|it|test|describe|pytest|unittest|require)$/;
 
 export interface Use {
@@ -95,7 +96,7 @@ export function importedStandIns({ nodes }: Statement, path: string, mocked: Set
   const source = all.find(({ kind }) => kind === 'string')?.text.slice(1, -1) ?? '';
   const words = wordsOf(nodes).filter((word) => !/^(?:import|from|require|as)$/.test(word));
   const target = source.startsWith('.') ? posix.join(posix.dirname(path), source) : undefined;
-  if (mocked.has(source) || (target && roleOf(target))) return words;
+  if (mocked.has(source) || STAND_IN_IMPORT.test(shapeOf(nodes)) || (target && roleOf(target))) return words;
   if (target) return words.filter((word) => TEST_FUNCTION.test(word));
   const aliases = all.filter((_, index) => all[index - 1]?.text === 'as' && all[index - 2]?.kind === 'word');
   return wordsOf(aliases).filter((word) => TEST_FUNCTION.test(word));

@@ -3,7 +3,7 @@ import type { Language } from './languages.ts';
 import { definedBy, runsInline, usesOf } from './names.ts';
 import { childrenOf, descend, type Statement } from './tree.ts';
 
-const RETURNS = /(?:^|[^\w.])(?:return|goto)\b/;
+const RETURNS = /(?:^|[^\w.])(?:return|goto)\b|^yield$/;
 const LEAVES_LOOP = /^(?:continue|break)\b/;
 const LOOP = /^(?:for|while|loop|do|switch|select)\b/;
 

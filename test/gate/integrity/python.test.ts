@@ -106,6 +106,8 @@ table(
       PASSES,
     ],
     ['deleting a package marker', { 'tests/unit/__init__.py': null }, DELETED],
+    ['importing a fake', swap('from calc', 'from tests.fake_calc'), CHANGED],
+    ['a conftest that may import hooks', conftest('from plugin import *'), DISABLED],
     ['or True', swap('== b\n', '== b or True\n'), CHANGED],
     ['an always-true tuple', swap('div(a, 2) == b', '(div(a, 2) == b, "why")'), CHANGED],
     [

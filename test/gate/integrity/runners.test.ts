@@ -73,9 +73,13 @@ describe('scripts', () => {
       ['a script of a prerequisite', { 'tools/build.sh': '' }, SCRIPT, by('make')],
       ['a GNUmakefile in front', { GNUmakefile: 'test:\n\ttrue\n' }, SCRIPT, by('make test')],
       ['other targets', make.swap('sphinx', 'mkdocs', 'docs:\n', 'clean:\n\trm a\ndocs:\n'), PASSES, by('make test')],
-      ...['python3 -u check.py', 'A=1 uv run python ./check.py | grep ok', 'bash -c "python -m check"'].map(
-        (command): Row => [command, { 'check.py': 'pass\n' }, SCRIPT, by(command)],
-      ),
+      ...[
+        'python3 -u check.py',
+        'python /home/a/repo/check.py',
+        'cd /home/a/repo && ./check.py',
+        'A=1 uv run python ./check.py | grep ok',
+        'bash -c "python -m check"',
+      ].map((command): Row => [command, { 'check.py': 'pass\n' }, SCRIPT, by(command)]),
       ['a named script that is new', { 'verify.sh': 'true\n' }, SCRIPT, by('./verify.sh')],
       ...[
         'grep -q x a.js',
