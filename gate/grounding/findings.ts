@@ -67,13 +67,17 @@ function groundFinding(reported: unknown, revision: Revision, options: Grounding
   const file = revision(data.file);
   if ('reason' in file) return file;
   const place = locate(data, file);
-  if ('reason' in place) return place;
+  return 'reason' in place ? place : findingAt(data, file.path, place, options);
+}
+
+/** A finding whose place is known. */
+export function findingAt(data: ReportedFinding, path: string, place: Located, options: GroundingOptions): Finding {
   const severity = STYLE.test(data.category) && data.severity !== 'nit' ? 'low' : data.severity;
-  const inTarget = options.isInTarget?.(file.path, place) ?? true;
+  const inTarget = options.isInTarget?.(path, place) ?? true;
   return {
-    id: sha256([file.path, data.category, fingerprintOf(place)].join('\0')).slice(0, 12),
+    id: sha256([path, data.category, fingerprintOf(place)].join('\0')).slice(0, 12),
     ...data,
-    file: file.path,
+    file: path,
     line: place.line,
     end_line: place.endLine,
     cited_line: data.line === place.line ? undefined : data.line,

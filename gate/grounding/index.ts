@@ -1,4 +1,4 @@
-export { type Finding, type Grounded, groundFindings, type Rejected, type Revision } from './findings.ts';
+export { type Finding, findingAt, type Grounded, groundFindings, type Rejected, type Revision } from './findings.ts';
 export { type GroundRequest, type GroundResult, ground, malformedReport } from './ground.ts';
 export { type FileVersions, type Located, locate, type Refusal, type Side } from './locate.ts';
 export { haveSimilarTitles, mergeFindings } from './merge.ts';

@@ -70,7 +70,7 @@ function withoutNumbers(draft: Draft): Draft | undefined {
   if (Number.isNaN(numbered)) return undefined;
   const lines = draft.lines.flatMap((line, at) => {
     const skips = numberOf(line) > numberOf(draft.lines[at - 1]) + 1;
-    return [...(skips ? ['...'] : []), line.replace(LINE_NUMBER, '$1')];
+    return [...(skips ? ['...'] : []), line.replace(LINE_NUMBER, (_, sign) => sign || ' ')];
   });
   const [prefix = '', ...more] = draft.lines.flatMap((line) => LINE_NUMBER.exec(line)?.[0] ?? []);
   return { lines, startsLine: true, numbered, doubtful: more.length === 0 && /\d[ -]?$/.test(prefix) };

@@ -5,8 +5,8 @@ export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'nit'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 export const FAIL_ON = [...SEVERITIES, 'none'] as const;
 export type FailOn = (typeof FAIL_ON)[number];
-export const CONFIDENCES = ['high', 'medium', 'low'] as const;
-export const FINDINGS_LIMIT = 10_000;
+const CONFIDENCES = ['high', 'medium', 'low'] as const;
+const FINDINGS_LIMIT = 10_000;
 
 const inAnyCase = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> =>
   z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), schema);

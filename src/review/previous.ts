@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { describeIssues, haveSimilarTitles, locate, messageOf, usageError } from '../../gate/index.ts';
+import { readInput } from './input.ts';
+import type { ReviewedFiles } from './material/reviewed-files.ts';
+import type { Comparison, ReviewFinding } from './result.ts';
+
+const earlierSchema = z.object({
+  id: z.string(),
+  file: z.string(),
+  line: z.number(),
+  quote: z.string(),
+  title: z.string(),
+  severity: z.string(),
+  side: z.enum(['new', 'old']).default('new'),
+});
+export type Earlier = z.infer<typeof earlierSchema>;
+
+/** The findings of an earlier `review --json`. */
+export async function readPrevious(file: string): Promise<Earlier[]> {
+  const text = await readInput(file, '--previous');
+  try {
+    return z.object({ findings: z.array(earlierSchema) }).parse(JSON.parse(text)).findings;
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? describeIssues(error) : messageOf(error);
+    throw usageError('bad_previous', `${file} is not the output of \`agy-gate review --json\`: ${cause}.`);
+  }
+}
+
+/** Marks each finding as new or persisting, and says what became of the earlier ones that were not repeated. */
+export async function compareWithPrevious(
+  findings: ReviewFinding[],
+  previous: Earlier[],
+  { files, seesWholeTree }: { files: ReviewedFiles; seesWholeTree: boolean },
+): Promise<Comparison> {
+  await files.load(previous.map(({ file }) => file));
+  const comparison: Comparison = { resolved: [], not_reported_again: [] };
+  for (const finding of findings) finding.status = 'new';
+  for (const earlier of previous) {
+    const path = files.find(earlier.file)?.path;
+    const candidates = findings.filter(({ status, file }) => status === 'new' && file === (path ?? earlier.file));
+    const again =
+      candidates.find(({ id }) => id === earlier.id) ??
+      candidates.find((each) => haveSimilarTitles(each, earlier) && !previous.some(({ id }) => id === each.id));
+    const { id, file, line, title, severity } = earlier;
+    if (again) again.status = 'persisting';
+    else comparison[isResolved(earlier, files, seesWholeTree) ? 'resolved' : 'not_reported_again'].push({ id, file, line, title, severity });
+  }
+  return comparison;
+}
+
+/** Only the code can show a fix: what was quoted is gone or, for a deletion, is back. */
+function isResolved(earlier: Earlier, files: ReviewedFiles, seesWholeTree: boolean): boolean {
+  const file = files.revision(earlier.file);
+  if ('reason' in file) return seesWholeTree && earlier.side === 'new';
+  const place = locate(earlier, { ...file, hasOldSide: false });
+  const isGone = 'reason' in place && place.reason === 'quote_not_found';
+  return earlier.side === 'new' ? isGone : !('reason' in place);
+}

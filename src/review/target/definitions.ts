@@ -1,0 +1,90 @@
+import { createRequire } from 'node:module';
+import { extname } from 'node:path';
+import type { Language, Node } from '@vscode/tree-sitter-wasm';
+import type { LineRange } from '../../../gate/index.ts';
+import { BINDINGS, CALLABLES, GRAMMARS, type Grammar, WRAPPERS } from './grammars.ts';
+
+export interface Definition {
+  /** From the outermost owner to the name itself, such as `['Cart', 'total']`. */
+  names: string[];
+  range: LineRange;
+}
+
+type TreeSitter = typeof import('@vscode/tree-sitter-wasm');
+
+const PARSE_LIMIT = 2_000_000;
+const languages = new Map<string, Promise<Language>>();
+let treeSitter: Promise<TreeSitter> | undefined;
+
+export function grammarOf(path: string): Grammar | undefined {
+  return GRAMMARS.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
+}
+
+/** The functions, classes and types that a file defines. A language without a grammar has none. */
+export async function definitionsIn(path: string, text: string): Promise<Definition[]> {
+  const grammar = grammarOf(path);
+  if (!grammar || text.length > PARSE_LIMIT) return [];
+  treeSitter ??= loadTreeSitter();
+  const { Parser, Language } = await treeSitter;
+  const wasm = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar.name}.wasm`);
+  const language = languages.get(wasm) ?? Language.load(wasm);
+  languages.set(wasm, language);
+  const parser = new Parser().setLanguage(await language);
+  const tree = parser.parse(text);
+  try {
+    return tree ? definitionsBelow(tree.rootNode, grammar) : [];
+  } finally {
+    tree?.delete();
+    parser.delete();
+  }
+}
+
+async function loadTreeSitter(): Promise<TreeSitter> {
+  const module = createRequire(import.meta.url)('@vscode/tree-sitter-wasm') as TreeSitter;
+  await module.Parser.init();
+  return module;
+}
+
+function definitionsBelow(root: Node, grammar: Grammar): Definition[] {
+  const definitions: Definition[] = [];
+  const owners: { end: number; names: string[] }[] = [];
+  for (const node of root.descendantsOfType(grammar.definitions)) {
+    const own = node?.isNamed && defines(node) ? namesOf(node) : [];
+    if (!node || own.length === 0) continue;
+    while ((owners.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= node.startIndex) owners.pop();
+    const names = [...(owners.at(-1)?.names ?? []), ...own];
+    owners.push({ end: node.endIndex, names });
+    definitions.push({ names, range: rangeOf(node) });
+  }
+  return definitions;
+}
+
+function defines(node: Node): boolean {
+  if (node.type.endsWith('_specifier')) return node.childForFieldName('body') !== null;
+  if (!BINDINGS.includes(node.type)) return true;
+  const value = node.childForFieldName('value') ?? node.childForFieldName('right');
+  if (!value || /^(?:await )?(?:require|import)\(/.test(value.text)) return false;
+  const isTopLevel = ['program', 'export_statement'].includes(node.parent?.parent?.type ?? '');
+  return CALLABLES.includes(value.type) || (isTopLevel && node.type === 'variable_declarator');
+}
+
+function namesOf(node: Node): string[] {
+  const field = (name: string): Node | null => node.childForFieldName(name);
+  let name = field('name') ?? field('key') ?? field('property') ?? field('left') ?? field('declarator') ?? field('type');
+  // C wraps a function's name in a declarator for its parameters, and one more for each pointer.
+  while (name?.type.endsWith('_declarator')) name = name.childForFieldName('declarator') ?? name.firstNamedChild;
+  if (!name || name.type.endsWith('_pattern')) return [];
+  const receiver = field('receiver')?.firstNamedChild?.childForFieldName('type');
+  return [receiver, name]
+    .flatMap((each) => each?.text.replace(/[<[].*/s, '').match(/[\p{L}\p{N}_$#?!~]+/gu) ?? [])
+    .filter((part) => !['prototype', 'this', 'module', 'exports'].includes(part));
+}
+
+function rangeOf(node: Node): LineRange {
+  const whole = node.parent && WRAPPERS.includes(node.parent.type) ? node.parent : node;
+  let first = whole;
+  while (first.previousNamedSibling && /^(?:attribute_item|decorator)$/.test(first.previousNamedSibling.type)) {
+    first = first.previousNamedSibling;
+  }
+  return [first.startPosition.row + 1, whole.endPosition.row + 1];
+}

@@ -1,0 +1,24 @@
+import type { LineRange, Secret } from '../../../gate/index.ts';
+import type { Unreviewed } from '../result.ts';
+
+/** What is under review, frozen as plain data, so that the user may go on editing. */
+export interface Subject {
+  description: string;
+  root: string;
+  /** The revision that the reviewer may browse. Without it, the reviewer gets only the text of `files`. */
+  tree?: string;
+  files: TargetFile[];
+  skipped: Unreviewed[];
+  notes: string[];
+}
+
+/** A file in the target: a change from blob to blob, a whole blob, or text that the user named. */
+export interface TargetFile {
+  path: string;
+  kind: 'created' | 'modified' | 'deleted' | 'whole';
+  renamedFrom?: string;
+  before?: string;
+  after?: string;
+  /** In place of `after`. It is redacted already, so that no plan on disk holds a secret. */
+  named?: { text: string; secrets: Secret[]; ranges: LineRange[]; language?: string };
+}
