@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { describeIssues, haveSimilarTitles, locate, messageOf, usageError } from '../../gate/index.ts';
 import { readInput } from './input.ts';
+import { holdsCredentials } from './material/file-kinds.ts';
 import type { ReviewedFiles } from './material/reviewed-files.ts';
 import type { Comparison, ReviewFinding } from './result.ts';
 
@@ -51,7 +52,7 @@ export async function compareWithPrevious(
 /** Only the code can show a fix: what was quoted is gone or, for a deletion, is back. */
 function isResolved(earlier: Earlier, files: ReviewedFiles, seesWholeTree: boolean): boolean {
   const file = files.revision(earlier.file);
-  if ('reason' in file) return seesWholeTree && earlier.side === 'new';
+  if ('reason' in file) return seesWholeTree && earlier.side === 'new' && !holdsCredentials(earlier.file);
   const place = locate(earlier, { ...file, hasOldSide: false });
   const isGone = 'reason' in place && place.reason === 'quote_not_found';
   return earlier.side === 'new' ? isGone : !('reason' in place);

@@ -17,7 +17,7 @@ function findingBlocks(finding: ReviewFinding): string[] {
   return [
     `### ${finding.priority} ${finding.severity}: ${markdownText(finding.title)}`,
     [markdownCode(placeOf(finding)), ...tagsOf(finding).map(markdownText), markdownCode(finding.id)].join(' · '),
-    markdownExcerpt(finding),
+    ...(finding.excerpt.length > 0 ? [markdownExcerpt(finding)] : []),
     markdownText(finding.problem),
     ...detailsOf(finding).map(([label, text]) => `**${label}:** ${markdownText(text)}`),
   ];

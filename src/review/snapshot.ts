@@ -1,0 +1,146 @@
+import { mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { execa } from 'execa';
+import * as z from 'zod';
+import {
+  type Git,
+  hasCode,
+  isWithin,
+  Mode,
+  onDisk,
+  redactSecrets,
+  removeTree,
+  textOfBytes,
+  unlessMissing,
+} from '../../gate/index.ts';
+import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
+import { VERSION } from '../package.ts';
+import { readBlobs } from './material/blobs.ts';
+import { holdsCredentials } from './material/file-kinds.ts';
+import { emptyTree } from './target/revisions.ts';
+
+interface Update {
+  path: string;
+  mode: string;
+  oid: string;
+}
+
+/** Another release may redact other things, so it starts afresh. */
+const stateSchema = z.object({ version: z.literal(VERSION), tree: z.string(), withheld: z.array(z.string()) });
+type State = z.infer<typeof stateSchema>;
+
+/** What agy would run or obey, and names that would lead out of the folder. Case is ignored, as on macOS. */
+const BARRED_NAMES = new Set([...AGENT_CONFIG_FOLDERS, '.gemini', '.mcp.json', '.git', '..', '.', '']);
+const INSTRUCTION_FILE = /(?:^|\/)(?:AGENTS|GEMINI)\.md$/i;
+
+/**
+ * A tree's text files with their secrets redacted, and nothing else: no history, credentials, agent hooks or links
+ * that lead outside. It lives in a leased directory, and only what differs from the last use is rewritten.
+ */
+export class Snapshot {
+  readonly folder: string;
+  readonly #git: Git;
+  /** Written last, so that whatever is newer was not put there by us. */
+  readonly #stateFile: string;
+
+  constructor(git: Git, directory: string) {
+    this.#git = git;
+    this.folder = join(realpathSync.native(directory), 'files');
+    this.#stateFile = join(directory, 'snapshot.json');
+  }
+
+  /** Instruction files among `changed` are left out, since agy would take them as orders from the code's author. */
+  async prepare(tree: string, changed: string[] = []): Promise<void> {
+    const withheld = changed.filter((path) => INSTRUCTION_FILE.test(path));
+    const earlier = await this.#reusableState();
+    rmSync(this.#stateFile, { force: true });
+    if (!earlier) removeTree(this.folder);
+    mkdirSync(this.folder, { recursive: true });
+    const updates = new Map((await this.#updates(earlier, tree)).map((update) => [update.path, update]));
+    const paths = [...updates.keys(), ...withheld].filter(isAdmitted);
+    if (earlier) for (const path of paths) this.#remove(path);
+    await this.#write(paths.flatMap((path) => (withheld.includes(path) ? [] : (updates.get(path) ?? []))));
+    writeFileSync(this.#stateFile, JSON.stringify({ version: VERSION, tree, withheld } satisfies State));
+  }
+
+  /** What was created, changed or removed since `prepare`. It goes by change times, which a program cannot set. */
+  async touched(): Promise<string[]> {
+    const found = await execa('find', [this.folder, '-cnewer', this.#stateFile, '-print0'], { reject: false });
+    const paths = found.stdout.split('\0').slice(0, -1);
+    if (found.failed && paths.length === 0) return ['.'];
+    return paths.map((path) => posix.relative(this.folder, path) || '.');
+  }
+
+  async #reusableState(): Promise<State | undefined> {
+    const state = stateSchema.safeParse(readJson(this.#stateFile)).data;
+    if (!state || (await this.touched()).length > 0) return undefined;
+    const { exitCode } = await this.#git.run(['cat-file', '-e', state.tree], { answers: [1, 128] });
+    return exitCode === 0 ? state : undefined;
+  }
+
+  async #updates(earlier: State | undefined, tree: string): Promise<Update[]> {
+    const empty = await emptyTree(this.#git);
+    const restored = earlier?.withheld.length ? await this.#diff(empty, tree, earlier.withheld) : [];
+    return [...(await this.#diff(earlier?.tree ?? empty, tree)), ...restored];
+  }
+
+  async #diff(from: string, to: string, paths: string[] = []): Promise<Update[]> {
+    const args = ['--literal-pathspecs', 'diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...paths];
+    const fields = await this.#git.fields(args);
+    return Array.from({ length: fields.length / 2 }, (_, at) => {
+      const [, mode = '', , oid = ''] = (fields[2 * at] ?? '').split(' ');
+      return { path: fields[2 * at + 1] ?? '', mode, oid };
+    });
+  }
+
+  /** A folder goes with its last file, or its name would tell of an earlier review. */
+  #remove(path: string): void {
+    unlessMissing(() => removeTree(onDisk(this.folder, path)));
+    try {
+      for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) rmdirSync(onDisk(this.folder, folder));
+    } catch (error) {
+      if (!hasCode(error, 'ENOTEMPTY', 'ENOENT', 'ENOTDIR')) throw error;
+    }
+  }
+
+  /** Links come last, so that nothing is ever written through one. */
+  async #write(updates: Update[]): Promise<void> {
+    const files = updates.filter(({ mode }) => mode === Mode.file || mode === Mode.executable);
+    const entries = [...files, ...updates.filter(({ mode }) => mode === Mode.link)];
+    const folders = new Set<string>();
+    for await (const [index, content] of readBlobs(this.#git, entries.map(({ oid }) => oid))) {
+      const entry = entries[index];
+      if (!entry || typeof content === 'string') continue;
+      const [folder, file] = [dirname(entry.path), onDisk(this.folder, entry.path)];
+      if (!folders.has(folder)) mkdirSync(onDisk(this.folder, folder), { recursive: true });
+      folders.add(folder);
+      if (entry.mode === Mode.link) this.#link(entry.path, textOfBytes(content));
+      else writeFileSync(file, await redactSecrets(content.toString(), entry.path), { mode: Number(`0o${entry.mode.slice(3)}`) });
+    }
+  }
+
+  /** With `..` allowed only at the start of a target, no chain of links can climb further than each appears to. */
+  #link(path: string, target: string): void {
+    const folder = dirname(join(this.folder, path));
+    const isPlain = !target.startsWith('/') && !/(?:^|\/)\.\.(?:\/|$)/.test(target.replace(/^(?:\.\.\/)*/, ''));
+    if (!isPlain || isWithin('..', posix.join(dirname(path), target)) || INSTRUCTION_FILE.test(path)) return;
+    if (unlessMissing(() => realpathSync.native(folder)) !== folder) return;
+    try {
+      symlinkSync(target, onDisk(this.folder, path));
+    } catch (error) {
+      if (!hasCode(error, 'EEXIST', 'ENAMETOOLONG', 'ENOENT')) throw error;
+    }
+  }
+}
+
+function isAdmitted(path: string): boolean {
+  return !holdsCredentials(path) && !path.split('/').some((name) => BARRED_NAMES.has(name.toLowerCase()));
+}
+
+function readJson(file: string): unknown {
+  try {
+    return JSON.parse(readFileSync(file, 'utf8'));
+  } catch {
+    return undefined;
+  }
+}
