@@ -1,0 +1,138 @@
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import type { ScriptedTurn } from '../support/agy.ts';
+import { cliJson, codes } from '../support/cli.ts';
+import { tempDir } from '../support/repo.ts';
+import { CART, finding } from '../support/review.ts';
+import { approves, GOOD_CART, reports, scene } from './support.ts';
+
+describe('exits', () => {
+  test('10: a grounded finding, with its line corrected, wins over an invented one', async () => {
+    const { review } = scene([reports([finding({ line: 40 }), finding({ quote: 'eval(items)', title: 'Invented' })])]);
+    expect(await review()).toMatchObject({
+      exit: 10,
+      verdict: 'request_changes',
+      findings: [{ line: 3, priority: 'P1' }],
+      rejected: [{ title: 'Invented', reason: 'quote_not_found' }],
+    });
+  });
+
+  test('0: findings outside the target are listed and do not gate', async () => {
+    const elsewhere = finding({ file: 'old.js', quote: 'eval(input)' });
+    const { review } = scene([reports([elsewhere])], { 'old.js': 'eval(input);\n' });
+    expect(await review()).toMatchObject({ exit: 0, verdict: 'approve', findings: [{ in_target: false }] });
+  });
+
+  test('0: nothing to review needs no agy', async () => {
+    const { repo, review } = scene([]);
+    repo.commit();
+    expect(await review([], { env: { AGY_BIN: '/missing' } })).toMatchObject({ exit: 0, verdict: 'approve' });
+  });
+
+  test.each<[string, ScriptedTurn]>([
+    ['file_uncovered', approves('other.js')],
+    ['unfounded_objection', reports([], { verdict: 'request_changes' })],
+    ['malformed_answer', { text: 'Looks good to me.' }],
+    ['quota_exhausted', { fail: 'quota' }],
+    ['file_uncovered', { fail: 'no_output' }],
+    ['file_uncovered', { fail: 'cut_json' }],
+  ])('4: %s after %j', async (code, turn) => {
+    const result = await scene([turn]).review();
+    expect(result).toMatchObject({ exit: 4, verdict: 'inconclusive' });
+    expect(codes(result)).toContain(code);
+  });
+
+  test('3: a write wins over a finding, and reaches neither the user nor the next review', async () => {
+    const steps = [{ write: { 'cart.js': 'planted' }, force: true }];
+    const { repo, agy, review } = scene([{ ...reports([finding()]), steps }]);
+    expect((await review()).exit).toBe(3);
+    expect(await review(['--sandbox', 'off'])).toMatchObject({ exit: 3, verdict: 'inconclusive' });
+    expect(repo.read('cart.js')).toBe(CART);
+    agy.script({ turns: [{ ...approves('cart.js'), steps: [{ read: 'cart.js' }] }] });
+    expect((await review()).exit).toBe(0);
+    expect(agy.calls().at(-1)?.saw[0]?.output).toContain('export function total');
+  });
+
+  test.each([
+    ['bad_ref', ['--base', 'nowhere']],
+    ['bad_ref', ['--commit=--output=x']],
+    ['conflicting_targets', ['--staged', '--commit', 'HEAD']],
+    ['no_such_paths', ['--paths', 'missing/']],
+    ['bad_range', ['--file', 'cart.js:90-99']],
+    ['bad_previous', ['--previous', 'cart.js']],
+    ['output_unwritable', ['--output', 'cart.js/report.md']],
+  ])('64: %s for %j, before agy starts', async (code, args) => {
+    const { agy, review } = scene([]);
+    expect(await review(args)).toMatchObject({ exit: 64, reasons: [{ code }] });
+    expect(agy.calls()).toEqual([]);
+  });
+});
+
+describe('steering', () => {
+  test('--models marks agreement, and one failure is inconclusive', async () => {
+    const mild = { severity: 'medium' };
+    const alone = finding({ ...mild, quote: 'items[i].price * 1.25', title: 'Magic number' });
+    const { review } = scene([
+      { model: 'a', ...reports([finding(mild), alone]) },
+      { model: 'b', ...reports([finding({ ...mild, title: 'Off by one' })]) },
+      { model: 'c', fail: 'quota' },
+    ]);
+    expect(await review(['--models', 'a,b,c'])).toMatchObject({
+      exit: 4,
+      findings: [{ agreed: true, reported_by: ['a', 'b'] }, { agreed: false }],
+    });
+  });
+
+  test('a content filter is retried on another family only when no model was named', async () => {
+    const turns: ScriptedTurn[] = [{ model: 'claude-x', ...approves('cart.js') }, { fail: 'content_filter' }];
+    const { review } = scene(turns, {}, { models: ['gemini-a', 'gemini-b', 'claude-x'] });
+    expect(await review()).toMatchObject({ exit: 0, notes: [expect.stringContaining('claude-x')] });
+    expect(codes(await review(['--model', 'gemini-a']))).toContain('content_filtered');
+  });
+
+  test('--security adds callers, callees and a scan, and marks a CVE', async () => {
+    const details = { cwe: 'CWE-125', data_flow: ['api.js:1 enters'], problem: 'Like CVE-2024-12345.' };
+    const files = { 'api.js': 'reply(total(request.items));\n', 'log.js': 'function log(text) {\n  sink(text);\n}\n' };
+    const { repo, review, prompt } = scene([reports([finding(details)], { files_reviewed: ['cart.js', 'run.py'] })], files);
+    repo.write({ 'run.py': 'data = pickle.loads(body)\n' });
+    const { findings } = await review(['--security', '--adversarial', '--focus', 'rounding', '--context', 'a sale']);
+    expect(findings).toMatchObject([
+      { cwe: 'CWE-125', problem: 'Like CVE-2024-12345 (unverified).' },
+      { cwe: 'CWE-502', reported_by: ['scan'], gating: false },
+    ]);
+    for (const text of ['request.items', 'sink(text)', 'source to sink', 'Challenge the design', 'rounding', 'a sale']) {
+      expect(prompt()).toContain(text);
+    }
+  });
+});
+
+test('--previous takes only changed code for a fix', async () => {
+  const magic = finding({ quote: 'items[i].price * 1.25', title: 'Magic number' });
+  const noisy = finding({ quote: 'log("total of  cart", sum);', title: 'Noisy' });
+  const { repo, agy, review } = scene([reports([finding(), magic, noisy])]);
+  const previous = join(tempDir(), 'first.json');
+  await review(['--output', previous]);
+  repo.write({ 'cart.js': `// Cart\n${GOOD_CART}` });
+  agy.script({ turns: [reports([{ ...magic, title: 'Unnamed rate' }, finding({ quote: 'let sum = 0;', title: 'Float' })])] });
+  const result = await review(['--file', 'cart.js', '--previous', previous]);
+  expect(result.findings).toMatchObject([{ status: 'new' }, { status: 'persisting' }]);
+  expect(result.previous).toMatchObject({ resolved: [{ line: 3 }], not_reported_again: [{ title: 'Noisy' }] });
+});
+
+test('a review is a job that can run in the background', async () => {
+  const { review, settings } = scene([reports([finding()])]);
+  const { job } = await review(['--background']);
+  expect((await cliJson(['wait', job], settings())).exit).toBe(10);
+  expect(await cliJson(['result', job], settings())).toMatchObject({ findings: [{ line: 3 }] });
+});
+
+test('explore grounds its claims', async () => {
+  const claim = { claim: 'Prices are summed.', file: 'cart.js', line: 1, quote: 'sum += items[i].price' };
+  const answer = (...claims: unknown[]): ScriptedTurn => ({ structured: { answer: 'In cart.js.', claims } });
+  const { agy, explore, print, prompt } = scene([answer(claim)]);
+  expect(await explore(['/where is the total?'])).toMatchObject({ exit: 0, claims: [{ line: 4 }] });
+  expect((await print('explore')).stdout).toContain('> 4 │     sum += items[i].price');
+  expect(prompt()).toContain('inventory');
+  agy.script({ turns: [answer({ ...claim, quote: 'sum += tax(items)' })] });
+  expect(codes(await explore(['Tax?']))).toEqual(['claim_rejected', 'no_grounded_claim']);
+});
