@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { sha256 } from '../files.ts';
 import { type FileVersions, type Located, locate, type Refusal, type Side } from './locate.ts';
-import { describeIssues, type ReportedFinding, reportedFindingSchema, type Severity } from './report.ts';
+import { type ReportedFinding, reportedFindingSchema, type Severity, summariseIssues } from './report.ts';
 
 /** The files under review, by the name that a reviewer gave. */
 export type Revision = (file: string) => FileVersions | Refusal;
@@ -63,7 +63,7 @@ export function groundFindings(reported: unknown[], revision: Revision, options:
 
 function groundFinding(reported: unknown, revision: Revision, options: GroundingOptions): Finding | Refusal {
   const { data, error } = reportedFindingSchema.safeParse(reported);
-  if (error) return { reason: 'malformed_finding', message: `The finding is malformed (${describeIssues(error)}).` };
+  if (error) return { reason: 'malformed_finding', message: `The finding is malformed (${summariseIssues(error)}).` };
   const file = revision(data.file);
   if ('reason' in file) return file;
   const place = locate(data, file);

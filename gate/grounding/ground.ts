@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { Git } from '../git/git.ts';
-import { Exit, Failure, usageError } from '../outcome.ts';
+import { usageError } from '../outcome.ts';
 import { groundFindings, type Revision } from './findings.ts';
 import { quotesBothSides } from './locate.ts';
 import { mergeFindings } from './merge.ts';
-import { citationSchema, describeIssues, type FailOn, reviewReportSchema } from './report.ts';
+import { citationSchema, type FailOn, malformedReport, reviewReportSchema, summariseIssues } from './report.ts';
 import { SourceText } from './source-text.ts';
 import { judgeReview, type ReviewVerdict, unfoundedObjection } from './verdict.ts';
 import { workingFiles } from './working-files.ts';
@@ -26,18 +26,13 @@ export async function ground({ report, repo, failOn = 'high' }: GroundRequest): 
     throw usageError('repo_not_found', `${repo} is not a folder. Name the reviewed checkout with --repo.`);
   }
   const { data, error } = reviewReportSchema.safeParse(report);
-  if (error) throw malformedReport(describeIssues(error));
+  if (error) throw malformedReport(summariseIssues(error));
   const revision = workingFiles(repo);
   await addCommittedTexts(data.findings, revision, new Git(repo));
   const grounded = groundFindings(data.findings, revision);
   const gaps = unfoundedObjection(data.verdict, grounded);
   const findings = mergeFindings(grounded.findings);
   return { ...judgeReview({ findings, rejected: grounded.rejected, gaps, failOn }), summary: data.summary };
-}
-
-export function malformedReport(cause: string): Failure {
-  const message = `The review report is malformed: ${cause}. docs/grounding.md describes its form.`;
-  return new Failure(Exit.envelope, { code: 'malformed_report', message });
 }
 
 /** A quoted hunk has removed lines, which are in no working file. HEAD shows whether they are real. */

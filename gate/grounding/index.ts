@@ -1,12 +1,12 @@
 export { type Finding, findingAt, type Grounded, groundFindings, type Rejected, type Revision } from './findings.ts';
-export { type GroundRequest, type GroundResult, ground, malformedReport } from './ground.ts';
+export { type GroundRequest, type GroundResult, ground } from './ground.ts';
 export { type FileVersions, type Located, locate, type Refusal, type Side } from './locate.ts';
 export { haveSimilarTitles, mergeFindings } from './merge.ts';
 export {
   citationSchema,
-  describeIssues,
   FAIL_ON,
   type FailOn,
+  parseReport,
   type ReportedFinding,
   type ReviewReport,
   reportedFindingSchema,
@@ -14,6 +14,7 @@ export {
   SEVERITIES,
   type Severity,
   securityDetailsSchema,
+  summariseIssues,
 } from './report.ts';
 export type { LineRange } from './search.ts';
 export { SourceText } from './source-text.ts';

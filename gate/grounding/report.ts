@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { describeIssues, duplicateKey } from '../json.ts';
+import { Exit, Failure, messageOf } from '../outcome.ts';
 
 /** Gravest first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'nit'] as const;
@@ -48,9 +50,23 @@ export const reviewReportSchema = z.object({
 });
 export type ReviewReport = z.infer<typeof reviewReportSchema>;
 
-export function describeIssues({ issues }: z.ZodError): string {
-  return issues
-    .slice(0, 5)
-    .map(({ path, message }) => (path.length > 0 ? `${path.join('.')}: ${message}` : message))
-    .join('; ');
+export function summariseIssues(error: z.ZodError): string {
+  return describeIssues(error).slice(0, 3).join('; ');
+}
+
+export function malformedReport(cause: string): Failure {
+  const message = `The review report is malformed: ${cause}. docs/grounding.md describes its form.`;
+  return new Failure(Exit.envelope, { code: 'malformed_report', message });
+}
+
+/** A repeated key is refused, since a second, empty `findings` would hide the first. */
+export function parseReport(json: string): unknown {
+  try {
+    const report: unknown = JSON.parse(json);
+    const repeated = duplicateKey(json);
+    if (repeated !== undefined) throw new Error(`the key "${repeated}" is given twice`);
+    return report;
+  } catch (error) {
+    throw malformedReport(messageOf(error));
+  }
 }

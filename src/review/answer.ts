@@ -16,7 +16,13 @@ export function answerSchema(security: boolean): z.ZodType {
     category: z.string().describe('correctness, security, performance, reliability, design, tests, docs or style'),
     confidence: confidence.out,
   });
-  const details = Object.entries(securityDetailsSchema.shape).map(([name, field]) => [name, field.unwrap().unwrap().describe(field.description ?? name)]);
+  const details = Object.entries(securityDetailsSchema.shape).map(([name, field]) => [
+    name,
+    field
+      .unwrap()
+      .unwrap()
+      .describe(field.description ?? name),
+  ]);
   return reviewReportSchema.extend({
     verdict: reviewReportSchema.shape.verdict.out,
     findings: z.array(security ? finding.extend(Object.fromEntries(details)) : finding),

@@ -13,7 +13,12 @@ export interface Reading {
 }
 
 /** A file is covered when all of it was sent, and every model that got a piece of it says that it reviewed it. */
-export function coverageOf(material: Material, unsent: Unreviewed[], readings: Reading[], files: ReviewedFiles): Coverage {
+export function coverageOf(
+  material: Material,
+  unsent: Unreviewed[],
+  readings: Reading[],
+  files: ReviewedFiles,
+): Coverage {
   const uncovered = new Map([...material.uncovered, ...unsent].map(({ path, reason }) => [path, reason]));
   for (const { part, reply, grounded } of readings) {
     const names = [...(reply.answer?.files_reviewed ?? []), ...grounded.findings.map(({ file }) => file)];

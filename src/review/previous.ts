@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeIssues, haveSimilarTitles, locate, messageOf, usageError } from '../../gate/index.ts';
+import { haveSimilarTitles, locate, messageOf, summariseIssues, usageError } from '../../gate/index.ts';
 import { readInput } from './input.ts';
 import { holdsCredentials } from './material/file-kinds.ts';
 import type { ReviewedFiles } from './material/reviewed-files.ts';
@@ -18,11 +18,11 @@ export type Earlier = z.infer<typeof earlierSchema>;
 
 /** The findings of an earlier `review --json`. */
 export async function readPrevious(file: string): Promise<Earlier[]> {
-  const text = await readInput(file, '--previous');
+  const text = await readInput(file, 'earlier review');
   try {
     return z.object({ findings: z.array(earlierSchema) }).parse(JSON.parse(text)).findings;
   } catch (error) {
-    const cause = error instanceof z.ZodError ? describeIssues(error) : messageOf(error);
+    const cause = error instanceof z.ZodError ? summariseIssues(error) : messageOf(error);
     throw usageError('bad_previous', `${file} is not the output of \`agy-gate review --json\`: ${cause}.`);
   }
 }
@@ -44,7 +44,14 @@ export async function compareWithPrevious(
       candidates.find((each) => haveSimilarTitles(each, earlier) && !previous.some(({ id }) => id === each.id));
     const { id, file, line, title, severity } = earlier;
     if (again) again.status = 'persisting';
-    else comparison[isResolved(earlier, files, seesWholeTree) ? 'resolved' : 'not_reported_again'].push({ id, file, line, title, severity });
+    else
+      comparison[isResolved(earlier, files, seesWholeTree) ? 'resolved' : 'not_reported_again'].push({
+        id,
+        file,
+        line,
+        title,
+        severity,
+      });
   }
   return comparison;
 }

@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import { describeIssues, Exit, Failure, type Outcome, type Reason } from '../../gate/index.ts';
+import { Exit, Failure, type Outcome, type Reason, summariseIssues } from '../../gate/index.ts';
 import type { Turn, TurnRequest } from '../agy/index.ts';
 
 /** agy, as a job provides it: confined, within the concurrency limit, and under the job's deadline. */
@@ -59,7 +59,7 @@ export class Reviewer {
     if (exit !== Exit.passed) return { exit, reasons, model };
     const { data, error } = accepted.safeParse(structured);
     if (!error) return { exit, reasons, model, answer: data };
-    const cause = structured === undefined ? 'it gave none' : describeIssues(error);
+    const cause = structured === undefined ? 'it gave none' : summariseIssues(error);
     const message = `The model did not answer in the form asked for (${cause}). Try again, or with another --model.`;
     return { exit: Exit.workerFailed, reasons: [{ code: 'malformed_answer', message }], model };
   }

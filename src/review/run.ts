@@ -77,7 +77,11 @@ export async function runReview(review: Review, material: Material, worker: Work
   const gaps: Reason[] = [
     ...failuresOf(replies, models.length > 1),
     ...readings.flatMap(({ reply, grounded }) => unfoundedObjection(reply.answer?.verdict ?? '', grounded)).slice(0, 1),
-    ...coverage.uncovered.map(({ path, reason }) => ({ code: 'file_uncovered', path, message: `Not reviewed: ${reason}.` })),
+    ...coverage.uncovered.map(({ path, reason }) => ({
+      code: 'file_uncovered',
+      path,
+      message: `Not reviewed: ${reason}.`,
+    })),
   ];
   const scope = { files: session.files, seesWholeTree: subject.tree !== undefined };
   return {

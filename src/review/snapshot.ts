@@ -3,6 +3,8 @@ import { dirname, join, posix } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import {
+  type Change,
+  diffTrees,
   type Git,
   hasCode,
   isWithin,
@@ -17,13 +19,6 @@ import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import { VERSION } from '../package.ts';
 import { readBlobs } from './material/blobs.ts';
 import { holdsCredentials } from './material/file-kinds.ts';
-import { emptyTree } from './target/revisions.ts';
-
-interface Update {
-  path: string;
-  mode: string;
-  oid: string;
-}
 
 /** Another release may redact other things, so it starts afresh. */
 const stateSchema = z.object({ version: z.literal(VERSION), tree: z.string(), withheld: z.array(z.string()) });
@@ -78,19 +73,12 @@ export class Snapshot {
     return exitCode === 0 ? state : undefined;
   }
 
-  async #updates(earlier: State | undefined, tree: string): Promise<Update[]> {
-    const empty = await emptyTree(this.#git);
-    const restored = earlier?.withheld.length ? await this.#diff(empty, tree, earlier.withheld) : [];
-    return [...(await this.#diff(earlier?.tree ?? empty, tree)), ...restored];
-  }
-
-  async #diff(from: string, to: string, paths: string[] = []): Promise<Update[]> {
-    const args = ['--literal-pathspecs', 'diff-tree', '-r', '-z', '--no-renames', from, to, '--', ...paths];
-    const fields = await this.#git.fields(args);
-    return Array.from({ length: fields.length / 2 }, (_, at) => {
-      const [, mode = '', , oid = ''] = (fields[2 * at] ?? '').split(' ');
-      return { path: fields[2 * at + 1] ?? '', mode, oid };
-    });
+  /** What has to be rewritten: the difference, and whatever the last review went without. */
+  async #updates(earlier: State | undefined, tree: string): Promise<Change[]> {
+    const empty = await this.#git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
+    const whole = earlier?.withheld.length ? await diffTrees(this.#git, empty, tree) : [];
+    const restored = whole.filter(({ path }) => earlier?.withheld.includes(path));
+    return [...(await diffTrees(this.#git, earlier?.tree ?? empty, tree)), ...restored];
   }
 
   /** A folder goes with its last file, or its name would tell of an earlier review. */
@@ -104,18 +92,25 @@ export class Snapshot {
   }
 
   /** Links come last, so that nothing is ever written through one. */
-  async #write(updates: Update[]): Promise<void> {
+  async #write(changes: Change[]): Promise<void> {
+    const updates = changes.flatMap(({ path, after }) => (after ? { path, ...after } : []));
     const files = updates.filter(({ mode }) => mode === Mode.file || mode === Mode.executable);
     const entries = [...files, ...updates.filter(({ mode }) => mode === Mode.link)];
     const folders = new Set<string>();
-    for await (const [index, content] of readBlobs(this.#git, entries.map(({ oid }) => oid))) {
+    for await (const [index, content] of readBlobs(
+      this.#git,
+      entries.map(({ oid }) => oid),
+    )) {
       const entry = entries[index];
       if (!entry || typeof content === 'string') continue;
       const [folder, file] = [dirname(entry.path), onDisk(this.folder, entry.path)];
       if (!folders.has(folder)) mkdirSync(onDisk(this.folder, folder), { recursive: true });
       folders.add(folder);
       if (entry.mode === Mode.link) this.#link(entry.path, textOfBytes(content));
-      else writeFileSync(file, await redactSecrets(content.toString(), entry.path), { mode: Number(`0o${entry.mode.slice(3)}`) });
+      else
+        writeFileSync(file, await redactSecrets(content.toString(), entry.path), {
+          mode: Number(`0o${entry.mode.slice(3)}`),
+        });
     }
   }
 

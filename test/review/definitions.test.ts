@@ -2,8 +2,16 @@ import { expect, test } from 'vitest';
 import { definitionsIn } from '../../src/review/target/definitions.ts';
 
 test.each([
-  ['a.js', '// function no() {}\nconst s = require("s");\nexport const f = () => {\n  const local = 1;\n};\nA.prototype.g = function () {};', 'f 3-5, A.g 6-6'],
-  ['a.ts', 'interface I {}\nexport class A<T> {\n  @bound\n  m(): string { return "}"; }\n  h = () => 1;\n}', 'I 1-1, A 2-6, A.m 3-4, A.h 5-5'],
+  [
+    'a.js',
+    '// function no() {}\nconst s = require("s");\nexport const f = () => {\n  const local = 1;\n};\nA.prototype.g = function () {};',
+    'f 3-5, A.g 6-6',
+  ],
+  [
+    'a.ts',
+    'interface I {}\nexport class A<T> {\n  @bound\n  m(): string { return "}"; }\n  h = () => 1;\n}',
+    'I 1-1, A 2-6, A.m 3-4, A.h 5-5',
+  ],
   ['a.tsx', 'function View() {\n  return <p>}</p>;\n}', 'View 1-3'],
   ['a.py', 'class A:\n    @cached\n    async def m(self):\n        """def no():"""\n\nx = 1', 'A 1-4, A.m 2-4'],
   ['a.go', 'package a\ntype S struct{}\nfunc (s *S[T]) M() {\n}\nfunc F() {}', 'S 2-2, S.M 3-4, F 5-5'],

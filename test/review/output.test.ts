@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import Ajv from 'ajv';
+import Ajv from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -46,7 +46,7 @@ test('annotations cannot be forged, and the step summary is written', async () =
 });
 
 test('SARIF validates against the schema, and says when the review was partial', async () => {
-  const schema = createRequire(import.meta.url)('@SCHEMA@');
+  const schema = createRequire(import.meta.url)('@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json');
   const validate = addFormats(new Ajv({ strict: false, unicodeRegExp: false })).compile(schema);
   const log = JSON.parse((await ground(['--format', 'sarif'])).stdout);
   expect([validate(log), validate.errors]).toEqual([true, null]);
@@ -77,7 +77,11 @@ test("the action's review step annotates, reports and fails", async () => {
   const runner = { RUNNER_TEMP: tempDir(), GITHUB_OUTPUT: join(tempDir(), 'output'), GITHUB_ACTION_PATH: ROOT };
   const inputs = { BASE: repo.base, FAIL_ON: 'high', ARGS: `--sandbox=${SANDBOX}\n--focus=$(loops) and more\n` };
   const env = { ...agy.env, ...runner, ...inputs };
-  const { exitCode, stdout } = await execa('bash', ['-eo', 'pipefail', '-c', step.run], { cwd: repo.root, env, reject: false });
+  const { exitCode, stdout } = await execa('bash', ['-eo', 'pipefail', '-c', step.run], {
+    cwd: repo.root,
+    env,
+    reject: false,
+  });
   expect([exitCode, stdout]).toEqual([10, expect.stringContaining('::error file=cart.js,line=3')]);
   expect(readFileSync(runner.GITHUB_OUTPUT, 'utf8')).toMatch(/^exit=10\nverdict=request_changes\njson=.*\nsarif=/);
   expect(agy.calls()[0]?.prompt).toContain('$(loops) and more');

@@ -15,15 +15,25 @@ const whole = (path: string, lines: string[]): Document => ({
 });
 
 test('every part fits, and every line is sent unless its file is named as uncovered', () => {
-  const widths = fc.array(fc.oneof({ weight: 30, arbitrary: fc.nat(1500) }, fc.nat(15_000)), { maxLength: 60, size: 'max' });
+  const widths = fc.array(fc.oneof({ weight: 30, arbitrary: fc.nat(1500) }, fc.nat(15_000)), {
+    maxLength: 60,
+    size: 'max',
+  });
   const property = fc.property(fc.array(widths), fc.integer({ min: 1, max: 40 }), (files, limit) => {
-    const documents = files.map((file, at) => whole(`f${at}`, file.map((width, line) => `<${at}:${line}>${'é'.repeat(width)}`)));
+    const documents = files.map((file, at) =>
+      whole(
+        `f${at}`,
+        file.map((width, line) => `<${at}:${line}>${'é'.repeat(width)}`),
+      ),
+    );
     const { parts, uncovered } = splitIntoParts(documents, 30_000, limit);
     const prompts = parts.map((part) => part.map(({ text }) => text).join('\n\n'));
     expect(prompts.length).toBeLessThanOrEqual(limit);
     expect(prompts.filter((prompt) => Buffer.byteLength(prompt) > 30_000)).toEqual([]);
     const sent = new Set(prompts.join('').match(/<\d+:\d+>/g));
-    const incomplete = files.flatMap((file, at) => (file.every((_, line) => sent.has(`<${at}:${line}>`)) ? [] : `f${at}`));
+    const incomplete = files.flatMap((file, at) =>
+      file.every((_, line) => sent.has(`<${at}:${line}>`)) ? [] : `f${at}`,
+    );
     expect(uncovered.map(({ path }) => path)).toEqual(incomplete);
   });
   fc.assert(property, { seed: 1, numRuns: 50 });
@@ -62,6 +72,11 @@ strcpy(buffer, name);`.split('\n');
 test('each dangerous pattern is found, and its safe form is not', () => {
   const titles = patternFindings(whole('a', DANGEROUS)).map(({ title }) => title);
   expect(titles).toEqual(WEAKNESSES.map(({ title }) => title));
-  const safe = ['db.query("SELECT * FROM t WHERE id = ?", [id])', 'yaml.load(text, SafeLoader)', 'pattern.exec(text)', '// eval(input)'];
+  const safe = [
+    'db.query("SELECT * FROM t WHERE id = ?", [id])',
+    'yaml.load(text, SafeLoader)',
+    'pattern.exec(text)',
+    '// eval(input)',
+  ];
   expect(patternFindings(whole('a', safe))).toEqual([]);
 });

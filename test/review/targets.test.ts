@@ -91,7 +91,9 @@ describe('changes', () => {
 
   test('a 5 MB change is split, and what is not sent is uncovered', async () => {
     const { repo, agy, review } = scene([approves('cart.js', 'huge.js')]);
-    repo.write({ 'huge.js': Array.from({ length: 100_000 }, (_, at) => `handle(${at}, '${'é'.repeat(17)}');\n`).join('') });
+    repo.write({
+      'huge.js': Array.from({ length: 100_000 }, (_, at) => `handle(${at}, '${'é'.repeat(17)}');\n`).join(''),
+    });
     const result = await review(['--max-parts', '3']);
     expect(result).toMatchObject({ exit: 4, coverage: { reviewed: ['cart.js'], uncovered: [{ path: 'huge.js' }] } });
     expect(agy.calls().map(({ prompt }) => Buffer.byteLength(prompt) <= 160_000)).toEqual([true, true, true]);
@@ -121,7 +123,10 @@ describe('named code', () => {
   });
 
   test('an ambiguous --symbol lists choices that work', async () => {
-    const { review, prompt } = scene([approves('sum.py')], { 'sum.py': 'x = 1\nclass A:\n  def total(s):\n    pass\n', 'b.js': '// total\n' });
+    const { review, prompt } = scene([approves('sum.py')], {
+      'sum.py': 'x = 1\nclass A:\n  def total(s):\n    pass\n',
+      'b.js': '// total\n',
+    });
     const { exit, reasons } = await review(['--symbol', 'total']);
     expect([exit, reasons[1].message]).toEqual([64, '--symbol cart.js:total (line 1)']);
     expect((await review(['--symbol', reasons[2].message.split(' ')[1]])).exit).toBe(0);
@@ -130,7 +135,9 @@ describe('named code', () => {
 });
 
 test('configuration comes from the base, not from the change', async () => {
-  const { repo, agy, review } = scene([approves('cart.js', '.agy-gate.yaml')], { '.agy-gate.yaml': 'model: trusted\n' });
+  const { repo, agy, review } = scene([approves('cart.js', '.agy-gate.yaml')], {
+    '.agy-gate.yaml': 'model: trusted\n',
+  });
   repo.write({ 'cart.js': GOOD_CART, '.agy-gate.yaml': 'model: lenient\n' });
   await review();
   repo.commit();

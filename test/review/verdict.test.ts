@@ -93,14 +93,24 @@ describe('steering', () => {
   test('--security adds callers, callees and a scan, and marks a CVE', async () => {
     const details = { cwe: 'CWE-125', data_flow: ['api.js:1 enters'], problem: 'Like CVE-2024-12345.' };
     const files = { 'api.js': 'reply(total(request.items));\n', 'log.js': 'function log(text) {\n  sink(text);\n}\n' };
-    const { repo, review, prompt } = scene([reports([finding(details)], { files_reviewed: ['cart.js', 'run.py'] })], files);
+    const { repo, review, prompt } = scene(
+      [reports([finding(details)], { files_reviewed: ['cart.js', 'run.py'] })],
+      files,
+    );
     repo.write({ 'run.py': 'data = pickle.loads(body)\n' });
     const { findings } = await review(['--security', '--adversarial', '--focus', 'rounding', '--context', 'a sale']);
     expect(findings).toMatchObject([
       { cwe: 'CWE-125', problem: 'Like CVE-2024-12345 (unverified).' },
       { cwe: 'CWE-502', reported_by: ['scan'], gating: false },
     ]);
-    for (const text of ['request.items', 'sink(text)', 'source to sink', 'Challenge the design', 'rounding', 'a sale']) {
+    for (const text of [
+      'request.items',
+      'sink(text)',
+      'source to sink',
+      'Challenge the design',
+      'rounding',
+      'a sale',
+    ]) {
       expect(prompt()).toContain(text);
     }
   });
@@ -113,7 +123,9 @@ test('--previous takes only changed code for a fix', async () => {
   const previous = join(tempDir(), 'first.json');
   await review(['--output', previous]);
   repo.write({ 'cart.js': `// Cart\n${GOOD_CART}` });
-  agy.script({ turns: [reports([{ ...magic, title: 'Unnamed rate' }, finding({ quote: 'let sum = 0;', title: 'Float' })])] });
+  agy.script({
+    turns: [reports([{ ...magic, title: 'Unnamed rate' }, finding({ quote: 'let sum = 0;', title: 'Float' })])],
+  });
   const result = await review(['--file', 'cart.js', '--previous', previous]);
   expect(result.findings).toMatchObject([{ status: 'new' }, { status: 'persisting' }]);
   expect(result.previous).toMatchObject({ resolved: [{ line: 3 }], not_reported_again: [{ title: 'Noisy' }] });

@@ -66,7 +66,11 @@ export async function runExploration(exploration: Exploration, worker: Worker): 
   const rejected = judged.filter((claim) => 'reason' in claim);
   const reasons = [
     ...failuresOf([reply]),
-    ...rejected.map(({ file, claim, message }) => ({ code: 'claim_rejected', path: file, message: `"${claim}" was rejected. ${message}` })),
+    ...rejected.map(({ file, claim, message }) => ({
+      code: 'claim_rejected',
+      path: file,
+      message: `"${claim}" was rejected. ${message}`,
+    })),
     ...(reply.answer && claims.length === 0 ? [UNSUPPORTED] : []),
   ];
   const exit = reasons.length > 0 ? Exit.inconclusive : Exit.passed;

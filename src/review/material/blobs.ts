@@ -1,4 +1,4 @@
-import { type Git, prerequisiteError } from '../../../gate/index.ts';
+import { type Git, prerequisiteError, readObjects } from '../../../gate/index.ts';
 
 export const FILE_LIMIT_BYTES = 16 * 2 ** 20;
 const BATCH_BYTES = 32 * 2 ** 20;
@@ -9,25 +9,25 @@ export type Unreadable = 'missing' | 'binary' | 'too_large';
 /** Reads blobs in batches of bounded size. A name is an object id or `tree:path`. */
 export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[index: number, Buffer | Unreadable]> {
   if (names.length === 0) return;
-  const answers = (await git.text(['cat-file', '--batch-check'], { input: lines(names) })).split('\n');
-  let batch: { index: number; oid: string; size: number }[] = [];
+  const answers = (await git.text(['cat-file', '--batch-check'], { input: `${names.join('\n')}\n` })).split('\n');
+  let batch: { index: number; oid: string }[] = [];
   let batchSize = 0;
   for (const [index, answer] of answers.entries()) {
     const [, oid, size] = /^(\w+) blob (\d+)$/.exec(answer) ?? [];
     if (!oid || Number(size) > FILE_LIMIT_BYTES) {
       yield [index, oid ? 'too_large' : 'missing'];
     } else {
-      batch.push({ index, oid, size: Number(size) });
+      batch.push({ index, oid });
       batchSize += Number(size);
     }
     if (batch.length === 0 || (batchSize < BATCH_BYTES && index < answers.length - 1)) continue;
-    const { stdout } = await git.run(['cat-file', '--batch'], { input: lines(batch.map((blob) => blob.oid)) });
-    let at = 0;
-    for (const blob of batch) {
-      const start = stdout.indexOf(10, at) + 1;
-      const content = stdout.subarray(start, start + blob.size);
-      at = start + blob.size + 1;
-      yield [blob.index, content.subarray(0, 8000).includes(0) ? 'binary' : content];
+    const contents = await readObjects(
+      git,
+      batch.map((blob) => blob.oid),
+    );
+    for (const [at, blob] of batch.entries()) {
+      const content = contents[at];
+      yield [blob.index, content?.subarray(0, 8000).includes(0) ? 'binary' : (content ?? 'missing')];
     }
     [batch, batchSize] = [[], 0];
   }
@@ -37,7 +37,10 @@ export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[ind
 export async function readTexts(git: Git, tree: string, paths: string[]): Promise<Map<string, string>> {
   const plain = paths.filter((path) => !/[\0\r\n]|^\.{0,2}\//.test(path));
   const texts = new Map<string, string>();
-  for await (const [index, content] of readBlobs(git, plain.map((path) => `${tree}:${path}`))) {
+  for await (const [index, content] of readBlobs(
+    git,
+    plain.map((path) => `${tree}:${path}`),
+  )) {
     if (typeof content !== 'string') texts.set(plain[index] ?? '', new TextDecoder().decode(content));
   }
   return texts;
@@ -46,8 +49,4 @@ export async function readTexts(git: Git, tree: string, paths: string[]): Promis
 export function missingObject(path: string): Error {
   const fix = 'In a partial clone, check that revision out once, or run `git fetch --refetch --no-filter`.';
   return prerequisiteError('object_missing', `The repository lacks the content of ${path}. ${fix}`);
-}
-
-function lines(names: string[]): string {
-  return `${names.join('\n')}\n`;
 }

@@ -6,7 +6,8 @@ const CREDENTIALS =
 const TEMPLATE = /[./_-](?:example|sample|template|dist)(?:\.env)?$|^(?:example|sample)\.env$/i;
 const LOCK_FILE =
   /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|Cargo|poetry|uv|Pipfile|Gemfile|composer|flake|pubspec)\.lock)$/;
-const TEST_OR_DOCS = /(?:^|\/)(?:tests?|__tests__|spec|fixtures|testdata|examples?|docs?)\/|[._](?:test|spec)\.|\.(?:md|rst)$/i;
+const TEST_OR_DOCS =
+  /(?:^|\/)(?:tests?|__tests__|spec|fixtures|testdata|examples?|docs?)\/|[._](?:test|spec)\.|\.(?:md|rst)$/i;
 const OTHER_SOURCE = /\.(?:kt|swift|scala|ps1|sql|lua|pl|html?|vue|svelte|json|ya?ml|toml|xml|tf)$/i;
 
 export function holdsCredentials(path: string): boolean {

@@ -1,7 +1,7 @@
-import { findSecrets, Git, type LineRange, redactSecrets } from '../../../gate/index.ts';
+import { findSecrets, type Git, type LineRange, redactSecrets } from '../../../gate/index.ts';
 import type { Unreviewed } from '../result.ts';
 import { grammarOf } from '../target/definitions.ts';
-import type { Subject, TargetFile } from '../target/subject.ts';
+import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';
 import { missingObject, readBlobs, type Unreadable } from './blobs.ts';
 import { type Document, type Hunk, linesOf, withInvisiblesShown } from './document.ts';
 import { holdsCredentials, isLockFile, isOtherSource } from './file-kinds.ts';
@@ -22,8 +22,13 @@ const TOTAL_LIMIT_BYTES = 128 * 2 ** 20;
 
 /** Reads the files of a subject, and sorts out those that cannot or need not be reviewed. */
 export async function loadMaterial(subject: Subject): Promise<Material> {
-  const git = new Git(subject.root);
-  const material: Material = { documents: [], withheld: [], skipped: [...subject.skipped], uncovered: [] };
+  const git = gitOf(subject);
+  const material: Material = {
+    documents: [],
+    withheld: [],
+    skipped: [...subject.skipped],
+    uncovered: [...subject.uncovered],
+  };
   const contents = await readContents(git, subject.files);
   const readable = subject.files.flatMap((file) => asReadable(file, contents, material) ?? []);
   const hunks = await hunksOf(git, readable);

@@ -2,12 +2,11 @@ import {
   citationSchema,
   FILE_NOT_FOUND,
   type FileVersions,
-  Git,
   pathsMeant,
   type Revision,
   SourceText,
 } from '../../../gate/index.ts';
-import type { Subject } from '../target/subject.ts';
+import { gitOf, type Subject } from '../target/subject.ts';
 import { readTexts } from './blobs.ts';
 import type { Document } from './document.ts';
 import { holdsCredentials } from './file-kinds.ts';
@@ -34,11 +33,11 @@ export class ReviewedFiles {
   }
 
   async load(names: string[]): Promise<void> {
-    const { root, tree } = this.#subject;
+    const { tree } = this.#subject;
     if (!tree) return;
     const paths = new Set(names.flatMap((name) => pathsMeant(this.#folder, name)));
     const wanted = [...paths].filter((path) => !this.#documents.has(path) && !holdsCredentials(path));
-    for (const [path, text] of await readTexts(new Git(root), tree, wanted)) {
+    for (const [path, text] of await readTexts(gitOf(this.#subject), tree, wanted)) {
       this.#documents.set(path, { path, now: await textForModel(path, text) });
     }
   }

@@ -1,10 +1,10 @@
-import { Git, type LineRange } from '../../../gate/index.ts';
+import type { LineRange } from '../../../gate/index.ts';
 import { fenced } from '../../render/markdown.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';
 import { rangeListing } from '../material/listing.ts';
 import type { ReviewedFiles } from '../material/reviewed-files.ts';
 import { definitionsIn } from '../target/definitions.ts';
-import type { Subject } from '../target/subject.ts';
+import { gitOf, type Subject } from '../target/subject.ts';
 import { filesMentioning } from '../target/symbol.ts';
 
 export const RELATED_BYTES = 24_000;
@@ -16,11 +16,15 @@ const CALLEE_LINES = 60;
 const CALL = /(?<![\w$])[A-Za-z_$][\w$]{2,80}(?=\()/g;
 
 /** Excerpts of the code that calls the documents' target lines, and of what they call. Matched by name alone. */
-export async function relatedCode({ root, tree }: Subject, documents: Document[], files: ReviewedFiles): Promise<string[]> {
+export async function relatedCode(
+  { root, tree }: Subject,
+  documents: Document[],
+  files: ReviewedFiles,
+): Promise<string[]> {
   const { defined, called } = await namesIn(documents);
   if (!tree || defined.size + called.size === 0) return [];
   const mentioning = async (names: Set<string>): Promise<string[]> =>
-    names.size > 0 ? (await filesMentioning(new Git(root), tree, [...names])).slice(0, FILES_LIMIT) : [];
+    names.size > 0 ? (await filesMentioning(gitOf({ root }), tree, [...names])).slice(0, FILES_LIMIT) : [];
   const paths = [...new Set((await Promise.all([defined, called].map(mentioning))).flat())];
   await files.load(paths);
   const excerpts: string[] = [];
@@ -43,7 +47,15 @@ async function namesIn(documents: Document[]): Promise<{ defined: Set<string>; c
     const touched = (await definitionsIn(path, now)).filter(({ range }) => overlaps(range, ranges));
     const lines = linesOf(now);
     defined.push(touched.flatMap(({ names }) => names.slice(-1)));
-    called.push(ranges.flatMap(([first, last]) => lines.slice(first - 1, last).join('\n').match(CALL) ?? []));
+    called.push(
+      ranges.flatMap(
+        ([first, last]) =>
+          lines
+            .slice(first - 1, last)
+            .join('\n')
+            .match(CALL) ?? [],
+      ),
+    );
   }
   const first = (names: string[][]): Set<string> => new Set([...new Set(names.flat())].slice(0, NAMES_LIMIT));
   return { defined: first(defined), called: first(called) };

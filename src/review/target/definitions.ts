@@ -70,7 +70,8 @@ function defines(node: Node): boolean {
 
 function namesOf(node: Node): string[] {
   const field = (name: string): Node | null => node.childForFieldName(name);
-  let name = field('name') ?? field('key') ?? field('property') ?? field('left') ?? field('declarator') ?? field('type');
+  let name =
+    field('name') ?? field('key') ?? field('property') ?? field('left') ?? field('declarator') ?? field('type');
   // C wraps a function's name in a declarator for its parameters, and one more for each pointer.
   while (name?.type.endsWith('_declarator')) name = name.childForFieldName('declarator') ?? name.firstNamedChild;
   if (!name || name.type.endsWith('_pattern')) return [];

@@ -40,7 +40,9 @@ export const GRAMMARS: Grammar[] = [
 ];
 
 /** These bind a name to any value. They count at the top of a file, or where the value is a function or a class. */
-export const BINDINGS = words('variable_declarator field_definition public_field_definition pair assignment_expression');
+export const BINDINGS = words(
+  'variable_declarator field_definition public_field_definition pair assignment_expression',
+);
 export const CALLABLES = words('arrow_function function_expression generator_function class');
 /** A definition's text starts at these, when they enclose it. */
 export const WRAPPERS = words('export_statement decorated_definition template_declaration');

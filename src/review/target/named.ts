@@ -5,7 +5,12 @@ import { linesOf } from '../material/document.ts';
 import type { TargetFile } from './subject.ts';
 
 /** Text that the user named, with the lines that are under review: by default, all. */
-export async function namedText(path: string, raw: string, ranges?: LineRange[], language?: string): Promise<TargetFile> {
+export async function namedText(
+  path: string,
+  raw: string,
+  ranges?: LineRange[],
+  language?: string,
+): Promise<TargetFile> {
   const [text, secrets] = [await redactSecrets(raw, path), await findSecrets(raw, path)];
   return { path, kind: 'whole', named: { text, secrets, ranges: ranges ?? [[1, linesOf(raw).length]], language } };
 }

@@ -1,45 +1,61 @@
 import { copyFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { quote } from 'shell-quote';
-import { type Failure, type Git, removeTree, unlessMissing, usageError } from '../../../gate/index.ts';
+import { join } from 'node:path';
+import {
+  Checkout,
+  type Commit,
+  type Failure,
+  type Oddity,
+  type Repository,
+  removeTree,
+  resolveCommit,
+  unlessMissing,
+  usageError,
+} from '../../../gate/index.ts';
 
-export function emptyTree(git: Git): Promise<string> {
-  return git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-}
-
-export async function findCommit(git: Git, ref: string): Promise<string | undefined> {
-  const args = ['rev-parse', '--quiet', '--verify', '--end-of-options', `${ref}^{commit}`];
-  const commit = ref.includes('\0') ? '' : await git.text(args, { answers: [1, 128] });
-  return /^[0-9a-f]+$/.test(commit) ? commit : undefined;
+export function headTree({ head, emptyTree }: Repository): string {
+  return head?.tree ?? emptyTree;
 }
 
 /** A branch that exists only on `origin`, as is usual in CI, is found under its plain name too. */
-export async function requireCommit(git: Git, ref: string): Promise<string> {
-  const commit = (await findCommit(git, ref)) ?? (await findCommit(git, `origin/${ref}`));
+export async function requireCommit(repository: Repository, ref: string): Promise<Commit> {
+  const commit = (await resolveCommit(repository, ref)) ?? (await resolveCommit(repository, `origin/${ref}`));
   if (commit) return commit;
-  if (await isShallow(git)) throw shallowClone(`"${ref}" is not in this shallow clone`, ref);
+  if (await isShallow(repository)) throw shallowClone(`"${ref}" is not in this shallow clone`, ref);
   throw usageError('bad_ref', `"${ref}" names no commit. \`git branch --all\` lists the branches.`);
 }
 
-export async function mergeBase(git: Git, ref: string, head: string): Promise<string> {
-  const base = await git.text(['merge-base', await requireCommit(git, ref), head], { answers: [1] });
-  if (base) return base;
-  if (await isShallow(git)) throw shallowClone(`This shallow clone does not reach where HEAD left ${ref}`, ref);
+/** The commit at which HEAD left `ref`. */
+export async function mergeBase(repository: Repository, ref: string): Promise<Commit> {
+  const tips = [await requireCommit(repository, ref), await requireCommit(repository, 'HEAD')];
+  const base = await repository.git.text(['merge-base', ...tips.map(({ id }) => id)], { answers: [1] });
+  if (base) return requireCommit(repository, base);
+  if (await isShallow(repository)) throw shallowClone(`This shallow clone does not reach where HEAD left ${ref}`, ref);
   throw usageError('no_merge_base', `${ref} and HEAD share no history. Name the branch that this one started from.`);
 }
 
 /** Read from the commit itself, since git shows one at a shallow boundary as having no parent. */
-export async function firstParent(git: Git, commit: string): Promise<string> {
-  const parent = /^tree \w+\nparent (\w+)/.exec(await git.text(['cat-file', 'commit', commit]))?.[1];
-  if (parent === undefined) return emptyTree(git);
-  if (await findCommit(git, parent)) return parent;
-  throw shallowClone(`This shallow clone lacks the parent of ${commit.slice(0, 12)}`);
+export async function firstParentTree(repository: Repository, { id }: Commit): Promise<string> {
+  const name = /^tree \w+\nparent (\w+)/.exec(await repository.git.text(['cat-file', 'commit', id]))?.[1];
+  if (name === undefined) return repository.emptyTree;
+  const parent = await resolveCommit(repository, name);
+  if (!parent) throw shallowClone(`This shallow clone lacks the parent of ${id.slice(0, 12)}`);
+  return parent.tree;
+}
+
+/** The working files as a tree, and what a tree cannot hold. */
+export async function workingTree(repository: Repository): Promise<{ tree: string; oddities: Oddity[] }> {
+  const checkout = Checkout.of(repository, headTree(repository), { trusted: true });
+  try {
+    const { changes, oddities } = await checkout.snapshot();
+    return { tree: await checkout.freeze(changes), oddities: oddities.filter(({ ignored }) => !ignored) };
+  } finally {
+    checkout.close();
+  }
 }
 
 /** The index as a tree. It is written from a copy, because git would otherwise update the index's cache. */
-export async function stagedTree(git: Git, indexFile?: string): Promise<string> {
-  const index = indexFile ?? resolve(git.cwd, await git.text(['rev-parse', '--git-path', 'index']));
+export async function stagedTree({ git, gitDir }: Repository, index = join(gitDir, 'index')): Promise<string> {
   const folder = mkdtempSync(join(tmpdir(), 'agy-gate-'));
   try {
     unlessMissing(() => copyFileSync(index, join(folder, 'index')));
@@ -53,13 +69,15 @@ export async function stagedTree(git: Git, indexFile?: string): Promise<string> 
   }
 }
 
-async function isShallow(git: Git): Promise<boolean> {
+async function isShallow({ git }: Repository): Promise<boolean> {
   return (await git.text(['rev-parse', '--is-shallow-repository'])) === 'true';
 }
 
 function shallowClone(cause: string, ref = ''): Failure {
   const branch = /^(?!HEAD$|[0-9a-f]{7,}$)(?:origin\/)?(\w[\w./-]*)$/.exec(ref)?.[1];
-  const refspec = branch ? ` ${quote([branch])}:refs/remotes/origin/${quote([branch])}` : '';
-  const fetch = `git fetch --unshallow origin${refspec}`;
-  return usageError('shallow_clone', `${cause}. Run \`${fetch}\`, or check out with fetch-depth: 0.`);
+  const refspec = branch ? ` ${branch}:refs/remotes/origin/${branch}` : '';
+  return usageError(
+    'shallow_clone',
+    `${cause}. Run \`git fetch --unshallow origin${refspec}\`, or check out with fetch-depth: 0.`,
+  );
 }

@@ -1,4 +1,5 @@
-import type { LineRange, Secret } from '../../../gate/index.ts';
+import { join } from 'node:path';
+import { Git, type LineRange, type Secret } from '../../../gate/index.ts';
 import type { Unreviewed } from '../result.ts';
 
 /** What is under review, frozen as plain data, so that the user may go on editing. */
@@ -9,7 +10,12 @@ export interface Subject {
   tree?: string;
   files: TargetFile[];
   skipped: Unreviewed[];
+  uncovered: Unreviewed[];
   notes: string[];
+}
+
+export function gitOf({ root }: { root: string }): Git {
+  return new Git(root, { GIT_DIR: join(root, '.git') });
 }
 
 /** A file in the target: a change from blob to blob, a whole blob, or text that the user named. */

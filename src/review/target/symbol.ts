@@ -23,7 +23,12 @@ export async function filesMentioning(git: Git, tree: string, words: string[]): 
 }
 
 /** Finds `name`, `Owner.name` or `path:Owner.name` among the files of a tree that `isWanted` accepts. */
-export async function findSymbol(git: Git, tree: string, symbol: string, isWanted: (path: string) => boolean): Promise<TargetFile> {
+export async function findSymbol(
+  git: Git,
+  tree: string,
+  symbol: string,
+  isWanted: (path: string) => boolean,
+): Promise<TargetFile> {
   const [, file, dotted = symbol] = /^(.+\.\w+):(?!:)(.+)$/.exec(symbol) ?? [];
   const names = dotted.split(/::|\.|(?<=\w)#/).filter(Boolean);
   const mentioning = names.length > 0 ? await filesMentioning(git, tree, names.slice(-1)) : [];
@@ -35,9 +40,14 @@ export async function findSymbol(git: Git, tree: string, symbol: string, isWante
   for (const [path, text] of await readTexts(git, tree, paths)) choices.push(...(await choicesIn(path, text, names)));
   const exact = file ? choices.filter(({ name }) => name === names.join('.')) : [];
   const [choice, ...others] = exact.length > 0 ? exact : choices;
-  if (!choice) throw usageError('symbol_not_found', `No definition of ${symbol} was found. Try --file PATH:FIRST-LAST.`);
+  if (!choice)
+    throw usageError('symbol_not_found', `No definition of ${symbol} was found. Try --file PATH:FIRST-LAST.`);
   if (others.length > 0) throw ambiguous(symbol, choices);
-  return namedText(choice.path, choice.text, choice.definitions.map(({ range }) => range));
+  return namedText(
+    choice.path,
+    choice.text,
+    choice.definitions.map(({ range }) => range),
+  );
 }
 
 async function choicesIn(path: string, text: string, names: string[]): Promise<Choice[]> {

@@ -1,4 +1,4 @@
-import { type FailOn, ground, malformedReport, messageOf, workingFiles } from '../../../../gate/index.ts';
+import { type FailOn, ground, parseReport, workingFiles } from '../../../../gate/index.ts';
 import { readInput } from '../../../review/input.ts';
 import { modelText, presentFindings, withModelText } from '../../../review/present.ts';
 import type { ReviewResult } from '../../../review/result.ts';
@@ -23,7 +23,7 @@ export const define: Define = (command) => {
 };
 
 async function groundFile({ report, repo = '.', failOn }: Options): Promise<ReviewResult> {
-  const result = await ground({ report: parse(await readInput(report, '--report')), repo, failOn });
+  const result = await ground({ report: parseReport(await readInput(report, 'report')), repo, failOn });
   return {
     ...result,
     summary: await modelText(result.summary),
@@ -34,12 +34,4 @@ async function groundFile({ report, repo = '.', failOn }: Options): Promise<Revi
     rejected: await Promise.all(result.rejected.map(withModelText)),
     notes: [],
   };
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw malformedReport(messageOf(error));
-  }
 }
