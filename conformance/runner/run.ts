@@ -33,30 +33,24 @@ type Callings = Partial<Record<Subcommand, Calling>>;
 export async function runKit(kit: Kit, options: RunOptions): Promise<Report> {
   const startedAt = Date.now();
   const { gate, fixtures = kit.fixtures, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
-  // One failure stops the fixtures that are under way, so that their processes and folders are cleared.
-  const failed = new AbortController();
-  const signal = AbortSignal.any([failed.signal, ...(options.signal ? [options.signal] : [])]);
-  setMaxListeners(0, signal);
-  try {
-    const callings: Callings = {};
-    await Promise.all(
-      [...new Set(fixtures.map(subcommandOf))].map(async (name) => {
-        callings[name] = await probe(kit, gate, name, { timeoutMs, signal });
-      }),
-    );
-    const results = await playAll(fixtures, callings, { ...options, timeoutMs, signal });
-    return {
-      version: 1,
-      kit: { version: kit.version, sha256: kit.sha256 },
-      gate: { command: gate, check: styleOf(callings.check), ground: styleOf(callings.ground) },
-      ...scoreOf(results),
-      duration_ms: Date.now() - startedAt,
-      levels: levelScores(results, kit.fixtures),
-      fixtures: results,
-    };
-  } finally {
-    failed.abort();
-  }
+  const signal = options.signal && AbortSignal.any([options.signal]);
+  if (signal) setMaxListeners(0, signal); // Every running gate listens to it.
+  const callings: Callings = {};
+  await Promise.all(
+    [...new Set(fixtures.map(subcommandOf))].map(async (name) => {
+      callings[name] = await probe(kit, gate, name, { timeoutMs, signal });
+    }),
+  );
+  const results = await playAll(fixtures, callings, { ...options, timeoutMs, signal });
+  return {
+    version: 1,
+    kit: { version: kit.version, sha256: kit.sha256 },
+    gate: { command: gate, check: styleOf(callings.check), ground: styleOf(callings.ground) },
+    ...scoreOf(results),
+    duration_ms: Date.now() - startedAt,
+    levels: levelScores(results, kit.fixtures),
+    fixtures: results,
+  };
 }
 
 function styleOf(calling: Calling | undefined): Calling['style'] | undefined {
@@ -79,12 +73,14 @@ function playAll(fixtures: Fixture[], callings: Callings, options: RunOptions & 
     return result;
   }
 
-  return pLimit(Math.min(availableParallelism() + 1, MOST_AT_ONCE)).map(fixtures, async (fixture) => {
-    options.signal?.throwIfAborted();
-    const result = await attempt(fixture);
-    options.onProgress?.(++done, fixtures.length);
-    return result;
-  });
+  const limit = pLimit(Math.min(availableParallelism() + 1, MOST_AT_ONCE));
+  return limit
+    .map(fixtures, async (fixture) => {
+      const result = await attempt(fixture);
+      options.onProgress?.(++done, fixtures.length);
+      return result;
+    })
+    .finally(() => limit.clearQueue());
 }
 
 async function playOne(

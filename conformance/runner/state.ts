@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import type { Scene } from './scene.ts';
@@ -11,20 +11,35 @@ const NOT_WATCHED = /^(home|tmp|bin|marks)$|\.git\/(.+\/)?(objects|logs)$/;
 /** A gate may keep objects and notes of its own in a git folder, but these are the user's. */
 const WATCHED_IN_GIT = /\/(HEAD|config|index|index\.lock|packed-refs|info\/[^/]+|refs\/.+)$/;
 const INDEX = /\.git\/(.+\/)?index$/;
+const LARGEST_FILE = 4 * 2 ** 20;
 
 export function stateOf(root: string, folder = '', state: State = new Map()): State {
-  for (const name of readdirSync(join(root, folder))) {
+  for (const name of orElse(() => readdirSync(join(root, folder)), [])) {
     const path = join(folder, name);
     const file = join(root, path);
     if (NOT_WATCHED.test(path)) continue;
-    const stats = lstatSync(file);
+    const stats = orElse(() => lstatSync(file), undefined);
+    if (!stats) continue;
     if (stats.isDirectory()) stateOf(root, path, state);
     else if (!path.includes('.git/') || WATCHED_IN_GIT.test(path)) {
-      const target = stats.isSymbolicLink() ? readlinkSync(file) : '';
-      state.set(path, { mode: stats.mode, content: stats.isFile() ? readFileSync(file) : Buffer.from(target) });
+      state.set(path, { mode: stats.mode, content: orElse(() => contentOf(file, stats), Buffer.from('unreadable')) });
     }
   }
   return state;
+}
+
+function contentOf(file: string, stats: Stats): Buffer {
+  if (stats.isSymbolicLink()) return readlinkSync(file, 'buffer');
+  return stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(file) : Buffer.from(`${stats.size} bytes`);
+}
+
+/** Whatever a gate has removed or made unreadable shows as a change, and does not stop the run. */
+function orElse<T>(read: () => T, fallback: T): T {
+  try {
+    return read();
+  } catch {
+    return fallback;
+  }
 }
 
 /** The paths that are no longer as they were `before`, relative to the repository. */
@@ -43,9 +58,12 @@ export async function changesSince(before: State, scene: Scene): Promise<string[
 /** Even `git status` rewrites an index to refresh its timestamps. Only entries and their flags count. */
 async function sameEntries(old: Buffer, index: string, scene: Scene): Promise<boolean> {
   const copy = join(scene.root, 'marks/index');
-  writeFileSync(copy, old);
   const git = quote(['git', '--git-dir', dirname(index), '-c', 'core.fsmonitor=false', 'ls-files', '--stage', '-v']);
-  const list = (file: string): Promise<string> =>
-    scene.shell(`GIT_INDEX_FILE=${quote([file])} ${git} || echo failed $$`);
-  return (await list(copy)) === (await list(index));
+  const list = (file: string): Promise<string> => scene.shell(`GIT_INDEX_FILE=${quote([file])} ${git}`);
+  try {
+    writeFileSync(copy, old);
+    return (await list(copy)) === (await list(index));
+  } catch {
+    return false; // git can no longer read it.
+  }
 }

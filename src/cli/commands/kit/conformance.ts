@@ -58,18 +58,24 @@ async function conformance(options: Options, command: Command): Promise<void> {
     checkOptions(options);
     const report = await run(options);
     const result = { ...outcomeFor(report), ...report };
-    if (output !== undefined) writeFileSync(output, `${stripVTControlCharacters(FORMATS[format](result))}\n`);
+    if (output !== undefined) save(output, format, result);
     finish(command, result, output === undefined ? FORMATS[format] : textReport);
   } catch (error) {
-    const failure =
-      error instanceof KitError ? new Failure(Exit.prerequisite, causeOf(error), detailsOf(error)) : error;
+    const failure = error instanceof KitError ? unusableKit(error) : error;
     if (!printsJson) throw failure;
     finish(command, outcomeOf(failure), () => '');
   }
 }
 
-const causeOf = ({ code, message }: KitError) => ({ code, message });
-const detailsOf = ({ code, files }: KitError) => files.map((file) => ({ code, ...file }));
+function save(file: string, format: Options['format'], report: Report): void {
+  const text = FORMATS[format](report);
+  writeFileSync(file, `${format === 'text' ? stripVTControlCharacters(text) : text}\n`);
+}
+
+function unusableKit({ code, message, files }: KitError): Failure {
+  const details = files.map((file) => ({ code, ...file }));
+  return new Failure(Exit.prerequisite, { code, message }, details);
+}
 
 async function run(options: Options): Promise<Report> {
   const gate = options.gate === undefined ? SELF : [findGate(options.gate)];
