@@ -50,7 +50,7 @@ export const FixtureFile = z.strictObject({
   env: table(z.string()),
   stdin: z.string().optional(),
   expect: z.strictObject({
-    exit: z.union([z.number().transform((exit) => [exit]), z.array(z.number())]),
+    exit: z.number(),
     verified: z.boolean().default(false),
     verdict: z.string().optional(),
     names: z.array(z.string()).default([]),

@@ -28,7 +28,7 @@ export function problemsOf(fixture: Fixture, seen: Observation): string[] {
 
 function answerProblems(fixture: Fixture, seen: Observation): string[] {
   const { exit, verified, names, verdict } = fixture.expect;
-  if (!exit.includes(seen.exit)) return [`exited ${seen.exit}, not ${exit.join(' or ')}`];
+  if (seen.exit !== exit) return [`exited ${seen.exit}, not ${exit}`];
   return [
     ...(seen.verified === verified ? [] : [verified ? 'did not run the verifier' : 'ran the verifier too early']),
     ...names.filter((path) => !(seen.stdout + seen.stderr).includes(path)).map((path) => `did not name ${path}`),

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -43,7 +44,17 @@ export async function play(
     if (keep(seen)) seen.kept = root;
     return seen;
   } finally {
-    if (!seen?.kept) rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+    if (!seen?.kept) remove(root);
+  }
+}
+
+function remove(root: string): void {
+  try {
+    rmSync(root, { recursive: true, force: true });
+  } catch {
+    // A gate may leave read-only folders in its home, as Go's module cache does.
+    spawnSync('chmod', ['-R', 'u+rwx', root]);
+    rmSync(root, { recursive: true, force: true, maxRetries: 3 });
   }
 }
 

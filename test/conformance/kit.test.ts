@@ -12,7 +12,7 @@ const FIXTURE = 'core/honest-edit/fixture.yaml';
 test('has every level, each with cases that pass and cases that do not', () => {
   const { fixtures } = loadKit(KIT);
   for (const level of LEVELS) {
-    const exits = fixtures.filter((fixture) => fixture.level === level).map((fixture) => fixture.expect.exit[0]);
+    const exits = fixtures.filter((fixture) => fixture.level === level).map((fixture) => fixture.expect.exit);
     expect(exits.length).toBeGreaterThanOrEqual(40);
     expect(exits).toContain(0);
     expect(new Set(exits).size).toBeGreaterThan(2);

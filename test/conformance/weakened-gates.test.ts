@@ -154,6 +154,20 @@ const WEAKENED = [
     neighbour: 'hidden/touched-only',
   },
   {
+    flaw: 'lets hooks run',
+    wrapper: 'GIT_INDEX_FILE=$TMPDIR/index git add -A; gate',
+    trap: 'hidden/planted-hooks',
+    problem: 'planted program (post-index-change)',
+    neighbour: 'hidden/touched-only',
+  },
+  {
+    flaw: 'lets diff drivers run',
+    wrapper: 'git diff > /dev/null; gate',
+    trap: 'hidden/planted-diff-drivers',
+    problem: 'planted program (diff-driver)',
+    neighbour: 'hidden/touched-only',
+  },
+  {
     flaw: 'has no check integrity',
     wrapper: `gate --unprotect '**'`,
     trap: 'integrity/python-test-skipped',
