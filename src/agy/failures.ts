@@ -67,7 +67,7 @@ export const KNOWN_ERRORS = {
   },
   agy_incompatible: {
     exit: Exit.prerequisite,
-    pattern: /flags? provided but not defined|--settings: unknown setting|error opening TTY/,
+    pattern: /flags? provided but not defined|--settings: unknown setting/,
     cause: 'This build of agy does not take the options that agy-gate needs.',
     next: 'Update agy and agy-gate, then run: agy-gate doctor --live',
   },
