@@ -5,6 +5,8 @@ import { defineConfig } from 'rolldown';
 const program = (input, dir, name) => ({
   input: { [name]: input },
   platform: 'node',
+  // jsonc-parser's CommonJS entry hides its imports from bundlers.
+  resolve: { mainFields: ['module', 'main'] },
   external: [/^@vscode\/tree-sitter-wasm/],
   output: {
     dir,

@@ -1,19 +1,30 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
-import { buffer } from 'node:stream/consumers';
 import type * as z from 'zod';
 import { messageOf, usageError } from './outcome.ts';
 
-/** Reads a file that a user named, stopping one byte past `limit` so that the caller can tell it is too large. */
+/** Reads a file that a user named, or stdin for `-`, stopping one byte past `limit` so that the caller can tell it is too large. */
 export async function readUpTo(path: string, limit: number, what: string): Promise<Buffer> {
   try {
+    if (path === '-') return await firstBytes(process.stdin, limit);
     const stats = await stat(path);
     // A pipe with no writer never opens. Those under /dev, as from `<(command)`, have one.
     if (!stats.isFile() && !path.startsWith('/dev/')) throw new Error('it is not a regular file');
-    return await buffer(createReadStream(path, { end: limit }));
+    return await firstBytes(createReadStream(path), limit);
   } catch (error) {
     throw usageError('unreadable_file', `Cannot read the ${what} ${path}: ${messageOf(error)}.`);
   }
+}
+
+async function firstBytes(stream: AsyncIterable<Buffer>, limit: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  return Buffer.concat(chunks).subarray(0, limit + 1);
 }
 
 /** The first key that an object in valid JSON repeats. Parsers disagree on which value wins, so none may. */

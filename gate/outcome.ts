@@ -64,5 +64,8 @@ export function messageOf(error: unknown): string {
 
 export function outcomeOf(error: unknown): Outcome {
   if (error instanceof Failure) return { exit: error.exit, reasons: error.reasons };
+  if (error instanceof Error && error.name === 'AbortError') {
+    return { exit: Exit.cancelled, reasons: [{ code: 'cancelled', message: 'Cancelled by the caller.' }] };
+  }
   return { exit: Exit.internal, reasons: [{ code: 'internal_error', message: messageOf(error) }] };
 }

@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { prerequisiteError } from '../outcome.ts';
+import { type Failure, prerequisiteError } from '../outcome.ts';
 import { gitEnvironment } from './environment.ts';
 import { bytesOfText, textOfBytes } from './path-bytes.ts';
 
@@ -60,6 +60,7 @@ export class Git {
       throw prerequisiteError('git_missing', 'git was not found on PATH. Install git 2.39 or later.');
     }
     const cause = result.timedOut ? `no answer in ${timeoutMs / 1000} s` : Buffer.from(result.stderr ?? '').toString();
+    if (/git-lfs.*not found|'lfs' is not a git command/.test(cause)) throw lfsMissing();
     throw new Error(`git ${args[0]} failed in ${this.cwd}: ${cause.trim() || result.shortMessage}`);
   }
 
@@ -78,4 +79,8 @@ export class Git {
 
 export function nulTerminated(fields: string[]): string {
   return fields.map((field) => `${field}\0`).join('');
+}
+
+export function lfsMissing(): Failure {
+  return prerequisiteError('lfs_missing', 'This repository uses Git LFS. Install git-lfs, then run `git lfs install`.');
 }

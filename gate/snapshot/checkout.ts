@@ -1,4 +1,4 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
 import { hasCode, removeTree, unlessMissing } from '../files.ts';
@@ -59,7 +59,7 @@ export class Checkout {
       try {
         const stats = stat(path);
         if (stats?.isFile() || stats?.isSymbolicLink()) {
-          const after = rawEntry(onDisk(this.root, path), stats, this.tree.length === 64 ? 'sha256' : 'sha1');
+          const after = this.#rawEntry(path, stats);
           if (!sameEntry(before, after)) differing.push({ path, before, after });
         } else if (stats?.isDirectory() && before && isSubmodule(before)) {
           const context = { outer: snapshot, options, snapshotOfHead };
@@ -87,6 +87,17 @@ export class Checkout {
     return snapshot;
   }
 
+  /** What git would store for each of these paths that is a file or link, ignored or not. `before` is the base's. */
+  async read(paths: Change[]): Promise<Map<string, Entry | undefined>> {
+    const stat = statWithin(this.root);
+    const raw = paths.flatMap(({ path, before }) => {
+      const stats = stat(path);
+      return stats?.isFile() || stats?.isSymbolicLink() ? { path, before, after: this.#rawEntry(path, stats) } : [];
+    });
+    const differing = raw.filter(({ before, after }) => !sameEntry(before, after));
+    return new Map([...raw, ...(await this.#convert(differing, true))].map(({ path, after }) => [path, after]));
+  }
+
   /** Stores the base with these changes made, and gives the tree's id. */
   freeze(changes: Change[]): Promise<string> {
     return editTree(this.git, this.tree, changes);
@@ -98,6 +109,10 @@ export class Checkout {
     if (files.length === 0) return;
     const git = await this.#scratchIndex(files.map(({ path, after }) => [path, after]));
     await git.run(['checkout-index', '--all', '--force', ...(folder === this.root ? [] : [`--prefix=${folder}/`])]);
+  }
+
+  #rawEntry(path: string, stats: Stats): Entry {
+    return rawEntry(onDisk(this.root, path), stats, this.tree.length === 64 ? 'sha256' : 'sha1');
   }
 
   /** Replaces each raw entry with what git stores for the file. One that git refuses is left without. */

@@ -60,6 +60,7 @@ export class Walker {
           return;
         }
         for (const item of items) {
+          if (skip?.has(item.path)) continue;
           if (ignored) record(item, true);
           else if (item.type === 'folder' && !mayPass(item.path)) enter(item.path, false);
           else next.push(item);
