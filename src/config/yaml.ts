@@ -1,0 +1,71 @@
+import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
+import type * as z from 'zod';
+import { Exit, Failure, messageOf, readUpTo, usageError } from '../../gate/index.ts';
+
+const LIMIT_BYTES = 1024 * 1024;
+
+export async function readYamlFile<T>(path: string, schema: z.ZodType<T>, code: string): Promise<T> {
+  const bytes = await readUpTo(path, LIMIT_BYTES, 'file');
+  if (bytes.length > LIMIT_BYTES) throw usageError(code, `${path} is larger than 1 MiB.`);
+  let text: string;
+  try {
+    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw usageError(code, `${path} is not UTF-8. Save it as UTF-8.`);
+  }
+  return parseYaml(text, path, schema, code);
+}
+
+/** Parses and validates YAML that a person wrote. Every problem is reported, with its line. */
+export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>, code: string): T {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
+  const refuse = (problems: [offset: number, message: string][]): Failure =>
+    new Failure(
+      Exit.usage,
+      { code, message: `${file} cannot be used.` },
+      problems.map(([offset, message]) => ({
+        code,
+        message: `line ${lineCounter.linePos(offset).line || 1}: ${message}`,
+      })),
+    );
+
+  // A warning here is a tag that YAML would drop, which turns the command `! grep x` into its opposite.
+  const faults = [...document.errors, ...document.warnings].map(({ pos, message }): [number, string] => [
+    pos[0],
+    message,
+  ]);
+  let value: unknown;
+  try {
+    visit(document, {
+      Scalar: (_, { tag, range }) => {
+        if (tag === '!') faults.push([range?.[0] ?? 0, 'Quote a value that starts with "!".']);
+      },
+    });
+    if (faults.length === 0) value = document.toJS() ?? {};
+  } catch (error) {
+    faults.push([0, messageOf(error)]);
+  }
+  if (faults.length > 0) throw refuse(faults);
+
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const offsetOf = (path: PropertyKey[]): number => {
+    if (path.length === 0) return 0;
+    const parent = document.getIn(path.slice(0, -1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path.at(-1))?.key
+      : document.getIn(path, true);
+    return isNode(node) && node.range ? node.range[0] : offsetOf(path.slice(0, -1));
+  };
+  throw refuse(
+    parsed.error.issues.flatMap((issue): [number, string][] =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys.map((key) => [
+            offsetOf([...issue.path, key]),
+            `"${key}" is not a key here. Keys are in snake_case.`,
+          ])
+        : [[offsetOf(issue.path), `${issue.path.join('.') || 'the file'}: ${issue.message}`]],
+    ),
+  );
+}

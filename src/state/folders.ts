@@ -1,0 +1,27 @@
+import { existsSync, mkdirSync, realpathSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
+
+/** Where jobs and workspaces are kept. It may not exist yet. */
+export function stateHome(): string {
+  // macOS has no state folder, and its log folder is one that cleaners empty.
+  return resolve(process.env.AGY_GATE_HOME || (process.platform === 'darwin' ? xdg().data : xdg().log));
+}
+
+/** The real path of a folder in the state home, made owner-only if it is new. */
+export function stateFolder(...segments: string[]): string {
+  const folder = join(stateHome(), ...segments);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return realpathSync.native(folder);
+}
+
+export function configFolder(): string {
+  return xdg().config;
+}
+
+/** The state home with links resolved, without creating it. */
+export function realStateHome(path = stateHome()): string {
+  return existsSync(path) ? realpathSync.native(path) : join(realStateHome(dirname(path)), basename(path));
+}

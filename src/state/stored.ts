@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import type * as z from 'zod';
+import { describeIssues, Exit, Failure, messageOf, unlessMissing } from '../../gate/index.ts';
+
+/** Replaces a file whole. `durable: false` skips the wait for the disk, for what can be made again. */
+export function writeStored(path: string, value: unknown, { durable = true } = {}): void {
+  writeFileAtomic.sync(path, `${JSON.stringify(value)}\n`, { mode: 0o600, fsync: durable });
+}
+
+/** Gives `undefined` for a missing file, and throws `damaged_record` for one that does not fit the schema. */
+export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  const text = unlessMissing(() => readFileSync(path, 'utf8'));
+  if (text === undefined) return undefined;
+  let cause: string;
+  try {
+    const parsed = schema.safeParse(JSON.parse(text), { jitless: true });
+    if (parsed.success) return parsed.data;
+    cause = describeIssues(parsed.error).slice(0, 3).join('; ');
+  } catch (error) {
+    cause = messageOf(error);
+  }
+  const message = `is damaged, or from a newer agy-gate (${cause}). Nothing was changed.`;
+  throw new Failure(Exit.internal, { code: 'damaged_record', path, message });
+}
+
+/** For a file that only saves time or shows progress, where damage means the same as absence. */
+export function readCached<T>(path: string, schema: z.ZodType<T>): T | undefined {
+  try {
+    return readStored(path, schema);
+  } catch {
+    return undefined;
+  }
+}
