@@ -1,0 +1,82 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { hasCode, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../gate/index.ts';
+import { realStateHome, stateFolder } from '../state/folders.ts';
+
+// A slot is a folder that one job at a time works in. Its `lease` link names that job, and outlives a crash,
+// because the folder may then hold the only copy of the worker's edits. A slot's path is never read from a
+// record, so no damaged record can point a deletion elsewhere.
+
+export interface Slot {
+  folder: string;
+  /** The job that holds it, if any. */
+  job?: string;
+}
+
+export function listSlots(): Slot[] {
+  const pool = join(realStateHome(), 'workspaces');
+  return (unlessMissing(() => readdirSync(pool)) ?? []).map((name) => ({
+    folder: join(pool, name),
+    job: unlessMissing(() => readlinkSync(join(pool, name, 'lease'))),
+  }));
+}
+
+export function slotsOf(job: string): string[] {
+  return listSlots().flatMap((slot) => (slot.job === job ? slot.folder : []));
+}
+
+/** The job's own slot for this purpose, or else the warmest idle one, or else a new one. */
+export function leaseSlot(job: string, commonDir: string, purpose: string): string {
+  const family = `${purpose}-${sha256(commonDir).slice(0, 10)}-`;
+  const slots = listSlots().filter(({ folder }) => basename(folder).startsWith(family));
+  const own = slots.find((slot) => slot.job === job);
+  if (own) return own.folder;
+  const warm = idle(slots).find((folder) => take(folder, job));
+  if (warm) return warm;
+  for (let number = 1; ; number++) {
+    const folder = join(stateFolder('workspaces'), `${family}${number}`);
+    mkdirSync(folder, { recursive: true });
+    if (take(folder, job)) return folder;
+  }
+}
+
+/** Returns a slot to the pool, and removes the idle slots beyond `poolSize` that were used longest ago. */
+export function releaseSlot(folder: string, poolSize: number): void {
+  rmSync(join(folder, 'lease'), { force: true });
+  for (const surplus of idle(listSlots()).slice(poolSize)) removeIdleSlot(surplus);
+}
+
+export function removeIdleSlot(folder: string): boolean {
+  if (!take(folder, REMOVAL)) return false;
+  removeSlot(folder);
+  return true;
+}
+
+/** No job has this id, so `gc` finishes a removal that was cut short. */
+const REMOVAL = '-';
+
+/** Removes a slot that the caller holds. It is moved aside first, so that nobody leases a half-removed folder. */
+export function removeSlot(folder: string): void {
+  const aside = join(dirname(folder), `removed-${randomUUID()}`);
+  unlessMissing(() => renameSync(folder, aside));
+  removeTree(aside);
+}
+
+/** Most recently used first. */
+function idle(slots: Slot[]): string[] {
+  const used = (folder: string): number => lstatIfPresent(folder)?.mtimeMs ?? 0;
+  return slots
+    .flatMap(({ folder, job }) => (job === undefined && !basename(folder).startsWith('removed-') ? folder : []))
+    .sort((a, b) => used(b) - used(a));
+}
+
+function take(folder: string, job: string): boolean {
+  try {
+    symlinkSync(job, join(folder, 'lease'));
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST', 'ENOENT')) return false;
+    throw error;
+  }
+}

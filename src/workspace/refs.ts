@@ -1,0 +1,36 @@
+import { Git } from '../../gate/index.ts';
+
+/** git on a repository's objects and refs, whatever has become of its checkouts. */
+export function storeGit(commonDir: string): Git {
+  return new Git(commonDir, { GIT_DIR: commonDir });
+}
+
+export function branchOf(job: string): string {
+  return `agy/${job}`;
+}
+
+/** Where a job's base and attempts are kept, out of the way of `git branch` and `git push`. */
+export function refFolderOf(job: string): string {
+  return `refs/agy-gate/${job}`;
+}
+
+/** Commits as the user, or as agy-gate where git does not know who they are. */
+export async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
+  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];
+  const input = `${message.replaceAll('\0', '')}\n`;
+  const commit = await git.text(['-c', 'user.useConfigOnly=true', ...args], { input, answers: [128] });
+  return commit || git.text(['-c', 'user.name=agy-gate', '-c', 'user.email=agy-gate@localhost', ...args], { input });
+}
+
+/** Sets refs all at once or not at all. A symbolic ref is replaced, never followed. */
+export async function setRefs(git: Git, refs: Record<string, string>): Promise<void> {
+  const input = Object.entries(refs)
+    .map(([ref, commit]) => `update ${ref} ${commit}\n`)
+    .join('');
+  const patient = ['-c', 'core.filesRefLockTimeout=5000'];
+  await git.run([...patient, 'update-ref', '--no-deref', '-m', 'agy-gate', '--stdin'], { input });
+}
+
+export async function readRef(git: Git, ref: string): Promise<string | undefined> {
+  return (await git.text(['rev-parse', '--verify', '--quiet', ref], { answers: [1] })) || undefined;
+}

@@ -1,0 +1,25 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { Git, Mode, openRepository, prerequisiteError, resolveCommit } from '../../gate/index.ts';
+
+/** Fills each submodule of `tree` from the user's own copy of it, without the network. */
+export async function provideSubmodules(git: Git, tree: string, from: string): Promise<void> {
+  if (!existsSync(join(git.cwd, '.gitmodules'))) return;
+  for (const entry of await git.fields(['ls-tree', '-r', '-d', '-z', tree])) {
+    if (!entry.startsWith(Mode.submodule)) continue;
+    const [commit = '', path] = [entry.split(/[ \t]/)[2], entry.slice(entry.indexOf('\t') + 1)];
+    const source = await openRepository(join(from, path)).catch(() => undefined);
+    if (!source || !(await resolveCommit(source, commit))) {
+      const fix = 'Run `git submodule update --init --recursive` first.';
+      throw prerequisiteError(
+        'submodule_missing',
+        `The submodule ${join(from, path)} does not have commit ${commit}. ${fix}`,
+      );
+    }
+    const inner = new Git(join(git.cwd, path));
+    const clone = ['clone', '--quiet', '--shared', '--no-checkout', '--template=', source.commonDir, '.'];
+    await inner.run(clone, { env: { GIT_ALLOW_PROTOCOL: 'file' } });
+    await inner.run(['checkout', '--quiet', '--detach', commit]);
+    await provideSubmodules(inner, commit, source.root);
+  }
+}

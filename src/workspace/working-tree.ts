@@ -1,0 +1,19 @@
+import { Checkout, type Oddity, type Repository } from '../../gate/index.ts';
+
+/**
+ * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
+ * An untracked folder named by `withheld` is not even read.
+ */
+export async function captureWorkingTree(
+  repository: Repository,
+  withheld?: string,
+): Promise<{ tree: string; leftOut: Oddity[] }> {
+  const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, { trusted: true });
+  try {
+    const { changes, oddities } = await checkout.snapshot({ skip: new Set(withheld ? [withheld] : []) });
+    const leftOut = oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link');
+    return { tree: await checkout.freeze(changes), leftOut };
+  } finally {
+    checkout.close();
+  }
+}

@@ -1,0 +1,155 @@
+import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import * as z from 'zod';
+import {
+  type Change,
+  Checkout,
+  type Conventions,
+  diffTrees,
+  foldersAbove,
+  isSubmodule,
+  onDisk,
+  removeTree,
+  type Snapshot,
+  sha256,
+  statWithin,
+} from '../../gate/index.ts';
+import { readCached, writeStored } from '../state/stored.ts';
+import { leaseSlot, releaseSlot } from './pool.ts';
+
+/** What a workspace needs of a repository, read before any worker starts. */
+export interface Origin {
+  root: string;
+  commonDir: string;
+  conventions: Conventions;
+}
+
+/** `contents.json` says what the files were last set to. It is absent while they are in between. */
+const ContentsSchema = z.object({ version: z.literal(1), tree: z.string(), conventions: z.string() });
+
+/** A leased folder of working files that can be set, exactly and cheaply, to any tree. It is not a git worktree. */
+export class Workspace {
+  /** Holds `root`, and beside it, out of the sandbox's reach, our index and notes. */
+  readonly slot: string;
+  readonly root: string;
+  readonly index: string;
+  /** Untracked files and folders that belong here, such as installed dependencies. */
+  spared: ReadonlySet<string> = new Set();
+  readonly #origin: Origin;
+  #checkout?: Checkout;
+
+  /** Workspaces are reused only for the same repository and `purpose`. A job gets back one that it still holds. */
+  constructor(job: string, origin: Origin, purpose: string) {
+    this.slot = leaseSlot(job, origin.commonDir, purpose);
+    this.root = join(this.slot, 'files', basename(origin.root));
+    this.index = join(this.slot, 'index');
+    this.#origin = origin;
+  }
+
+  /** The files, seen against the tree that they were reset to. */
+  get checkout(): Checkout {
+    if (!this.#checkout) throw new Error('The workspace has no base yet.');
+    return this.#checkout;
+  }
+
+  /** Takes up files that were reset to `tree` earlier, with whatever has been done to them since. */
+  reopen(tree: string): Checkout {
+    this.#checkout?.close();
+    this.#checkout = new Checkout({ ...this.#origin, root: this.root, tree, index: this.index });
+    return this.#checkout;
+  }
+
+  /** Makes the files exactly `tree`, apart from `spared`. Gives whether the earlier files could be reused. */
+  async reset(tree: string, { cold = false } = {}): Promise<boolean> {
+    const notes = join(this.slot, 'contents.json');
+    const conventions = sha256(JSON.stringify([this.root, this.#origin.conventions]));
+    const earlier = readCached(notes, ContentsSchema);
+    rmSync(notes, { force: true });
+    // Whatever keeps the old files from being reused, starting afresh is the cure.
+    const warm =
+      !cold && earlier?.conventions === conventions && (await this.#move(earlier.tree, tree).catch(() => false));
+    if (!warm) {
+      for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
+      mkdirSync(this.root, { recursive: true });
+      this.spared = new Set();
+      await this.#readTree(tree);
+    }
+    writeStored(notes, { version: 1, tree, conventions }, { durable: false });
+    return warm;
+  }
+
+  /**
+   * Makes the files exactly `tree`, at a cost that follows its difference from the base. Changed files are written
+   * afresh from git, so they hold the very bytes that would land. Gives false if only a cold `reset` can do it.
+   */
+  async lay(tree: string, current?: Snapshot): Promise<boolean> {
+    const { checkout } = this;
+    const [snapshot, wanted] = await Promise.all([
+      current ?? this.snapshot(),
+      diffTrees(checkout.git, checkout.tree, tree),
+    ]);
+    if (!this.#clear(snapshot)) return false;
+    const stat = statWithin(this.root);
+    for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
+    const paths = new Set(wanted.map(({ path }) => path));
+    const undone = snapshot.changes.flatMap(({ path, before }): Change | [] =>
+      paths.has(path) ? [] : { path, after: before },
+    );
+    for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
+    await checkout.write([...undone, ...wanted]);
+    return true;
+  }
+
+  snapshot(): Promise<Snapshot> {
+    return this.checkout.snapshot({ skip: this.spared, store: false });
+  }
+
+  /** Keeps the lease, so that the files stay as they are. */
+  close(): void {
+    this.#checkout?.close();
+    this.#checkout = undefined;
+  }
+
+  release(poolSize: number): void {
+    this.close();
+    releaseSlot(this.slot, poolSize);
+  }
+
+  async #move(from: string, to: string): Promise<boolean> {
+    const { git } = this.reopen(from);
+    const [snapshot, changes] = await Promise.all([this.snapshot(), diffTrees(git, from, to)]);
+    // Attributes decide the bytes on disk of files that have not changed themselves.
+    const unsettling = ({ path }: Change): boolean =>
+      basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
+    if (changes.some(unsettling) || !this.#clear(snapshot)) return false;
+    await this.#readTree(to);
+    return true;
+  }
+
+  async #readTree(tree: string): Promise<void> {
+    const git = this.reopen(tree).git.with({ GIT_INDEX_FILE: this.index });
+    await git.run(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
+  }
+
+  /** Removes everything that differs from the base. */
+  #clear({ changes, oddities, untracked }: Snapshot): boolean {
+    const stuck = oddities.some(
+      ({ kind, ignored }) => !ignored && (kind === 'submodule_edit' || kind === 'unreadable'),
+    );
+    if (stuck || changes.some(({ before }) => isSubmodule(before))) return false;
+    for (const path of untracked) removeTree(onDisk(this.root, path));
+    // Looked at only now, when no link is left where a folder should be.
+    const stat = statWithin(this.root);
+    for (const { path } of [...changes, ...oddities]) if (stat(path)) removeTree(onDisk(this.root, path));
+    return true;
+  }
+}
+
+/** git has no empty folders, so one that loses its last file goes too. */
+export function removeEmptyFolders(root: string, path: string): void {
+  try {
+    for (const folder of foldersAbove(path)) rmdirSync(onDisk(root, folder));
+  } catch {
+    // It holds something else, or has gone already.
+  }
+}

@@ -1,0 +1,82 @@
+import { copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { simpleGit } from 'simple-git';
+import { gitEnvironment, isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../gate/index.ts';
+import { whileClaimed } from '../state/claim.ts';
+import { stateFolder } from '../state/folders.ts';
+import { branchOf } from './refs.ts';
+import type { Workspace } from './workspace.ts';
+
+/** A workspace while it is registered with git as a worktree on the job's branch. */
+export class Worktree {
+  readonly #workspace: Workspace;
+  readonly #job: string;
+  readonly #commonDir: string;
+  #gitDir?: string;
+
+  constructor(workspace: Workspace, job: string, commonDir: string) {
+    this.#workspace = workspace;
+    this.#job = job;
+    this.#commonDir = commonDir;
+  }
+
+  /** git makes a worktree only in an empty folder, so it makes one beside ours and we take over its link. */
+  async attach(): Promise<void> {
+    const { slot, root, index } = this.#workspace;
+    const stand = join(slot, `agy-${this.#job}`);
+    this.#gitDir = await inTurn(this.#commonDir, async () => {
+      unregister(this.#commonDir, slot);
+      removeTree(stand);
+      await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', stand, branchOf(this.#job)]);
+      const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
+      removeTree(join(root, '.git'));
+      writeFileSync(join(root, '.git'), `gitdir: ${gitDir}\n`);
+      writeFileSync(join(gitDir, 'gitdir'), `${root}/.git\n`);
+      removeTree(stand);
+      return gitDir;
+    });
+    // Commands in the worktree get a copy of our index. Ours stays out of their reach.
+    const { atime, mtime } = statSync(index);
+    copyFileSync(index, join(this.#gitDir, 'index'));
+    utimesSync(join(this.#gitDir, 'index'), atime, mtime);
+  }
+
+  /** Whether `.git` is still the link that `attach` wrote. */
+  get isIntact(): boolean {
+    const link = join(this.#workspace.root, '.git');
+    return lstatIfPresent(link)?.isFile() === true && readFileSync(link, 'utf8') === `gitdir: ${this.#gitDir}\n`;
+  }
+
+  async detach(): Promise<void> {
+    await forgetWorktree(this.#commonDir, this.#workspace.slot);
+    removeTree(join(this.#workspace.root, '.git'));
+  }
+}
+
+export async function forgetWorktree(commonDir: string, slot: string): Promise<void> {
+  await inTurn(commonDir, async () => unregister(commonDir, slot));
+}
+
+/** Unlike `git worktree prune`, this cannot touch a worktree of the user's on a disk that is not mounted. */
+function unregister(commonDir: string, slot: string): void {
+  const registry = join(commonDir, 'worktrees');
+  for (const name of unlessMissing(() => readdirSync(registry)) ?? []) {
+    const target = unlessMissing(() => readFileSync(join(registry, name, 'gitdir'), 'utf8'));
+    if (target && isWithin(slot, resolve(registry, name, target.trim()))) removeTree(join(registry, name));
+  }
+}
+
+/** git fails if it lists worktrees while another is half made. */
+function inTurn<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
+  return whileClaimed(stateFolder('locks', sha256(commonDir).slice(0, 16)), work);
+}
+
+/** For commands that must respect the user's worktrees, such as deleting a branch that one has checked out. */
+export function porcelain(commonDir: string, args: string[]): Promise<string> {
+  const env = gitEnvironment({ GIT_DIR: commonDir });
+  // simple-git guards against untrusted settings and variables. These are our own, and there to disable programs.
+  const unsafe = { allowUnsafeConfigEnvCount: true, allowUnsafeHooksPath: true, allowUnsafeFsMonitor: true };
+  return simpleGit({ baseDir: commonDir, allowEnvironment: Object.keys(env), unsafe })
+    .env(env)
+    .raw(args);
+}
