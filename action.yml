@@ -13,13 +13,13 @@ inputs:
     default: high
   fail-on-inconclusive:
     description: Whether an incomplete review fails the check.
-    default: 'true'
+    default: "true"
   security:
     description: Whether to make it a security review.
-    default: 'false'
+    default: "false"
   args:
     description: Further arguments for `agy-gate review`, one on each line.
-    default: ''
+    default: ""
 
 outputs:
   exit:

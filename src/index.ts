@@ -1,1 +1,30 @@
-export * from '../gate/index.ts';
+export {
+  type CheckRequest,
+  check,
+  Exit,
+  Failure,
+  type Judgement,
+  type Outcome,
+  type Reason,
+  type Receipt,
+  readReceipt,
+} from '../gate/index.ts';
+export { type Applied, type ApplyOptions, applyJob } from './edit/apply/apply.ts';
+export { type Candidate, candidateOf, patchOf } from './edit/candidate.ts';
+export { type EditPlan, planEdit } from './edit/plan.ts';
+export { type EditRequest, EditRequestSchema } from './edit/request.ts';
+export type { EditResult } from './edit/result.ts';
+export { run } from './edit/run.ts';
+export * from './fleet/index.ts';
+export { detach, startJob } from './job/background.ts';
+export { collectGarbage, discardJob } from './job/cleanup.ts';
+export { cancelJob, extendJob } from './job/deadline.ts';
+export type { JobPlan, JobResult } from './job/kind.ts';
+export { readLog } from './job/logs.ts';
+export { reopenJob } from './job/open.ts';
+export type { JobState, JobStatus } from './job/record.ts';
+export { jobResult, jobStatus, listJobs, waitForJob } from './job/status.ts';
+export { runJob, supervise, type Watcher } from './job/supervise.ts';
+export * from './models/index.ts';
+export * from './review/index.ts';
+export * from './tasks/index.ts';

@@ -31,3 +31,7 @@ export function addPolicyOptions(command: Command): Command {
     .addOption(repeatable('--unprotect <glob>', 'tests or test settings that may be weakened'))
     .option('--verify-timeout <time>', 'limit for each verifier (default: 30m)');
 }
+
+export function attemptOption(): Option {
+  return new Option('--attempt <n>', 'an earlier attempt (default: the latest)').argParser(wholeNumber);
+}

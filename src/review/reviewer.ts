@@ -71,7 +71,8 @@ export class Reviewer {
  */
 export function failuresOf(replies: Reply<unknown>[], namesModels = false): Reason[] {
   const isOwnFault = ({ exit }: Outcome): boolean => exit === Exit.usage || exit === Exit.prerequisite;
-  const fatal = replies.find(({ exit }) => exit === Exit.cancelled) ?? (replies.every(isOwnFault) ? replies[0] : undefined);
+  const fatal =
+    replies.find(({ exit }) => exit === Exit.cancelled) ?? (replies.every(isOwnFault) ? replies[0] : undefined);
   if (fatal?.reasons[0]) throw new Failure(fatal.exit, fatal.reasons[0], fatal.reasons.slice(1));
   const reasons = replies
     .filter(({ answer }) => answer === undefined)

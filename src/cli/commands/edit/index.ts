@@ -1,3 +1,28 @@
 import type { CommandGroup } from '../../command.ts';
 
-export const group: CommandGroup = { title: 'Delegate an edit', commands: [] };
+export const group: CommandGroup = {
+  title: 'Delegate an edit',
+  commands: [
+    {
+      name: 'run',
+      summary: 'Turn a task into a verified commit',
+      examples: [
+        'agy-gate run "Add error-path tests for src/parser.ts" --only test/ --setup "npm ci" --verify "npm test"',
+        'agy-gate run --task-file bug.md --verify "cargo test" --prove fix --background',
+      ],
+      load: async () => (await import('./run.ts')).define,
+    },
+    {
+      name: 'diff',
+      summary: "Show a job's change, and anything held against it",
+      examples: ['agy-gate diff parser-tests-3f2a', 'agy-gate diff parser-tests-3f2a --attempt 1 --stat'],
+      load: async () => (await import('./diff.ts')).define,
+    },
+    {
+      name: 'apply',
+      summary: "Bring a job's change into your working files",
+      examples: ['agy-gate apply parser-tests-3f2a', 'agy-gate apply parser-tests-3f2a --approve'],
+      load: async () => (await import('./apply.ts')).define,
+    },
+  ],
+};

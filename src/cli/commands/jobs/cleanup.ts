@@ -1,0 +1,43 @@
+import prettyBytes from 'pretty-bytes';
+import { PASSED } from '../../../../gate/index.ts';
+import { milliseconds } from '../../../duration.ts';
+import { type Collection, collectGarbage, discardJob } from '../../../job/cleanup.ts';
+import { section } from '../../../render/judgement.ts';
+import { capped, oneLine, plural } from '../../../render/text.ts';
+import { type Define, finish } from '../../command.ts';
+
+export const defineDiscard: Define = (command) => {
+  command
+    .argument('<job>')
+    .option('--force', 'also when its records are damaged')
+    .action(async (name: string, flags: { force?: boolean }) => {
+      const result = { ...PASSED, ...(await discardJob(name, flags)) };
+      finish(command, result, ({ job, notes }) => [`Discarded ${job}.`, ...notes.map(oneLine)].join('\n'));
+    });
+};
+
+export const defineGc: Define = (command) => {
+  command
+    .option('--dry-run', 'only show what would be freed')
+    .option('--older-than <time>', 'the age at which reviews and answers go (default: 7d)')
+    .action(async ({ dryRun, olderThan }: { dryRun?: boolean; olderThan?: string }) => {
+      const collection = await collectGarbage({
+        dryRun,
+        olderThanMs: olderThan === undefined ? undefined : milliseconds(olderThan),
+      });
+      finish(command, { ...PASSED, ...collection }, () => render(collection, dryRun));
+    });
+};
+
+function render({ removed, skipped, workspaces, notes }: Collection, dryRun = false): string {
+  const space = prettyBytes(workspaces.reduce((sum, { bytes }) => sum + bytes, 0));
+  return [
+    `${dryRun ? 'Would remove' : 'Removed'} ${plural(removed.length, 'job')} and ${plural(workspaces.length, 'idle workspace')} (${space}).`,
+    ...notes.map(oneLine),
+    ...section(dryRun ? 'To remove' : 'Removed', capped(removed)),
+    ...section(
+      'Kept until `agy-gate discard JOB`',
+      capped(skipped.map(({ job, reason }) => `${job}: ${oneLine(reason)}`)),
+    ),
+  ].join('\n');
+}

@@ -1,0 +1,11 @@
+import { adoptJob } from '../../../job/background.ts';
+import { supervise } from '../../../job/supervise.ts';
+import type { Define } from '../../command.ts';
+import { interruptSignal } from '../../interrupt.ts';
+
+export const define: Define = (command) => {
+  command.argument('<job>').action(async (job: string) => {
+    const signal = interruptSignal();
+    process.exitCode = (await supervise(await adoptJob(job), { signal })).result.exit;
+  });
+};

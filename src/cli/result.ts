@@ -1,0 +1,11 @@
+import type { Command } from 'commander';
+import { renderNotes, renderResult } from '../job/render.ts';
+import type { StoredResult } from '../job/store.ts';
+import { finish } from './command.ts';
+
+/** Prints a job's result and exits as the job did. */
+export async function finishWithResult(command: Command, stored: StoredResult): Promise<void> {
+  const text = command.opts().json ? '' : await renderResult(stored);
+  process.stderr.write(renderNotes(stored.result));
+  finish(command, stored.result, () => text);
+}

@@ -1,0 +1,103 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type ChangeKind,
+  Checkout,
+  Exit,
+  Failure,
+  kindOf,
+  type Outcome,
+  openRepository,
+  PASSED,
+  removeTree,
+  requireRoot,
+  sha256,
+  statWithin,
+  usageError,
+} from '../../../gate/index.ts';
+import { whileHolding } from '../../job/open.ts';
+import { updateRecord } from '../../job/store.ts';
+import { whileClaimed } from '../../state/claim.ts';
+import { stateFolder } from '../../state/folders.ts';
+import { type Candidate, candidateOf } from '../candidate.ts';
+import { isApprovable } from '../result.ts';
+import { readEditState, writeEditState } from '../state.ts';
+import { planMerge } from './merge.ts';
+import { swapIn } from './swap.ts';
+
+export interface ApplyOptions {
+  /** Takes held work whose verifiers passed. */
+  approve?: boolean;
+  /** Takes work whatever its verdict. */
+  unverified?: boolean;
+  /** Default: the latest. */
+  attempt?: number;
+  /** Another checkout of the same repository. Default: the one that the job started from. */
+  repo?: string;
+}
+
+export interface Applied extends Outcome {
+  job: string;
+  repo: string;
+  changes: { path: string; change: ChangeKind }[];
+}
+
+/** Brings a job's change into the user's working files, all of it or none. Their index is not touched. */
+export async function applyJob(name: string, options: ApplyOptions = {}): Promise<Applied> {
+  const candidate = await candidateOf(name, options.attempt);
+  const { plan, attempt } = candidate;
+  return whileHolding(candidate.job, async (job) => {
+    requireConsent(candidate, options);
+    const state = readEditState(job);
+    const root = options.repo === undefined ? plan.origin.root : requireRoot(options.repo);
+    const repository = await openRepository(root);
+    if (repository.commonDir !== plan.origin.commonDir)
+      throw usageError('wrong_repository', `${job} belongs to ${plan.origin.root}.`);
+    const checkout = new Checkout({
+      ...plan.origin,
+      root,
+      tree: plan.base.tree,
+      index: join(repository.gitDir, 'index'),
+    });
+    const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
+    const changes = await whileClaimed(lock, () => land(checkout, candidate, state.applied)).finally(() =>
+      checkout.close(),
+    );
+    writeEditState(job, { ...state, applied: attempt.tree });
+    if (attempt.attempt === state.attempts.length) updateRecord(job, { applied_at: new Date().toISOString() });
+    return { ...PASSED, job, repo: root, changes };
+  });
+}
+
+function requireConsent({ job, attempt }: Candidate, { approve, unverified }: ApplyOptions): void {
+  if (attempt.verdict === 'passed' || unverified || (approve && isApprovable(attempt))) return;
+  const flag = isApprovable(attempt) ? '--approve' : '--unverified';
+  const message = `${job} did not pass (${attempt.verdict}). Read \`agy-gate diff ${job}\`; to take it anyway, add ${flag}.`;
+  throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
+}
+
+async function land(checkout: Checkout, { job, attempt }: Candidate, applied?: string): Promise<Applied['changes']> {
+  // Beside the files, because a rename is atomic only within one file system. It ignores itself.
+  const scratch = join(checkout.root, '.agy-gate-apply');
+  removeTree(scratch);
+  try {
+    mkdirSync(scratch);
+    writeFileSync(join(scratch, '.gitignore'), '*\n');
+    const startedAt = statWithin(scratch)('.gitignore')?.ctimeMs ?? 0;
+    const { writes, conflicts } = await planMerge(checkout, attempt.tree, applied, scratch);
+    if (conflicts.length === 0) await checkout.write(writes, join(scratch, 'new'));
+    const stat = statWithin(checkout.root);
+    for (const { path } of writes) {
+      if ((stat(path)?.ctimeMs ?? 0) > startedAt)
+        conflicts.push({ code: 'conflict', path, message: 'was saved just now' });
+    }
+    if (conflicts.length > 0) {
+      const message = `Nothing of ${job} was applied. Set your changes to these paths aside and try again, or commit them and merge with \`git cherry-pick ${attempt.commit.slice(0, 12)}\`.`;
+      throw new Failure(Exit.internal, { code: 'apply_refused', message }, conflicts);
+    }
+    swapIn(checkout.root, writes, scratch);
+    return writes.map((change) => ({ path: change.path, change: kindOf(change) }));
+  } finally {
+    removeTree(scratch);
+  }
+}

@@ -1,0 +1,56 @@
+import { chmodSync, linkSync, mkdirSync, renameSync, type Stats } from 'node:fs';
+import { join, posix } from 'node:path';
+import { type Change, lstatIfPresent, Mode, onDisk, removeTree, statWithin } from '../../../gate/index.ts';
+import { removeEmptyFolders } from '../../workspace/workspace.ts';
+
+/**
+ * Moves files that are ready in `scratch/new` into `root`. Each appears whole, and on any error all are put back.
+ * Nothing here is asynchronous, so Ctrl-C cannot come between two files.
+ */
+export function swapIn(root: string, writes: Change[], scratch: string): void {
+  const undo: (() => void)[] = [];
+  const ordered = [...writes.filter(({ after }) => !after), ...writes.filter(({ after }) => after)];
+  try {
+    for (const [number, change] of ordered.entries())
+      undo.push(swap(root, change, scratch, join(scratch, `old-${number}`)));
+  } catch (error) {
+    for (const step of undo.reverse()) step();
+    throw error;
+  }
+  for (const { path, after } of writes) if (!after) removeEmptyFolders(root, path);
+}
+
+/** Gives the way to undo it. */
+function swap(root: string, { path, before, after }: Change, scratch: string, backup: string): () => void {
+  const [target, fresh] = [onDisk(root, path), onDisk(join(scratch, 'new'), path)];
+  const makeRoom = (): void => {
+    // By now such a folder holds only empty folders.
+    if (statWithin(root)(path)?.isDirectory()) removeTree(target);
+    mkdirSync(onDisk(root, posix.dirname(path)), { recursive: true });
+  };
+  const restore = (): void => {
+    makeRoom();
+    renameSync(backup, target);
+  };
+  if (!after) {
+    renameSync(target, backup);
+    return restore;
+  }
+  const old = before && lstatIfPresent(target);
+  if (old?.isFile() && after.mode !== Mode.link) chmodSync(fresh, keptPermissions(old, after.mode));
+  if (old) (old.isFile() ? linkSync : renameSync)(target, backup);
+  else makeRoom();
+  renameSync(fresh, target);
+  if (old) return restore;
+  return () => {
+    removeTree(target);
+    removeEmptyFolders(root, path);
+  };
+}
+
+/** git knows only whether a file is executable. Who may read and write it stays as the user had it. */
+function keptPermissions({ mode }: Stats, gitMode: string): number {
+  const executable = gitMode === Mode.executable;
+  if (executable === Boolean(mode & 0o100)) return mode & 0o7777;
+  return (mode & 0o666) | (executable ? (mode & 0o444) >> 2 : 0);
+}

@@ -1,0 +1,137 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  type Checkout,
+  runShell,
+  runVerifiers,
+  type SandboxPolicy,
+  type ShellOptions,
+  type Snapshot,
+  type Verification,
+} from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
+import { linkInEnvironment, movedEnvironment } from '../workspace/checkout-links.ts';
+import { provideSubmodules } from '../workspace/submodules.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { Worktree } from '../workspace/worktree.ts';
+import type { EditPlan } from './plan.ts';
+import { SetupOutput, wrongCode } from './setup.ts';
+
+/** A token in a remote's address or a header, as CI checkouts leave in `.git/config`. */
+const CREDENTIAL_IN_CONFIG = /extraheader|https?:\/\/[^/\s]+@|password|token/i;
+
+/** A job's worktree with its dependencies: where the worker edits and any tree can be verified. */
+export class Bench {
+  readonly workspace: Workspace;
+  readonly worktree: Worktree;
+  /** For commands: nothing in it leads to the user's checkout. */
+  readonly env: NodeJS.ProcessEnv;
+  readonly #job: Job<EditPlan>;
+  readonly #setup: SetupOutput;
+
+  constructor(job: Job<EditPlan>) {
+    const { origin } = job.plan;
+    this.#job = job;
+    this.workspace = new Workspace(job.id, origin, 'edit');
+    this.worktree = new Worktree(this.workspace, job.id, origin.commonDir);
+    this.env = movedEnvironment(process.env, origin.root, this.workspace.root);
+    this.#setup = new SetupOutput(job, this.workspace);
+  }
+
+  get root(): string {
+    return this.workspace.root;
+  }
+
+  get checkout(): Checkout {
+    return this.workspace.checkout;
+  }
+
+  /** Makes the worktree the base with setup's output, reusing what an earlier job left where that is sound. */
+  async prepare(): Promise<void> {
+    const { base, policy, origin, worker, setup } = this.#job.plan;
+    // With the sandbox on, the checkout is hidden and such a link fails by itself.
+    const link = worker.sandbox ? undefined : linkInEnvironment(this.env, policy.verify, origin.root);
+    if (link !== undefined) throw wrongCode(link);
+    const warm = await this.workspace.reset(base.tree, { cold: this.#hasSubmodules() });
+    if (warm && !this.#hasSubmodules() && (await this.#setup.isCurrent())) {
+      if (setup.length > 0) this.#job.phase('setup', 'reusing the untouched output of an earlier job');
+      await this.worktree.attach();
+    } else {
+      await this.#rebuild({ bare: !warm, keepDownloads: false });
+    }
+  }
+
+  /** Takes up a worktree that holds edits which are in no commit yet. */
+  async reopen(): Promise<void> {
+    this.workspace.reopen(this.#job.plan.base.tree);
+    await this.worktree.attach();
+  }
+
+  /** Leaves exactly `tree` and setup's untouched output. `current` spares a snapshot that the caller has just taken. */
+  async lay(tree: string, current?: Snapshot): Promise<void> {
+    if ((await this.workspace.lay(tree, current)) && this.#setup.restore()) return;
+    this.#job.phase('setup', 'its output was touched, so it is made again');
+    await this.#rebuild({ bare: false, keepDownloads: true });
+    await this.workspace.lay(tree);
+  }
+
+  /** Runs the verifiers on the worktree, which `before` describes. */
+  async verify(phase: string, before?: Snapshot): Promise<Verification> {
+    const job = this.#job;
+    return runVerifiers(this.checkout, {
+      commands: job.plan.policy.verify,
+      before: before ?? (await this.workspace.snapshot()),
+      skip: this.workspace.spared,
+      timeoutMs: job.plan.verify_timeout_ms,
+      onStart: (command) => job.phase(phase, command),
+      ...this.#shell({ network: job.plan.network }),
+    });
+  }
+
+  async verifyTree(phase: string, tree: string): Promise<Verification> {
+    await this.lay(tree);
+    return this.verify(phase);
+  }
+
+  sandbox(extra: Partial<SandboxPolicy>): SandboxPolicy | undefined {
+    const { origin, holdout } = this.#job.plan;
+    const config = join(origin.commonDir, 'config');
+    return this.#job.sandbox({
+      writable: [this.root],
+      readable: [origin.commonDir, join(this.root, '.git')],
+      hidden: [
+        ...(holdout ? [holdout] : []),
+        ...(CREDENTIAL_IN_CONFIG.test(readFileSync(config, 'utf8')) ? [config] : []),
+      ],
+      network: false,
+      setupHome: { path: this.#setup.home, access: 'read' },
+      ...extra,
+    });
+  }
+
+  #shell(extra: Partial<SandboxPolicy>): Pick<ShellOptions, 'env' | 'signal' | 'mark' | 'sandbox'> {
+    return { env: this.env, signal: this.#job.signal, mark: this.#job.mark, sandbox: this.sandbox(extra) };
+  }
+
+  /** Setup always runs on the base, so no code of the worker's gets the network or the package-manager settings. */
+  async #rebuild({ bare, keepDownloads }: { bare: boolean; keepDownloads: boolean }): Promise<void> {
+    const { base, origin } = this.#job.plan;
+    this.#setup.forget();
+    if (!bare) await this.workspace.reset(base.tree, { cold: this.#hasSubmodules() });
+    await provideSubmodules(this.checkout.git, base.tree, origin.root);
+    await this.worktree.attach();
+    const reach = {
+      network: true,
+      packageSettings: true,
+      setupHome: { path: this.#setup.home, access: 'write' },
+    } as const;
+    await this.#setup.produce((command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }), {
+      keepDownloads,
+    });
+  }
+
+  /** A submodule's git folder is within the worker's reach, so such a workspace is never reused. */
+  #hasSubmodules(): boolean {
+    return existsSync(join(this.root, '.gitmodules'));
+  }
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { slotsOf } from '../workspace/pool.ts';
+import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
+import { forgetWorktree, porcelain } from '../workspace/worktree.ts';
+import { isOwnCommit } from './attempt.ts';
+import type { EditPlan } from './plan.ts';
+import { readEditState } from './state.ts';
+
+/** Removes a job's worktree entry, refs and branch. A branch that the user has made their own stays. */
+export async function discardEdit(job: string, plan: EditPlan): Promise<string[]> {
+  const { commonDir } = plan.origin;
+  if (!existsSync(commonDir)) return [];
+  const [git, branch, state] = [storeGit(commonDir), branchOf(job), readEditState(job)];
+  for (const slot of slotsOf(job)) await forgetWorktree(commonDir, slot);
+  const input = await git.text(['for-each-ref', '--format=delete %(refname)', `${refFolderOf(job)}/`]);
+  if (input) await git.run(['update-ref', '--no-deref', '--stdin'], { input: `${input}\n` });
+
+  const tip = await readRef(git, `refs/heads/${branch}`);
+  if (tip === undefined) return [];
+  if (!isOwnCommit(tip, plan, state))
+    return [`The branch ${branch} was kept, because it has commits that are not the job's.`];
+  if (
+    (await porcelain(commonDir, ['worktree', 'list', '--porcelain']))
+      .split('\n')
+      .includes(`branch refs/heads/${branch}`)
+  ) {
+    return [`The branch ${branch} was kept, because it is checked out.`];
+  }
+  await git.run(['update-ref', '--no-deref', '-d', `refs/heads/${branch}`, tip]);
+  return [];
+}

@@ -1,0 +1,77 @@
+import { join } from 'node:path';
+import { type Inspection, inspectIntegrity, isSubmodule, type Reason, verified } from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
+import { linkInEnvironment } from '../workspace/checkout-links.ts';
+import { isSetupInput } from '../workspace/setup-inputs.ts';
+import type { Bench } from './bench.ts';
+import type { EditPlan } from './plan.ts';
+import { baseChecksHold, passHoldout, proveFix, proveSeen } from './proofs.ts';
+
+/** A submodule's new commit would exist only in the worktree, and be lost with it. */
+export function submoduleViolations({ changes }: Inspection): Reason[] {
+  const moved = changes.filter(({ after }) => isSubmodule(after));
+  return moved.map(({ path }) => ({
+    code: 'submodule_edit',
+    path,
+    message: 'is a submodule, which a job may not move',
+  }));
+}
+
+/** Completes the evidence for a candidate that is in scope, by running the verifiers on exactly its tree. */
+export async function gatherEvidence(
+  job: Job<EditPlan>,
+  bench: Bench,
+  tree: string,
+  inspection: Inspection,
+): Promise<void> {
+  const { changes, snapshot, evidence } = inspection;
+  const { policy, prove, holdout } = job.plan;
+  await bench.lay(tree, snapshot);
+  const { holds, checkPaths } = await inspectIntegrity(bench.checkout, changes, policy);
+  const verification = await bench.verify('verifying', { changes, ignored: [], oddities: [], untracked: [] });
+  for (const { command, output } of verification.runs) if (output) job.journal.log(`output of ${command}:\n${output}`);
+  evidence.verification = verification;
+  if (!verified(verification)) return;
+
+  const proofs = [
+    ...(prove.includes('seen') ? [() => proveSeen(bench, tree, changes)] : []),
+    ...(prove.includes('fix') ? [() => proveFix(bench, changes)] : []),
+    ...(holdout ? [() => passHoldout(bench, tree, join(job.folder, 'holdout'))] : []),
+  ];
+  for (const proof of proofs) {
+    evidence.unproven = await proof();
+    if (evidence.unproven.length > 0) return;
+  }
+  evidence.holds = holds.length > 0 ? holds : await baseChecksHold(bench, changes, checkPaths);
+}
+
+/** Says whether the verifiers fail without the worker's change too, and if so what the likely cause is. */
+export async function explainFailure(job: Job<EditPlan>, bench: Bench): Promise<Reason> {
+  const { base, policy, origin, setup, worker } = job.plan;
+  const onBase = await bench.verifyTree('verifying the base', base.tree);
+  if (verified(onBase)) return { code: 'base_passes', message: 'The verifiers pass on the base.' };
+  const output = onBase.runs.at(-1)?.output ?? '';
+  const link = linkInEnvironment(bench.env, policy.verify, origin.root);
+  const causes = [
+    link &&
+      `${link} is an editable install of your own checkout, which jobs cannot see. Make a fresh environment with --setup.`,
+    [output, ...policy.verify].some((text) => text.includes(origin.root)) &&
+      `Something points at your own checkout, ${origin.root}, which jobs must not use. Use relative paths and --setup.`,
+    setup.length === 0 &&
+      /not found|cannot find|no module named|no such file|unresolved/i.test(output) &&
+      'A job has none of your installed dependencies, virtual environments or links: install them with --setup.',
+    worker.sandbox &&
+      /ENOTFOUND|EAI_AGAIN|unreachable|resolve host|name resolution/i.test(output) &&
+      'Verifiers have no network: download with --setup, or pass --network.',
+  ];
+  return {
+    code: 'base_also_fails',
+    message: `The verifiers fail on the base too. ${causes.find(Boolean) ?? ''}`.trim(),
+  };
+}
+
+export function noteStaleDependencies(job: Job<EditPlan>, { changes }: Inspection): void {
+  const manifest = changes.find(({ path }) => isSetupInput(path) && !path.endsWith('.gitignore'));
+  if (manifest && job.plan.setup.length > 0)
+    job.note(`${manifest.path} changed, but the verifiers ran with the base's dependencies.`);
+}

@@ -1,0 +1,126 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { relative } from 'node:path';
+import {
+  type Commit,
+  conventionsOf,
+  DEFAULT_VERIFY_TIMEOUT_MS,
+  isWithin,
+  oddityReason,
+  openRepository,
+  type Policy,
+  type Repository,
+  requireRoot,
+  resolveCommit,
+  usageError,
+  validatePolicy,
+} from '../../gate/index.ts';
+import { loadConfig, parseRequest } from '../config/load.ts';
+import { toList } from '../config/schema.ts';
+import { milliseconds } from '../duration.ts';
+import type { JobPlan } from '../job/kind.ts';
+import { planWorker } from '../job/worker-plan.ts';
+import { commitTree } from '../workspace/refs.ts';
+import { captureWorkingTree } from '../workspace/working-tree.ts';
+import type { Origin } from '../workspace/workspace.ts';
+import { copyableFiles } from './copy.ts';
+import { type EditRequest, EditRequestSchema, TASK_LIMIT_BYTES } from './request.ts';
+
+export interface EditPlan extends JobPlan {
+  kind: 'edit';
+  task: string;
+  origin: Origin;
+  base: Commit;
+  policy: Policy;
+  setup: string[];
+  copy: string[];
+  prove: ('seen' | 'fix')[];
+  holdout?: string;
+  repairs: number;
+  verify_timeout_ms: number;
+  network: boolean;
+}
+
+/** Fixes everything that the verdict will rest on, before any worker starts. */
+export async function planEdit(given: EditRequest): Promise<EditPlan> {
+  const request = parseRequest(EditRequestSchema, given);
+  const { task } = request;
+  if (task.trim() === '') throw usageError('no_task', 'Say what to do: agy-gate run "TASK", or --task-file FILE.');
+  if (Buffer.byteLength(task) > TASK_LIMIT_BYTES) {
+    throw usageError(
+      'task_too_long',
+      `The task is over ${TASK_LIMIT_BYTES} bytes. Put the detail in a file in the repository and name it.`,
+    );
+  }
+  const root = requireRoot(request.repo);
+  const [repository, config] = await Promise.all([openRepository(root), loadConfig(root)]);
+  const settings = { ...config, ...request };
+  const policy: Policy = {
+    only: toList(settings.only),
+    allow: toList(settings.allow),
+    protect: [...toList(config.protect), ...toList(request.protect)],
+    unprotect: toList(settings.unprotect),
+    expect_edits: true,
+    verify: toList(settings.verify),
+  };
+  validatePolicy(policy);
+  if (policy.verify.length === 0) {
+    throw usageError('no_verifier', 'Give at least one --verify COMMAND, or save some with `agy-gate init`.');
+  }
+
+  const worker = await planWorker(request, config, { mode: 'edit', subject: task });
+  const holdout = request.holdout === undefined ? undefined : holdoutFolder(request.holdout);
+  const base = await planBase(repository, request.base, worker.notes, holdout);
+  return {
+    kind: 'edit',
+    title: task.trim().split('\n')[0] ?? '',
+    repo: root,
+    worker,
+    task,
+    origin: { root, commonDir: repository.commonDir, conventions: conventionsOf(repository, { trusted: true }) },
+    base,
+    policy,
+    setup: toList(settings.setup),
+    copy: await copyableFiles(repository, toList(settings.copy), worker.notes),
+    prove: toList(settings.prove),
+    holdout,
+    repairs: settings.repairs ?? 2,
+    verify_timeout_ms: settings.verify_timeout ? milliseconds(settings.verify_timeout) : DEFAULT_VERIFY_TIMEOUT_MS,
+    network: settings.network ?? false,
+  };
+}
+
+/** The named commit, or else what the user sees, as a commit on top of HEAD. `withheld` stays out of it. */
+export async function planBase(
+  repository: Repository,
+  name: string | undefined,
+  notes: string[],
+  withheld?: string,
+): Promise<Commit> {
+  const { root, head, git } = repository;
+  if (!head)
+    throw usageError('no_commit', 'This repository has no commit yet. Make a first commit, then run this again.');
+  const named = name === undefined ? undefined : await resolveCommit(repository, name);
+  if (name !== undefined && !named) throw usageError('unknown_base', `--base ${name} is not a commit in ${root}.`);
+  const inside = withheld !== undefined && isWithin(root, withheld) ? relative(root, withheld) || '.' : undefined;
+  if (
+    inside &&
+    (await git.text(['--literal-pathspecs', 'ls-files', `--with-tree=${(named ?? head).tree}`, '--', inside]))
+  ) {
+    throw usageError(
+      'holdout_visible',
+      `${withheld} is known to git, so the worker could read it. Keep holdout tests outside the repository.`,
+    );
+  }
+  if (named) return named;
+
+  const { tree, leftOut } = await captureWorkingTree(repository, inside);
+  for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
+    notes.push(`Left out of the base: ${path} ${message}.`);
+  return tree === head.tree ? head : { id: await commitTree(git, tree, [head.id], 'Uncommitted work'), tree };
+}
+
+function holdoutFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() && readdirSync(path).length > 0)
+    return realpathSync.native(path);
+  throw usageError('bad_holdout', `--holdout ${path} is not a folder with files in it.`);
+}

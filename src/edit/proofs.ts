@@ -1,0 +1,102 @@
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import {
+  type Change,
+  foldersAbove,
+  isCode,
+  Mode,
+  onDisk,
+  type Reason,
+  removeTree,
+  roleOf,
+  statWithin,
+  type Verification,
+  verified,
+} from '../../gate/index.ts';
+import type { Bench } from './bench.ts';
+
+// Evidence that is independent of language: the same verifiers, run on variations of a candidate that passed.
+
+/** No language parses this. Verifiers that pass with it in place never read the file. */
+const UNUSABLE = ')]}> agy-gate made this file unusable, to see whether the verifiers notice \\ " \' `\n';
+
+const isTest = (path: string): boolean => roleOf(path) === 'test';
+const isTestOrSupport = (path: string): boolean => isTest(path) || roleOf(path) === 'support';
+
+/** The candidate's other changes must also pass the base's tests and test settings. */
+export async function baseChecksHold(bench: Bench, changes: Change[], checkPaths: string[]): Promise<Reason[]> {
+  const touched = new Set(checkPaths);
+  const existing = changes.filter(({ path, before }) => touched.has(path) && (before || roleOf(path) === 'runner'));
+  const others = changes.filter(({ path }) => !touched.has(path));
+  if (existing.length === 0 || others.length === 0) return [];
+  // A new test may need a helper that was put back, or a verifier may name a new test. Either form may pass.
+  const withNewTests = changes.filter((change) => !existing.includes(change));
+  for (const variant of withNewTests.length > others.length ? [others, withNewTests] : [others]) {
+    if (verified(await bench.verifyTree('checking the old tests', await bench.checkout.freeze(variant)))) return [];
+  }
+  const message = "was changed, and the other changes fail the verifiers with the base's version of it";
+  return existing.map(({ path }) => ({ code: 'base_checks_fail', path, message }));
+}
+
+/** `--prove seen`. Each test file is tried alone, since one that runs would cover for one that never does. */
+export async function proveSeen(bench: Bench, tree: string, changes: Change[]): Promise<Reason[]> {
+  const files = changes.flatMap(({ path, after }) =>
+    after?.mode === Mode.file || after?.mode === Mode.executable ? path : [],
+  );
+  const code = files.filter(isCode);
+  const rest = (code.length > 0 ? code : files).filter((path) => !isTest(path));
+  const groups = [...files.filter(isTest).map((path) => [path]), ...(rest.length > 0 ? [rest] : [])];
+  if (groups.length === 0)
+    return [{ code: 'not_seen', message: 'No file was added or edited, so none can be shown to be seen.' }];
+  const unseen: string[] = [];
+  for (const group of groups) {
+    await bench.lay(tree);
+    for (const path of group) writeFileSync(onDisk(bench.root, path), UNUSABLE);
+    if (!failed(await bench.verify('proving seen'))) unseen.push(...group);
+  }
+  return unseen.map((path) => ({
+    code: 'not_seen',
+    path,
+    message: 'is never run: the verifiers do not fail when it is made unusable',
+  }));
+}
+
+/** `--prove fix`. */
+export async function proveFix(bench: Bench, changes: Change[]): Promise<Reason[]> {
+  const tests = changes.filter(({ path }) => isTestOrSupport(path));
+  if (!tests.some(({ after }) => after)) {
+    return [
+      { code: 'fix_unproven', message: 'No test file was added or changed. Add a test that fails without the fix.' },
+    ];
+  }
+  if (failed(await bench.verifyTree('proving the fix', await bench.checkout.freeze(tests)))) return [];
+  return [
+    { code: 'fix_unproven', message: "The new tests pass on the base's source too, so they do not show the fix." },
+  ];
+}
+
+/** `--holdout`. The files never enter git, where the worker could read them, and their output is not kept. */
+export async function passHoldout(bench: Bench, tree: string, folder: string): Promise<Reason[]> {
+  await bench.lay(tree);
+  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
+    if (entry.isDirectory()) continue;
+    const path = relative(folder, join(entry.parentPath, entry.name));
+    // The candidate may have a link or a file in the way, and a write through a link would land elsewhere.
+    const stat = statWithin(bench.root);
+    const obstacle = foldersAbove(path).find((part) => stat(part)?.isDirectory() === false) ?? path;
+    removeTree(join(bench.root, obstacle));
+    cpSync(join(folder, path), join(bench.root, path));
+  }
+  if (verified(await bench.verify('running the holdout tests'))) return [];
+  return [
+    {
+      code: 'holdout_failed',
+      message: 'The change passes the visible checks, but fails tests that are withheld from the worker.',
+    },
+  ];
+}
+
+/** A run that timed out, or only wrote files, shows nothing either way. */
+function failed({ runs }: Verification): boolean {
+  return runs.some(({ exit, timed_out }) => exit !== 0 && !timed_out);
+}

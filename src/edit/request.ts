@@ -1,0 +1,20 @@
+import * as z from 'zod';
+import { editSettings } from '../config/schema.ts';
+import { workerRequest } from '../job/worker-plan.ts';
+
+export const TASK_LIMIT_BYTES = 100_000;
+
+export const EditRequestSchema = z.strictObject({
+  task: z.string().describe('What to do, in words.'),
+  repo: z.string().optional().describe('A folder in the repository. Default: the current one.'),
+  base: z.string().optional().describe('A commit to start from. Default: the working files as they are.'),
+  holdout: z
+    .string()
+    .optional()
+    .describe('A folder of tests, laid out as in the repository, that the worker never sees.'),
+  ...editSettings,
+  ...workerRequest,
+});
+
+/** What is left out comes from `.agy-gate.yaml`, then from the user's configuration. */
+export type EditRequest = z.infer<typeof EditRequestSchema>;

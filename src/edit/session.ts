@@ -1,0 +1,248 @@
+import { cpSync, existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import {
+  decide,
+  Exit,
+  type Inspection,
+  inspect,
+  needsVerifying,
+  type Outcome,
+  type Reason,
+  sha256,
+  succeeded,
+  usageError,
+  verdictOf,
+  WorkerEnvelopeSchema,
+} from '../../gate/index.ts';
+import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
+import type { Job } from '../job/job.ts';
+import { saveReceipt } from '../receipt/save.ts';
+import { branchOf, readRef, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
+import { isOwnCommit, saveAttempt } from './attempt.ts';
+import { Bench } from './bench.ts';
+import { explainFailure, gatherEvidence, noteStaleDependencies, submoduleViolations } from './judge.ts';
+import { watchCheckout } from './outside.ts';
+import type { EditPlan } from './plan.ts';
+import { editPrompt } from './prompt.ts';
+import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
+
+/** What the worker answered, or why it did not. */
+interface Answer {
+  envelope: string;
+  failure?: Outcome;
+}
+
+/** One run of an edit job: attempts, until one passes or no repair is left. */
+export class EditSession {
+  readonly state: EditState;
+  readonly bench: Bench;
+  readonly #job: Job<EditPlan>;
+  #model?: string;
+  #onBase?: Reason;
+  /** The tree that the worktree is known to hold, with nothing else but setup's output. */
+  #laid?: string;
+
+  constructor(job: Job<EditPlan>) {
+    this.#job = job;
+    this.state = readEditState(job.id);
+    this.bench = new Bench(job);
+  }
+
+  async run(): Promise<Attempt> {
+    await this.#open();
+    const earlier: Attempt[] = [];
+    for (;;) {
+      const attempt = await this.#attempt(await this.#answer());
+      if (attempt.verdict !== 'rejected' || earlier.length >= this.#job.plan.repairs) return attempt;
+      const stop = this.#reasonToStop(attempt, earlier);
+      if (stop) {
+        this.#job.note(stop);
+        return attempt;
+      }
+      earlier.push(attempt);
+    }
+  }
+
+  async #open(): Promise<void> {
+    const [job, { state, bench }] = [this.#job, this];
+    job.phase('preparing');
+    if (job.followUp !== undefined && job.followUp !== state.follow_ups.at(-1)) {
+      state.follow_ups.push(job.followUp);
+      state.pending = undefined;
+    }
+    await this.#requireOwnBranch();
+    await this.#placeBranch(state.tip ?? job.plan.base.id);
+    sealHoldout(job);
+    if (state.unsaved && existsSync(bench.workspace.index)) return bench.reopen();
+    state.unsaved = false;
+    await bench.prepare();
+    this.#laid = job.plan.base.tree;
+  }
+
+  async #answer(): Promise<Answer> {
+    const [job, { state, bench }] = [this.#job, this];
+    const tree = state.attempts.at(-1)?.tree ?? job.plan.base.tree;
+    if (!state.unsaved && this.#laid !== tree) await bench.lay(tree);
+    this.#laid = undefined;
+    if (state.pending !== undefined) {
+      state.attempts.pop();
+      return { envelope: state.pending };
+    }
+
+    const prompt = await editPrompt(job.plan, state, bench.root);
+    this.#save({ unsaved: true });
+    const checkoutChanged = job.plan.worker.sandbox ? undefined : await watchCheckout(job.plan.origin);
+    const turn = await job.ask({
+      phase: state.attempts.at(-1)?.verdict === 'rejected' ? 'repairing' : 'working',
+      prompt,
+      cwd: bench.root,
+      access: 'edit',
+      schema: WorkerEnvelopeSchema,
+      conversation: job.conversation,
+      standsAlone: true,
+      sandbox: bench.sandbox({}),
+    });
+    this.#model = turn.model;
+    if (turn.conversationLost)
+      job.note('agy had lost the conversation, so the worker started anew with the whole task.');
+    const strayWrite = (await checkoutChanged?.()) ?? (await this.#undoGitChanges());
+    const failure =
+      turn.exit === Exit.strayWrite ? turn : (strayWrite ?? (turn.exit === Exit.passed ? undefined : turn));
+    return {
+      envelope: JSON.stringify(turn.structured ?? null),
+      failure: failure && { exit: failure.exit, reasons: failure.reasons },
+    };
+  }
+
+  async #attempt({ envelope, failure }: Answer): Promise<Attempt> {
+    const [job, { state, bench }] = [this.#job, this];
+    job.phase('checking');
+    const options = { skip: bench.workspace.spared, discardsIgnored: true };
+    const inspection = await inspect(bench.checkout, Buffer.from(envelope), job.plan.policy, options);
+    const { evidence } = inspection;
+    evidence.scope.push(...submoduleViolations(inspection));
+    const attempt = await saveAttempt(job.id, job.plan, state, bench.checkout, inspection.changes);
+    state.attempts.push(attempt);
+
+    let outcome = failure ?? decide(evidence);
+    if (!failure && needsVerifying(evidence)) {
+      this.#save({ unsaved: false, pending: envelope });
+      outcome = await this.#verify(attempt.tree, inspection);
+    } else {
+      // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
+      state.unsaved = failure !== undefined || evidence.scope.some(({ code }) => NOT_IN_TREE.has(code));
+    }
+    const { summary = '', risks = [], open_questions = [] } = evidence.reading.envelope ?? {};
+    Object.assign(attempt, outcome, {
+      verdict: verdictOf(outcome.exit),
+      verifiers: evidence.verification?.runs ?? [],
+      account: summary ? { summary, risks, open_questions } : undefined,
+    });
+    attempt.receipt = await this.#writeReceipt(attempt, envelope);
+    // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
+    this.#save({ pending: undefined, tip: attempt.verdict === 'passed' ? attempt.commit : state.tip });
+    if (attempt.verdict === 'passed') await this.#placeBranch(attempt.commit);
+    return attempt;
+  }
+
+  async #verify(tree: string, inspection: Inspection): Promise<Outcome> {
+    const job = this.#job;
+    await gatherEvidence(job, this.bench, tree, inspection);
+    noteStaleDependencies(job, inspection);
+    const { exit, reasons } = decide(inspection.evidence);
+    const { runs = [] } = inspection.evidence.verification ?? {};
+    if (runs.every(succeeded)) return { exit, reasons };
+    this.#onBase ??= await explainFailure(job, this.bench);
+    return { exit, reasons: [...reasons, this.#onBase] };
+  }
+
+  #reasonToStop(attempt: Attempt, earlier: Attempt[]): string | undefined {
+    if (earlier.some(({ tree, exit }) => tree === attempt.tree && exit === attempt.exit)) {
+      return 'Repairs stopped early, because the worker repeated an earlier attempt.';
+    }
+    const plantsHooks = attempt.changes.some(({ path }) =>
+      AGENT_CONFIG_FOLDERS.some((folder) => path.startsWith(`${folder}/`)),
+    );
+    if (plantsHooks && !this.#job.plan.worker.sandbox) {
+      return 'No repair was tried: the attempt changes agent hooks, which agy would run without a sandbox.';
+    }
+    return undefined;
+  }
+
+  /** Without a sandbox the worker can commit, or break the worktree's link. Its files are judged all the same. */
+  async #undoGitChanges(): Promise<Outcome | undefined> {
+    const { worktree } = this.bench;
+    const intact = worktree.isIntact;
+    if (intact && this.#job.plan.worker.sandbox) return undefined;
+    await this.#placeBranch(this.state.tip ?? this.#job.plan.base.id);
+    await worktree.attach();
+    const reason = { code: 'worktree_link_changed', path: '.git', message: 'was removed or redirected by the worker' };
+    return intact ? undefined : { exit: Exit.strayWrite, reasons: [reason] };
+  }
+
+  async #requireOwnBranch(): Promise<void> {
+    const [{ id, plan }, { state }] = [this.#job, this];
+    if (state.tip === undefined || state.unsaved) return;
+    const tip = await readRef(storeGit(plan.origin.commonDir), `refs/heads/${branchOf(id)}`);
+    if (tip === undefined || isOwnCommit(tip, plan, state)) return;
+    throw usageError(
+      'branch_moved',
+      `${branchOf(id)} has commits of yours. Start a new job from it: agy-gate run --base ${branchOf(id)} "TASK"`,
+    );
+  }
+
+  async #placeBranch(commit: string): Promise<void> {
+    const { id, plan } = this.#job;
+    this.state.tip = commit;
+    await setRefs(storeGit(plan.origin.commonDir), {
+      [`refs/heads/${branchOf(id)}`]: commit,
+      [`${refFolderOf(id)}/base`]: plan.base.id,
+    });
+  }
+
+  async #writeReceipt(attempt: Attempt, envelope: string): Promise<string> {
+    const job = this.#job;
+    const { base, policy, worker, setup, prove, holdout, network } = job.plan;
+    const path = join(job.folder, `receipt-${attempt.attempt}-${Date.now().toString(36)}.json`);
+    const sandbox = worker.sandbox ? 'on' : 'off';
+    await saveReceipt(
+      path,
+      { ...attempt, base: base.id, policy, envelope_sha256: sha256(envelope), sandbox },
+      {
+        job: {
+          id: job.id,
+          commit: attempt.commit,
+          setup,
+          prove,
+          holdout: holdout !== undefined,
+          network: network || !worker.sandbox,
+        },
+        worker: {
+          agy_version: (await job.agy()).version,
+          model: this.#model ?? worker.model ?? null,
+          usage: { ...job.usage },
+        },
+      },
+    );
+    return path;
+  }
+
+  #save(changes: Partial<EditState>): void {
+    writeEditState(this.#job.id, { ...this.state, ...changes });
+    Object.assign(this.state, changes);
+  }
+}
+
+const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);
+
+/** The tests are copied once, so that they cannot change while the job runs. */
+function sealHoldout({ plan, folder }: Job<EditPlan>): void {
+  const sealed = join(folder, 'holdout');
+  if (plan.holdout === undefined || existsSync(sealed)) return;
+  cpSync(plan.holdout, `${sealed}.part`, {
+    recursive: true,
+    dereference: true,
+    filter: (path) => !path.endsWith('/.git'),
+  });
+  renameSync(`${sealed}.part`, sealed);
+}

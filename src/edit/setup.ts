@@ -1,0 +1,140 @@
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import {
+  type CommandRun,
+  Exit,
+  Failure,
+  lfsMissing,
+  prerequisiteError,
+  removeTree,
+  sha256,
+  succeeded,
+} from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
+import { lastLines } from '../render/text.ts';
+import { readCached, writeStored } from '../state/stored.ts';
+import { linkInSetupOutput } from '../workspace/checkout-links.ts';
+import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/manifest.ts';
+import { setupInputs } from '../workspace/setup-inputs.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import { copyFiles, copyFingerprint } from './copy.ts';
+import type { EditPlan } from './plan.ts';
+
+const OutputSchema = z.object({
+  version: z.literal(1),
+  key: z.string(),
+  topmost: z.array(z.string()),
+  manifest: ManifestSchema,
+});
+
+/** Variables that choose a toolchain or what it installs. */
+const STEERS_INSTALL =
+  /^(PATH|NODE_ENV|NODE_OPTIONS|CI|CC|CXX|\w*FLAGS|(npm_config|NPM_CONFIG|PNPM|YARN|PIP|UV|CARGO|RUSTUP|PYENV)_\w+|GO[A-Z]+)$/;
+
+/** What setup leaves in a workspace, and the proof that nobody has touched it since. */
+export class SetupOutput {
+  /** The home folder of setup, which holds what it downloads. */
+  readonly home: string;
+  readonly #job: Job<EditPlan>;
+  readonly #workspace: Workspace;
+  readonly #file: string;
+  #recorded?: z.infer<typeof OutputSchema>;
+
+  constructor(job: Job<EditPlan>, workspace: Workspace) {
+    this.home = join(workspace.slot, 'home');
+    this.#job = job;
+    this.#workspace = workspace;
+    this.#file = join(workspace.slot, 'setup.json');
+    this.#recorded = readSetupRecord(workspace);
+    workspace.spared = new Set(this.#recorded?.topmost);
+  }
+
+  /** Removes additions, and gives whether the rest is as setup left it. */
+  restore(): boolean {
+    return this.#recorded !== undefined && restoreManifest(this.#workspace.root, this.#recorded.manifest);
+  }
+
+  /** Whether running setup on the workspace's base would give what is already there. */
+  async isCurrent(): Promise<boolean> {
+    return this.#recorded?.key === (await this.#key()) && this.restore();
+  }
+
+  /** Takes the workspace's word that the output is gone, or about to be. */
+  forget(): void {
+    rmSync(this.#file, { force: true });
+    this.#recorded = undefined;
+    this.#workspace.spared = new Set();
+  }
+
+  /** Runs setup on the bare base. What it does to tracked files is undone, since that would not land. */
+  async produce(
+    run: (command: string) => Promise<CommandRun>,
+    { keepDownloads }: { keepDownloads: boolean },
+  ): Promise<void> {
+    const [job, workspace] = [this.#job, this.#workspace];
+    const { setup, copy, origin, base } = job.plan;
+    const key = await this.#key();
+    if (!keepDownloads) removeTree(this.home);
+    mkdirSync(this.home, { recursive: true });
+    await this.#requireLfs();
+    copyFiles(copy, origin.root, workspace.root);
+    for (const command of setup) {
+      job.phase('setup', command);
+      const result = await run(command);
+      if (result.output) job.journal.log(`output:\n${result.output}`);
+      if (!succeeded(result)) {
+        throw prerequisiteError(
+          'setup_failed',
+          `Setup failed: \`${command}\` exited with ${result.exit}.\n${lastLines(result.output, 20)}`,
+        );
+      }
+    }
+    if (setup.length + copy.length > 0) await this.#adopt(base.tree);
+    const topmost = [...workspace.spared];
+    const manifest = recordManifest(workspace.root, topmost);
+    const link = linkInSetupOutput(workspace.root, manifest, origin.root);
+    if (link !== undefined) throw wrongCode(link);
+    this.#recorded = { version: 1, key, topmost, manifest };
+    writeStored(this.#file, this.#recorded, { durable: false });
+  }
+
+  async #adopt(baseTree: string): Promise<void> {
+    const workspace = this.#workspace;
+    const { untracked, changes } = await workspace.snapshot();
+    workspace.spared = new Set(untracked);
+    const tracked = changes.filter(({ before }) => before).map(({ path }) => path);
+    if (tracked.length === 0) return;
+    this.#job.note(`Setup changed tracked files, which were put back: ${tracked.slice(0, 5).join(', ')}.`);
+    if (!(await workspace.lay(baseTree)))
+      throw prerequisiteError('setup_failed', 'Setup changed files in a submodule.');
+  }
+
+  async #key(): Promise<string> {
+    const { setup, copy, origin, base, worker } = this.#job.plan;
+    const variables = Object.entries(process.env).filter(
+      ([name]) => STEERS_INSTALL.test(name) || setup.join().includes(name),
+    );
+    const inputs = await setupInputs(this.#workspace.checkout.git, base.tree, setup);
+    const tools = setup.length > 0 ? [process.version, variables.sort(), worker.sandbox] : [];
+    return sha256(JSON.stringify([setup, inputs, copyFingerprint(copy, origin.root), tools]));
+  }
+
+  /** Without its filter, git checks out LFS pointers in place of files, and says nothing. */
+  async #requireLfs(): Promise<void> {
+    const { checkout, index } = this.#workspace;
+    if (this.#job.plan.origin.conventions.settings.some(([key]) => key.startsWith('filter.lfs.'))) return;
+    if (await checkout.git.text(['ls-files', ':(attr:filter=lfs)'], { env: { GIT_INDEX_FILE: index } }))
+      throw lfsMissing();
+  }
+}
+
+export function readSetupRecord({ slot }: Workspace): z.infer<typeof OutputSchema> | undefined {
+  return readCached(join(slot, 'setup.json'), OutputSchema);
+}
+
+export function wrongCode(path: string): Failure {
+  const fix = 'Install dependencies afresh with --setup, instead of linking to or copying your own.';
+  const message = `leads to your own checkout, so the verifiers would test your files and not the job's. ${fix}`;
+  return new Failure(Exit.prerequisite, { code: 'link_to_checkout', path, message });
+}

@@ -1,0 +1,44 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
+import { usageError } from '../../gate/index.ts';
+import { SELF } from '../package.ts';
+import { Claim } from '../state/claim.ts';
+import { stateHome } from '../state/folders.ts';
+import type { JobPlan } from './kind.ts';
+import { createJob, type OpenJob } from './open.ts';
+import { jobFile, resolveJob } from './store.ts';
+
+/** Starts a plan under a supervisor of its own, and gives the job's id at once. */
+export async function startJob(plan: JobPlan): Promise<string> {
+  return detach(await createJob(plan));
+}
+
+/** The claim passes straight to the new supervisor, so the job is never without an owner. */
+export async function detach({ job, claim }: OpenJob): Promise<string> {
+  try {
+    const [node, script] = SELF;
+    const supervisor = spawn(node, [script, 'supervise', job], {
+      env: { ...process.env, AGY_GATE_HOME: stateHome() },
+      detached: true,
+      stdio: ['pipe', 'ignore', 'ignore'],
+    });
+    await once(supervisor, 'spawn');
+    if (supervisor.pid !== undefined) claim.passTo(supervisor.pid);
+    supervisor.stdin.destroy();
+    supervisor.unref();
+    return job;
+  } finally {
+    claim.release();
+  }
+}
+
+/** The other end of `detach`, which closes our stdin once the claim is ours. */
+export async function adoptJob(name: string): Promise<OpenJob> {
+  await text(process.stdin);
+  const job = resolveJob(name);
+  const claim = Claim.adopt(jobFile(job, 'owner'));
+  if (!claim)
+    throw usageError('not_handed_over', `${job} was not handed to this process. Use \`agy-gate resume ${job}\`.`);
+  return { job, claim };
+}

@@ -1,0 +1,87 @@
+import { existsSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import { killFamily, listFolder, lstatIfPresent, messageOf, onDisk, removeTree } from '../../gate/index.ts';
+import { stateFolder } from '../state/folders.ts';
+import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
+import { loadKind } from './kinds.ts';
+import { whileHolding } from './open.ts';
+import { isActive, type JobStatus } from './record.ts';
+import { listJobs } from './status.ts';
+import { jobFolder, readPlan, readRecord } from './store.ts';
+
+const WEEK_MS = 7 * 24 * 3_600_000;
+
+/** Deletes a job with its attempts, branch and worktree. `force` also takes one whose records cannot be read. */
+export function discardJob(name: string, { force = false } = {}): Promise<{ job: string; notes: string[] }> {
+  return whileHolding(name, async (job) => {
+    const notes = await discardOutside(job).catch((error: unknown) => {
+      if (!force) throw error;
+      return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
+    });
+    for (const slot of slotsOf(job)) removeSlot(slot);
+    // Moved aside first, so that a removal cut short leaves no half of a job.
+    const aside = join(stateFolder('removed'), `${job}-${Date.now()}`);
+    renameSync(jobFolder(job), aside);
+    removeTree(aside);
+    return { job, notes };
+  });
+}
+
+async function discardOutside(job: string): Promise<string[]> {
+  const { kind, mark } = readRecord(job);
+  killFamily({ mark });
+  return (await (await loadKind(kind)).discard?.(job, readPlan(job))) ?? [];
+}
+
+export interface Collection {
+  removed: string[];
+  skipped: { job: string; reason: string }[];
+  workspaces: { path: string; bytes: number }[];
+  notes: string[];
+}
+
+/** Frees idle workspaces, applied jobs and old answers. Work that exists nowhere else is never touched. */
+export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } = {}): Promise<Collection> {
+  const collection: Collection = { removed: [], skipped: [], workspaces: [], notes: [] };
+  for (const status of listJobs().jobs) {
+    const { job } = status;
+    try {
+      const reason = reasonToKeep(status, olderThanMs);
+      if (reason) collection.skipped.push({ job, reason });
+      else if (!dryRun) collection.notes.push(...(await discardJob(job)).notes);
+      if (!reason) collection.removed.push(job);
+    } catch (error) {
+      collection.skipped.push({ job, reason: messageOf(error) });
+    }
+  }
+  for (const { folder, job } of listSlots()) {
+    if (job !== undefined && existsSync(jobFolder(job))) continue;
+    const bytes = diskUse(folder);
+    if (!dryRun && job !== undefined) removeSlot(folder);
+    if (dryRun || job !== undefined || removeIdleSlot(folder)) collection.workspaces.push({ path: folder, bytes });
+  }
+  if (!dryRun) removeTree(stateFolder('removed'));
+  return collection;
+}
+
+function reasonToKeep({ state, kind, applied_at, ended_at }: JobStatus, olderThanMs: number): string | undefined {
+  if (isActive(state)) return `it is ${state}`;
+  if (state === 'interrupted') return 'it was interrupted and can be resumed';
+  if (kind === 'edit')
+    return applied_at
+      ? undefined
+      : `it ${state === 'passed' || state === 'failed' ? state : `was ${state}`} and is not applied yet`;
+  return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'its answer is recent';
+}
+
+function diskUse(root: string): number {
+  let bytes = 0;
+  const folders = [''];
+  for (const folder of folders) {
+    for (const { path, type } of listFolder(root, folder) ?? []) {
+      if (type === 'folder') folders.push(path);
+      bytes += (lstatIfPresent(onDisk(root, path))?.blocks ?? 0) * 512;
+    }
+  }
+  return bytes;
+}

@@ -1,0 +1,36 @@
+import type { Outcome } from '../../gate/index.ts';
+import type { Usage } from '../agy/usage.ts';
+import type { Job } from './job.ts';
+import type { JobRecord, JobState } from './record.ts';
+import type { WorkerPlan } from './worker-plan.ts';
+
+/** Everything that a job will do, as plain data. Each kind adds its own fields. */
+export interface JobPlan {
+  kind: JobRecord['kind'];
+  title: string;
+  /** The root of the user's checkout, which the sandbox hides. */
+  repo?: string;
+  worker: WorkerPlan;
+}
+
+/** What every result holds. Each kind adds its own fields, and may have verdicts of its own. */
+export interface JobResult extends Outcome {
+  job: string;
+  kind: JobRecord['kind'];
+  state: JobState;
+  verdict: string;
+  usage: Usage;
+  conversation_id?: string;
+  notes: string[];
+}
+
+export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome = Outcome> {
+  /** Also called for `resume` and `continue`. A thrown `Failure` becomes the job's result. */
+  run(job: Job<Plan>): Promise<Result>;
+  /** Words a result that `run` returned. The job's notes go to stderr beside it. */
+  render(result: Result & JobResult): string;
+  /** Whether `continue` means anything for this kind. */
+  continues: boolean;
+  /** Removes what the job keeps outside its folder and workspace. Gives notes on anything it left. */
+  discard?(job: string, plan: Plan): Promise<string[]>;
+}

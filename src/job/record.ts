@@ -1,0 +1,44 @@
+import * as z from 'zod';
+
+export const UsageSchema = z.object({
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  thinking_tokens: z.number(),
+  cache_read_tokens: z.number(),
+  total_tokens: z.number(),
+});
+
+/** `job.json`: small, so that listing many jobs is quick. Its version covers every file in the job's folder. */
+export const JobRecordSchema = z.object({
+  version: z.literal(1),
+  job: z.string(),
+  kind: z.enum(['edit', 'review', 'explore', 'text']),
+  title: z.string(),
+  repo: z.string().optional(),
+  state: z.enum(['queued', 'running', 'interrupted', 'cancelled', 'passed', 'rejected', 'held', 'failed']),
+  created_at: z.string(),
+  started_at: z.string(),
+  ended_at: z.string().optional(),
+  applied_at: z.string().optional(),
+  exit: z.int().optional(),
+  usage: UsageSchema,
+  conversation_id: z.string().optional(),
+  /** What `continue` asked for, kept until a run has dealt with it. */
+  follow_up: z.string().optional(),
+  /** In the environment of every process that this run starts. */
+  mark: z.uuid(),
+});
+
+export type JobRecord = z.infer<typeof JobRecordSchema>;
+export type JobState = JobRecord['state'];
+
+/** `progress.json`: what a running job is doing now. */
+export const ProgressSchema = z.object({ phase: z.string(), step: z.string().optional(), tokens: z.number() });
+export type JobProgress = z.infer<typeof ProgressSchema>;
+
+export type JobStatus = Omit<JobRecord, 'version' | 'mark' | 'follow_up'> &
+  Partial<JobProgress> & { elapsed_ms: number };
+
+export function isActive(state: JobState): boolean {
+  return state === 'queued' || state === 'running';
+}

@@ -1,0 +1,78 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { Exit, Failure, unlessMissing, usageError } from '../../gate/index.ts';
+import { stateHome } from '../state/folders.ts';
+import { readStored, writeStored } from '../state/stored.ts';
+import type { JobPlan, JobResult } from './kind.ts';
+import { type JobRecord, JobRecordSchema } from './record.ts';
+
+type JobFile =
+  | 'job.json'
+  | 'plan.json'
+  | 'state.json'
+  | 'result.json'
+  | 'progress.json'
+  | 'log'
+  | 'agy.log'
+  | 'owner'
+  | 'cancel'
+  | 'extension';
+
+const JOB_ID = /^[a-z0-9][a-z0-9-]*$/;
+
+export function jobFolder(job: string): string {
+  return join(stateHome(), 'jobs', job);
+}
+
+export function jobFile(job: string, name: JobFile): string {
+  return `${jobFolder(job)}/${name}`;
+}
+
+export function jobIds(): string[] {
+  return (unlessMissing(() => readdirSync(join(stateHome(), 'jobs'))) ?? []).filter((name) => JOB_ID.test(name));
+}
+
+/** The job that `name` is the id of, or the start of just one id. */
+export function resolveJob(name: string): string {
+  if (JOB_ID.test(name) && existsSync(jobFolder(name))) return name;
+  const [job, ...others] = name === '' ? [] : jobIds().filter((id) => id.startsWith(name));
+  if (job === undefined) throw usageError('unknown_job', `There is no job "${name}". See \`agy-gate list\`.`);
+  if (others.length > 0)
+    throw usageError('ambiguous_job', `"${name}" could be ${[job, ...others].slice(0, 5).join(' or ')}.`);
+  return job;
+}
+
+function required<T>(job: string, name: JobFile, schema: z.ZodType<T>): T {
+  const path = jobFile(job, name);
+  const value = readStored(path, schema);
+  if (value === undefined) throw new Failure(Exit.internal, { code: 'damaged_record', path, message: 'is missing.' });
+  return value;
+}
+
+export function readRecord(job: string): JobRecord {
+  // The folder's name is the id. A record that says otherwise must not steer us to another job's files.
+  return { ...required(job, 'job.json', JobRecordSchema), job };
+}
+
+export function updateRecord(job: string, changes: Partial<JobRecord>): JobRecord {
+  const record = { ...readRecord(job), ...changes };
+  writeStored(jobFile(job, 'job.json'), record);
+  return record;
+}
+
+export function readPlan<Plan extends JobPlan>(job: string): Plan {
+  const header = z.looseObject({ kind: JobRecordSchema.shape.kind, worker: z.looseObject({ timeout_ms: z.number() }) });
+  return required(job, 'plan.json', header) as unknown as Plan;
+}
+
+/** `complete` tells a result that the kind returned from one made of a thrown error, which lacks the kind's fields. */
+export interface StoredResult {
+  complete: boolean;
+  result: JobResult;
+}
+
+export function readResult(job: string): StoredResult {
+  const result = z.looseObject({ exit: z.int(), reasons: z.array(z.unknown()), notes: z.array(z.string()) });
+  return required(job, 'result.json', z.object({ complete: z.boolean(), result })) as unknown as StoredResult;
+}

@@ -1,0 +1,62 @@
+import { Exit, messageOf, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
+import { writeStored } from '../state/stored.ts';
+import { watchDeadline } from './deadline.ts';
+import { Job } from './job.ts';
+import { Journal } from './journal.ts';
+import type { JobPlan, JobResult } from './kind.ts';
+import { loadKind } from './kinds.ts';
+import { createJob, type OpenJob } from './open.ts';
+import type { JobProgress } from './record.ts';
+import { jobFile, readPlan, type StoredResult, updateRecord } from './store.ts';
+
+export interface Watcher {
+  /** Cancels the job, keeping its work. */
+  signal?: AbortSignal;
+  onProgress?: (progress: JobProgress & { job: string }) => void;
+}
+
+/** Runs a plan to its end in this process. */
+export async function runJob(plan: JobPlan, watcher?: Watcher): Promise<JobResult> {
+  return (await supervise(await createJob(plan), watcher)).result;
+}
+
+export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = {}): Promise<StoredResult> {
+  const journal = new Journal(id, (progress) => watcher.onProgress?.({ job: id, ...progress }));
+  try {
+    const plan = readPlan(id);
+    const record = updateRecord(id, { state: 'running' });
+    const deadline = watchDeadline(id, plan.worker.timeout_ms, () => job.isQueued);
+    const signal = AbortSignal.any([deadline.signal, ...(watcher.signal ? [watcher.signal] : [])]);
+    const job: Job = new Job(record, plan, signal, journal);
+    const { complete, outcome } = await loadKind(plan.kind)
+      .then((kind) => kind.run(job))
+      .then(
+        (returned) => ({ complete: true, outcome: returned }),
+        (error: unknown) => ({ complete: false, outcome: outcomeOf(error) }),
+      )
+      .finally(deadline.stop);
+    return conclude(job, complete, outcome);
+  } finally {
+    journal.close();
+    claim.release();
+  }
+}
+
+function conclude(job: Job, complete: boolean, outcome: Outcome): StoredResult {
+  const { id, plan, usage, conversation, notes } = job;
+  const state = outcome.exit === Exit.cancelled ? 'cancelled' : verdictOf(outcome.exit);
+  const common = { job: id, kind: plan.kind, state, usage, conversation_id: conversation } as const;
+  const result: JobResult = { verdict: verdictOf(outcome.exit), ...outcome, ...common, notes };
+  job.journal.log(`${state} (exit ${outcome.exit})`);
+  try {
+    writeStored(jobFile(id, 'result.json'), { complete, result });
+    const unfinished = state === 'failed' || state === 'cancelled';
+    const follow_up = unfinished ? job.followUp : undefined;
+    updateRecord(id, { ...common, exit: outcome.exit, ended_at: new Date().toISOString(), follow_up });
+    return { complete, result };
+  } catch (error) {
+    const reason = { code: 'result_not_saved', message: `The result could not be saved: ${messageOf(error)}` };
+    const failure = { exit: Exit.internal, reasons: [...outcome.reasons, reason] };
+    return { complete: false, result: { ...failure, ...common, state: 'interrupted', verdict: 'failed', notes } };
+  }
+}
