@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FAIL_ON } from '../../gate/index.ts';
+import { workerRequest } from '../job/worker-plan.ts';
 
 /** In UTF-8 bytes. It goes into every prompt, and has to leave room for the code. */
 const STEERING_LIMIT = 32_000;
@@ -11,11 +12,12 @@ const name = z.string().min(1).max(4096);
 const names = z.array(name).max(1000);
 
 const shared = {
+  ...workerRequest,
   repo: name.optional().describe('A folder of the repository, by default the current one. Paths start from it.'),
   context: steeringText.optional().describe('Background, such as what the change is for.'),
 };
 
-export const targetSchema = z.strictObject({
+const targetSchema = z.strictObject({
   uncommitted: z.boolean().optional().describe('Uncommitted work, untracked files included. This is the default.'),
   staged: z.boolean().optional().describe('What is staged for the next commit.'),
   base: name.optional().describe('The commits since HEAD left this branch; with uncommitted, that work too.'),
@@ -32,7 +34,7 @@ export const targetSchema = z.strictObject({
 });
 export type Target = z.infer<typeof targetSchema> & { repo?: string };
 
-export const reviewFields = {
+export const reviewRequest = z.strictObject({
   ...shared,
   ...targetSchema.shape,
   focus: steeringText.optional().describe('What to look at most.'),
@@ -42,11 +44,13 @@ export const reviewFields = {
   fail_on: z.enum(FAIL_ON).optional().describe('The least severity that makes the exit 10. The default is high.'),
   previous: name.optional().describe('The JSON result of an earlier review, to compare with.'),
   max_parts: z.int().min(1).max(1000).optional().describe('The most prompts for each model. The default is 64.'),
-};
+});
+export type ReviewRequest = z.infer<typeof reviewRequest>;
 
-export const exploreFields = {
+export const exploreRequest = z.strictObject({
   ...shared,
   question: steeringText.optional().describe('Without one, the answer is an inventory of the repository.'),
   paths: names.max(100).optional().describe('Where to look first.'),
   commit: name.optional().describe('The revision to read. By default it is the working files.'),
-};
+});
+export type ExploreRequest = z.infer<typeof exploreRequest>;

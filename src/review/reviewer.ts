@@ -7,7 +7,9 @@ export interface Worker {
   /** The snapshot, or an empty folder. */
   folder: string;
   persona?: string;
-  ask(request: Pick<TurnRequest, 'prompt' | 'schema' | 'model'>): Promise<Turn>;
+  /** Whether the user chose the model that answers when none is named. */
+  hasChosenModel: boolean;
+  ask(request: Pick<TurnRequest, 'prompt' | 'schema' | 'model'>): Promise<Outcome & Pick<Turn, 'structured' | 'model'>>;
   models(): Promise<string[]>;
 }
 
@@ -43,7 +45,8 @@ export class Reviewer {
   /** A refusal by a content filter is tried once more on another family, unless the caller named the model. */
   async ask<T>(question: Question<T>): Promise<Reply<T>> {
     const reply = await this.#askModel(question, this.#model);
-    if (this.#model !== undefined || !reply.reasons.some(({ code }) => code === 'content_filtered')) return reply;
+    const isNamed = this.#model !== undefined || this.#worker.hasChosenModel;
+    if (isNamed || !reply.reasons.some(({ code }) => code === 'content_filtered')) return reply;
     const refusing = reply.model === 'agy' ? 'gemini' : familyOf(reply.model);
     const other = (await this.#worker.models().catch(() => [])).find((slug) => familyOf(slug) !== refusing);
     if (!other) return reply;

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
@@ -17,6 +17,7 @@ import {
 } from '../../gate/index.ts';
 import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import { VERSION } from '../package.ts';
+import { readCached } from '../state/stored.ts';
 import { readBlobs } from './material/blobs.ts';
 import { holdsCredentials } from './material/file-kinds.ts';
 
@@ -67,7 +68,7 @@ export class Snapshot {
   }
 
   async #reusableState(): Promise<State | undefined> {
-    const state = stateSchema.safeParse(readJson(this.#stateFile)).data;
+    const state = readCached(this.#stateFile, stateSchema);
     if (!state || (await this.touched()).length > 0) return undefined;
     const { exitCode } = await this.#git.run(['cat-file', '-e', state.tree], { answers: [1, 128] });
     return exitCode === 0 ? state : undefined;
@@ -130,12 +131,4 @@ export class Snapshot {
 
 function isAdmitted(path: string): boolean {
   return !holdsCredentials(path) && !path.split('/').some((name) => BARRED_NAMES.has(name.toLowerCase()));
-}
-
-function readJson(file: string): unknown {
-  try {
-    return JSON.parse(readFileSync(file, 'utf8'));
-  } catch {
-    return undefined;
-  }
 }

@@ -16,7 +16,6 @@ export interface Exploration {
   question?: string;
   context?: string;
   paths: string[];
-  model?: string;
 }
 
 export interface Claim {
@@ -57,7 +56,7 @@ const UNSUPPORTED: Reason = { code: 'no_grounded_claim', message: 'No claim back
 
 export async function runExploration(exploration: Exploration, worker: Worker): Promise<ExploreResult> {
   const question = { prompt: promptFor(exploration, worker), schema: answerSchema, accepted: acceptedSchema };
-  const reply = await new Reviewer(worker, exploration.model).ask(question);
+  const reply = await new Reviewer(worker, undefined).ask(question);
   const files = new ReviewedFiles(exploration, [], worker.folder);
   const { answer = '', claims: claimed = [], open_questions = [] } = reply.answer ?? {};
   await files.loadCited(claimed);

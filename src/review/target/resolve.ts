@@ -4,7 +4,6 @@ import {
   findRoot,
   Globs,
   isWithin,
-  type Oddity,
   oddityReason,
   openRepository,
   type Repository,
@@ -12,22 +11,15 @@ import {
   unlessMissing,
   usageError,
 } from '../../../gate/index.ts';
+import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';
+import { candidateOf } from './candidate.ts';
 import { changedFiles } from './changes.ts';
 import { namedFiles, namedText } from './named.ts';
-import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree, workingTree } from './revisions.ts';
-import type { Subject, TargetFile } from './subject.ts';
+import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree } from './revisions.ts';
+import type { Span, Subject, TargetFile } from './subject.ts';
 import { findSymbol } from './symbol.ts';
-
-/** Two trees to compare. */
-export interface Span {
-  description: string;
-  before: string;
-  tree: string;
-  oddities?: Oddity[];
-  notes?: string[];
-}
 
 export interface Resolved {
   subject: Subject;
@@ -58,10 +50,11 @@ const COMBINATIONS = [
   ...CHANGES.map((name) => [name, 'paths']),
 ];
 
-/** Freezes what a request names. `candidate` is the change of the job that it names, if it names one. */
-export async function resolveTarget(target: Target, candidate?: Span): Promise<Resolved> {
+/** Freezes what a request names. */
+export async function resolveTarget(target: Target): Promise<Resolved> {
   const given = targetsGiven(target);
-  const folder = requireFolder(target.repo);
+  const candidate = target.job === undefined ? undefined : candidateOf(target.job);
+  const folder = requireFolder(candidate?.repo ?? target.repo);
   const isNamed = given.some((name) => ['files', 'symbol', 'text'].includes(name));
   const root = isNamed && !target.symbol && !target.agentic ? findRoot(folder) : requireRoot(folder);
   const repository = root === undefined ? undefined : await openRepository(root);
@@ -86,7 +79,7 @@ export async function resolveTarget(target: Target, candidate?: Span): Promise<R
   return { subject, repository, trustedTree: span.before };
 }
 
-export function requireFolder(repo = '.'): string {
+function requireFolder(repo = '.'): string {
   const folder = unlessMissing(() => realpathSync.native(`${repo}/.`));
   if (folder === undefined) throw usageError('repo_not_found', `${repo} is not a folder. Check --repo.`);
   return folder;
@@ -128,9 +121,9 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
       tree: await stagedTree(repository, hookIndex(repository, repo)),
     };
   }
-  if (base === undefined) return { description: 'uncommitted work', before: head, ...(await workingTree(repository)) };
+  if (base === undefined) return { description: 'uncommitted work', before: head, ...(await captureWorkingTree(repository)) };
   const before = (await mergeBase(repository, base)).tree;
-  if (uncommitted) return { description: `all work since ${base}`, before, ...(await workingTree(repository)) };
+  if (uncommitted) return { description: `all work since ${base}`, before, ...(await captureWorkingTree(repository)) };
   const notes =
     before === head ? [`HEAD has no changes since ${base}. Add --uncommitted to include uncommitted work.`] : [];
   return { description: `the commits since ${base}`, before, tree: head, notes };
@@ -144,7 +137,7 @@ function hookIndex({ gitDir }: Repository, repo: string | undefined): string | u
 }
 
 async function treeSubject({ root, git }: Repository, span: Span, only: Globs): Promise<Subject> {
-  const { description, tree, oddities = [], notes = [] } = span;
+  const { description, tree, leftOut = [], notes = [] } = span;
   const subject: Subject = {
     description,
     root,
@@ -153,8 +146,8 @@ async function treeSubject({ root, git }: Repository, span: Span, only: Globs): 
     uncovered: [],
     ...(await changedFiles(git, span.before, tree, only)),
   };
-  for (const oddity of oddities) {
-    if (oddity.kind === 'escaping_link' || !(only.isEmpty || only.matches(oddity.path))) continue;
+  for (const oddity of leftOut) {
+    if (!(only.isEmpty || only.matches(oddity.path))) continue;
     const list = oddity.kind === 'unreadable' ? subject.uncovered : subject.skipped;
     list.push({ path: oddity.path, reason: `it ${oddityReason(oddity).message}` });
   }
@@ -164,7 +157,7 @@ async function treeSubject({ root, git }: Repository, span: Span, only: Globs): 
 async function namedSubject(target: Target, folder: string, repository: Repository | undefined): Promise<Subject> {
   const { symbol, agentic, text } = target;
   const root = repository?.root ?? folder;
-  const tree = repository && (symbol || agentic) ? (await workingTree(repository)).tree : undefined;
+  const tree = repository && (symbol || agentic) ? (await captureWorkingTree(repository)).tree : undefined;
   let files = text === undefined ? await namedFiles(root, folder, target.files ?? []) : await pipedText(text, target);
   if (symbol && repository && tree) {
     const only = files.length > 0 ? new Globs(files.map(({ path }) => path)) : globsFrom(root, folder, target.paths);

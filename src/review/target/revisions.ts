@@ -2,10 +2,8 @@ import { copyFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
-  Checkout,
   type Commit,
   type Failure,
-  type Oddity,
   type Repository,
   removeTree,
   resolveCommit,
@@ -41,17 +39,6 @@ export async function firstParentTree(repository: Repository, { id }: Commit): P
   const parent = await resolveCommit(repository, name);
   if (!parent) throw shallowClone(`This shallow clone lacks the parent of ${id.slice(0, 12)}`);
   return parent.tree;
-}
-
-/** The working files as a tree, and what a tree cannot hold. */
-export async function workingTree(repository: Repository): Promise<{ tree: string; oddities: Oddity[] }> {
-  const checkout = Checkout.of(repository, headTree(repository), { trusted: true });
-  try {
-    const { changes, oddities } = await checkout.snapshot();
-    return { tree: await checkout.freeze(changes), oddities: oddities.filter(({ ignored }) => !ignored) };
-  } finally {
-    checkout.close();
-  }
 }
 
 /** The index as a tree. It is written from a copy, because git would otherwise update the index's cache. */

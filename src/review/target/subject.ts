@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { Git, type LineRange, type Secret } from '../../../gate/index.ts';
+import { Git, type LineRange, type Oddity, type Secret } from '../../../gate/index.ts';
 import type { Unreviewed } from '../result.ts';
 
 /** What is under review, frozen as plain data, so that the user may go on editing. */
@@ -16,6 +16,15 @@ export interface Subject {
 
 export function gitOf({ root }: { root: string }): Git {
   return new Git(root, { GIT_DIR: join(root, '.git') });
+}
+
+/** Two trees to compare. */
+export interface Span {
+  description: string;
+  before: string;
+  tree: string;
+  leftOut?: Oddity[];
+  notes?: string[];
 }
 
 /** A file in the target: a change from blob to blob, a whole blob, or text that the user named. */

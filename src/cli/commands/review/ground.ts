@@ -4,7 +4,7 @@ import { modelText, presentFindings, withModelText } from '../../../review/prese
 import type { ReviewResult } from '../../../review/result.ts';
 import type { Define } from '../../command.ts';
 import { repoOption } from '../../options.ts';
-import { addOutputOptions, deliver, failOnOption, REVIEW_FORMATS } from './output.ts';
+import { addOutputOptions, deliver, failOnOption, REVIEW_FORMATS, withOutputs } from './output.ts';
 
 interface Options {
   report: string;
@@ -18,7 +18,7 @@ export const define: Define = (command) => {
     .addOption(repoOption())
     .addOption(failOnOption());
   addOutputOptions(command, REVIEW_FORMATS).action((options: Options) =>
-    deliver(command, REVIEW_FORMATS, () => groundFile(options)),
+    withOutputs(command, async () => deliver(command, REVIEW_FORMATS, await groundFile(options))),
   );
 };
 

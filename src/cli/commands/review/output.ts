@@ -14,9 +14,10 @@ import { repeatable } from '../../options.ts';
 type Render<T> = (result: T) => string;
 export type Formats<T> = { terminal: Render<T> } & Record<string, Render<T>>;
 
-export interface OutputOptions {
+interface OutputOptions {
   format?: string;
   output?: string[];
+  background?: boolean;
 }
 
 export const REVIEW_FORMATS: Formats<ReviewResult> = {
@@ -45,28 +46,38 @@ export function addOutputOptions<T>(command: Command, formats: Formats<T>): Comm
     .addOption(repeatable('--output <file>', 'write it to a file, in --format or else as its extension says'));
 }
 
-/** Produces a result and writes it wherever it is wanted. The files are checked first, before quota is spent. */
-export async function deliver<T extends Outcome>(
-  command: Command,
-  formats: Formats<T>,
-  produce: () => Promise<T>,
-): Promise<void> {
+/** Writes a result to stdout and to each `--output`. */
+export function deliver<T extends Outcome>(command: Command, formats: Formats<T>, result: T): void {
   const { format, output = [] } = command.opts<OutputOptions>();
-  // Annotations work only on stdout, and several files cannot all be meant to hold one format.
-  const isForFile = output.length === 1 && format !== 'github';
+  const isForFile = isFormatForFile(command);
   const renderer = (name = 'terminal'): Render<T> => formats[name] ?? formats.terminal;
-  try {
-    output.forEach(requireWritable);
-    const result = await produce();
-    finish(command, result, renderer(isForFile ? undefined : format));
-    for (const file of output) {
-      const render = renderer((isForFile && format) || FORMAT_OF_EXTENSION[extname(file).toLowerCase()]);
-      writeFileSync(file, `${stripVTControlCharacters(render(result))}\n`);
-    }
-  } catch (error) {
-    if (format !== 'json' || isForFile) throw error;
-    finish(command, outcomeOf(error), (outcome) => JSON.stringify(outcome));
+  for (const file of output) {
+    const render = renderer((isForFile && format) || FORMAT_OF_EXTENSION[extname(file).toLowerCase()]);
+    writeFileSync(file, `${stripVTControlCharacters(render(result))}\n`);
   }
+  finish(command, result, renderer(isForFile ? undefined : format));
+}
+
+/** Runs a command's action once its `--output` files are known to be writable, so that no quota is spent in vain. */
+export async function withOutputs(command: Command, action: () => Promise<void>): Promise<void> {
+  const { format, output = [], background } = command.opts<OutputOptions>();
+  if (format === 'json' && !isFormatForFile(command)) command.setOptionValue('json', true);
+  try {
+    if (background && output.length > 0) {
+      throw usageError('conflicting_options', '--output needs the result now. Drop --background, or use `agy-gate wait JOB --json`.');
+    }
+    output.forEach(requireWritable);
+    await action();
+  } catch (error) {
+    if (!command.opts().json) throw error;
+    finish(command, outcomeOf(error), () => '');
+  }
+}
+
+/** Annotations work only on stdout, and several files cannot all be meant to hold one format. */
+function isFormatForFile(command: Command): boolean {
+  const { format, output = [] } = command.opts<OutputOptions>();
+  return output.length === 1 && format !== 'github';
 }
 
 function requireWritable(file: string): void {

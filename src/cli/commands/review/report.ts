@@ -1,0 +1,13 @@
+import type { Outcome } from '../../../../gate/index.ts';
+import type { JobResult } from '../../../job/kind.ts';
+import type { Report } from '../../jobs.ts';
+import { finishWithResult } from '../../result.ts';
+import { deliver, type Formats } from './output.ts';
+
+/** Reports a job in the formats asked for. One that broke down has nothing to put in them. */
+export function reportIn<T extends Outcome>(formats: Formats<T>): Report {
+  return async (command, stored) => {
+    if (stored.complete) deliver(command, formats, stored.result as JobResult & T);
+    else await finishWithResult(command, stored);
+  };
+}

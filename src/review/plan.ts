@@ -1,0 +1,109 @@
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  Failure,
+  openRepository,
+  type Repository,
+  readObjects,
+  redactSecrets,
+  removeTree,
+  requireRoot,
+  usageError,
+} from '../../gate/index.ts';
+import { loadConfig, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import type { JobPlan } from '../job/kind.ts';
+import { planWorker } from '../job/worker-plan.ts';
+import { captureWorkingTree } from '../workspace/working-tree.ts';
+import type { Exploration } from './explore/run.ts';
+import { readPrevious } from './previous.ts';
+import { type ExploreRequest, exploreRequest, type ReviewRequest, reviewRequest } from './request.ts';
+import type { Review } from './run.ts';
+import { resolveTarget } from './target/resolve.ts';
+import { headTree, requireCommit } from './target/revisions.ts';
+
+export interface ReadOnlyPlan extends JobPlan {
+  /** The repository's git folder and every checkout of it: all that holds unredacted code or history. */
+  hidden: string[];
+}
+
+export interface ReviewPlan extends ReadOnlyPlan, Review {}
+export interface ExplorePlan extends ReadOnlyPlan, Exploration {}
+
+const DEFAULT_MAX_PARTS = 64;
+
+/** Checks a request and freezes its target. Nothing is sent anywhere yet. */
+export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
+  const request = parseRequest(reviewRequest, given);
+  if (request.model && request.models) throw usageError('conflicting_options', 'Give --model or --models, not both.');
+  const previous = request.previous === undefined ? undefined : await readPrevious(request.previous);
+  const { subject, repository, trustedTree } = await resolveTarget(request);
+  const [context, focus] = [await redacted(request.context), await redacted(request.focus)];
+  const description = await redactSecrets(subject.description);
+  const config = await trustedConfig(repository, trustedTree);
+  return {
+    kind: 'review',
+    title: `Review ${description}`,
+    repo: repository?.root,
+    hidden: await foldersOf(repository),
+    worker: await planWorker(request, config, { mode: 'review', subject: focus ?? description }),
+    subject: { ...subject, description },
+    steering: { context, focus, adversarial: request.adversarial, security: request.security },
+    models: [...new Set(request.models)],
+    failOn: request.fail_on ?? 'high',
+    maxParts: request.max_parts ?? DEFAULT_MAX_PARTS,
+    previous,
+  };
+}
+
+export async function planExplore(given: ExploreRequest): Promise<ExplorePlan> {
+  const request = parseRequest(exploreRequest, given);
+  const repository = await openRepository(requireRoot(request.repo));
+  const { commit, paths = [] } = request;
+  const { tree } = await (commit === undefined ? captureWorkingTree(repository) : requireCommit(repository, commit));
+  const [question, context] = [await redacted(request.question), await redacted(request.context)];
+  const title = `Explore ${question ?? 'inventory'}`;
+  const config = await trustedConfig(repository, headTree(repository));
+  return {
+    kind: 'explore',
+    title,
+    repo: repository.root,
+    hidden: await foldersOf(repository),
+    worker: await planWorker(request, config, { mode: 'explore', subject: question ?? title }),
+    root: repository.root,
+    tree,
+    question,
+    context,
+    paths,
+  };
+}
+
+async function redacted(text: string | undefined): Promise<string | undefined> {
+  return text?.trim() ? redactSecrets(text) : undefined;
+}
+
+/** A change must not configure its own review, so the repository's file is taken from a tree that precedes it. */
+async function trustedConfig(repository: Repository | undefined, tree: string | undefined): Promise<Config> {
+  const name = `${tree}:${REPOSITORY_CONFIG}`;
+  const [content] = repository ? await readObjects(repository.git, [name]) : [];
+  if (!content) return loadConfig();
+  const folder = mkdtempSync(join(tmpdir(), 'agy-gate-'));
+  const file = join(folder, REPOSITORY_CONFIG);
+  try {
+    writeFileSync(file, content);
+    return await loadConfig(folder);
+  } catch (error) {
+    if (!(error instanceof Failure)) throw error;
+    const said = error.reasons.map(({ path, message }) => [path, message].filter(Boolean).join(': ')).join('\n');
+    throw usageError('bad_config', said.replaceAll(file, `the base's ${REPOSITORY_CONFIG}`));
+  } finally {
+    removeTree(folder);
+  }
+}
+
+async function foldersOf(repository: Repository | undefined): Promise<string[]> {
+  if (!repository) return [];
+  const fields = await repository.git.fields(['worktree', 'list', '--porcelain', '-z']);
+  return [repository.commonDir, ...fields.flatMap((field) => /^worktree (.*)$/s.exec(field)?.[1] ?? [])];
+}

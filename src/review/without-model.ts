@@ -1,0 +1,18 @@
+import { loadMaterial } from './material/load.ts';
+import type { ReviewResult } from './result.ts';
+import type { Worker } from './reviewer.ts';
+import { type Review, runReview } from './run.ts';
+import { grammarOf } from './target/definitions.ts';
+
+const unneeded = (): never => {
+  throw new Error('A review with nothing to read asked for a model.');
+};
+
+/** The result of a review that has nothing for a model to read, and so needs no job, agy or sandbox. */
+export async function reviewWithoutModel(review: Review): Promise<ReviewResult | undefined> {
+  const { subject } = review;
+  if (subject.files.some(({ path }) => grammarOf(path))) return undefined;
+  const material = await loadMaterial(subject);
+  const worker: Worker = { folder: subject.root, hasChosenModel: false, ask: unneeded, models: unneeded };
+  return material.documents.length === 0 ? runReview(review, material, worker) : undefined;
+}
