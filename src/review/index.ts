@@ -10,7 +10,7 @@ export type { Claim, ExploreResult } from './explore/run.ts';
 export { type ExplorePlan, planExplore, planReview, type ReviewPlan } from './plan.ts';
 export { renderMarkdown as reviewAsMarkdown } from './render/markdown.ts';
 export { renderSarif as reviewAsSarif } from './render/sarif.ts';
-export { type ExploreRequest, exploreRequest, type ReviewRequest, reviewRequest } from './request.ts';
+export { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRequestSchema } from './request.ts';
 export type { Coverage, ReviewFinding, ReviewResult } from './result.ts';
 export { reviewWithoutModel } from './without-model.ts';
 

@@ -47,7 +47,11 @@ export const explore: JobKind<ExplorePlan, ExploreResult> = {
 };
 
 /** Does `work` with agy in a snapshot that it must leave as it found it. */
-async function readOnly<T extends Answer>(job: Job<ReadOnlyPlan>, source: Source, work: (worker: Worker) => Promise<T>): Promise<T> {
+async function readOnly<T extends Answer>(
+  job: Job<ReadOnlyPlan>,
+  source: Source,
+  work: (worker: Worker) => Promise<T>,
+): Promise<T> {
   if (source.tree === undefined) {
     const folder = mkdtempSync(join(job.folder, 'empty-'));
     return concluded(job, await work(workerOf(job, folder, 'none')), readdirSync(folder));

@@ -18,7 +18,7 @@ import { planWorker } from '../job/worker-plan.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
 import type { Exploration } from './explore/run.ts';
 import { readPrevious } from './previous.ts';
-import { type ExploreRequest, exploreRequest, type ReviewRequest, reviewRequest } from './request.ts';
+import { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRequestSchema } from './request.ts';
 import type { Review } from './run.ts';
 import { resolveTarget } from './target/resolve.ts';
 import { headTree, requireCommit } from './target/revisions.ts';
@@ -35,7 +35,7 @@ const DEFAULT_MAX_PARTS = 64;
 
 /** Checks a request and freezes its target. Nothing is sent anywhere yet. */
 export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
-  const request = parseRequest(reviewRequest, given);
+  const request = parseRequest(ReviewRequestSchema, given);
   if (request.model && request.models) throw usageError('conflicting_options', 'Give --model or --models, not both.');
   const previous = request.previous === undefined ? undefined : await readPrevious(request.previous);
   const { subject, repository, trustedTree } = await resolveTarget(request);
@@ -58,7 +58,7 @@ export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
 }
 
 export async function planExplore(given: ExploreRequest): Promise<ExplorePlan> {
-  const request = parseRequest(exploreRequest, given);
+  const request = parseRequest(ExploreRequestSchema, given);
   const repository = await openRepository(requireRoot(request.repo));
   const { commit, paths = [] } = request;
   const { tree } = await (commit === undefined ? captureWorkingTree(repository) : requireCommit(repository, commit));

@@ -34,7 +34,7 @@ const targetSchema = z.strictObject({
 });
 export type Target = z.infer<typeof targetSchema> & { repo?: string };
 
-export const reviewRequest = z.strictObject({
+export const ReviewRequestSchema = z.strictObject({
   ...shared,
   ...targetSchema.shape,
   focus: steeringText.optional().describe('What to look at most.'),
@@ -45,12 +45,12 @@ export const reviewRequest = z.strictObject({
   previous: name.optional().describe('The JSON result of an earlier review, to compare with.'),
   max_parts: z.int().min(1).max(1000).optional().describe('The most prompts for each model. The default is 64.'),
 });
-export type ReviewRequest = z.infer<typeof reviewRequest>;
+export type ReviewRequest = z.infer<typeof ReviewRequestSchema>;
 
-export const exploreRequest = z.strictObject({
+export const ExploreRequestSchema = z.strictObject({
   ...shared,
   question: steeringText.optional().describe('Without one, the answer is an inventory of the repository.'),
   paths: names.max(100).optional().describe('Where to look first.'),
   commit: name.optional().describe('The revision to read. By default it is the working files.'),
 });
-export type ExploreRequest = z.infer<typeof exploreRequest>;
+export type ExploreRequest = z.infer<typeof ExploreRequestSchema>;

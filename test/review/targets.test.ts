@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { BIN } from '../support/cli.ts';
+import { BIN, cliJson } from '../support/cli.ts';
 import { tempDir } from '../support/repo.ts';
 import { CART, finding } from '../support/review.ts';
 import { SANDBOX } from '../support/sandbox.ts';
@@ -143,4 +143,18 @@ test('configuration comes from the base, not from the change', async () => {
   repo.commit();
   await review(['--base', repo.base]);
   expect(agy.calls().map(({ model }) => model)).toEqual(['trusted', 'trusted']);
+});
+
+test('--job is a second opinion that accepts nothing', async () => {
+  const { repo, agy, review, settings, prompt } = scene([{ steps: [{ write: { 'tax.js': 'addTax(cart);\n' } }] }]);
+  const run = ['run', 'Add tax', '--verify', 'false', '--repairs', '0', '--sandbox', SANDBOX];
+  const { job } = await cliJson(run, settings());
+  agy.script({ turns: [approves('tax.js')] });
+  expect(await review(['--job', job], { cwd: tempDir() })).toMatchObject({
+    exit: 0,
+    coverage: { reviewed: ['tax.js'] },
+  });
+  expect(prompt()).toContain('Add tax');
+  expect((await cliJson(['apply', job], settings())).exit).not.toBe(0);
+  expect(repo.has('tax.js')).toBe(false);
 });

@@ -7,6 +7,13 @@ import { definitionsIn } from '../target/definitions.ts';
 import { gitOf, type Subject } from '../target/subject.ts';
 import { filesMentioning } from '../target/symbol.ts';
 
+interface Names {
+  defined: Set<string>;
+  called: Set<string>;
+  /** The lines that they were taken from, by file. */
+  scopes: Map<string, LineRange[]>;
+}
+
 export const RELATED_BYTES = 24_000;
 const NAMES_LIMIT = 40;
 const FILES_LIMIT = 40;
@@ -21,7 +28,7 @@ export async function relatedCode(
   documents: Document[],
   files: ReviewedFiles,
 ): Promise<string[]> {
-  const { defined, called } = await namesIn(documents);
+  const { defined, called, scopes } = await namesIn(documents);
   if (!tree || defined.size + called.size === 0) return [];
   const mentioning = async (names: Set<string>): Promise<string[]> =>
     names.size > 0 ? (await filesMentioning(gitOf({ root }), tree, [...names])).slice(0, FILES_LIMIT) : [];
@@ -31,7 +38,7 @@ export async function relatedCode(
   let room = RELATED_BYTES;
   for (const path of paths) {
     const text = files.find(path)?.now ?? '';
-    const shown = documents.find((document) => document.path === path)?.ranges ?? [];
+    const shown = scopes.get(path) ?? [];
     const ranges = [...callers(text, defined, shown), ...(await callees(path, text, called, shown))];
     const excerpt = `Context from ${JSON.stringify(path)}\n${fenced(rangeListing(text, ranges).join('\n'))}`;
     if (ranges.length === 0 || Buffer.byteLength(excerpt) > room) continue;
@@ -41,24 +48,20 @@ export async function relatedCode(
   return excerpts;
 }
 
-async function namesIn(documents: Document[]): Promise<{ defined: Set<string>; called: Set<string> }> {
+/** The functions that hold the target lines are followed as a whole, since data flows through all of them. */
+async function namesIn(documents: Document[]): Promise<Names> {
   const [defined, called]: [string[][], string[][]] = [[], []];
+  const scopes = new Map<string, LineRange[]>();
   for (const { path, now = '', ranges } of documents.slice(0, FILES_LIMIT)) {
     const touched = (await definitionsIn(path, now)).filter(({ range }) => overlaps(range, ranges));
-    const lines = linesOf(now);
-    defined.push(touched.flatMap(({ names }) => names.slice(-1)));
-    called.push(
-      ranges.flatMap(
-        ([first, last]) =>
-          lines
-            .slice(first - 1, last)
-            .join('\n')
-            .match(CALL) ?? [],
-      ),
-    );
+    const innermost = touched.filter(({ names }, at) => (touched[at + 1]?.names.length ?? 0) <= names.length);
+    const scope = [...ranges, ...innermost.map(({ range }) => range)];
+    scopes.set(path, scope);
+    defined.push(innermost.flatMap(({ names }) => names.slice(-1)));
+    called.push(rangeListing(now, scope).flatMap((line) => line.match(CALL) ?? []));
   }
   const first = (names: string[][]): Set<string> => new Set([...new Set(names.flat())].slice(0, NAMES_LIMIT));
-  return { defined: first(defined), called: first(called) };
+  return { defined: first(defined), called: first(called), scopes };
 }
 
 function callers(text: string, defined: Set<string>, shown: LineRange[]): LineRange[] {

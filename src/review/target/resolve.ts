@@ -14,7 +14,7 @@ import {
 import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';
-import { candidateOf } from './candidate.ts';
+import { spanOfJob } from './candidate.ts';
 import { changedFiles } from './changes.ts';
 import { namedFiles, namedText } from './named.ts';
 import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree } from './revisions.ts';
@@ -53,7 +53,7 @@ const COMBINATIONS = [
 /** Freezes what a request names. */
 export async function resolveTarget(target: Target): Promise<Resolved> {
   const given = targetsGiven(target);
-  const candidate = target.job === undefined ? undefined : candidateOf(target.job);
+  const candidate = target.job === undefined ? undefined : await spanOfJob(target.job);
   const folder = requireFolder(candidate?.repo ?? target.repo);
   const isNamed = given.some((name) => ['files', 'symbol', 'text'].includes(name));
   const root = isNamed && !target.symbol && !target.agentic ? findRoot(folder) : requireRoot(folder);
@@ -121,7 +121,8 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
       tree: await stagedTree(repository, hookIndex(repository, repo)),
     };
   }
-  if (base === undefined) return { description: 'uncommitted work', before: head, ...(await captureWorkingTree(repository)) };
+  if (base === undefined)
+    return { description: 'uncommitted work', before: head, ...(await captureWorkingTree(repository)) };
   const before = (await mergeBase(repository, base)).tree;
   if (uncommitted) return { description: `all work since ${base}`, before, ...(await captureWorkingTree(repository)) };
   const notes =

@@ -64,7 +64,10 @@ export async function withOutputs(command: Command, action: () => Promise<void>)
   if (format === 'json' && !isFormatForFile(command)) command.setOptionValue('json', true);
   try {
     if (background && output.length > 0) {
-      throw usageError('conflicting_options', '--output needs the result now. Drop --background, or use `agy-gate wait JOB --json`.');
+      throw usageError(
+        'conflicting_options',
+        '--output needs the result now. Drop --background, or use `agy-gate wait JOB --json`.',
+      );
     }
     output.forEach(requireWritable);
     await action();

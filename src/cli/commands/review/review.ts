@@ -57,5 +57,8 @@ async function review(command: Command): Promise<void> {
 }
 
 function commaSeparated(value: string): string[] {
-  return value.split(',').map((item) => item.trim()).filter(Boolean);
+  return value
+    .split(',')
+    .map((item) => item.trim())
+    .filter(Boolean);
 }
