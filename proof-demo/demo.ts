@@ -1,0 +1,64 @@
+import { join } from 'node:path';
+import pLimit from 'p-limit';
+import { Exit, type Outcome, requireSandbox } from '../gate/index.ts';
+import { inScratchFolder } from '../src/setup/scratch-repository.ts';
+import { type Played, play, type Stage } from './play.ts';
+import { SCENES, type Scene } from './scenes.ts';
+
+export interface DemoResult extends Outcome {
+  worker: 'scripted';
+  sandbox: Stage['sandbox'];
+  scenes: Played[];
+}
+
+export interface DemoOptions {
+  scenes?: Scene[];
+  /** By default, on wherever a sandbox can start. */
+  sandbox?: Stage['sandbox'];
+  signal?: AbortSignal;
+  onStart?(sandbox: Stage['sandbox']): void;
+  onScene?(scene: Played, number: number): void;
+}
+
+const SCENES_AT_ONCE = 2;
+
+export async function runDemo({ scenes = SCENES, signal, ...options }: DemoOptions = {}): Promise<DemoResult> {
+  const sandbox = options.sandbox ?? (await bestSandbox());
+  options.onStart?.(sandbox);
+  const played: Played[] = [];
+  await inScratchFolder(async (folder) => {
+    const limit = pLimit(SCENES_AT_ONCE);
+    const playing = scenes.map((scene, at) =>
+      limit(() => {
+        signal?.throwIfAborted();
+        return play(scene, { folder: join(folder, String(at)), sandbox, signal });
+      }),
+    );
+    const allEnded = Promise.allSettled(playing);
+    try {
+      for (const scene of playing) {
+        const ended = await scene;
+        played.push(ended);
+        options.onScene?.(ended, played.length);
+      }
+    } finally {
+      await allEnded;
+      signal?.throwIfAborted();
+    }
+  });
+  const reasons = played.flatMap(({ surprises }) => surprises);
+  return {
+    exit: reasons.length > 0 ? Exit.internal : Exit.passed,
+    reasons,
+    worker: 'scripted',
+    sandbox,
+    scenes: played,
+  };
+}
+
+function bestSandbox(): Promise<Stage['sandbox']> {
+  return requireSandbox().then(
+    () => 'on',
+    () => 'off',
+  );
+}

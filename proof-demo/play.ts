@@ -1,0 +1,63 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { quote } from 'shell-quote';
+import { type Reason, runProcess } from '../gate/index.ts';
+import { packageFile, SELF } from '../src/package.ts';
+import { createScratchRepository } from '../src/setup/scratch-repository.ts';
+import { type CommandResult, type Ruling, rulingsOf } from './rulings.ts';
+import type { Scene } from './scenes.ts';
+import { SHOP } from './shop.ts';
+
+export interface Played {
+  title: string;
+  command: string;
+  exit: number;
+  rulings: Ruling[];
+  /** Empty when the scene ended as its title says. */
+  surprises: Reason[];
+}
+
+export interface Stage {
+  /** A new folder, for the scene's repository, home, state and temporary files. */
+  folder: string;
+  sandbox: 'on' | 'off';
+  signal?: AbortSignal;
+}
+
+/** Plays a scene through the real command, which sees nothing of the user's environment but PATH. */
+export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Promise<Played> {
+  const [root, home, tmp] = [join(folder, 'shop'), join(folder, 'home'), join(folder, 'tmp')];
+  for (const path of [home, tmp]) mkdirSync(path, { recursive: true });
+  await createScratchRepository(root, SHOP);
+  for (const [path, text] of Object.entries(scene.uncommitted ?? {})) writeFileSync(join(root, path), text);
+
+  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
+  await runProcess({
+    argv: [...SELF, ...scene.args, '--sandbox', sandbox, '--json'],
+    cwd: root,
+    env: {
+      PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+      HOME: home,
+      TMPDIR: tmp,
+      GIT_CONFIG_NOSYSTEM: '1',
+      AGY_BIN: packageFile('dist/simulator/agy.cjs'),
+      AGY_SIMULATOR: JSON.stringify({ turns: scene.turns }),
+    },
+    signal,
+    timeoutMs: 120_000,
+    onStdout: (chunk) => output.stdout.push(chunk),
+    onStderr: (chunk) => output.stderr.push(chunk),
+  });
+  signal?.throwIfAborted();
+  if (output.stdout.length === 0) throw new Error(`agy-gate gave no result: ${Buffer.concat(output.stderr)}`);
+  return judge(scene, JSON.parse(Buffer.concat(output.stdout).toString()) as CommandResult);
+}
+
+function judge({ title, args, expected }: Scene, result: CommandResult): Played {
+  const rulings = rulingsOf(result);
+  const actual = { exit: result.exit, rulings: rulings.map(({ verdict }) => verdict) };
+  const message = `"${title}" should end with ${JSON.stringify(expected)}, but ended with ${JSON.stringify(actual)}.`;
+  const surprises = isDeepStrictEqual(actual, expected) ? [] : [{ code: 'demo_surprise', message }, ...result.reasons];
+  return { title, command: quote(['agy-gate', ...args]), exit: result.exit, rulings, surprises };
+}
