@@ -67,7 +67,12 @@ function groundFinding(reported: unknown, revision: Revision, options: Grounding
   const file = revision(data.file);
   if ('reason' in file) return file;
   const place = locate(data, file);
-  return 'reason' in place ? place : findingAt(data, file.path, place, options);
+  const counts = (each: Located | Refusal): boolean =>
+    !('reason' in each) && (options.isInTarget?.(file.path, each) ?? true);
+  // A change may delete one of two equal lines. The finding is then about that one, not the one that is left.
+  const deleted = file.hasOldSide && !counts(place) ? locate({ ...data, side: 'old' }, file) : place;
+  const best = counts(deleted) ? deleted : place;
+  return 'reason' in best ? best : findingAt(data, file.path, best, options);
 }
 
 /** A finding whose place is known. */

@@ -25,7 +25,7 @@ export const securityDetailsSchema = z.object({
   cwe: extra(z.coerce.string()).describe('Such as CWE-89.'),
   owasp: extra(z.string()).describe('Such as A03:2021 Injection.'),
   exploitability: extra(z.string()).describe('What an attacker needs: access, conditions and effort.'),
-  attack_scenario: extra(z.string()),
+  attack_scenario: extra(z.string()).describe('A concrete attack, and what it gains.'),
   data_flow: extra(z.array(z.string())).describe('The steps from source to sink, each as "file:line what happens".'),
 });
 

@@ -1,7 +1,7 @@
 // Whether a literal may be a real secret, rather than a placeholder, a label or the name of something.
 
 const REFERENCE =
-  /^(?:[$%@#:*&!]\(?[A-Za-z_]\w*[%)]?s?|[<[{].*[>\]}]|\.{0,2}\/[\w./-]*\.\w+|\/[a-z_./-]+)$|[$#]\{|\{\{|\$\(|:\/\//;
+  /^(?:[$%@#:*&!]\(?[A-Za-z_]+[%)]?s?|\$[A-Z\d_]+|[<[{].*[>\]}]|\.{0,2}\/[\w./-]*\.\w+|\/[a-z_./-]+)$|[$#]\{|\{\{|\$\(|:\/\//;
 const PLACEHOLDER =
   /example|placeholder|redacted|change.?(?:me|this|it)|replace.?(?:me|this|with)|^(?:your|dummy|fake|sample)|here$|xxxx|\*\*\*|\.\.\.|^(.)\1*$/i;
 const STOCK_WORD = /^(?:(?:my|the|new|old|test|wrong|bad|no|current)[-_]?)?(?:pass(?:word|wd)?|pwd|secret|token)$/i;
@@ -9,7 +9,8 @@ const KEYWORD = /^(?:string|required|optional|hidden|unknown|undefined|default|i
 const LABEL = /^(?:\p{Lu}\p{Ll}+[:?]?|\p{Lo}+|[A-Z]+_[A-Z_]+)$/u;
 
 export function isPlaceholder(value: string): boolean {
-  return REFERENCE.test(value) || PLACEHOLDER.test(value) || STOCK_WORD.test(value) || KEYWORD.test(value);
+  if (REFERENCE.test(value) || STOCK_WORD.test(value) || KEYWORD.test(value)) return true;
+  return PLACEHOLDER.test(value) && !isRandom(value);
 }
 
 /** People choose words as passwords, so only a label such as "Passwort" or a name such as "DB_PASSWORD" is let go. */

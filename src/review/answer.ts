@@ -8,7 +8,7 @@ export function answerSchema(security: boolean): z.ZodType {
     file,
     line: z.int().describe('The line where the quote starts.'),
     quote,
-    side: side.unwrap(),
+    side: side.unwrap().describe(side.description ?? ''),
     title,
     problem,
     fix,

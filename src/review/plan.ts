@@ -1,6 +1,6 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import {
   Failure,
   openRepository,
@@ -9,6 +9,7 @@ import {
   redactSecrets,
   removeTree,
   requireRoot,
+  unlessMissing,
   usageError,
 } from '../../gate/index.ts';
 import { loadConfig, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
@@ -22,6 +23,7 @@ import { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRe
 import type { Review } from './run.ts';
 import { resolveTarget } from './target/resolve.ts';
 import { headTree, requireCommit } from './target/revisions.ts';
+import type { Subject } from './target/subject.ts';
 
 export interface ReadOnlyPlan extends JobPlan {
   /** The repository's git folder and every checkout of it: all that holds unredacted code or history. */
@@ -48,7 +50,7 @@ export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
     repo: repository?.root,
     hidden: await foldersOf(repository),
     worker: await planWorker(request, config, { mode: 'review', subject: focus ?? description }),
-    subject: { ...subject, description },
+    subject: { ...withoutReport(subject, request.previous), description },
     steering: { context, focus, adversarial: request.adversarial, security: request.security },
     models: [...new Set(request.models)],
     failOn: request.fail_on ?? 'high',
@@ -77,6 +79,12 @@ export async function planExplore(given: ExploreRequest): Promise<ExplorePlan> {
     context,
     paths,
   };
+}
+
+/** An earlier result that was saved in the repository is no part of the work. */
+function withoutReport(subject: Subject, file: string | undefined): Subject {
+  const path = file && relative(subject.root, unlessMissing(() => realpathSync.native(file)) ?? '');
+  return { ...subject, files: subject.files.filter((each) => each.path !== path || each.kind !== 'created') };
 }
 
 async function redacted(text: string | undefined): Promise<string | undefined> {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { haveSimilarTitles, locate, messageOf, summariseIssues, usageError } from '../../gate/index.ts';
 import { readInput } from './input.ts';
+import { overlaps } from './material/document.ts';
 import { holdsCredentials } from './material/file-kinds.ts';
 import type { ReviewedFiles } from './material/reviewed-files.ts';
 import type { Comparison, ReviewFinding } from './result.ts';
@@ -12,6 +13,7 @@ const earlierSchema = z.object({
   quote: z.string(),
   title: z.string(),
   severity: z.string(),
+  category: z.string().optional(),
   side: z.enum(['new', 'old']).default('new'),
 });
 export type Earlier = z.infer<typeof earlierSchema>;
@@ -39,9 +41,9 @@ export async function compareWithPrevious(
   for (const earlier of previous) {
     const path = files.find(earlier.file)?.path;
     const candidates = findings.filter(({ status, file }) => status === 'new' && file === (path ?? earlier.file));
+    const unclaimed = candidates.filter((each) => !previous.some(({ id }) => id === each.id));
     const again =
-      candidates.find(({ id }) => id === earlier.id) ??
-      candidates.find((each) => haveSimilarTitles(each, earlier) && !previous.some(({ id }) => id === each.id));
+      candidates.find(({ id }) => id === earlier.id) ?? unclaimed.find((each) => restates(each, earlier, files));
     const { id, file, line, title, severity } = earlier;
     if (again) again.status = 'persisting';
     else
@@ -54,6 +56,15 @@ export async function compareWithPrevious(
       });
   }
   return comparison;
+}
+
+/** An id changes with the quote's first line, so a like title or the same code under the same category also counts. */
+function restates(finding: ReviewFinding, earlier: Earlier, files: ReviewedFiles): boolean {
+  if (haveSimilarTitles(finding, earlier)) return true;
+  const file = files.revision(earlier.file);
+  const place = 'reason' in file ? file : locate({ ...earlier, line: finding.line }, file);
+  if ('reason' in place || place.side !== finding.side || finding.category !== earlier.category) return false;
+  return overlaps([finding.line, finding.end_line], place.ranges);
 }
 
 /** Only the code can show a fix: what was quoted is gone or, for a deletion, is back. */

@@ -17,6 +17,7 @@ describe('secrets', () => {
     ['authorization-header', 'curl -H "Authorization: Bearer %"', jumble(30)],
     ['url-password', 'postgres://app:%@db.internal/app', 's3cr@t-pw'],
     ['assignment', 'password = "%"', 'hunter2'],
+    ['assignment', "PASSWORD: '%'", '!Winter2031'],
     ['assignment', 'const dbPassword: string = `%`;', 'correct-horse'],
     ['assignment', '{"client_secret": "%"}', `${jumble(22)}==`],
     ['assignment', '{\\"api_key\\":\\"%\\"}', jumble(12)],

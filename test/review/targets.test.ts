@@ -42,11 +42,12 @@ describe('changes', () => {
     expect((await review()).findings).toMatchObject([{ line: 5 }]);
   });
 
-  test('a finding about deleted code grounds on the old side', async () => {
+  test('a finding about deleted code grounds on the old side, even if a copy is left', async () => {
+    const other = `${'\n'.repeat(30)}requireAdmin(user);\n`;
     const removed = finding({ file: 'auth.js', quote: 'requireAdmin(user);' });
-    const files = { 'auth.js': 'begin(user);\nrequireAdmin(user);\ndrop(user);\n' };
+    const files = { 'auth.js': `begin(user);\nrequireAdmin(user);\ndrop(user);\n${other}` };
     const { repo, review } = scene([reports([removed])], files);
-    repo.write({ 'auth.js': '// Drops\n\nbegin(user);\ndrop(user);\n' });
+    repo.write({ 'auth.js': `// Drops\n\nbegin(user);\ndrop(user);\n${other}` });
     expect(await review()).toMatchObject({ exit: 10, findings: [{ side: 'old', line: 2, new_line: 4 }] });
   });
 

@@ -2,7 +2,6 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { ScriptedTurn } from '../support/agy.ts';
 import { cliJson, codes } from '../support/cli.ts';
-import { tempDir } from '../support/repo.ts';
 import { CART, finding } from '../support/review.ts';
 import { approves, GOOD_CART, reports, scene } from './support.ts';
 
@@ -120,13 +119,14 @@ test('--previous takes only changed code for a fix', async () => {
   const magic = finding({ quote: 'items[i].price * 1.25', title: 'Magic number' });
   const noisy = finding({ quote: 'log("total of  cart", sum);', title: 'Noisy' });
   const { repo, agy, review } = scene([reports([finding(), magic, noisy])]);
-  const previous = join(tempDir(), 'first.json');
+  const previous = join(repo.root, 'first.json');
   await review(['--output', previous]);
-  repo.write({ 'cart.js': `// Cart\n${GOOD_CART}` });
+  repo.write({ 'cart.js': `// Cart\n${GOOD_CART.replace('1.25;', '1.25; // VAT')}` });
   agy.script({
     turns: [reports([{ ...magic, title: 'Unnamed rate' }, finding({ quote: 'let sum = 0;', title: 'Float' })])],
   });
-  const result = await review(['--file', 'cart.js', '--previous', previous]);
+  const result = await review(['--previous', previous]);
+  expect(result.coverage).toMatchObject({ reviewed: ['cart.js'], uncovered: [] });
   expect(result.findings).toMatchObject([{ status: 'new' }, { status: 'persisting' }]);
   expect(result.previous).toMatchObject({ resolved: [{ line: 3 }], not_reported_again: [{ title: 'Noisy' }] });
 });

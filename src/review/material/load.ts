@@ -64,8 +64,8 @@ function asReadable(file: TargetFile, contents: Contents, material: Material): T
   if ([before, after].some((oid) => contents.get(oid) === 'missing')) throw missingObject(path);
   const content = named?.text.includes('\0') ? 'binary' : contents.get(after ?? before);
   if (typeof content !== 'string') {
-    const hasUnusableOldSide = typeof contents.get(before) === 'string';
-    return hasUnusableOldSide ? { ...file, kind: 'created', before: undefined } : file;
+    const hidesOldSide = typeof contents.get(before) === 'string' || holdsCredentials(file.renamedFrom ?? '');
+    return hidesOldSide ? { ...file, kind: 'created', before: undefined } : file;
   }
   // One NUL byte in a comment must not be a way to keep code out of a review.
   const isCode = named || (after && (grammarOf(path) || isOtherSource(path)));
@@ -75,8 +75,8 @@ function asReadable(file: TargetFile, contents: Contents, material: Material): T
   return undefined;
 }
 
-function whyWithheld({ path, renamedFrom, named }: TargetFile): string | undefined {
-  if (holdsCredentials(path) || holdsCredentials(renamedFrom ?? '')) return 'may hold credentials, so no model sees it';
+function whyWithheld({ path, named }: TargetFile): string | undefined {
+  if (holdsCredentials(path)) return 'may hold credentials, so no model sees it';
   return isLockFile(path) && !named ? 'a lock file' : undefined;
 }
 

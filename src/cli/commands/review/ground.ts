@@ -1,4 +1,4 @@
-import { type FailOn, ground, parseReport, workingFiles } from '../../../../gate/index.ts';
+import { type FailOn, findRoot, ground, parseReport, workingFiles } from '../../../../gate/index.ts';
 import { readInput } from '../../../review/input.ts';
 import { modelText, presentFindings, withModelText } from '../../../review/present.ts';
 import type { ReviewResult } from '../../../review/result.ts';
@@ -22,7 +22,7 @@ export const define: Define = (command) => {
   );
 };
 
-async function groundFile({ report, repo = '.', failOn }: Options): Promise<ReviewResult> {
+async function groundFile({ report, repo = findRoot('.') ?? '.', failOn }: Options): Promise<ReviewResult> {
   const result = await ground({ report: parseReport(await readInput(report, 'report')), repo, failOn });
   return {
     ...result,
