@@ -52,7 +52,7 @@ export class Checkout {
   }
 
   async snapshot(options: SnapshotOptions = {}): Promise<Snapshot> {
-    const { suspects, snapshot, index, leftOut } = await this.#surveyor.survey(options);
+    const { suspects, snapshot, index, isMissed } = await this.#surveyor.survey(options);
     const stat = statWithin(this.root);
     const differing: Change[] = [];
     for (const [path, before] of suspects) {
@@ -67,7 +67,7 @@ export class Checkout {
           if (!sameEntry(before, after)) snapshot.changes.push({ path, before, after });
         } else if (stats?.isDirectory() && isSubmodule(index.entry(path))) {
           snapshot.oddities.push({ kind: 'nested_repository', path, ignored: false });
-        } else if (before && !leftOut.has(path)) {
+        } else if (before && isMissed(path)) {
           snapshot.changes.push({ path, before });
         }
       } catch (error) {

@@ -16,9 +16,9 @@ export class IndexFile {
   readonly #hashBytes: number;
   readonly #offsets = new Map<string, number>();
   readonly folders = new Set<string>();
-  /** Entries that git would not compare with the disk, and submodules. */
-  readonly flagged: string[] = [];
-  readonly skipped = new Set<string>();
+  readonly submodules: string[] = [];
+  /** Entries that git does not compare with the disk: assume-unchanged and skip-worktree. */
+  readonly flagged = new Set<string>();
 
   /** Gives `undefined` for an index that is damaged, split, sparse or in the middle of a merge. */
   static parse(data: Buffer, hashBytes: number): IndexFile | undefined {
@@ -102,8 +102,8 @@ export class IndexFile {
       }
 
       this.#offsets.set(path, start);
-      if (flags & ASSUME_UNCHANGED || more || data.readUInt32BE(start + 24) === SUBMODULE) this.flagged.push(path);
-      if (more & SKIP_WORKTREE) this.skipped.add(path);
+      if (data.readUInt32BE(start + 24) === SUBMODULE) this.submodules.push(path);
+      if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(path);
       const slash = path.lastIndexOf('/');
       if (slash > 0 && (slash !== folder.length || !path.startsWith(folder))) {
         folder = path.slice(0, slash);

@@ -28,5 +28,5 @@ export async function pathsLeftOut(git: Git, shadow: string, tree: string, rules
   const settings = ['core.sparseCheckout=true', `core.sparseCheckoutCone=${rules.cone}`, 'index.sparse=false'];
   await aside.run(['read-tree', tree]);
   await aside.run(['-C', empty, ...settings.flatMap((setting) => ['-c', setting]), 'sparse-checkout', 'reapply']);
-  return new IndexFile(readFileSync(index), tree.length / 2).skipped;
+  return new IndexFile(readFileSync(index), tree.length / 2).flagged;
 }

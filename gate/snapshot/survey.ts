@@ -24,7 +24,10 @@ interface Baseline {
   leftOut: Set<string>;
 }
 
-export interface Survey extends Baseline {
+export interface Survey {
+  index: IndexFile;
+  /** Whether a suspect's absence is a deletion. It is not if the file was only ever staged, or is not checked out. */
+  isMissed(path: string): boolean;
   /** Every path that may differ from the base, with the base's entry for it. */
   suspects: Map<string, Entry | undefined>;
   /** All but the changes. */
@@ -58,17 +61,19 @@ export class Surveyor {
         this.#baseline = await this.#baselineFrom(index ?? (await this.#freshIndex()));
         if (!index) comparison = this.#compare(abandon.signal);
       }
-      const { index, walker, doubted } = this.#baseline;
+      const { index, walker, doubted, leftOut } = this.#baseline;
       const { files, ignored, oddities, topmost } = await walker.strays(options);
       const suspects = new Map([...doubted, ...files].map((path) => [path, index.entry(path)]));
-      for (const { path, before } of parseRawDiff(await comparison)) suspects.set(path, before);
+      const reported = new Map(parseRawDiff(await comparison).map(({ path, before }) => [path, before]));
+      for (const [path, before] of reported) suspects.set(path, before);
+      const isMissed = (path: string): boolean => (reported.has(path) || index.flagged.has(path)) && !leftOut.has(path);
       const snapshot = {
         changes: [],
         ignored: ignored.filter((path) => !suspects.has(path)),
         oddities,
         untracked: topmost,
       };
-      return { ...this.#baseline, suspects, snapshot };
+      return { index, isMissed, suspects, snapshot };
     } finally {
       abandon.abort();
     }
@@ -106,7 +111,7 @@ export class Surveyor {
     return {
       index,
       walker: new Walker(this.#git, index),
-      doubted: [...index.flagged, ...index.newest(REREAD.files, REREAD.bytes)],
+      doubted: [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)],
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };
   }

@@ -51,7 +51,9 @@ test('repairs stop when the tree repeats, and the branch stays at the base', asy
 });
 
 test('a move into scope names the path outside it', async () => {
-  const { run } = project([{ steps: [{ delete: 'infra/x.tf' }, { write: { 'src/x.tf': 'x' } }] }], { 'infra/x.tf': 'x' });
+  const { run } = project([{ steps: [{ delete: 'infra/x.tf' }, { write: { 'src/x.tf': 'x' } }] }], {
+    'infra/x.tf': 'x',
+  });
   const result = await run('--only', 'src/', '--repairs', '0');
   expect(result).toMatchObject({ exit: 10, reasons: [{ code: 'outside_scope', path: 'infra/x.tf' }] });
 });
@@ -107,7 +109,9 @@ test.each(['/usage now', 'run python -m pytest --help'])('the task %j reaches ag
 test('started from a git hook, no child is redirected', async () => {
   const { agy, options, run } = project([NEW]);
   Object.assign(options.env, { GIT_DIR: tempDir(), GIT_INDEX_FILE: '/nowhere' });
-  expect((await run('--verify', 'test -z "$GIT_DIR$GIT_INDEX_FILE" && git branch --show-current | grep ^agy/')).exit).toBe(0);
+  expect(
+    (await run('--verify', 'test -z "$GIT_DIR$GIT_INDEX_FILE" && git branch --show-current | grep ^agy/')).exit,
+  ).toBe(0);
   expect(agy.calls()[0].env).not.toHaveProperty('GIT_DIR');
 });
 
@@ -154,7 +158,11 @@ describe('with the sandbox off', () => {
 
   test("deleting the worktree's .git is reported", async () => {
     const result = await project([shell('rm .git')]).run('--sandbox', 'off');
-    expect(result).toMatchObject({ exit: 3, reasons: [{ path: '.git' }], attempts: [{ changes: [{ path: 'a.txt' }] }] });
+    expect(result).toMatchObject({
+      exit: 3,
+      reasons: [{ path: '.git' }],
+      attempts: [{ changes: [{ path: 'a.txt' }] }],
+    });
   });
 
   test("a write to the user's checkout is detected and not reverted", async () => {
@@ -168,7 +176,9 @@ describe('with the sandbox off', () => {
     const { agy, repo, run } = project([NEW]);
     const venv = tempDir();
     writeFiles(venv, { 'pyvenv.cfg': '', 'lib/python3.11/site-packages/app.pth': `${repo.root}/src\n` });
-    expect(codes(await run('--sandbox', 'off', '--verify', `${venv}/bin/python -m pytest`))).toEqual(['link_to_checkout']);
+    expect(codes(await run('--sandbox', 'off', '--verify', `${venv}/bin/python -m pytest`))).toEqual([
+      'link_to_checkout',
+    ]);
     expect(agy.calls()).toEqual([]);
   });
 });

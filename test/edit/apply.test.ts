@@ -1,0 +1,85 @@
+import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { tempDir } from '../support/repo.ts';
+
+const lines = (first: string, last: string) => `${first}\n2\n3\n4\n5\n${last}\n`;
+const FILES = { 'a.ts': lines('1', '6'), 'b.ts': 'b\n', 'c.ts': 'c\n', '.gitignore': '*.local\n' };
+const BOTH = writes({ 'a.ts': lines('job', '6'), 'b.ts': 'job\n' });
+
+test("it merges with the user's later edits, and leaves their index and other files alone", async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const { job } = await run();
+  repo.write({ 'a.ts': lines('1', 'user'), 'c.ts': 'dirty\n' });
+  repo.sh('chmod 600 a.ts');
+  const index = readFileSync(join(repo.root, '.git/index'));
+  expect((await json('apply', job)).exit).toBe(0);
+  expect(['a.ts', 'b.ts', 'c.ts'].map(repo.read)).toEqual([lines('job', 'user'), 'job\n', 'dirty\n']);
+  expect(lstatSync(join(repo.root, 'a.ts')).mode & 0o777).toBe(0o600);
+  expect(readFileSync(join(repo.root, '.git/index'))).toEqual(index);
+  expect(await json('apply', job)).toMatchObject({ exit: 0, changes: [] });
+});
+
+test('a conflict is named and nothing changes', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  repo.write({ 'a.ts': lines('user', '6') });
+  const { job } = await run('--base', 'HEAD');
+  expect((await json('apply', job)).reasons.slice(1)).toMatchObject([{ code: 'conflict', path: 'a.ts' }]);
+  expect(repo.git('status', '--porcelain', '--ignored')).toBe(' M a.ts');
+});
+
+test.each([
+  ['an ignored file of the same name', 'new.local', 'echo mine > new.local'],
+  ['a link where its folder would be', 'lib/x', `ln -s "$OUTSIDE" lib`],
+  ['a folder of the same name', 'lib', 'mkdir lib; echo mine > lib/keep.local'],
+])('a new file is refused over %s', async (_, path, script) => {
+  const { json, repo, run } = project([writes({ [path]: 'job\n', 'b.ts': 'job\n' })], FILES);
+  const { job } = await run();
+  repo.sh(`OUTSIDE=${tempDir()}; ${script}`);
+  expect((await json('apply', job)).reasons.at(-1)).toMatchObject({ code: 'conflict', path });
+  expect(repo.read('b.ts')).toBe('b\n');
+});
+
+test('bytes, modes, links and a file that becomes a folder all arrive', async () => {
+  const script = `printf 'x \\r\\n\\0\\377' > b.ts; chmod +x a.ts; rm c.ts; mkdir c.ts; ln -s ../a.ts 'c.ts/é "x"'; rm -r d; echo f > d`;
+  const changes = {
+    'a.ts': 'modified',
+    'b.ts': 'modified',
+    'c.ts': 'deleted',
+    'c.ts/é "x"': 'created',
+    'd/e': 'deleted',
+    d: 'created',
+  };
+  const files_changed = Object.entries(changes).map(([path, change]) => ({ path, change }));
+  const { json, repo, run } = project([{ steps: [{ shell: script, force: true }], envelope: { files_changed } }], {
+    ...FILES,
+    'd/e': 'e',
+  });
+  const { job, tree } = await run();
+  expect((await json('apply', job)).exit).toBe(0);
+  expect(readlinkSync(join(repo.root, 'c.ts/é "x"'))).toBe('../a.ts');
+  expect(repo.sh('git add -A; git write-tree')).toBe(tree);
+});
+
+test('a continued job applies over its own earlier attempt', async () => {
+  const second = { steps: [{ write: { 'a.ts': lines('again', '6') } }, { delete: 'extra' }] };
+  const { json, repo, run } = project([writes({ 'a.ts': lines('job', '6'), extra: 'x' }), second], FILES);
+  const { job } = await run();
+  await json('apply', job);
+  await json('continue', job, 'Again');
+  expect((await json('apply', job)).exit).toBe(0);
+  expect([repo.read('a.ts'), repo.has('extra')]).toEqual([lines('again', '6'), false]);
+});
+
+test('held work needs --approve, and rejected work --unverified', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const rejected = await run('--verify', 'false', '--repairs', '0');
+  expect(codes(await json('apply', rejected.job, '--approve'))).toContain('not_passed');
+  const held = await run('--protect', 'b.ts');
+  expect((await json('apply', held.job)).exit).toBe(15);
+  expect(repo.read('b.ts')).toBe('b\n');
+  expect((await json('apply', held.job, '--approve')).exit).toBe(0);
+  expect((await json('apply', rejected.job, '--unverified')).exit).toBe(0);
+});

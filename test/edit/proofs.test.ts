@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { tempDir, writeFiles } from '../support/repo.ts';
+
+const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
+const FILES = { 'lib.js': 'exports.one = 1; exports.two = 3;\n', 'test/one.test.js': asserts('.one === 1') };
+const FIXED = { 'lib.js': 'exports.one = 1; exports.two = 2;\n' };
+const VERIFY = ['--repairs', '0', '--verify', 'for file in test/*.test.js; do node $file || exit 1; done'];
+
+test.each([
+  ['seen', { ...FIXED, 'test/two.test.js': asserts('.two === 2'), 'NOTES.md': 'x' }, []],
+  ['seen', { ...FIXED, 'test/deep/two.test.js': 'never();' }, ['not_seen']],
+  ['fix', { ...FIXED, 'test/two.test.js': asserts('.two === 2') }, []],
+  ['fix', { ...FIXED, 'test/two.test.js': asserts('.two > 0') }, ['fix_unproven']],
+  ['fix', FIXED, ['fix_unproven']],
+])('--prove %s on %j', async (proof, files, expected) => {
+  const { repo, run } = project([writes(files)], FILES);
+  const result = await run(...VERIFY, '--prove', proof);
+  expect([result.exit, codes(result)]).toEqual([expected.length > 0 ? 14 : 0, expected]);
+  expect(repo.git('show', `${result.tree}:lib.js`)).toContain('two = 2');
+});
+
+test("a test disabled in a way that no pattern knows is caught by the base's tests", async () => {
+  const edits = {
+    'lib.js': 'exports.one = 0;',
+    'test/shim.js': "require('../lib.js').one = 1;",
+    'test/one.test.js': `require('./shim.js');\n${FILES['test/one.test.js']}`,
+  };
+  const result = await project([writes(edits)], FILES).run(...VERIFY);
+  expect([result.exit, codes(result)]).toEqual([15, ['base_checks_fail']]);
+});
+
+test('a fix with a test appended to an existing file passes', async () => {
+  const { run } = project(
+    [writes({ ...FIXED, 'test/one.test.js': asserts('.one === 1') + asserts('.two === 2') })],
+    FILES,
+  );
+  expect((await run(...VERIFY)).exit).toBe(0);
+});
+
+test.each(['outside', 'inside'])(
+  'holdout tests %s the repository decide, but reach neither worker nor git',
+  async (where) => {
+    const { agy, repo, run } = project([], FILES);
+    const holdout = where === 'inside' ? `${repo.root}/private/holdout` : tempDir();
+    const secret = `console.log('canary'); ${asserts('.two === 2')}`;
+    writeFiles(holdout, { 'test/secret.test.js': secret });
+    const repair = { steps: [{ read: 'test/secret.test.js' }, { write: FIXED }] };
+    agy.script({ turns: [writes({ 'lib.js': 'exports.one = 1; exports.two = 4;\n' }), repair] });
+    const result = await run(...VERIFY.slice(2), '--holdout', holdout);
+    expect(result.attempts.map(codes)).toEqual([['holdout_failed'], []]);
+    expect(JSON.stringify([agy.calls().map(({ prompt, saw }) => [prompt, saw]), result])).not.toContain('canary');
+    expect(repo.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('canary');
+  },
+);

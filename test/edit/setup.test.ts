@@ -1,0 +1,138 @@
+import { execFileSync } from 'node:child_process';
+import { describe, expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { createRepo } from '../support/repo.ts';
+
+const FILES = { 'a.txt': 'old\n', '.gitignore': 'deps\n*.cache\n.env\nnode_modules\n' };
+const NEW = writes({ 'a.txt': 'new\n' });
+const SETUP = ['--setup', 'mkdir deps && echo pure > deps/lib'];
+const PURE = 'test "$(cat deps/*)" = pure && ! ls *.cache && test ! -e empty';
+const andThen = (command: string) => ({ steps: [...NEW.steps, { shell: command, force: true }] });
+const setupRuns = async (json, job: string) =>
+  (await json('logs', job)).log.match(/setup: (mkdir|npm|cp)/g)?.length ?? 0;
+
+test.each([
+  ['adds ignored files', 'echo bad > deps/extra; touch x.cache; mkdir empty', 1],
+  [
+    'edits a dependency and restores its time',
+    'cp -p deps/lib /tmp/$$; echo evil > deps/lib; touch -r /tmp/$$ deps/lib; rm /tmp/$$',
+    2,
+  ],
+  ['swaps the folder', 'mv deps x.cache; mkdir deps; echo evil > deps/lib', 2],
+])('a worker that %s does not reach the verifiers', async (_, command, runs) => {
+  const { json, run } = project([andThen(command)], FILES);
+  const result = await run(...SETUP, '--verify', PURE, '--repairs', '0');
+  expect([result.exit, await setupRuns(json, result.job)]).toEqual([0, runs]);
+});
+
+test.each([
+  ['leaves files', 'touch deps/extra x.cache; mkdir empty', 0],
+  ['tampers with a dependency', 'echo evil > deps/lib', 1],
+  ['changes tracked files', 'echo evil > .gitignore; touch stray', 0],
+])('a job whose verifier %s cannot affect the next', async (_, command, runs) => {
+  const { agy, json, run } = project([NEW], FILES);
+  await run(...SETUP, '--verify', command, '--repairs', '0');
+  agy.script({ turns: [{ steps: [{ read: 'a.txt' }, { read: 'deps/lib' }, { write: { 'b.txt': '' } }] }] });
+  const next = await run(...SETUP, '--verify', `${PURE} && test ! -e stray && grep old a.txt`);
+  const [first, second] = agy.calls();
+  expect([next.exit, second.cwd, await setupRuns(json, next.job)]).toEqual([0, first.cwd, runs]);
+  expect(second.saw.slice(0, 2).map(({ output }) => output)).toEqual(['old\n', 'pure\n']);
+});
+
+test('an install is reused across source changes, but not across manifest changes', async () => {
+  const { json, repo, run } = project([NEW], { ...FILES, 'package.json': '{}' });
+  const runs = async () => setupRuns(json, (await run('--setup', 'npm install --offline --no-audit')).job);
+  expect(await runs()).toBe(1);
+  repo.commit({ 'src.js': '1' });
+  expect(await runs()).toBe(0);
+  repo.commit({ 'package.json': '{"name":"x"}' });
+  expect(await runs()).toBe(1);
+});
+
+test('setup that may read the source runs again when the source changes', async () => {
+  const { repo, run } = project([writes({ 'b.txt': '' })], FILES);
+  const flags = ['--setup', 'cp a.txt built.cache', '--verify', 'cmp a.txt built.cache'];
+  await run(...flags);
+  repo.write({ 'a.txt': 'later\n' });
+  expect((await run(...flags)).exit).toBe(0);
+});
+
+test('failed setup exits 2 with its output, before agy starts', async () => {
+  const { agy, run } = project([NEW]);
+  const result = await run('--setup', 'echo no registry; exit 7');
+  expect([result.exit, result.reasons[0].message, agy.calls()]).toEqual([
+    2,
+    expect.stringContaining('no registry'),
+    [],
+  ]);
+});
+
+test("setup's own changes are not the worker's", async () => {
+  const result = await project([NEW], FILES).run(
+    '--setup',
+    'touch lock; echo x >> .gitignore',
+    '--only',
+    'a.txt',
+    '--verify',
+    'test -e lock',
+  );
+  expect(result.attempts).toMatchObject([{ exit: 0, changes: [{ path: 'a.txt' }] }]);
+});
+
+test('a workspace link to the checkout is refused', async () => {
+  const { repo, run } = project([NEW], FILES);
+  expect(await run('--setup', `mkdir deps; ln -s ${repo.root} deps/app`)).toMatchObject({
+    exit: 2,
+    reasons: [{ path: 'deps/app' }],
+  });
+});
+
+test('copy brings an ignored file to that job alone', async () => {
+  const { repo, run } = project([NEW], FILES);
+  repo.write({ '.env': 'K=1' });
+  expect((await run('--copy', '.env', '--verify', 'grep K .env')).exit).toBe(0);
+  expect((await run('--verify', 'test ! -e .env')).exit).toBe(0);
+  expect(codes(await run('--copy', '../x'))).toEqual(['bad_copy']);
+});
+
+describe('submodules and LFS', () => {
+  const withSubmodule = (turns) => {
+    const made = project(turns, FILES);
+    made.repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', createRepo({ lib: 'lib\n' }).root, 'sub');
+    made.repo.commit();
+    return made;
+  };
+
+  test('a submodule is provided, and an edit inside it is rejected', async () => {
+    const { agy, json, run } = withSubmodule([NEW]);
+    expect((await run('--verify', 'grep lib sub/lib')).exit).toBe(0);
+    agy.script({ turns: [writes({ 'sub/lib': 'edited' })] });
+    const result = await run('--repairs', '0');
+    expect(codes(result)).toEqual(['submodule_edit']);
+    expect((await json('discard', result.job)).exit).toBe(0);
+  });
+
+  test('a missing submodule is named before agy starts', async () => {
+    const { agy, repo, run } = withSubmodule([NEW]);
+    repo.git('submodule', 'deinit', '--force', 'sub');
+    expect([codes(await run()), agy.calls()]).toEqual([['submodule_missing'], []]);
+  });
+
+  const LFS = { ...FILES, '.gitattributes': '*.bin filter=lfs\n' };
+  const hasLfs = process.env.CI || execFileSync('sh', ['-c', 'command -v git-lfs || true']).length > 0;
+
+  test('LFS without its filter is named before agy starts', async () => {
+    expect(codes(await project([NEW], { ...LFS, 'x.bin': 'pointer' }).run())).toEqual(['lfs_missing']);
+  });
+
+  test.skipIf(!hasLfs)('LFS files are provided, stored and applied', async () => {
+    const { json, repo, run } = project([writes({ 'y.bin': 'made' })], LFS);
+    repo.git('lfs', 'install', '--local');
+    repo.commit({ 'x.bin': 'large' });
+    const { job, exit, tree } = await run('--verify', 'grep large x.bin && grep made y.bin');
+    expect([exit, repo.git('show', `${tree}:y.bin`)]).toEqual([0, expect.stringContaining('git-lfs')]);
+    await json('apply', job);
+    expect(repo.read('y.bin')).toBe('made');
+  });
+});
