@@ -60,7 +60,7 @@ function definitionsBelow(root: Node, grammar: Grammar): Definition[] {
 }
 
 function defines(node: Node): boolean {
-  if (node.type.endsWith('_specifier')) return node.childForFieldName('body') !== null;
+  if (/_specifier$|^mod_item$/.test(node.type)) return node.childForFieldName('body') !== null;
   if (!BINDINGS.includes(node.type)) return true;
   const value = node.childForFieldName('value') ?? node.childForFieldName('right');
   if (!value || /^(?:await )?(?:require|import)\(/.test(value.text)) return false;
