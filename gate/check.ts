@@ -64,14 +64,10 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     const { snapshot, changes, evidence } = await inspect(checkout, envelope, policy, {
       staged: staged.then((found) => found.changes.map(({ path }) => path)),
     });
-    const [tree, integrity] = await Promise.all([
-      checkout.freeze(changes),
-      // What `allow` keeps out of the tree is still there when the verifiers run.
-      needsVerifying(evidence) && inspectIntegrity(checkout, snapshot.changes, policy),
-    ]);
-    if (integrity) {
+    const verifyCandidate = async (): Promise<void> => {
       const { root, gitDir, commonDir } = repository;
-      evidence.holds = integrity.holds;
+      // What `allow` keeps out of the tree is still there when the verifiers run.
+      evidence.holds = (await inspectIntegrity(checkout, snapshot.changes, policy)).holds;
       evidence.verification = await runVerifiers(checkout, {
         commands: verify,
         before: snapshot,
@@ -83,7 +79,10 @@ export async function check(request: CheckRequest): Promise<Judgement> {
         onStart: request.onVerifier,
       });
       if (await stagedSince(repository, base.tree, await staged)) evidence.verification.mutated.push('.git');
-    }
+    };
+    // The content is in git already, so the tree can be put together while the verifiers run.
+    const verifying = needsVerifying(evidence) && verifyCandidate();
+    const [tree] = await Promise.all([checkout.freeze(changes).finally(() => verifying), verifying]);
     const outcome = decide(evidence);
     return {
       ...outcome,

@@ -1,36 +1,39 @@
-import * as z from 'zod';
+// zod's small build, because every `check` loads this and the full one takes several milliseconds more.
+
+import * as z from 'zod/mini';
+import english from 'zod/v4/locales/en.js';
 import { describeIssues, duplicateKey } from './json.ts';
 import { messageOf } from './outcome.ts';
 
 export const ENVELOPE_LIMIT_BYTES = 1024 * 1024;
 const LONGEST_SUMMARY = 4000;
 
-/** What our own worker is asked for: an envelope with no room to claim commands or tests. */
-export const WorkerEnvelopeSchema = z.strictObject({
+const text = z.string().check(z.minLength(1));
+
+const account = {
   status: z.enum(['completed', 'partial', 'blocked', 'failed']),
-  summary: z
-    .string()
-    .min(1)
-    .refine((text) => [...text].length <= LONGEST_SUMMARY, `Too long: at most ${LONGEST_SUMMARY} characters`)
-    .meta({ maxLength: LONGEST_SUMMARY }),
+  summary: text.check(
+    z.refine((summary) => [...summary].length <= LONGEST_SUMMARY, `Too long: at most ${LONGEST_SUMMARY} characters`),
+    z.meta({ maxLength: LONGEST_SUMMARY }),
+  ),
   files_changed: z.array(
-    z.strictObject({
-      path: z.string().min(1),
-      change: z.enum(['created', 'modified', 'deleted']),
-      why: z.string().optional(),
-    }),
+    z.strictObject({ path: text, change: z.enum(['created', 'modified', 'deleted']), why: z.optional(z.string()) }),
   ),
   risks: z.array(z.string()),
   open_questions: z.array(z.string()),
-  confidence: z.number().min(0).max(1),
+  confidence: z.number().check(z.gte(0), z.lte(1)),
   requires_human: z.boolean(),
-});
+};
 
-export const EnvelopeSchema = WorkerEnvelopeSchema.extend({
-  commands_run: z.array(z.string()).optional(),
-  tests_run: z
-    .array(z.strictObject({ command: z.string(), passed: z.boolean(), output_excerpt: z.string().optional() }))
-    .optional(),
+/** What our own worker is asked for: an envelope with no room to claim commands or tests. */
+export const WorkerEnvelopeSchema = z.strictObject(account);
+
+export const EnvelopeSchema = z.strictObject({
+  ...account,
+  commands_run: z.optional(z.array(z.string())),
+  tests_run: z.optional(
+    z.array(z.strictObject({ command: z.string(), passed: z.boolean(), output_excerpt: z.optional(z.string()) })),
+  ),
 });
 
 /** A worker's account of its work. It can only make a verdict worse. */
@@ -40,17 +43,17 @@ export type EnvelopeReading = { envelope: Envelope; problems?: never } | { envel
 
 export function readEnvelope(bytes: Uint8Array): EnvelopeReading {
   if (bytes.length > ENVELOPE_LIMIT_BYTES) return { problems: ['It is larger than 1 MiB.'] };
-  let text: string;
+  let json: string;
   let value: unknown;
   try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-    value = JSON.parse(text);
+    json = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    value = JSON.parse(json);
   } catch (error) {
     return { problems: [`It is not JSON in UTF-8: ${messageOf(error)}`] };
   }
-  const repeated = duplicateKey(text);
+  const repeated = duplicateKey(json);
   if (repeated !== undefined) return { problems: [`The key "${repeated}" appears twice.`] };
-  const { data, error } = EnvelopeSchema.safeParse(value, { jitless: true });
+  const { data, error } = EnvelopeSchema.safeParse(value, { jitless: true, error: english().localeError });
   if (!data) return { problems: describeIssues(error) };
   const paths = new Set<string>();
   const twice = data.files_changed.find(({ path }) => paths.size === paths.add(path).size);

@@ -1,4 +1,4 @@
-import { listProcesses, type ProcessEntry } from './table.ts';
+import { latestPid, listProcesses, type ProcessEntry } from './table.ts';
 
 /** Inherited by all that a command starts, so a child is found even after it leaves the process group. */
 export const FAMILY_VARIABLE = 'AGY_GATE_FAMILY';
@@ -7,11 +7,18 @@ export interface Family {
   mark: string;
   /** The command's own process id, which is also its process group. */
   leader?: number;
+  startedAt?: number;
 }
 
-function membersOf({ mark, leader }: Family): ProcessEntry[] {
-  const all = listProcesses().filter(({ pid }) => pid !== process.pid);
-  const members = new Set(all.filter((entry) => entry.group === leader || entry.environment().includes(mark)));
+/** In so short a time process ids cannot have gone all the way round, so children have higher ids than their leader. */
+const BRIEF_MS = 500;
+
+function membersOf({ mark, leader = 0, startedAt = 0 }: Family): ProcessEntry[] {
+  const inOrder = Date.now() - startedAt < BRIEF_MS && latestPid() >= leader;
+  const all = listProcesses(inOrder ? leader : 0).filter(({ pid }) => pid !== process.pid);
+  const members = new Set(
+    all.filter((entry) => (leader > 0 && entry.group === leader) || entry.environment().includes(mark)),
+  );
   // A set visits what is added while it is iterated, so this reaches every generation.
   for (const member of members) {
     for (const entry of all) if (entry.parent === member.pid) members.add(entry);

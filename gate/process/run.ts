@@ -62,7 +62,7 @@ async function supervise({ argv, cwd, env }: Launch, request: ProcessRequest): P
     detached: true,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
   });
-  const family = { mark, leader: child.pid };
+  const family = { mark, leader: child.pid, startedAt };
   const closed = new Promise((resolve) => child.once('close', resolve));
   child.stdout.on('data', (chunk: Buffer) => request.onStdout?.(chunk));
   child.stderr.on('data', (chunk: Buffer) => request.onStderr?.(chunk));

@@ -12,9 +12,14 @@ export interface ProcessEntry {
 }
 
 /** Every live process that this user can see. Zombies count as gone. */
-export function listProcesses(): ProcessEntry[] {
+export function listProcesses(fromPid = 0): ProcessEntry[] {
   if (process.platform !== 'linux') return askPs(['-ax']);
-  return readdirSync('/proc').flatMap((name) => (/^\d/.test(name) && readProc(Number(name))) || []);
+  return readdirSync('/proc').flatMap((name) => (Number(name) >= fromPid && readProc(Number(name))) || []);
+}
+
+/** The id most recently given to a process, where the system tells. */
+export function latestPid(): number {
+  return process.platform === 'linux' ? Number(readFileSync('/proc/loadavg', 'latin1').split(' ')[4]) : 0;
 }
 
 export function findProcess(pid: number): ProcessEntry | undefined {

@@ -4,6 +4,7 @@ import { textOfBytes } from '../git/path-bytes.ts';
 const STAT_BYTES = 40;
 const ASSUME_UNCHANGED = 0x8000;
 const EXTENDED = 0x4000;
+const BEYOND_ASCII = /[\x80-\xff]/;
 const STAGE = 0x3000;
 const SKIP_WORKTREE = 0x4000;
 
@@ -13,6 +14,7 @@ const SKIP_WORKTREE = 0x4000;
  */
 export class IndexFile {
   readonly #data: Buffer;
+  readonly #view: DataView;
   readonly #hashBytes: number;
   readonly #offsets = new Map<string, number>();
   readonly folders = new Set<string>();
@@ -32,6 +34,7 @@ export class IndexFile {
 
   constructor(data: Buffer, hashBytes: number) {
     this.#data = data;
+    this.#view = new DataView(data.buffer, data.byteOffset, data.length);
     this.#hashBytes = hashBytes;
     const version = data.readUInt32BE(4);
     if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) throw new RangeError('Not an index');
@@ -58,9 +61,9 @@ export class IndexFile {
 
   /** The entries that changed last, up to a number of files and of bytes. */
   newest(files: number, bytes: number): string[] {
-    const data = this.#data;
-    const changed = (at: number): number => data.readUInt32BE(at) + data.readUInt32BE(at + 4) / 1e9;
-    const cutoff = Float64Array.from(this.#offsets.values(), changed).sort().at(-files) ?? 0;
+    const view = this.#view;
+    const changed = (at: number): number => view.getUint32(at) + view.getUint32(at + 4) / 1e9;
+    const cutoff = new Float64Array([...this.#offsets.values()].map(changed)).sort().at(-files) ?? 0;
     const recent: [string, number][] = [];
     this.#offsets.forEach((at, path) => {
       if (changed(at) >= cutoff) recent.push([path, at]);
@@ -70,7 +73,7 @@ export class IndexFile {
       .sort(([, a], [, b]) => changed(b) - changed(a))
       .slice(0, files)
       .flatMap(([path, at]) => {
-        const size = data.readUInt32BE(at + 36);
+        const size = view.getUint32(at + 36);
         if (size > room) return [];
         room -= size;
         return path;
@@ -78,15 +81,17 @@ export class IndexFile {
   }
 
   #readEntries(version: number): number {
-    const data = this.#data;
+    const [data, view] = [this.#data, this.#view];
+    // Slicing one string is much faster than decoding each name, and right for every name that is ASCII.
+    const ascii = data.toString('latin1');
     let at = 12;
     let previous: Buffer = Buffer.alloc(0);
     let folder = '';
     for (let left = data.readUInt32BE(8); left > 0; left--) {
       const start = at;
       at += STAT_BYTES + this.#hashBytes;
-      const flags = data.readUInt16BE(at);
-      const more = flags & EXTENDED ? data.readUInt16BE(at + 2) : 0;
+      const flags = view.getUint16(at);
+      const more = flags & EXTENDED ? view.getUint16(at + 2) : 0;
       at += flags & EXTENDED ? 4 : 2;
       if (flags & STAGE) throw new RangeError('Unmerged entry');
 
@@ -96,16 +101,16 @@ export class IndexFile {
         path = textOfBytes(previous);
       } else {
         const end = (flags & 0xfff) < 0xfff ? at + (flags & 0xfff) : data.indexOf(0, at);
-        path = data.toString('utf8', at, end);
-        if (path.includes('\ufffd')) path = textOfBytes(data.subarray(at, end));
+        path = ascii.slice(at, end);
+        if (BEYOND_ASCII.test(path)) path = textOfBytes(data.subarray(at, end));
         at = start + ((end - start + 8) & ~7);
       }
 
       this.#offsets.set(path, start);
-      if (data.readUInt32BE(start + 24) === SUBMODULE) this.submodules.push(path);
+      if (view.getUint32(start + 24) === SUBMODULE) this.submodules.push(path);
       if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(path);
       const slash = path.lastIndexOf('/');
-      if (slash > 0 && (slash !== folder.length || !path.startsWith(folder))) {
+      if (slash > 0 && (slash !== folder.length || path.slice(0, slash) !== folder)) {
         folder = path.slice(0, slash);
         for (let end = slash; end > 0; end = path.lastIndexOf('/', end - 1)) this.folders.add(path.slice(0, end));
       }

@@ -21,7 +21,7 @@ export interface TurnRequest {
   cwd: string;
   access: Access;
   /** Sent reduced to the keywords that agy is known to take, so the caller validates the answer. */
-  schema?: z.ZodType;
+  schema?: z.core.$ZodType;
   /** A user's own JSON Schema, in place of `schema`. It is reduced in the same way. */
   jsonSchema?: object;
   model?: string;
