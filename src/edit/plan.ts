@@ -38,10 +38,18 @@ export interface EditPlan extends JobPlan {
   repairs: number;
   verify_timeout_ms: number;
   network: boolean;
+  /** A tree that was made elsewhere. It is judged in place of a worker's first attempt. */
+  supplied?: string;
+}
+
+/** What the edits of a fleet have in common, so that it is read once. */
+export interface SharedBase {
+  repository: Repository;
+  base: Commit;
 }
 
 /** Fixes everything that the verdict will rest on, before any worker starts. */
-export async function planEdit(given: EditRequest): Promise<EditPlan> {
+export async function planEdit(given: EditRequest, shared?: SharedBase): Promise<EditPlan> {
   const request = parseRequest(EditRequestSchema, given);
   const { task } = request;
   if (task.trim() === '') throw usageError('no_task', 'Say what to do: agy-gate run "TASK", or --task-file FILE.');
@@ -51,8 +59,8 @@ export async function planEdit(given: EditRequest): Promise<EditPlan> {
       `The task is over ${TASK_LIMIT_BYTES} bytes. Put the detail in a file in the repository and name it.`,
     );
   }
-  const root = requireRoot(request.repo);
-  const [repository, config] = await Promise.all([openRepository(root), loadConfig(root)]);
+  const root = shared?.repository.root ?? requireRoot(request.repo);
+  const [repository, config] = await Promise.all([shared?.repository ?? openRepository(root), loadConfig(root)]);
   const settings = { ...config, ...request };
   const policy: Policy = {
     only: toList(settings.only),
@@ -69,7 +77,7 @@ export async function planEdit(given: EditRequest): Promise<EditPlan> {
 
   const worker = await planWorker(request, config, { mode: 'edit', subject: task });
   const holdout = request.holdout === undefined ? undefined : holdoutFolder(request.holdout);
-  const base = await planBase(repository, request.base, worker.notes, holdout);
+  const base = shared?.base ?? (await planBase(repository, request.base, worker.notes, holdout));
   return {
     kind: 'edit',
     title: task.trim().split('\n')[0] ?? '',

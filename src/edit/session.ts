@@ -25,6 +25,7 @@ import { watchCheckout } from './outside.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
 import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
+import { envelopeFor } from './supplied.ts';
 
 /** What the worker answered, or why it did not. */
 interface Answer {
@@ -53,7 +54,7 @@ export class EditSession {
     const earlier: Attempt[] = [];
     for (;;) {
       const attempt = await this.#attempt(await this.#answer());
-      if (attempt.verdict !== 'rejected' || earlier.length >= this.#job.plan.repairs) return attempt;
+      if (attempt.verdict !== 'rejected' || this.#supplied || earlier.length >= this.#job.plan.repairs) return attempt;
       const stop = this.#reasonToStop(attempt, earlier);
       if (stop) {
         this.#job.note(stop);
@@ -61,6 +62,11 @@ export class EditSession {
       }
       earlier.push(attempt);
     }
+  }
+
+  /** The tree to judge without a worker. A follow-up brings one in. */
+  get #supplied(): string | undefined {
+    return this.state.follow_ups.length === 0 ? this.#job.plan.supplied : undefined;
   }
 
   async #open(): Promise<void> {
@@ -81,13 +87,15 @@ export class EditSession {
 
   async #answer(): Promise<Answer> {
     const [job, { state, bench }] = [this.#job, this];
-    const tree = state.attempts.at(-1)?.tree ?? job.plan.base.tree;
-    if (!state.unsaved && this.#laid !== tree) await bench.lay(tree);
+    const supplied = this.#supplied;
+    const tree = supplied ?? state.attempts.at(-1)?.tree ?? job.plan.base.tree;
+    if (supplied !== undefined || (!state.unsaved && this.#laid !== tree)) await bench.lay(tree);
     this.#laid = undefined;
     if (state.pending !== undefined) {
       state.attempts.pop();
       return { envelope: state.pending };
     }
+    if (supplied !== undefined) return { envelope: await envelopeFor(bench.checkout, supplied) };
 
     const prompt = await editPrompt(job.plan, state, bench.root);
     this.#save({ unsaved: true });
@@ -136,7 +144,7 @@ export class EditSession {
     Object.assign(attempt, outcome, {
       verdict: verdictOf(outcome.exit),
       verifiers: evidence.verification?.runs ?? [],
-      account: summary ? { summary, risks, open_questions } : undefined,
+      account: summary && !this.#supplied ? { summary, risks, open_questions } : undefined,
     });
     attempt.receipt = await this.#writeReceipt(attempt, envelope);
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
@@ -217,11 +225,13 @@ export class EditSession {
           holdout: holdout !== undefined,
           network: network || !worker.sandbox,
         },
-        worker: {
-          agy_version: (await job.agy()).version,
-          model: this.#model ?? worker.model ?? null,
-          usage: { ...job.usage },
-        },
+        worker: this.#supplied
+          ? undefined
+          : {
+              agy_version: (await job.agy()).version,
+              model: this.#model ?? worker.model ?? null,
+              usage: { ...job.usage },
+            },
       },
     );
     return path;

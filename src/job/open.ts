@@ -114,14 +114,16 @@ async function requireContinuable({ job, kind }: JobRecord, followUp: string): P
   }
 }
 
-async function requirePrerequisites({ repo, worker }: JobPlan): Promise<void> {
+export async function requirePrerequisites(plan: JobPlan): Promise<void> {
+  const { repo, worker } = plan;
   if (repo !== undefined && isWithin(repo, realStateHome())) {
     throw usageError(
       'state_in_repository',
       `The state folder ${realStateHome()} is inside the repository. Set AGY_GATE_HOME to a folder outside.`,
     );
   }
-  await Promise.all([findAgy({ cacheFolder: stateFolder('cache') }), worker.sandbox && requireSandbox()]);
+  const needsAgy = !('supplied' in plan);
+  await Promise.all([needsAgy && findAgy({ cacheFolder: stateFolder('cache') }), worker.sandbox && requireSandbox()]);
 }
 
 function reserveId(title: string): string {

@@ -1,0 +1,57 @@
+import { Exit } from '../../gate/index.ts';
+import { colour } from '../render/colour.ts';
+import { headline, painted, section } from '../render/judgement.ts';
+import { reasonLines } from '../render/reasons.ts';
+import { capped, oneLine, plural } from '../render/text.ts';
+import { type FleetPlan, isEdit } from './plan.ts';
+import type { FleetResult, LaneResult } from './result.ts';
+
+const LANES_SHOWN = 60;
+
+export function renderFleet(result: FleetResult): string {
+  const { fleet, verdict, exit, reasons, jobs, combined, exported } = result;
+  const passed = jobs.filter((lane) => lane.exit === Exit.passed);
+  const skipped = jobs.filter((lane) => lane.skipped).length;
+  const tokens = jobs.reduce((sum, lane) => sum + (lane.skipped ? 0 : lane.tokens), 0);
+  const tally = `${passed.length} of ${plural(jobs.length, 'lane')} passed${skipped ? ` (${skipped} earlier)` : ''}, ${plural(tokens, 'token')}`;
+  const others = jobs.filter((lane) => lane.exit !== Exit.passed);
+  const unexplained = others.length === 0 && !combined?.exit;
+  return [
+    `${headline(verdict, exit)}  ${fleet}  ${colour.dim(jobs.length > 0 ? tally : '')}`.trimEnd(),
+    ...section('Why', unexplained || exit === Exit.internal ? reasonLines(reasons) : []),
+    ...section('Lanes', capped([...others, ...passed].map(laneLines), LANES_SHOWN)),
+    ...section('Combined', combined ? [laneLines({ ...combined, id: plural(combined.lanes.length, 'lane') })] : []),
+    ...section('Exported', exported ? [oneLine(exported)] : []),
+    ...section('Next', nextSteps(result)),
+  ].join('\n');
+}
+
+function laneLines({ id, job, verdict, exit, reasons, skipped }: LaneResult): string {
+  const remarks = [job, exit !== Exit.passed && `exit ${exit}`, skipped && 'passed earlier'].filter(Boolean).join(', ');
+  const why = capped(reasonLines(reasons), 5).map((line) => line.replace(/^/gm, ' '.repeat(12)));
+  return [`${painted(verdict, verdict.padEnd(8))}  ${oneLine(id)}  ${colour.dim(remarks)}`.trimEnd(), ...why].join(
+    '\n',
+  );
+}
+
+function nextSteps({ fleet, jobs, combined }: FleetResult): string[] {
+  if (!jobs.some(({ job }) => job)) return [];
+  const steps = [`report ${fleet} --html report.html`];
+  const failing = jobs.find(({ job, exit }) => job && exit !== Exit.passed);
+  if (failing) steps.push(`result ${failing.job}`);
+  if (combined?.job)
+    steps.push(`diff ${combined.job}`, `${combined.exit === Exit.passed ? 'apply' : 'result'} ${combined.job}`);
+  return steps.map((step) => `agy-gate ${step}`);
+}
+
+/** What `--dry-run` shows. */
+export function describeLanes({
+  lanes,
+}: FleetPlan): { id: string; mode: string; title: string; only?: string[]; verify?: string[] }[] {
+  return lanes.map(({ id, mode, plan }) => ({
+    id,
+    mode,
+    title: plan.title,
+    ...(isEdit(plan) && { only: plan.policy.only, verify: plan.policy.verify }),
+  }));
+}
