@@ -38,10 +38,10 @@ const TASK: Column = { title: 'TASK', text: ({ title }) => title, least: 30, mos
 /** In the order shown, which is also the order in which a narrow terminal keeps them. */
 const COLUMNS = [NAME, STAGE, TIME, TOKENS, STEP, TASK];
 
-function stepOf({ state, step, skipped, id, job }: BoardRow): string {
+function stepOf({ state, step, skipped, id, job, reasons }: BoardRow): string {
   if (state === 'running') return step ?? '';
   if (skipped) return 'passed earlier';
-  return id === undefined ? '' : (job ?? '');
+  return id === undefined ? '' : (job ?? reasons?.[0]?.code ?? '');
 }
 
 /** A heading, one line for each job, and a tally. No line is wider than `width`, whatever the jobs' text holds. */

@@ -1,4 +1,5 @@
 import prettyMs from 'pretty-ms';
+import type { Reason } from '../../gate/index.ts';
 import type { JobState, JobStatus } from '../job/record.ts';
 
 /** A job's status, or a fleet's lane, which has an `id` and may have no job yet. */
@@ -9,6 +10,8 @@ export interface BoardRow
   id?: string;
   /** It passed in an earlier run of the fleet. */
   skipped?: boolean;
+  /** Why a lane has no job. */
+  reasons?: Reason[];
 }
 
 export const MARKS: Record<BoardRow['state'], string> = {

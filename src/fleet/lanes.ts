@@ -1,6 +1,5 @@
 import { Globs, usageError } from '../../gate/index.ts';
 import { toList } from '../config/schema.ts';
-import { workerRequest } from '../job/worker-plan.ts';
 import { fillCommand, fillGlob, fillPath, fillPrompt, hasPlaceholder } from './placeholders.ts';
 import { type Fleet, type LaneMode, type LaneTerms, MODE_KEYS, MOST_LANES } from './schema.ts';
 
@@ -14,7 +13,7 @@ export interface LaneRequest {
 type Fill = (template: string, file: string) => string;
 
 const TASK_KEY = { edit: 'task', review: 'focus', explore: 'question' } as const;
-const TARGET_KEYS = ['paths', 'files', 'symbol', 'text'];
+const TARGET_KEYS = ['paths', 'files', 'symbol'];
 const FILLS: [Fill, string[]][] = [
   [fillPrompt, ['task', 'focus', 'question', 'context']],
   [fillCommand, ['verify', 'setup']],
@@ -47,8 +46,8 @@ export function lanesOf(fleet: Fleet, entry: LaneTerms, id: string, files: strin
 /** A default reaches only the lanes that it means something to. On a lane itself, such a key is a mistake. */
 function requestOf(fleet: Fleet, entry: LaneTerms, mode: LaneMode): Record<string, unknown> {
   const { id: _id, mode: _mode, each: _each, ...own } = entry;
-  const { base: _base, name: _name, ...defaults } = fleet;
-  const takes = new Set(['task', ...Object.keys(workerRequest), ...MODE_KEYS[mode]]);
+  const { base: _base, ...defaults } = fleet;
+  const takes = new Set(['task', ...MODE_KEYS[mode]]);
   const stray = Object.keys(own).find((key) => !takes.has(key));
   if (stray !== undefined) {
     const advice = stray === 'base' ? 'All edits share the top-level `base`.' : 'Remove it, or set `mode`.';

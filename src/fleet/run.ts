@@ -152,9 +152,9 @@ class FleetRun {
   }
 
   #conclude(result: LaneResult): LaneResult {
-    const { id, exit, skipped, verdict, tokens } = result;
+    const { id, exit, reasons, skipped, verdict, tokens } = result;
     const job = result.job ?? undefined;
-    this.#update(id, { exit, skipped, ...(job && { job }) });
+    this.#update(id, { exit, skipped, ...(job ? { job } : { reasons }) });
     this.#tell(id, { job, phase: skipped ? 'skipped' : verdict, tokens });
     return result;
   }

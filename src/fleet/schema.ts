@@ -1,18 +1,19 @@
 import * as z from 'zod';
 import { editSettings, listOf, looseningKeys, workerSettings } from '../config/schema.ts';
 import { workerRequest } from '../job/worker-plan.ts';
-import { exploreFields, reviewFields } from '../review/request.ts';
+import { ExploreRequestSchema, ReviewRequestSchema } from '../review/request.ts';
 
 export const MOST_LANES = 1000;
 export const ModeSchema = z.enum(['edit', 'review', 'explore']);
 export type LaneMode = z.infer<typeof ModeSchema>;
 
-const { repo: _repo, job: _job, previous: _previous, ...review } = reviewFields;
-const { repo: _exploredRepo, ...explore } = exploreFields;
+const pastedText = { text: true, name: true, lang: true, start_line: true } as const;
+const review = ReviewRequestSchema.omit({ repo: true, job: true, previous: true, ...pastedText }).shape;
+const explore = ExploreRequestSchema.omit({ repo: true }).shape;
 
-/** The request keys that each mode takes, besides those that steer agy. */
+/** The request keys that each mode takes. */
 export const MODE_KEYS: Record<LaneMode, string[]> = {
-  edit: Object.keys(editSettings),
+  edit: Object.keys({ ...editSettings, ...workerRequest }),
   review: Object.keys(review),
   explore: Object.keys(explore),
 };

@@ -43,7 +43,7 @@ function stateOf(exit: Exit): JobState {
   return exit === Exit.cancelled ? 'cancelled' : verdictOf(exit);
 }
 
-function rowOf({ id, mode, title, job, exit, skipped }: LaneRecord, running: boolean): BoardRow {
+function rowOf({ id, mode, title, job, exit, skipped, reasons }: LaneRecord, running: boolean): BoardRow {
   const status = job === undefined ? undefined : statusIfKept(job);
   if (status) return { ...status, id, skipped };
   const unstarted = job === undefined && (exit === undefined || NEVER_STARTED.includes(exit));
@@ -52,7 +52,7 @@ function rowOf({ id, mode, title, job, exit, skipped }: LaneRecord, running: boo
     : running && exit === undefined
       ? 'waiting'
       : 'not started';
-  return { id, kind: mode, title, state, exit, elapsed_ms: 0 };
+  return { id, kind: mode, title, state, exit, reasons, elapsed_ms: 0 };
 }
 
 const NEVER_STARTED: number[] = [Exit.quota, Exit.signedOut, Exit.cancelled];

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { usageError } from '../../gate/index.ts';
+import { ReceiptSchema, usageError } from '../../gate/index.ts';
 import { stateFolder, stateHome } from '../state/folders.ts';
 import { readStored } from '../state/stored.ts';
 import { ModeSchema } from './schema.ts';
@@ -17,6 +17,8 @@ const LaneRecordSchema = z.object({
   /** Set once the fleet is done with the lane. */
   exit: z.int().optional(),
   skipped: z.boolean().optional(),
+  /** Kept only where there is no job to hold them. */
+  reasons: ReceiptSchema.shape.reasons.optional(),
 });
 
 /** `fleet.json`. Its version covers every file in the fleet's folder. */
