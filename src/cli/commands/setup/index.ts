@@ -9,5 +9,17 @@ export const group: CommandGroup = {
       examples: ['agy-gate demo'],
       load: async () => (await import('./demo.ts')).define,
     },
+    {
+      name: 'init',
+      summary: "Save this repository's setup and test commands",
+      examples: ['agy-gate init', 'agy-gate init --dry-run'],
+      load: async () => (await import('./init.ts')).define,
+    },
+    {
+      name: 'doctor',
+      summary: 'Try everything that a job needs, and say how to fix it',
+      examples: ['agy-gate doctor', 'agy-gate doctor --live', 'agy-gate doctor --report > report.md'],
+      load: async () => (await import('./doctor.ts')).define,
+    },
   ],
 };

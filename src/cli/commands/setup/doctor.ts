@@ -1,0 +1,34 @@
+import { colour } from '../../../render/colour.ts';
+import { oneLine, plural, quoted } from '../../../render/text.ts';
+import { type Diagnosis, type DoctorOptions, doctor } from '../../../setup/doctor/doctor.ts';
+import { type Define, finish } from '../../command.ts';
+import { interruptSignal } from '../../interrupt.ts';
+import { repoOption, sandboxOption } from '../../options.ts';
+
+export const define: Define = (command) => {
+  command
+    .option('--live', 'make one small agy call, to show that an edit works and a write outside is blocked')
+    .option('--report', 'print a redacted bug report; nothing is sent')
+    .addOption(sandboxOption('check for jobs with or without the sandbox (default: as configured)'))
+    .addOption(repoOption())
+    .action(async (options: DoctorOptions & { report?: boolean }) => {
+      if (options.live) process.stderr.write('Checking, with one small agy call. It may take a minute.\n');
+      const diagnosis = await doctor({ ...options, signal: interruptSignal() });
+      if (!options.report) return finish(command, diagnosis, render);
+      const { withReport } = await import('../../../setup/doctor/report.ts');
+      finish(command, await withReport(diagnosis, options.repo), ({ report }) => report);
+      process.stderr.write('Nothing was sent. Read this before you share it.\n');
+    });
+};
+
+function render({ checks, reasons }: Diagnosis): string {
+  const marks = { ok: colour.green('✓'), warn: colour.yellow('!'), fail: colour.red('✗') };
+  const lines = checks.flatMap(({ status, name, message }) => {
+    const [first = '', ...rest] = message.split('\n');
+    const line = `${marks[status]} ${name.padEnd(14)} ${oneLine(first)}`;
+    return rest.length > 0 ? [line, quoted(rest.join('\n'), ' '.repeat(17))] : line;
+  });
+  const wasLive = checks.some(({ name }) => name.startsWith('live'));
+  const ready = wasLive ? 'Ready.' : 'Ready. To prove it with one small agy call: agy-gate doctor --live';
+  return [...lines, '', reasons.length > 0 ? `${plural(reasons.length, 'problem')} to fix.` : ready].join('\n');
+}

@@ -1,0 +1,79 @@
+import which from 'which';
+import * as z from 'zod';
+import { type Ecosystem, manifestOf, type Project, textOf } from './project.ts';
+
+const PackageSchema = z.object({
+  packageManager: z.string().catch(''),
+  scripts: z.record(z.string(), z.unknown()).catch({}),
+  workspaces: z.unknown().optional(),
+});
+
+/** In the order of trust, for a project that has lock files of several. */
+const MANAGERS = {
+  pnpm: { locks: ['pnpm-lock.yaml'], locked: 'install --frozen-lockfile', unlocked: 'install' },
+  yarn: { locks: ['yarn.lock'], locked: 'install --frozen-lockfile', unlocked: 'install' },
+  bun: { locks: ['bun.lock', 'bun.lockb'], locked: 'install --frozen-lockfile', unlocked: 'install' },
+  npm: { locks: ['package-lock.json', 'npm-shrinkwrap.json'], locked: 'ci', unlocked: 'install --no-package-lock' },
+};
+type Manager = keyof typeof MANAGERS;
+
+const TYPE_CHECKS = ['typecheck', 'type-check', 'check-types'];
+const PLACEHOLDER = /no test specified|^\s*$/;
+const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
+const WATCHES = /--watch(All)?(?![\w=-])/;
+
+export const node: Ecosystem = {
+  markers: ['package.json'],
+  async propose(project) {
+    const { packageManager, scripts, workspaces } = await manifestOf(project, 'package.json', JSON.parse, PackageSchema);
+    const manager = managerOf(project, packageManager);
+    const program = programOf(manager);
+    const script = (name: string): string => String(scripts[name] ?? '');
+    const run = (name: string): string => `${program} ${name === 'test' && manager !== 'bun' ? name : `run ${name}`}`;
+    const has = (name: string): boolean => !PLACEHOLDER.test(script(name));
+
+    const tests = has('test')
+      ? [`${WATCHES_OUTSIDE_CI.test(script('test')) ? 'CI=true ' : ''}${run('test')}`]
+      : testsWithoutScript(project, manager, program, workspaces !== undefined);
+    const verify = [...TYPE_CHECKS.filter(has).slice(0, 1).map(run), ...tests];
+    const notes = [
+      tests.length === 0 && 'package.json has no test script.',
+      WATCHES.test(script('test')) && 'The test script watches for changes. Give verify a command that ends.',
+    ];
+    return {
+      toolchain: `Node (${manager})`,
+      setup: [`${program} ${await installArguments(project, manager, packageManager)}`],
+      verify: verify.length === 0 && has('build') ? [run('build')] : verify,
+      notes: notes.filter((note) => note !== false),
+    };
+  },
+};
+
+function managerOf({ files }: Project, declared: string): Manager {
+  const names = Object.keys(MANAGERS) as Manager[];
+  return (
+    names.find((name) => declared.startsWith(`${name}@`)) ??
+    names.find((name) => MANAGERS[name].locks.some((lock) => files.has(lock))) ??
+    (files.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm')
+  );
+}
+
+function programOf(manager: Manager): string {
+  const isInstalled = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
+  const needsCorepack = (manager === 'pnpm' || manager === 'yarn') && !isInstalled(manager) && isInstalled('corepack');
+  return needsCorepack ? `corepack ${manager}` : manager;
+}
+
+async function installArguments(project: Project, manager: Manager, declared: string): Promise<string> {
+  const { locks, locked, unlocked } = MANAGERS[manager];
+  if (!locks.some((lock) => project.files.has(lock))) return unlocked;
+  if (manager !== 'yarn') return locked;
+  const isModern = /^yarn@(?!1\.)/.test(declared) || /^__metadata:/m.test(await textOf(project, 'yarn.lock'));
+  return isModern ? 'install --immutable' : locked;
+}
+
+function testsWithoutScript({ files }: Project, manager: Manager, program: string, hasWorkspaces: boolean): string[] {
+  if (manager === 'pnpm' && files.has('pnpm-workspace.yaml')) return [`${program} --recursive test`];
+  if (manager === 'npm' && hasWorkspaces) return ['npm test --workspaces --if-present'];
+  return manager === 'bun' && [...files].some((path) => /[._](test|spec)\.[jt]sx?$/.test(path)) ? ['bun test'] : [];
+}
