@@ -14,7 +14,14 @@ test.skipIf(noSandbox)('passes a healthy machine without a prompt, and leaves no
   const { options, agy, repo } = project([], { '.agy-gate.yaml': 'verify: git --version\n' });
   const TMPDIR = tempDir();
   const result = await cliJson(['doctor'], { ...options, env: { ...options.env, TMPDIR } });
-  expect(statuses(result)).toEqual({ git: 'ok', agy: 'ok', sandbox: 'ok', repository: 'ok', configuration: 'ok', state: 'ok' });
+  expect(statuses(result)).toEqual({
+    git: 'ok',
+    agy: 'ok',
+    sandbox: 'ok',
+    repository: 'ok',
+    configuration: 'ok',
+    state: 'ok',
+  });
   expect([result.exit, agy.calls(), readdirSync(TMPDIR), repo.git('status', '--short')]).toEqual([0, [], [], '']);
 });
 

@@ -61,7 +61,8 @@ export async function checkSandbox(isOn: boolean): Promise<Finding> {
     const sandbox = { writable: [inside], readable: [outside], network: false };
     await runShell('echo > written; echo > ../outside/written', { cwd: inside, timeoutMs: 30_000, sandbox });
     const wrote = (path: string): boolean => existsSync(join(path, 'written'));
-    if (wrote(inside) && !wrote(outside)) return ok(`${SANDBOX_NAME}; a write inside worked and one outside was blocked`);
+    if (wrote(inside) && !wrote(outside))
+      return ok(`${SANDBOX_NAME}; a write inside worked and one outside was blocked`);
     const fault = wrote(outside) ? 'let a write outside through' : 'blocked a write inside';
     return fail('sandbox_broken', `${SANDBOX_NAME} ${fault}. Reinstall it, or report this: agy-gate doctor --report`);
   });

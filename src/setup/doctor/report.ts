@@ -12,7 +12,15 @@ import { type Diagnosis, usableConfig } from './doctor.ts';
 
 const RECENT_JOBS = 10;
 /** Settings whose text cannot be about the user's project. Of other text, only the amount is told. */
-const PLAIN_SETTINGS = new Set(['model', 'fallback_model', 'effort', 'sandbox', 'timeout', 'idle_timeout', 'verify_timeout']);
+const PLAIN_SETTINGS = new Set([
+  'model',
+  'fallback_model',
+  'effort',
+  'sandbox',
+  'timeout',
+  'idle_timeout',
+  'verify_timeout',
+]);
 /** The messages of these quote the user's files. */
 const QUOTES_THE_USER = new Set(['bad_config', 'bad_pattern', 'program_missing']);
 const ADDRESS = /[\w.+-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63})+/g;
@@ -34,7 +42,11 @@ export async function withReport(diagnosis: Diagnosis, repo = '.'): Promise<Diag
     return `${key}: ${isPlain ? value : `(${[value].flat().length} withheld)`}`;
   });
   const sections = {
-    Versions: [`agy-gate ${VERSION}`, `Node ${process.versions.node}`, `${process.platform} ${release()} ${process.arch}`],
+    Versions: [
+      `agy-gate ${VERSION}`,
+      `Node ${process.versions.node}`,
+      `${process.platform} ${release()} ${process.arch}`,
+    ],
     Checks: checks.map(({ status, name, message }) => `${status} ${name}: ${message}`),
     Settings: await Promise.all(settings.map(redact)),
     'Recent jobs': recentJobs(),

@@ -1,14 +1,7 @@
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { stringify } from 'yaml';
-import {
-  lstatIfPresent,
-  type Outcome,
-  openRepository,
-  PASSED,
-  requireRoot,
-  usageError,
-} from '../../../gate/index.ts';
+import { lstatIfPresent, type Outcome, openRepository, PASSED, requireRoot, usageError } from '../../../gate/index.ts';
 import { REPOSITORY_CONFIG } from '../../config/load.ts';
 import { missingPrograms } from '../programs.ts';
 import { proposeCommands } from './propose.ts';

@@ -25,7 +25,12 @@ const WATCHES = /--watch(All)?(?![\w=-])/;
 export const node: Ecosystem = {
   markers: ['package.json'],
   async propose(project) {
-    const { packageManager, scripts, workspaces } = await manifestOf(project, 'package.json', JSON.parse, PackageSchema);
+    const { packageManager, scripts, workspaces } = await manifestOf(
+      project,
+      'package.json',
+      JSON.parse,
+      PackageSchema,
+    );
     const manager = managerOf(project, packageManager);
     const program = programOf(manager);
     const script = (name: string): string => String(scripts[name] ?? '');
