@@ -9,7 +9,7 @@ const PLACEHOLDER = /(?<!\$\{?)(?:\{\{ ?(file|dir|name|stem) ?\}\}|\{(file|dir|n
 /** Means nothing special to a shell, inside or outside quotes. */
 const PLAIN = /^[\p{L}\p{M}\p{N}_@+./-]*$/u;
 /** Here the shell reads its input twice, or by rules that `quoteAround` does not follow. */
-const READS_TWICE = /`|\$[({']|<<|#|\b(eval|xargs|ssh|trap|watch)\b|\|\s*\w*sh\b/;
+const READS_TWICE = /`|\$(?!\{\w+\})[({']|<<|#|\b(eval|xargs|ssh|trap|watch)\b|\|\s*\w*sh\b/;
 const WORD = /(?:\\.|'[^']*'|"(?:\\.|[^"\\])*"|[^\s;&|()<>'"\\])+/gs;
 
 function fill(template: string, file: string, encode: (value: string, at: number) => string): string {
@@ -43,11 +43,12 @@ export function literalGlob(path: string): string {
 }
 
 /** Quotes a name for the place where it stands in the command, and refuses where no quoting is sure to hold. */
-export function fillCommand(template: string, file: string): string {
+export function fillCommand(command: string, file: string): string {
+  const template = command.replace(PLACEHOLDER, '{$1$2}');
   return fill(template, file, (value, at) => {
     const refuse = (): never => {
       const fix = 'Give the placeholder as an argument of its own, or leave this file out of `each`.';
-      throw usageError('unsafe_name', `${JSON.stringify(file)} cannot be put safely into \`${template}\`. ${fix}`);
+      throw usageError('unsafe_name', `${JSON.stringify(file)} cannot be put safely into \`${command}\`. ${fix}`);
     };
     const startsWord = /(^|[\s;&|(])['"]?$/.test(template.slice(0, at));
     let text = value;
@@ -63,7 +64,7 @@ export function fillCommand(template: string, file: string): string {
 function quoteAround(command: string, at: number): string | undefined {
   const word = [...command.matchAll(WORD)].find(({ index, 0: text }) => index <= at && at < index + text.length);
   if (!word || READS_TWICE.test(command) || /sh\s+-\w*c\s+$/.test(command.slice(0, word.index))) return undefined;
-  const isPath = PLAIN.test(word[0].replace(PLACEHOLDER, '').replace(/['"=:*]/g, ''));
+  const isPath = PLAIN.test(word[0].replace(PLACEHOLDER, '').replace(/['"=:*]|\$\{\w+\}|\$\w+\//g, ''));
   const open = command.slice(word.index, at).replace(/'[^']*'|"[^"]*"|(['"]).*|./gs, '$1');
   return isPath ? open : undefined;
 }

@@ -75,7 +75,11 @@ export async function planFleet(source: string | Fleet, given: FleetOptions = {}
 
   const problems: Problem[] = [];
   const planned = await planLanes(expand(fleet, files, problems), { repository, base }, flags, problems);
-  if (problems.length > 0) await refuse(source, problems);
+  if (problems.length > 0)
+    await refuse(
+      source,
+      problems.sort((a, b) => Number(a.path[1]) - Number(b.path[1])),
+    );
   notes.push(
     ...overlapNotes(
       planned.flatMap(({ id, plan }) => (isEdit(plan) ? { id, only: plan.policy.only } : [])),
