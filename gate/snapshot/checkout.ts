@@ -1,12 +1,12 @@
-import { readFileSync, rmSync, type Stats } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
 import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
-import { onDisk } from '../git/path-bytes.ts';
 import { conventionsOf, type Repository } from '../git/repository.ts';
-import { linkEscapes, rawEntry, statWithin } from './disk.ts';
+import { linkEscapes, statWithin } from './disk.ts';
+import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
 import { createShadow, type ShadowSource } from './shadow.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
@@ -24,6 +24,7 @@ export class Checkout {
   readonly git: Git;
   readonly #shadow: string;
   readonly #converted = new Map<string, Entry>();
+  readonly #hasher: Hasher;
   readonly #surveyor: Surveyor;
 
   /** `trusted` says that no worker has had the chance to write to the repository's configuration. */
@@ -44,6 +45,7 @@ export class Checkout {
     this.root = source.root;
     this.tree = source.tree;
     ({ folder: this.#shadow, git: this.git } = createShadow(source));
+    this.#hasher = new Hasher(source.root, source.tree.length === 64 ? 'sha256' : 'sha1');
     this.#surveyor = new Surveyor(this.git, this.#shadow, source);
   }
 
@@ -59,7 +61,7 @@ export class Checkout {
       try {
         const stats = stat(path);
         if (stats?.isFile() || stats?.isSymbolicLink()) {
-          const after = this.#rawEntry(path, stats);
+          const after = this.#hasher.entry(path, stats);
           if (!sameEntry(before, after)) differing.push({ path, before, after });
         } else if (stats?.isDirectory() && before && isSubmodule(before)) {
           const context = { outer: snapshot, options, snapshotOfHead };
@@ -92,7 +94,7 @@ export class Checkout {
     const stat = statWithin(this.root);
     const raw = paths.flatMap(({ path, before }) => {
       const stats = stat(path);
-      return stats?.isFile() || stats?.isSymbolicLink() ? { path, before, after: this.#rawEntry(path, stats) } : [];
+      return stats?.isFile() || stats?.isSymbolicLink() ? { path, before, after: this.#hasher.entry(path, stats) } : [];
     });
     const differing = raw.filter(({ before, after }) => !sameEntry(before, after));
     return new Map([...raw, ...(await this.#convert(differing, true))].map(({ path, after }) => [path, after]));
@@ -111,17 +113,14 @@ export class Checkout {
     await git.run(['checkout-index', '--all', '--force', ...(folder === this.root ? [] : [`--prefix=${folder}/`])]);
   }
 
-  #rawEntry(path: string, stats: Stats): Entry {
-    return rawEntry(onDisk(this.root, path), stats, this.tree.length === 64 ? 'sha256' : 'sha1');
-  }
-
   /** Replaces each raw entry with what git stores for the file. One that git refuses is left without. */
   async #convert(raw: Change[], store: boolean): Promise<Change[]> {
     const key = ({ path, after }: Change, stored: boolean): string => `${stored} ${after?.mode} ${after?.oid} ${path}`;
     const unknown = raw.filter((change) => !this.#converted.has(key(change, store)));
     if (unknown.length > 0) {
       // git leaves CRLF alone in a file whose base has it, so it must see the base's entries.
-      const git = await this.#scratchIndex(unknown.map(({ path, before }) => [path, before]));
+      const withReturns = unknown.filter(({ path }) => this.#hasher.withReturns.has(path));
+      const git = await this.#scratchIndex(withReturns.map(({ path, before }) => [path, before]));
       const flags = ['--add', '--replace', ...(store ? [] : ['--info-only']), '-z', '--stdin'];
       await git.run(['update-index', ...flags], { input: nulTerminated(unknown.map(({ path }) => path)) });
       const data = unlessMissing(() => readFileSync(join(this.#shadow, 'scratch-index')));

@@ -1,7 +1,5 @@
-import { createHash } from 'node:crypto';
-import { closeSync, constants, type Dirent, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs';
+import { type Dirent, readdirSync, readlinkSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { type Entry, Mode } from '../change.ts';
 import { hasCode, lstatIfPresent } from '../files.ts';
 import { onDisk, textOfBytes } from '../git/path-bytes.ts';
 
@@ -12,6 +10,12 @@ export interface Item {
 }
 
 const MOST_LINKS = 40;
+const SETTLED_MS = 2000;
+
+/** Whether a change time is old enough that no change still to come could share it, even with coarse times. */
+export function isSettled(changedMs: number): boolean {
+  return changedMs < Date.now() - SETTLED_MS;
+}
 
 /** What a folder holds, or `undefined` if it cannot be read. */
 export function listFolder(root: string, folder: string): Item[] | undefined {
@@ -43,26 +47,6 @@ export function statWithin(root: string): (path: string) => Stats | undefined {
     return folders.get(parent) ? lstatIfPresent(onDisk(root, path)) : undefined;
   };
   return stat;
-}
-
-let chunk: Buffer | undefined;
-
-/** The entry that a file or link would be if git stored its bytes unconverted. */
-export function rawEntry(path: string | Buffer, stats: Stats, algorithm: string): Entry {
-  const hash = createHash(algorithm);
-  if (stats.isSymbolicLink()) {
-    const target = readlinkSync(path, 'buffer');
-    return { mode: Mode.link, oid: hash.update(`blob ${target.length}\0`).update(target).digest('hex') };
-  }
-  hash.update(`blob ${stats.size}\0`);
-  chunk ??= Buffer.allocUnsafe(1024 * 1024);
-  const file = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
-  try {
-    for (let read = readSync(file, chunk); read > 0; read = readSync(file, chunk)) hash.update(chunk.subarray(0, read));
-  } finally {
-    closeSync(file);
-  }
-  return { mode: stats.mode & 0o100 ? Mode.executable : Mode.file, oid: hash.digest('hex') };
 }
 
 /** Whether a link leads out of the working files, directly or through other links, dangling or not. */

@@ -4,7 +4,7 @@ import { type Git, nulTerminated } from '../git/git.ts';
 import { isSubmodule } from '../git/objects.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { Exit, Failure } from '../outcome.ts';
-import { type Item, listFolder } from './disk.ts';
+import { type Item, isSettled, listFolder } from './disk.ts';
 import type { IndexFile } from './index-file.ts';
 import type { Oddity, SnapshotOptions } from './snapshot.ts';
 
@@ -22,9 +22,6 @@ interface Listing {
   strays: Item[];
   oddities: Oddity[];
 }
-
-/** A change time this recent could be shared with a change still to come, on a file system with coarse times. */
-const SETTLED_MS = 2000;
 
 /** Finds untracked things by walking the disk, because git lists no pipe, socket or nested `.git`. */
 export class Walker {
@@ -91,7 +88,7 @@ export class Walker {
     if (known?.changed === changed) return known;
 
     const listing: Listing = { changed, folders: [], strays: [], oddities: [] };
-    if (changed < Date.now() - SETTLED_MS) this.#listings.set(folder, listing);
+    if (isSettled(changed)) this.#listings.set(folder, listing);
     const items = this.#list(folder);
     if (!items) listing.oddities.push({ kind: 'unreadable', path: folder, ignored: false });
     for (const item of items ?? []) {
