@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
+import { type Command, CommanderError } from 'commander';
 import { Exit, hasCode, type Outcome, outcomeOf } from '../../gate/index.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { buildProgram } from './program.ts';
@@ -8,11 +8,20 @@ async function main(args: string[]): Promise<void> {
   const name = args[0] === 'help' ? args[1] : args[0];
   try {
     const program = await buildProgram((candidate) => candidate === name);
+    program.hook('preAction', async (_program, command) => {
+      if (changesJobs(command))
+        (await import('../hosts/host-sandbox.ts')).requireRoomFor(command.name(), command.opts().repo);
+    });
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' });
   } catch (error) {
     if (error instanceof CommanderError && error.exitCode === 0) return;
     fail(error instanceof CommanderError ? misuse(error, name) : outcomeOf(error), args);
   }
+}
+
+function changesJobs(command: Command): boolean {
+  const starts = command.options.some(({ long }) => long === '--background');
+  return starts || ['fleet', 'apply', 'cancel', 'extend', 'discard'].includes(command.name());
 }
 
 function misuse({ code, message }: CommanderError, name = ''): Outcome {

@@ -1,0 +1,96 @@
+import { homedir } from 'node:os';
+import { relative, resolve } from 'node:path';
+import { conventionsOf, findRoot, isWithin, openRepository, requireRoot, usageError } from '../../../gate/index.ts';
+import { jobStatus } from '../../job/status.ts';
+import { realStateHome as realPath } from '../../state/folders.ts';
+
+/** What a host reads as its own settings, and so keeps its agent from writing. */
+const HOST_SETTINGS = /(^|\/)(\.(git|codex|agents|claude|pi|gemini|cursor|vscode)|\.mcp\.json)(\/|$)/i;
+
+/**
+ * The folders that an agent's host has given it. Tools run outside the host's sandbox, so every path and job
+ * that an argument names is checked against these.
+ */
+export class Boundary {
+  readonly #folders: string[];
+
+  constructor(folders: string[]) {
+    this.#folders = folders.map((folder) => realPath(resolve(folder)));
+  }
+
+  /** A host with no project open starts its servers in the home folder or above, which grants nothing. */
+  static around(folder: string): Boundary {
+    return new Boundary(isWithin(realPath(folder), realPath(homedir())) ? [] : [folder]);
+  }
+
+  /** The real folder that a `repo` argument names: by default, the first of ours. */
+  async folder(given = '.'): Promise<string> {
+    const folder = realPath(resolve(this.#folders[0] ?? '/', given));
+    if (!this.#holdsRepository(folder)) throw this.#outside(given);
+    const root = findRoot(folder);
+    if (root !== undefined && !this.#isOwnRoot(root)) await requireInert(root);
+    return folder;
+  }
+
+  /** The real path of a file or folder to be read. */
+  readable(given: string, from = this.#folders[0] ?? '/'): string {
+    const path = realPath(resolve(from, given));
+    if (!this.#holdsRepository(path)) throw this.#outside(given);
+    return path;
+  }
+
+  requireWritable(path: string): void {
+    const real = realPath(path);
+    const folder = this.#folders.find((each) => isWithin(each, real));
+    if (folder === undefined) throw this.#outside(path);
+    if (HOST_SETTINGS.test(relative(folder, real))) {
+      throw usageError('host_settings', `${path} configures an agent or git, so only the user may write it.`);
+    }
+  }
+
+  /** The id of a job that is ours to see and steer. */
+  job(name: string): string {
+    const status = jobStatus(name);
+    if (!this.holdsJob(status)) throw this.#outside(`The repository of ${status.job}`);
+    return status.job;
+  }
+
+  holdsJob({ repo }: { repo?: string }): boolean {
+    return repo === undefined || this.#holdsRepository(repo);
+  }
+
+  /** A host opened on part of a repository may read all of it. */
+  #holdsRepository(path: string): boolean {
+    return this.#folders.some((folder) => isWithin(projectOf(folder), path));
+  }
+
+  #isOwnRoot(root: string): boolean {
+    return this.#folders.some((folder) => projectOf(folder) === root);
+  }
+
+  #outside(what: string): Error {
+    const folders = this.#folders.join(', ') || 'none';
+    return usageError(
+      'outside_workspace',
+      `${what} is outside the folders that these tools may use (${folders}). The user can open the agent there, or start the server as \`agy-gate mcp --root DIR\`.`,
+    );
+  }
+}
+
+/** A repository of dotfiles does not make the whole home folder a project. */
+function projectOf(folder: string): string {
+  const root = findRoot(folder);
+  return root === undefined || isWithin(root, realPath(homedir())) ? folder : root;
+}
+
+/** Reading working files runs the repository's filters unconfined, and an agent can make a repository of its own. */
+async function requireInert(root: string): Promise<void> {
+  const repository = await openRepository(requireRoot(root));
+  const filters = (trusted: boolean): number =>
+    conventionsOf(repository, { trusted }).settings.filter(([key]) => key.startsWith('filter.')).length;
+  if (filters(true) === filters(false)) return;
+  throw usageError(
+    'untrusted_repository',
+    `${root} is not the repository that the agent was opened in, and its own git configuration names filters to run. The user can open the agent there, or start the server as \`agy-gate mcp --root DIR\`.`,
+  );
+}

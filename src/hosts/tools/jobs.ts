@@ -1,0 +1,115 @@
+import * as z from 'zod';
+import { PASSED, usageError } from '../../../gate/index.ts';
+import { duration } from '../../config/schema.ts';
+import { milliseconds } from '../../duration.ts';
+import { detach } from '../../job/background.ts';
+import { discardJob } from '../../job/cleanup.ts';
+import { cancelJob } from '../../job/deadline.ts';
+import { reopenJob } from '../../job/open.ts';
+import { isActive, type JobStatus } from '../../job/record.ts';
+import { jobResult, jobStatus, listJobs, waitForJob } from '../../job/status.ts';
+import { readPlan } from '../../job/store.ts';
+import { capped, oneLine, plural } from '../../render/text.ts';
+import type { Boundary } from './boundary.ts';
+import { offsetArgument, resultReply, started } from './replies.ts';
+import { defineTool, type Reply } from './tool.ts';
+
+/** Under the minute after which most clients give up on a call. */
+const DEFAULT_WAIT = '45s';
+const MOST_LISTED = 20;
+
+export const jobArgument = z.string().describe("A job's id, or the start of it.");
+
+export const status = defineTool({
+  name: 'status',
+  description: "Says what a job is doing. Without one, lists this workspace's latest jobs.",
+  effect: 'reads',
+  schema: z.strictObject({ job: jobArgument.optional() }),
+  call({ job }, { boundary }) {
+    if (job !== undefined) {
+      const one = jobStatus(boundary.job(job));
+      return { ...PASSED, job: one.job, state: one.state, report: statusLine(one) };
+    }
+    const all = listJobs().jobs.filter((each) => boundary.holdsJob(each));
+    const jobs = all.slice(0, MOST_LISTED).map((each) => ({ job: each.job, state: each.state }));
+    return { ...PASSED, jobs, report: capped(all.map(statusLine), MOST_LISTED).join('\n') || 'No jobs yet.' };
+  },
+});
+
+function statusLine({ job, state, applied_at, phase, tokens = 0, title }: JobStatus): string {
+  const facts = [state, applied_at && 'applied', phase, plural(tokens, 'token')].filter(Boolean);
+  return oneLine(`${job} (${facts.join(', ')}): ${title}`);
+}
+
+export const wait = defineTool({
+  name: 'wait',
+  description: 'Waits for a job and gives its result. If it is still running when the time is up, call again.',
+  effect: 'reads',
+  schema: z.strictObject({
+    job: jobArgument,
+    timeout: duration.optional().describe(`How long to wait. Default ${DEFAULT_WAIT}. The job runs on regardless.`),
+  }),
+  async call({ job, timeout = DEFAULT_WAIT }, { boundary, signal, onStatus }) {
+    const options = { timeoutMs: milliseconds(timeout), signal, onStatus: (one: JobStatus) => onStatus?.([one]) };
+    return resultReply(await waitForJob(boundary.job(job), options));
+  },
+});
+
+export const result = defineTool({
+  name: 'result',
+  description: "Gives a job's verdict and report without waiting. Only exit 0 is a pass.",
+  effect: 'reads',
+  schema: z.strictObject({ job: jobArgument, offset: offsetArgument }),
+  call: ({ job, offset }, { boundary }) => resultReply(jobResult(boundary.job(job)), offset),
+});
+
+export const followUp = defineTool({
+  name: 'continue',
+  description: 'Asks for more in the same agy conversation. Scope and verifiers stay as they were.',
+  effect: 'starts',
+  schema: z.strictObject({ job: jobArgument, text: z.string().describe('What to do next.') }),
+  call: ({ job, text }, { boundary }) => reopen(boundary, job, text),
+});
+
+export const resume = defineTool({
+  name: 'resume',
+  description: 'Carries on with a job that was cancelled, interrupted, timed out or out of quota.',
+  effect: 'starts',
+  schema: z.strictObject({ job: jobArgument }),
+  call: ({ job }, { boundary }) => reopen(boundary, job),
+});
+
+async function reopen(boundary: Boundary, name: string, text?: string): Promise<Reply> {
+  const job = boundary.job(name);
+  const { kind, worker } = readPlan(job);
+  if (kind === 'edit' && !worker.sandbox) {
+    throw usageError(
+      'unconfined_job',
+      `${job} was started without the sandbox, so only the user can carry it on, with \`agy-gate continue\` or \`agy-gate resume\`.`,
+    );
+  }
+  return started(await detach(await reopenJob(job, text)));
+}
+
+export const cancel = defineTool({
+  name: 'cancel',
+  description: 'Stops a job. Its work is kept, and resume carries on.',
+  effect: 'stops',
+  schema: z.strictObject({ job: jobArgument }),
+  async call(request, { boundary }) {
+    const stored = await cancelJob(boundary.job(request.job));
+    const { job, state } = stored.result;
+    return isActive(state) ? resultReply(stored) : { ...PASSED, job, state, report: `${job} has ended: ${state}.` };
+  },
+});
+
+export const discard = defineTool({
+  name: 'discard',
+  description: 'Deletes a job with its attempts and branch, for good. What was applied stays.',
+  effect: 'overwrites',
+  schema: z.strictObject({ job: jobArgument }),
+  async call(request, { boundary }) {
+    const { job, notes } = await discardJob(boundary.job(request.job));
+    return { ...PASSED, job, report: [`Discarded ${job}.`, ...notes.map(oneLine)].join('\n') };
+  },
+});

@@ -1,0 +1,92 @@
+import { existsSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
+import { noSandbox } from '../support/sandbox.ts';
+import { connect } from './support.ts';
+
+const TASK = { task: 'Change a', verify: 'true' };
+
+test('no tool offers a way to loosen the sandbox, and none that reaches Google claims otherwise', async () => {
+  const { client, call } = await connect(project([]).options);
+  const { tools } = await client.listTools();
+  expect(JSON.stringify(tools)).not.toMatch(/"(sandbox\w*|network|copy|pass_env|output|unverified|approve)":/);
+  const closed = tools.filter(({ annotations }) => !annotations?.openWorldHint).map(({ name }) => name);
+  expect(closed.sort()).toEqual(['apply', 'cancel', 'diff', 'discard', 'result', 'status', 'wait']);
+  const destructive = tools.filter(({ annotations }) => annotations?.destructiveHint).map(({ name }) => name);
+  expect(destructive).toEqual(['apply', 'discard']);
+  for (const loosening of [{ sandbox: 'off' }, { network: true }, { copy: '.env' }]) {
+    expect(await call('run', { ...TASK, ...loosening })).toMatchObject({ exit: 64, isError: true });
+  }
+});
+
+test('paths outside the workspace are refused, also behind a link', async () => {
+  const { repo, agy, options } = project([], { '.gitignore': 'link\n' });
+  const other = createRepo();
+  symlinkSync(other.root, join(repo.root, 'link'));
+  const { call } = await connect(options);
+  const refusals = [
+    await call('run', { ...TASK, repo: other.root }),
+    await call('run', { ...TASK, holdout: 'link' }),
+    await call('explore', { repo: 'link' }),
+    await call('review', { previous: 'link/README.md' }),
+    await call('review', { files: [join(other.root, 'README.md')] }),
+  ];
+  repo.write({ '.agy-gate.yaml': 'copy: link\n' });
+  refusals.push(await call('run', TASK));
+  expect(refusals.map(codes)).toEqual(refusals.map(() => ['outside_workspace']));
+  expect(agy.calls()).toEqual([]);
+});
+
+test("the workspace is --root, or else the client's roots, and never the home folder by default", async () => {
+  const { repo, options } = project([]);
+  const cwd = options.env.HOME as string;
+  const reviewWith = async (launch: object) =>
+    codes(await (await connect({ ...options, cwd, ...launch })).call('review', { repo: repo.root }));
+  expect(await reviewWith({ cwd: '/' })).toEqual(['outside_workspace']);
+  expect(await reviewWith({ roots: [repo.root] })).toEqual([]);
+  expect(await reviewWith({ flags: ['--root', repo.root] })).toEqual([]);
+  expect(await reviewWith({ flags: ['--root', tempDir()], roots: [repo.root] })).toEqual(['outside_workspace']);
+});
+
+test('a repository inside the workspace is used only if it names no filter of its own', async () => {
+  const { repo, options } = project([]);
+  repo.sh('git init -q inner && git -C inner commit -q --allow-empty -m start');
+  const { call } = await connect(options);
+  expect((await call('review', { repo: 'inner' })).exit).toBe(0);
+  repo.sh('git -C inner config filter.own.clean cat');
+  expect(codes(await call('review', { repo: 'inner' }))).toEqual(['untrusted_repository']);
+});
+
+describe.skipIf(noSandbox)('with jobs', () => {
+  test("commands stay confined when the user's configuration turns the sandbox off", async () => {
+    const { options, json } = project([writes({ 'a.txt': 'new\n' })]);
+    const config = tempDir();
+    options.env.XDG_CONFIG_HOME = config;
+    writeFiles(config, { 'agy-gate/config.yaml': 'sandbox: off\n' });
+    const touch = (name: string) => `touch ${join(config, name)} || true`;
+    const { call, finish } = await connect(options);
+    expect(await finish('run', { ...TASK, setup: touch('setup'), verify: touch('verify') })).toMatchObject({ exit: 0 });
+    const { job } = await json('run', 'Change a', '--verify', touch('by-hand'));
+    expect(['setup', 'verify', 'by-hand'].filter((name) => existsSync(join(config, name)))).toEqual(['by-hand']);
+    expect(codes(await call('continue', { job, text: 'More' }))).toEqual(['unconfined_job']);
+  });
+
+  test("apply writes neither a host's settings nor outside the workspace, and other projects' jobs are hidden", async () => {
+    const { repo, agy, options, run } = project([writes({ '.codex/config.toml': '' })], { 'part/a.txt': 'old\n' });
+    const settings = await run('--unprotect', '**');
+    agy.script({ turns: [writes({ 'b.txt': 'new\n' })] });
+    const above = await run();
+    expect([settings.exit, above.exit]).toEqual([0, 0]);
+    expect(codes(await (await connect(options)).call('apply', { job: settings.job }))).toEqual(['host_settings']);
+    const inPart = await connect({ ...options, cwd: join(repo.root, 'part') });
+    expect(codes(await inPart.call('apply', { job: above.job }))).toEqual(['outside_workspace']);
+    expect(repo.git('status', '--porcelain')).toBe('');
+
+    const elsewhere = await connect({ ...options, cwd: createRepo().root });
+    expect((await elsewhere.call('status')).jobs).toEqual([]);
+    expect(codes(await elsewhere.call('discard', { job: above.job }))).toEqual(['outside_workspace']);
+  });
+});

@@ -1,0 +1,69 @@
+import { describe, expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { CART, finding, report } from '../support/review.ts';
+import { noSandbox } from '../support/sandbox.ts';
+import { connect } from './support.ts';
+
+describe.skipIf(noSandbox)('the official MCP client', () => {
+  test('carries an edit from run to discard', async () => {
+    const { repo, options } = project([writes({ 'a.txt': 'new\n' }), writes({ 'b.txt': 'more\n' })]);
+    const { call, finish, progress } = await connect(options);
+    const { job, ...first } = await finish('run', { task: 'Change a', only: '*.txt', verify: 'grep new a.txt' });
+    expect(first).toMatchObject({ exit: 0, verdict: 'passed', isError: false });
+    expect(progress.length).toBeGreaterThan(0);
+    expect(await finish('continue', { job, text: 'Add b' })).toMatchObject({ exit: 0 });
+    expect((await call('result', { job })).report).toContain('A b.txt');
+    expect((await call('diff', { job })).report).toContain('-old\n+new');
+    expect((await call('status')).jobs).toEqual([{ job, state: 'passed' }]);
+    expect(repo.read('a.txt')).toBe('old\n');
+    await call('apply', { job });
+    expect([repo.read('a.txt'), repo.read('b.txt')]).toEqual(['new\n', 'more\n']);
+    await call('discard', { job });
+    expect(codes(await call('status', { job }))).toEqual(['unknown_job']);
+  });
+
+  test('a job outlives its server, is no pass while it runs, and can be cancelled and resumed', async () => {
+    const { agy, options } = project([{ fail: 'hang' }]);
+    const first = await connect(options);
+    const { job } = await first.call('run', { task: 'Change a', verify: 'true' });
+    await first.client.close();
+    const { call, finish } = await connect(options);
+    await expect.poll(() => agy.calls(), { timeout: 30_000 }).toHaveLength(1);
+    expect(await call('wait', { job, timeout: '100ms' })).toMatchObject({ exit: 4, state: 'running' });
+    expect(await call('cancel', { job })).toMatchObject({ exit: 0, state: 'cancelled' });
+    agy.script({ turns: [writes({ 'a.txt': 'new\n' })] });
+    expect(await finish('resume', { job })).toMatchObject({ exit: 0 });
+  });
+
+  test('reads a long diff in pages that lose nothing, and cannot apply rejected work', async () => {
+    const lines = Array.from({ length: 3000 }, (_, line) => `line number ${line}\n`);
+    const { repo, options } = project([writes({ 'a.txt': lines.join('') })]);
+    const { call, finish } = await connect(options);
+    const { job, exit } = await finish('run', { task: 'Change a', verify: 'false', repairs: 0 });
+    expect(exit).toBe(14);
+    const pages: string[] = [];
+    for (let offset: unknown = 0; offset !== undefined; ) {
+      const reply = await call('diff', { job, offset });
+      pages.push(reply.report.replace(/\n\[Cut at .*$/, ''));
+      offset = reply.next_offset;
+    }
+    expect(pages).toHaveLength(3);
+    expect(pages.join('')).toContain(`+${lines.join('+')}`);
+    expect(await call('apply', { job })).toMatchObject({ exit: 14, isError: true });
+    expect(codes(await call('apply', { job, unverified: true }))).toEqual(['bad_request']);
+    expect(repo.read('a.txt')).toBe('old\n');
+  });
+
+  test('reviews and explores', async () => {
+    const { repo, agy, options } = project([{ structured: report([finding()]) }]);
+    const { call, finish } = await connect(options);
+    expect(await call('review')).toMatchObject({ exit: 0, report: expect.stringContaining('Nothing to review') });
+    repo.write({ 'cart.js': CART });
+    expect(await finish('review')).toMatchObject({ exit: 10, report: expect.stringContaining('cart.js:3') });
+    const claims = [{ claim: 'It adds a quarter.', file: 'cart.js', line: 4, quote: 'sum += items[i].price * 1.25;' }];
+    agy.script({ turns: [{ structured: { answer: 'In total().', claims, open_questions: [] } }] });
+    const answer = await finish('explore', { question: 'Where is tax added?' });
+    expect(answer).toMatchObject({ exit: 0, report: expect.stringContaining('In total().') });
+  });
+});
