@@ -2,7 +2,7 @@ export * from './change.ts';
 export { type CheckRequest, check, type Judgement } from './check.ts';
 export { type Envelope, EnvelopeSchema, WorkerEnvelopeSchema } from './envelope.ts';
 export * from './files.ts';
-export { gitEnvironment, withoutGitVariables } from './git/environment.ts';
+export { gitEnvironment, PINNED_SETTINGS, withoutGitVariables } from './git/environment.ts';
 export { Git, type GitOptions, lfsMissing, nulTerminated } from './git/git.ts';
 export { diffTrees, indexInfo, isSubmodule, readObjects } from './git/objects.ts';
 export { bytesOfText, onDisk, textOfBytes } from './git/path-bytes.ts';

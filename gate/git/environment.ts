@@ -7,7 +7,7 @@ export function withoutGitVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
 }
 
 /** These outrank every configuration file: no program runs unasked, and no setting hides or restyles a change. */
-const PINNED_SETTINGS = {
+export const PINNED_SETTINGS = {
   'core.hooksPath': '/dev/null',
   'core.fsmonitor': 'false',
   'core.untrackedCache': 'false',

@@ -1,7 +1,15 @@
 import { copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
-import { gitEnvironment, isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../gate/index.ts';
+import {
+  gitEnvironment,
+  isWithin,
+  lstatIfPresent,
+  PINNED_SETTINGS,
+  removeTree,
+  sha256,
+  unlessMissing,
+} from '../../gate/index.ts';
 import { whileClaimed } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
 import { branchOf } from './refs.ts';
@@ -75,8 +83,8 @@ function inTurn<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
 export function porcelain(commonDir: string, args: string[]): Promise<string> {
   const env = gitEnvironment({ GIT_DIR: commonDir });
   // simple-git guards against untrusted settings and variables. These are our own, and there to disable programs.
-  const unsafe = { allowUnsafeConfigEnvCount: true, allowUnsafeHooksPath: true, allowUnsafeFsMonitor: true };
-  return simpleGit({ baseDir: commonDir, allowEnvironment: Object.keys(env), unsafe })
+  const allowed = { allowEnvironment: Object.keys(env), allowConfig: Object.keys(PINNED_SETTINGS) };
+  return simpleGit({ baseDir: commonDir, ...allowed })
     .env(env)
     .raw(args);
 }

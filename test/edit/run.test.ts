@@ -72,6 +72,13 @@ test.each([
   expect(codes(await json('apply', result.job))).toContain('not_passed');
 });
 
+test('stderr holds plain progress lines and nothing else', async () => {
+  const { runArgs, text } = project([NEW]);
+  const { stderr } = await text(...runArgs([]));
+  expect(stderr).toContain('working: editing a.txt');
+  expect(stderr.split('\n').filter((line) => !/^\[change-\w+\] [ -~]+$/.test(line))).toEqual([]);
+});
+
 test('a worker that changes nothing is rejected', async () => {
   expect((await project([{}]).run('--repairs', '0')).exit).toBe(13);
 });
