@@ -1,0 +1,25 @@
+import { usageError } from '../../../gate/index.ts';
+import type { Case } from '../case.ts';
+import { CHECK_CASES } from './check.ts';
+import { FLEET_CASE } from './fleet.ts';
+import { JOB_CASES } from './jobs.ts';
+import { MCP_CASE } from './mcp.ts';
+import { REVIEW_CASES } from './review.ts';
+import { RUN_CASES } from './run.ts';
+
+export const CASES: Case[] = [...CHECK_CASES, ...RUN_CASES, ...REVIEW_CASES, FLEET_CASE, ...JOB_CASES, MCP_CASE];
+
+/** A name picks that case, or else the family that it starts, as `check` does. No name picks all. */
+export function selectCases(names: string[], cases: Case[]): Case[] {
+  const picked = names.flatMap((name) => {
+    const exact = cases.filter((each) => each.name === name);
+    const found = exact.length > 0 ? exact : cases.filter((each) => each.name.startsWith(`${name}-`));
+    if (found.length > 0) return found;
+    throw usageError('unknown_case', `No case here is called "${name}". Choose from ${namesOf(cases)}.`);
+  });
+  return names.length === 0 ? cases : cases.filter((each) => picked.includes(each));
+}
+
+export function namesOf(cases: Case[]): string {
+  return cases.map(({ name }) => name).join(', ');
+}

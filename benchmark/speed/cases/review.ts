@@ -1,0 +1,87 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Exit } from '../../../gate/index.ts';
+import type { ReviewResult } from '../../../src/review/result.ts';
+import { FORGIVEN } from '../../grounding/manglings.ts';
+import { Random } from '../../grounding/random.ts';
+import { groundingWorkload } from '../../grounding/workload.ts';
+import { editablePaths } from '../../repositories/edits.ts';
+import type { Case, Contenders, Stage } from '../case.ts';
+import { agyGate, bareNode, expectEqual, gitWorktree } from '../trials.ts';
+import { emptyPool } from './run.ts';
+
+const INVENTED_EVERY = 10;
+
+export const REVIEW_CASES: Case[] = [
+  { name: 'review-cold', unit: 'file', sizes: [5000, 50_000], prepare: (stage) => reviews(stage, { cold: true }) },
+  { name: 'review-warm', unit: 'file', sizes: [5000, 50_000], prepare: (stage) => reviews(stage, { cold: false }) },
+  { name: 'ground', unit: 'finding', sizes: [100, 1000], prepare: grounding },
+  {
+    name: 'ground-library',
+    unit: 'finding',
+    sizes: [1000],
+    isFixed: true,
+    async prepare({ machine }) {
+      const step = groundingWorkload(join(machine.folder, 'files'));
+      return {
+        'agy-gate': async () => {
+          const start = performance.now();
+          await step();
+          return { ms: performance.now() - start };
+        },
+      };
+    },
+  },
+];
+
+/** The reviewer approves at once, so what is left to time is the preparation. */
+async function reviews({ shelf, source, machine, sandbox }: Stage, { cold }: { cold: boolean }): Promise<Contenders> {
+  const { root, paths } = await shelf.project(source, { dirty: true });
+  const structured = { summary: 'Only comments.', verdict: 'approve', files_reviewed: paths, findings: [] };
+  machine.script({ turns: [{ structured }] });
+  return {
+    'agy-gate': async () => {
+      if (cold) await emptyPool(machine);
+      const run = await agyGate<ReviewResult>(machine, ['review', '--repo', root, '--sandbox', sandbox]);
+      expectEqual('The reviewed files', run.result.coverage?.reviewed.toSorted(), paths.toSorted());
+      return run;
+    },
+    'git worktree': gitWorktree(machine, root),
+  };
+}
+
+/** Each finding quotes the start of another file, mangled and with a wrong line. A tenth are invented. */
+async function grounding({ shelf, machine, size }: Stage): Promise<Contenders> {
+  const { root } = await shelf.project(Math.max(200, 2 * size));
+  const paths = await editablePaths(root, size);
+  const random = new Random(1);
+  const isReal = (_: unknown, at: number): boolean => at % INVENTED_EVERY !== 0;
+  const findings = paths.map((file, at) => {
+    const text = readFileSync(join(root, file), 'utf8');
+    const lines = (isReal(file, at) ? text : text.replaceAll('entries', 'invented')).split('\n').slice(0, 4);
+    const quote = random.pick(Object.values(FORGIVEN))(lines, 1, random);
+    const prose = { title: file, problem: 'It is wrong.', fix: 'Put it right.', category: 'correctness' };
+    return { file, line: 1 + random.below(20), quote, severity: 'low', confidence: 'high', ...prose };
+  });
+  const report = machine.write('report.json', {
+    summary: 'Findings',
+    verdict: 'request_changes',
+    files_reviewed: paths,
+    findings,
+  });
+  const expected = paths.filter(isReal).map((file) => `${file}:1`);
+  return {
+    'agy-gate': async () => {
+      const run = await agyGate<ReviewResult>(
+        machine,
+        ['ground', '--report', report, '--repo', root],
+        Exit.inconclusive,
+      );
+      const places = run.result.findings.map(({ file, line }) => `${file}:${line}`);
+      expectEqual('The grounded places', places.sort(), expected.toSorted());
+      expectEqual('The number of rejected findings', run.result.rejected.length, size - expected.length);
+      return run;
+    },
+    'bare Node': bareNode(machine),
+  };
+}
