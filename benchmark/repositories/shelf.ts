@@ -7,8 +7,8 @@ import { dependencyFiles, type File, GENERATOR_VERSION, projectFiles } from './g
 import { clone, createOrigin, plainGit } from './git.ts';
 
 const EDITED_FILES = 3;
-/** git reads a file again for as long as the index was written in the same second. */
-const SETTLE_MS = 1100;
+/** git and the gate distrust change times from the last second or two, which only a new clone is full of. */
+const SETTLE_MS = 2100;
 
 /** A repository of the user's. It is only ever cloned. */
 export interface RealRepository {
@@ -60,23 +60,16 @@ export class Shelf {
     const origin = typeof source === 'number' ? `seed-${this.#seed}-files-${source}` : `real-${source.commit}`;
     const name = `${origin}${ignored ? `-ignored-${ignored}` : ''}-${dirty ? 'dirty' : 'clean'}`;
     const root = await this.#once(name, async (folder) => {
-      const generate = (bare: string, files: number) => createOrigin(bare, projectFiles(files, this.#seed));
-      await clone(
-        typeof source === 'number' ? await this.#once(`${origin}.git`, (bare) => generate(bare, source)) : source.path,
-        folder,
-      );
-      writeAll(folder, dependencyFiles(ignored, this.#seed));
-      await sleep(SETTLE_MS);
-      await plainGit(folder).run(['update-index', '-q', '--refresh', '--force-write-index']);
-      const paths = dirty ? await editablePaths(folder, EDITED_FILES) : [];
-      writeAll(
-        folder,
-        paths.map((path) => edited(folder, path, 'Edited.')),
-      );
+      const from = typeof source === 'number' ? await this.#generate(`${origin}.git`, source) : source.path;
+      await checkOut(from, folder, dirty, dependencyFiles(ignored, this.#seed));
     });
     await forgetJobs(root);
     const base = await plainGit(root).text(['rev-parse', 'HEAD']);
     return { root, base, paths: await editablePaths(root, EDITED_FILES) };
+  }
+
+  #generate(name: string, files: number): Promise<string> {
+    return this.#once(name, (folder) => createOrigin(folder, projectFiles(files, this.#seed)));
   }
 
   /** The mark is written last, so a folder that was left half made is made again. */
@@ -88,6 +81,14 @@ export class Shelf {
     writeFileSync(`${folder}.ready`, '');
     return folder;
   }
+}
+
+async function checkOut(origin: string, root: string, dirty: boolean, ignored: Iterable<File>): Promise<void> {
+  await clone(origin, root);
+  const edits = (dirty ? await editablePaths(root, EDITED_FILES) : []).map((path) => edited(root, path, 'Edited.'));
+  for (const files of [ignored, edits]) writeAll(root, files);
+  await sleep(SETTLE_MS);
+  await plainGit(root).run(['update-index', '-q', '--refresh', '--force-write-index'], { answers: [1] });
 }
 
 function writeAll(root: string, files: Iterable<File>): void {

@@ -29,16 +29,17 @@ export const JOB_CASES: Case[] = [
   { name: 'list-many', unit: 'job', sizes: [1000, 10_000], prepare: list },
 ];
 
-/** Runs one job and copies its record until there are `count`. Gives the id of the real one. */
-export async function finishedJobs(stage: Stage, count: number): Promise<string> {
-  const { job } = (await editJob(stage, await stage.shelf.project(200))).result;
+/** Runs one job and copies its record until there are `count`. Gives the real one and its repository. */
+export async function finishedJobs(stage: Stage, count: number): Promise<{ job: string; root: string }> {
+  const project = await stage.shelf.project(200);
+  const { job } = (await editJob(stage, project)).result;
   const record = (id: string): string => join(stage.machine.env.AGY_GATE_HOME, 'jobs', id, 'job.json');
   for (let copy = 1; copy < count; copy++) cpSync(record(job), record(`copy-${copy}`));
-  return job;
+  return { job, root: project.root };
 }
 
 async function status(stage: Stage): Promise<Contenders> {
-  const job = await finishedJobs(stage, stage.size);
+  const { job } = await finishedJobs(stage, stage.size);
   return {
     'agy-gate': async () => {
       const run = await agyGate<JobStatus>(stage.machine, ['status', job]);
