@@ -1,7 +1,21 @@
+import { outcomeOf } from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
+import { renderText } from './render.ts';
+import { TEXT_TASKS } from './table.ts';
+import type { TextOutcome, TextPlan } from './task.ts';
 
-export const text: JobKind = {
-  continues: false,
-  run: () => Promise.reject(new Error('Not built yet.')),
-  render: () => '',
+export const text: JobKind<TextPlan, TextOutcome & { task: string }> = {
+  continues: true,
+  render: renderText,
+  async run(job) {
+    const outcome = await perform(job).catch((error: unknown) => ({ ...outcomeOf(error), response: '' }));
+    return { ...outcome, task: job.plan.task };
+  },
 };
+
+async function perform(job: Job<TextPlan>): Promise<TextOutcome> {
+  const task = TEXT_TASKS.find(({ name }) => name === job.plan.task);
+  if (!task) throw new Error(`This agy-gate has no task "${job.plan.task}".`);
+  return task.perform(job);
+}
