@@ -1,0 +1,50 @@
+import type { Nodes, Root } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { frontmatter } from 'micromark-extension-frontmatter';
+import { gfm } from 'micromark-extension-gfm';
+
+/** The parser's time grows with the square of the nesting, and of the marks in one paragraph. */
+const DEEPEST = 50;
+const MOST_MARKS = 10_000;
+const TOO_DEEP = new RegExp(String.raw`^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){${DEEPEST}}[^\n]*\p{L}`, 'mu');
+
+/** Why a text cannot be parsed in reasonable time, if it cannot. */
+export function excessOf(text: string): string | undefined {
+  if (TOO_DEEP.test(text)) return `nests quotes or lists ${DEEPEST} deep`;
+  const crowded = text
+    .split(/\n[ \t]*(?=\n|[-+*] |\||#|\d+\. )/)
+    .some((block) => block.split(/[*_~[\]]/).length > MOST_MARKS);
+  return crowded ? `has over ${MOST_MARKS} brackets and emphasis marks in one paragraph` : undefined;
+}
+
+/** GitHub's Markdown, with YAML or TOML front matter. */
+export function parseMarkdown(text: string): Root {
+  return fromMarkdown(text, {
+    extensions: [gfm(), frontmatter(['yaml', 'toml'])],
+    mdastExtensions: [gfmFromMarkdown(), frontmatterFromMarkdown(['yaml', 'toml'])],
+  });
+}
+
+/** A node and all below it, in reading order. */
+export function nodesOf(root: Nodes): Nodes[] {
+  const found: Nodes[] = [];
+  const pending = [root];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    found.push(node);
+    if ('children' in node) for (const child of [...node.children].reverse()) pending.push(child);
+  }
+  return found;
+}
+
+/** The words of a node, without its code and markup. */
+export function proseOf(root: Nodes): string {
+  const wordsOf = (node: Nodes): string => {
+    if (node.type === 'text') return node.value;
+    if (node.type === 'html') return node.value.replace(/<!--.*?-->|<[^<>]*>/gs, ' ');
+    if (node.type === 'image' || node.type === 'imageReference') return ` ${node.alt ?? ''} `;
+    return node.type === 'inlineCode' || node.type === 'break' ? ' ' : '';
+  };
+  return nodesOf(root).map(wordsOf).join('');
+}

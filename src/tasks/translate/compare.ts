@@ -1,0 +1,74 @@
+import type { Nodes } from 'mdast';
+import { excessOf, nodesOf, parseMarkdown, proseOf } from '../markdown.ts';
+import { type Item, type ItemKind, inventoryOf } from './inventory.ts';
+import { honours, type Term, termsIn } from './terms.ts';
+
+export interface Difference {
+  kind: ItemKind | 'glossary' | 'secret';
+  /** In the source; for something added, in the translation. */
+  line: number;
+  message: string;
+}
+
+const SHOWN_LENGTH = 80;
+
+/** Every way in which a translation has changed what it had to keep. */
+export function compare(source: string, translation: string, terms: Term[]): Difference[] {
+  const excess = excessOf(translation);
+  if (excess) return [{ kind: 'structure', line: 1, message: `The translation ${excess}.` }];
+  const [before, after] = [nodesOf(parseMarkdown(source)), nodesOf(parseMarkdown(translation))];
+  const [had, has] = [inventoryOf(before), inventoryOf(after)];
+  const changed = [
+    ...surplus(had, has).map((item) => difference(item, 'is missing or changed')),
+    ...surplus(has, had).map((item) => difference(item, 'was added')),
+  ];
+  const reordered = changed.some(({ kind }) => kind === 'heading') ? [] : headingOrder(had, has);
+  return [...changed, ...reordered, ...missingTerms(before, after, terms)].sort((a, b) => a.line - b.line);
+}
+
+/** The items that `others` has no match for. Order does not count, since languages differ in it. */
+function surplus(items: Item[], others: Item[]): Item[] {
+  const keyOf = ({ kind, text }: Item): string => `${kind} ${text}`;
+  const unmatched = new Map<string, number>();
+  for (const key of others.map(keyOf)) unmatched.set(key, (unmatched.get(key) ?? 0) + 1);
+  return items.filter((item) => {
+    const left = unmatched.get(keyOf(item)) ?? 0;
+    unmatched.set(keyOf(item), left - 1);
+    return left <= 0;
+  });
+}
+
+function difference({ kind, text, line }: Item, what: string): Difference {
+  const shown = JSON.stringify(text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text);
+  const name = kind === 'structure' ? `A ${text}` : kind === 'heading' ? `A ${text} heading` : `The ${kind} ${shown}`;
+  return { kind, line, message: `${name} ${what}.` };
+}
+
+function headingOrder(had: Item[], has: Item[]): Difference[] {
+  const headings = (items: Item[]): Item[] => items.filter(({ kind }) => kind === 'heading');
+  const after = headings(has);
+  return headings(had).flatMap((item, index) =>
+    item.text === after[index]?.text ? [] : difference(item, `became ${after[index]?.text}`),
+  );
+}
+
+/** Block by block where the blocks still pair up, so that one right use does not excuse a wrong one elsewhere. */
+function missingTerms(before: Nodes[], after: Nodes[], terms: Term[]): Difference[] {
+  if (terms.length === 0) return [];
+  const isLeaf = ({ type }: Nodes): boolean => ['paragraph', 'heading', 'tableCell', 'html'].includes(type);
+  const leaves = (nodes: Nodes[]): Nodes[] => {
+    const inline = new Set(nodes.filter(isLeaf).flatMap((node) => nodesOf(node).slice(1)));
+    return nodes.filter((node) => isLeaf(node) && !inline.has(node));
+  };
+  const [blocks, translated] = [leaves(before), leaves(after).map(proseOf)];
+  const whole = translated.join('\n');
+  return blocks.flatMap((block, index) => {
+    const counterpart = blocks.length === translated.length ? (translated[index] ?? '') : whole;
+    return termsIn(proseOf(block), terms)
+      .filter((term) => !honours(counterpart, term))
+      .map(({ source, target }): Difference => {
+        const what = source === target ? 'was not kept' : `is not translated as "${target}"`;
+        return { kind: 'glossary', line: block.position?.start.line ?? 1, message: `The term "${source}" ${what}.` };
+      });
+  });
+}
