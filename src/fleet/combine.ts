@@ -7,8 +7,8 @@ import { mergeParts, type Part, partOf } from './merge.ts';
 import { literalGlob } from './placeholders.ts';
 import { type FleetPlan, isEdit, type Lane } from './plan.ts';
 import type { LaneResult } from './result.ts';
+import { COMBINED } from './schema.ts';
 
-export const COMBINED = '(combined)';
 const LISTED_TASKS = 50;
 
 type Member = Part & { plan: EditPlan };

@@ -21,7 +21,7 @@ import { captureWorkingTree } from '../workspace/working-tree.ts';
 import { importLanes } from './import.ts';
 import { type LaneRequest, lanesOf } from './lanes.ts';
 import { overlapNotes } from './overlap.ts';
-import { type Fleet, type FleetOptions, FleetOptionsSchema, type LaneMode, MOST_LANES } from './schema.ts';
+import { COMBINED, type Fleet, type FleetOptions, FleetOptionsSchema, type LaneMode, MOST_LANES } from './schema.ts';
 import { parseShard, type Shard, shareOf } from './shard.ts';
 import { type Problem, readFleet, refuse } from './source.ts';
 
@@ -47,6 +47,9 @@ export interface FleetPlan {
   export?: string;
   notes: string[];
 }
+
+/** Imported work meets no model, so there is none to look up. */
+const NO_MODEL = { model: undefined, effort: undefined, fallback_model: undefined };
 
 type Placed = LaneRequest & { path: PropertyKey[] };
 
@@ -74,7 +77,8 @@ export async function planFleet(source: string | Fleet, given: FleetOptions = {}
   const files = await filesOf(repository, base);
 
   const problems: Problem[] = [];
-  const planned = await planLanes(expand(fleet, files, problems), { repository, base }, flags, problems);
+  const overrides = from ? { ...flags, ...NO_MODEL } : flags;
+  const planned = await planLanes(expand(fleet, files, problems), { repository, base }, overrides, problems);
   if (problems.length > 0)
     await refuse(
       source,
@@ -149,7 +153,8 @@ function expand(fleet: Fleet, files: string[], problems: Problem[]): Placed[] {
     const path = fleet.jobs ? ['jobs', at] : ['each'];
     try {
       for (const lane of lanesOf(fleet, entry, String(entry.id ?? at + 1), files)) {
-        if (lanes.has(lane.id)) throw usageError('duplicate_id', `Another lane is called "${lane.id}".`);
+        if (lanes.has(lane.id) || lane.id === COMBINED)
+          throw usageError('duplicate_id', `Another lane is called "${lane.id}".`);
         lanes.set(lane.id, { ...lane, path });
       }
     } catch (error) {

@@ -10,12 +10,13 @@ import { supervise } from '../job/supervise.ts';
 import type { ReviewPlan } from '../review/plan.ts';
 import { reviewWithoutModel } from '../review/without-model.ts';
 import { writeStored } from '../state/stored.ts';
-import { COMBINED, planCombined } from './combine.ts';
+import { planCombined } from './combine.ts';
 import { earlierJob, rememberJob } from './earlier.ts';
 import { exportLanes } from './export.ts';
 import { type OpenFleet, openFleet } from './open.ts';
 import type { FleetPlan, Lane } from './plan.ts';
 import { type FleetResult, fleetOutcome, type LaneResult, laneResult } from './result.ts';
+import { COMBINED } from './schema.ts';
 import { type FleetRecord, fleetFile, type LaneRecord, readFleetRecord } from './store.ts';
 
 /** A lane's progress. Its last phase is its verdict, or `skipped`; `done` of `total` lanes have ended by then. */

@@ -4,6 +4,8 @@ import { workerRequest } from '../job/worker-plan.ts';
 import { ExploreRequestSchema, ReviewRequestSchema } from '../review/request.ts';
 
 export const MOST_LANES = 1000;
+/** The id of the lane that gates the merge. */
+export const COMBINED = '(combined)';
 export const ModeSchema = z.enum(['edit', 'review', 'explore']);
 export type LaneMode = z.infer<typeof ModeSchema>;
 

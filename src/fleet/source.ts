@@ -11,8 +11,18 @@ export interface Problem {
   message: string;
 }
 
-export function readFleet(source: string | Fleet): Promise<Fleet> {
-  return parse(source, FleetSchema);
+/** How YAML takes a bare `{file}`: as a map, or inside `[ ]` as no YAML at all. */
+const MISREAD_BRACES = /Expected text|received object|flow[- ]|Unexpected scalar/;
+const QUOTE_BRACES = { code: CODE, message: 'In YAML, quote a value that starts with {file}, or has it inside [ ].' };
+
+export async function readFleet(source: string | Fleet): Promise<Fleet> {
+  try {
+    return await parse(source, FleetSchema);
+  } catch (error) {
+    const reasons = typeof source === 'string' && error instanceof Failure ? error.reasons : [];
+    if (reasons.some(({ message }) => MISREAD_BRACES.test(message))) reasons.push(QUOTE_BRACES);
+    throw error;
+  }
 }
 
 /** Throws the problems that only planning could find, worded and placed like those of the schema. */

@@ -37,7 +37,15 @@ test('every fault in the shape of a file is reported with its line', async () =>
   ]);
 });
 
-test('so is every fault that only planning finds', async () => {
+test.each(['{file}', '{dir}/x', '[test/{name}]'])(
+  'a placeholder that YAML misreads, as in %s, gets a hint',
+  async (only) => {
+    const said = await planner().complaints(`each: src/*\ntask: x\nonly: ${only}\n`);
+    expect([said[0], said.at(-1)]).toEqual([expect.stringMatching(/^line 3/), expect.stringMatching(/quote a value/)]);
+  },
+);
+
+test('faults that only planning finds have their lines too', async () => {
   const lanes = [
     '{task: x, each: "lib/*"}',
     '{id: b}',

@@ -1,9 +1,11 @@
-import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, vi } from 'vitest';
 import { fleetStatus, planFleet, runFleet } from '../../src/fleet/index.ts';
 import { codes } from '../support/cli.ts';
 import { SANDBOX } from '../support/sandbox.ts';
-import { does, exits, fleetProject, lane } from './support.ts';
+import { does, exits, fleetArgs, fleetProject, lane } from './support.ts';
 
 const turnsFor = (...names: string[]) => names.map((name) => does(name, { [`${name}.out`]: '' }));
 const skipped = ({ jobs }: { jobs: { skipped: boolean }[] }) => jobs.map((job) => job.skipped);
@@ -99,6 +101,27 @@ test('a fleet in the background can be followed and cancelled', async () => {
   expect(codes(await json('fleet', 'wait', id, '--timeout', '1s'))).toEqual(['not_finished']);
   expect((await json('fleet', 'cancel', id)).exit).toBe(0);
   expect(await json('fleet', 'wait', id)).toMatchObject({ exit: 22, jobs: [{ exit: 22 }, { exit: 22, job: null }] });
+});
+
+test('a fleet that was killed is interrupted, and the next run finishes its edits', async () => {
+  const { fleet, json, text, repo, agy } = fleetProject([{ ...does('a', { 'a.out': 'kept' }), fail: 'hang' }]);
+  const terms = { verify: 'grep kept a.out', jobs: [lane('a')] };
+  const running = text(...fleetArgs(terms));
+  const [id] = /fleet-\w+/.exec(String((await once(running.stderr, 'data'))[0])) ?? expect.unreachable();
+  const workspaces = join(agy.env.AGY_GATE_HOME, 'workspaces');
+  await vi.waitUntil(
+    () => existsSync(workspaces) && readdirSync(workspaces, { recursive: true }).join().includes('a.out'),
+    20_000,
+  );
+  running.kill('SIGKILL');
+  await running;
+  expect(await json('fleet', 'status', id)).toMatchObject({ state: 'interrupted', jobs: [{ state: 'interrupted' }] });
+  expect(codes(await json('fleet', 'wait', id))).toEqual(['interrupted']);
+
+  const envelope = { files_changed: [{ path: 'a.out', change: 'created' as const }] };
+  agy.script({ turns: [{ envelope }] });
+  const { exit, jobs } = await fleet(terms);
+  expect([exit, repo.git('show', `${jobs[0].branch}:a.out`)]).toEqual([0, 'kept']);
 });
 
 test('the library reports progress and obeys a signal', async () => {
