@@ -3,12 +3,18 @@ import { expect, test } from 'vitest';
 import { cliJson, codes } from '../support/cli.ts';
 import { does, exits, fleetArgs, fleetProject, lane } from './support.ts';
 
-test('lanes that pass alone can fail together', async () => {
-  const { fleet, repo } = fleetProject([does('a', { 'a.flag': '' }), does('b', { 'b.flag': '' })]);
+test('lanes that pass alone can fail together, and agy can be asked to mend the merge', async () => {
+  const { fleet, repo, agy, json } = fleetProject([does('a', { 'a.flag': '' }), does('b', { 'b.flag': '' })]);
   const result = await fleet({ verify: 'test ! -e a.flag -o ! -e b.flag', jobs: [lane('a'), lane('b')] }, '--combine');
   expect(exits(result)).toEqual({ a: 0, b: 0 });
   expect(result).toMatchObject({ exit: 14, combined: { verdict: 'rejected', exit: 14, lanes: ['a', 'b'] } });
   expect(repo.git('rev-parse', result.combined.branch)).toBe(repo.base);
+
+  agy.script({
+    turns: [{ steps: [{ delete: 'b.flag' }], envelope: { files_changed: [{ path: 'a.flag', change: 'created' }] } }],
+  });
+  expect((await json('continue', result.combined.job, 'Keep only a')).exit).toBe(0);
+  expect(repo.git('diff', '--name-only', repo.base, result.combined.branch)).toBe('a.flag');
 });
 
 test("the merge is an ordinary job, gated by every lane's verifiers, without agy", async () => {

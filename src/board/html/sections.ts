@@ -1,9 +1,11 @@
+import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
 import { type Reason, redactSecrets, succeeded } from '../../../gate/index.ts';
 import { candidateOf, patchOf } from '../../edit/candidate.ts';
 import type { EditPlan } from '../../edit/plan.ts';
 import type { EditResult } from '../../edit/result.ts';
 import type { Attempt } from '../../edit/state.ts';
+import { renderResult } from '../../job/render.ts';
 import { jobResult } from '../../job/status.ts';
 import { readPlan } from '../../job/store.ts';
 import { lastLines, plural } from '../../render/text.ts';
@@ -41,7 +43,8 @@ export async function jobSections(job: string): Promise<Content[]> {
   }
   if (complete && result.kind === 'review') return [common, reviewSections(result as typeof result & ReviewResult)];
   if (complete && result.kind === 'explore') return [common, exploreSections(result as typeof result & ExploreResult)];
-  return common;
+  const answer = complete ? stripVTControlCharacters(await renderResult({ complete, result })) : '';
+  return [common, titled('Answer', answer ? [html`<pre>${await redactSecrets(answer)}</pre>`] : [])];
 }
 
 async function editSections({ job, attempts, branch, state }: EditResult): Promise<Content[]> {
