@@ -5,15 +5,18 @@ import { Exit, Failure, messageOf, readUpTo, usageError } from '../../gate/index
 const LIMIT_BYTES = 1024 * 1024;
 
 export async function readYamlFile<T>(path: string, schema: z.ZodType<T>, code: string): Promise<T> {
+  return parseYaml(await readText(path, code), path, schema, code);
+}
+
+/** The text of a small file that a person wrote. */
+export async function readText(path: string, code: string): Promise<string> {
   const bytes = await readUpTo(path, LIMIT_BYTES, 'file');
   if (bytes.length > LIMIT_BYTES) throw usageError(code, `${path} is larger than 1 MiB.`);
-  let text: string;
   try {
-    text = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw usageError(code, `${path} is not UTF-8. Save it as UTF-8.`);
   }
-  return parseYaml(text, path, schema, code);
 }
 
 /** Parses and validates YAML that a person wrote. Every problem is reported, with its line. */

@@ -1,4 +1,5 @@
 import { Exit, messageOf, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
+import { type Advice, adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';
 import { Job } from './job.ts';
@@ -42,11 +43,20 @@ export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = 
   }
 }
 
+/** Adds to the job's notes, and gives the advice of both stages for its result. */
+function advise(job: Job, outcome: Outcome): { advice?: Advice[] } {
+  const { kind, worker } = job.plan;
+  const afterGate = kind === 'edit' ? adviseAfterGate(outcome, worker.model) : undefined;
+  for (const note of adviceNotes(afterGate)) job.note(note);
+  const advice = [worker.advice, afterGate].filter((each) => each !== undefined);
+  return advice.length > 0 ? { advice } : {};
+}
+
 function conclude(job: Job, complete: boolean, outcome: Outcome): StoredResult {
   const { id, plan, usage, conversation, notes } = job;
   const state = outcome.exit === Exit.cancelled ? 'cancelled' : verdictOf(outcome.exit);
   const common = { job: id, kind: plan.kind, state, usage, conversation_id: conversation } as const;
-  const result: JobResult = { verdict: verdictOf(outcome.exit), ...outcome, ...common, notes };
+  const result: JobResult = { verdict: verdictOf(outcome.exit), ...outcome, ...common, ...advise(job, outcome), notes };
   job.journal.log(`${state} (exit ${outcome.exit})`);
   try {
     writeStored(jobFile(id, 'result.json'), { complete, result });

@@ -3,16 +3,23 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { type Config, isOn, toList, workerSettings } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
+import { type Advice, adviceNotes, adviseBeforeDispatch } from '../models/advice.ts';
+import type { Work } from '../models/demand.ts';
+import type { Selection } from '../models/effort.ts';
+import { splitSlug } from '../models/slug.ts';
+import type { Persona } from '../personas/read.ts';
+import type { JobMode } from '../personas/schema.ts';
+import type { ProfileInputs } from '../profiles/fit.ts';
 
 /** The part of a request that every kind of job shares. Spread it into the kind's own schema. */
 export const workerRequest = {
   ...workerSettings,
-  persona: z.string().optional().describe('A name from `agy-gate personas list`.'),
+  persona: z.string().optional().describe('A name from `agy-gate personas list`, or the path of a Markdown file.'),
   profile: z.string().optional().describe('A name from `agy-gate profiles list`.'),
 };
 
 export type WorkerRequest = z.infer<z.ZodObject<typeof workerRequest>>;
-export type JobMode = 'edit' | 'review' | 'explore' | 'text';
+export type { JobMode };
 
 /** How a job runs agy, fixed before it starts. */
 export interface WorkerPlan {
@@ -21,6 +28,9 @@ export interface WorkerPlan {
   fallback_model?: string;
   /** A persona's text. Each kind of job puts it at the head of its prompt. */
   instructions?: string;
+  persona?: Pick<Persona, 'name' | 'sha256'>;
+  /** Given before dispatch, when the model's tier is known. */
+  advice?: Advice;
   timeout_ms: number;
   idle_ms: number;
   concurrency: number;
@@ -31,17 +41,27 @@ export interface WorkerPlan {
   notes: string[];
 }
 
-/** `subject` is the task or question, from which an effort can be chosen. */
+/** The request is the kind's whole request, so that a profile can check the inputs that it requires. */
 export async function planWorker(
-  request: WorkerRequest,
+  request: WorkerRequest & ProfileInputs,
   config: Config,
-  _job: { mode: JobMode; subject: string },
+  work: Work,
 ): Promise<WorkerPlan> {
+  const persona =
+    (request.persona ?? request.profile) === undefined
+      ? undefined
+      : await (await import('../personas/cast.ts')).castPersona({ ...config, ...request }, work.mode);
+  const { model, effort, notes } = await selectModel(request, config, work);
+  const advised = adviseBeforeDispatch(work, model);
+  const advice = advised.relative_cost === 'unknown' ? undefined : advised;
   const paths = (list: Config['sandbox_read']): string[] =>
     toList(list).map((path) => resolve(homedir(), path.replace(/^~\/?/, '')));
   return {
-    model: request.model ?? config.model,
-    effort: request.effort ?? config.effort,
+    model,
+    effort,
+    instructions: persona?.instructions,
+    persona: persona && { name: persona.name, sha256: persona.sha256 },
+    advice,
     fallback_model: request.fallback_model ?? config.fallback_model,
     timeout_ms: milliseconds(request.timeout ?? config.timeout ?? '30m'),
     idle_ms: milliseconds(request.idle_timeout ?? config.idle_timeout ?? '20m'),
@@ -50,6 +70,15 @@ export async function planWorker(
     sandbox: isOn(request.sandbox ?? config.sandbox)
       ? { read: paths(config.sandbox_read), write: paths(config.sandbox_write), env: toList(config.pass_env) }
       : undefined,
-    notes: [],
+    // A task that shows no sign either way is no ground for questioning the user's choice.
+    notes: [...notes, ...(advice?.tier === 'standard' ? [] : adviceNotes(advice))],
   };
+}
+
+async function selectModel(request: WorkerRequest, config: Config, work: Work): Promise<Selection> {
+  const model = request.model ?? config.model;
+  // A flag outranks the configuration, also where the flag's effort is part of a slug.
+  const effort = request.effort ?? (splitSlug(request.model ?? '').effort ? undefined : config.effort);
+  if (effort === undefined) return { model, notes: [] };
+  return (await import('../models/effort.ts')).selectEffort(model, effort, work);
 }
