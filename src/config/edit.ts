@@ -73,7 +73,8 @@ function removePair(document: Document, map: YAMLMap, key: string): void {
 function parseValue(key: keyof Config, words: string[]): unknown {
   const [word = ''] = words;
   const readings: unknown[] = words.length === 1 ? [word] : [words];
-  if (words.length === 1 && /^(true|false|\d{1,9})$/.test(word)) readings.push(word === 'true' || (word !== 'false' && Number(word)));
+  if (words.length === 1 && /^(true|false|\d{1,9})$/.test(word))
+    readings.push(word === 'true' || (word !== 'false' && Number(word)));
   const results = readings.map((reading) => UserConfigSchema.shape[key].safeParse(reading));
   const accepted = results.find(({ success }) => success);
   if (accepted) return accepted.data;

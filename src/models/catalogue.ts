@@ -32,11 +32,21 @@ const CacheSchema = z.object({
 });
 
 /** The account's models. agy is asked once a day, and whenever its version changes. */
-export async function models({ refresh = false, signal }: { refresh?: boolean; signal?: AbortSignal } = {}): Promise<Catalogue> {
+export async function models({
+  refresh = false,
+  signal,
+}: {
+  refresh?: boolean;
+  signal?: AbortSignal;
+} = {}): Promise<Catalogue> {
   const agy = await currentAgy();
   const file = join(stateFolder('cache'), 'models.json');
   const cache = refresh ? undefined : readCached(file, CacheSchema);
-  if (cache?.bin === agy.bin && cache.agy_version === agy.version && Math.abs(Date.now() - cache.listed_at) < FRESH_MS) {
+  if (
+    cache?.bin === agy.bin &&
+    cache.agy_version === agy.version &&
+    Math.abs(Date.now() - cache.listed_at) < FRESH_MS
+  ) {
     return { agy_version: agy.version, cached: true, models: describeModels(cache.models) };
   }
   const listed = await listModels(agy, signal);

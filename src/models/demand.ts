@@ -25,7 +25,8 @@ const SHORT_CHARACTERS = 500;
 /** The first rule that applies wins, so a sign of difficulty outweighs a sign of ease. */
 export function demandOf({ mode, subject }: Work): Demand {
   const subtle = SUBTLE.exec(subject)?.[0];
-  if (subtle) return { effort: 'high', tier: 'strong', reason: `the task mentions "${subtle}", which is seldom simple` };
+  if (subtle)
+    return { effort: 'high', tier: 'strong', reason: `the task mentions "${subtle}", which is seldom simple` };
   if (mode === 'review') return { effort: 'high', tier: 'standard', reason: 'no test catches what a review misses' };
   if (mode === 'edit' && subject.length > LONG_CHARACTERS) {
     return { effort: 'high', tier: 'standard', reason: 'the task is long' };

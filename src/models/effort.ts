@@ -43,7 +43,10 @@ async function lookUp(model: string): Promise<KnownModel | undefined> {
   const isIt = (known: KnownModel): boolean => known.base === base;
   try {
     const catalogue = await models();
-    return catalogue.models.find(isIt) ?? (catalogue.cached ? (await models({ refresh: true })).models.find(isIt) : undefined);
+    return (
+      catalogue.models.find(isIt) ??
+      (catalogue.cached ? (await models({ refresh: true })).models.find(isIt) : undefined)
+    );
   } catch (error) {
     // The job meets the same failure, and is the better place to report it.
     if (error instanceof Failure) return undefined;

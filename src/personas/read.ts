@@ -30,7 +30,10 @@ export async function readPersona(path: string): Promise<Persona> {
   const { name, description, modes, evidence, receipt } = parseYaml(yaml, file, PersonaFrontMatterSchema, CODE);
   const instructions = text.slice(head.length).trim();
   if (instructions === '' || Buffer.byteLength(instructions) > INSTRUCTIONS_LIMIT_BYTES) {
-    throw usageError(CODE, `${file} needs 1 to ${INSTRUCTIONS_LIMIT_BYTES} bytes of instructions below its front matter.`);
+    throw usageError(
+      CODE,
+      `${file} needs 1 to ${INSTRUCTIONS_LIMIT_BYTES} bytes of instructions below its front matter.`,
+    );
   }
   await requireEvidence(file, evidence, receipt);
   return {

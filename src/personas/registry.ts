@@ -19,7 +19,8 @@ const MARKDOWN = /\.md$/i;
 
 /** A persona by its name, or by the path of its file. A repository's are never picked up unasked. */
 export async function findPersona(nameOrPath: string): Promise<RegisteredPersona> {
-  if (nameOrPath.includes('/') || MARKDOWN.test(nameOrPath)) return { ...(await readPersona(nameOrPath)), source: 'file' };
+  if (nameOrPath.includes('/') || MARKDOWN.test(nameOrPath))
+    return { ...(await readPersona(nameOrPath)), source: 'file' };
   const all = entries();
   const entry = all.findLast(({ name }) => name === nameOrPath.toLowerCase());
   if (entry) return load(entry, all);
@@ -28,7 +29,9 @@ export async function findPersona(nameOrPath: string): Promise<RegisteredPersona
 }
 
 /** The named personas, or else all that are built in or the user's. One that is faulty does not hide the rest. */
-export async function listPersonas(names: string[] = []): Promise<{ personas: RegisteredPersona[]; problems: Reason[] }> {
+export async function listPersonas(
+  names: string[] = [],
+): Promise<{ personas: RegisteredPersona[]; problems: Reason[] }> {
   const all = entries();
   const results = await Promise.allSettled(
     names.length > 0 ? names.map(findPersona) : all.map((entry) => load(entry, all)),

@@ -27,7 +27,8 @@ export const SHAPES: Record<Profile['path_shape'], { rule: string; fits(glob: st
 /** A profile only ever refuses a job. It adds nothing to the job's terms. */
 export function requireFit({ name, requires, path_shape }: Profile, inputs: ProfileInputs): void {
   const missing = requires.filter((input) => !INPUTS[input].isIn(inputs)).map((input) => INPUTS[input].flag);
-  if (missing.length > 0) throw usageError('profile_input_missing', `The ${name} profile needs ${missing.join(' and ')}.`);
+  if (missing.length > 0)
+    throw usageError('profile_input_missing', `The ${name} profile needs ${missing.join(' and ')}.`);
   const { rule, fits } = SHAPES[path_shape];
   const misfit = toList(inputs.only).find((glob) => !fits(glob));
   if (misfit === undefined) return;

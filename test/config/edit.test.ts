@@ -31,7 +31,13 @@ test('gives each key its type, and loses no concurrent change', async () => {
   start();
   const words = { verify: ['true'], network: ['false'], 'pool-size': ['0'], sandbox: ['off'], only: ['a', 'b'] };
   await Promise.all(Object.entries(words).map(([key, value]) => setSetting(key, value)));
-  expect(await loadConfig()).toEqual({ verify: 'true', network: false, pool_size: 0, sandbox: 'off', only: ['a', 'b'] });
+  expect(await loadConfig()).toEqual({
+    verify: 'true',
+    network: false,
+    pool_size: 0,
+    sandbox: 'off',
+    only: ['a', 'b'],
+  });
 });
 
 test('any command survives being saved', async () => {

@@ -66,7 +66,9 @@ test("suggests a dearer model only for a failure that is the model's own", () =>
 test('a job runs and repairs on the matched model, and its advice is only reported', async () => {
   const { run, agy } = project([writes({ 'a.txt': 'x' }), writes({ 'a.txt': 'y' })]);
   const result = await run('--verify', 'grep old a.txt', '--repairs', '1', '--model', FLASH, '--effort', 'low');
-  expect(agy.calls().map(({ model, argv }) => [model, argv.includes('--effort')])).toEqual(Array(2).fill([`${FLASH}-low`, false]));
+  expect(agy.calls().map(({ model, argv }) => [model, argv.includes('--effort')])).toEqual(
+    Array(2).fill([`${FLASH}-low`, false]),
+  );
   expect(result.advice.at(-1)).toMatchObject({ stage: 'after_gate', tier: 'standard', applied: false });
   expect([result.exit, result.notes.at(-1)]).toEqual([14, expect.stringContaining('(dearer)')]);
 });

@@ -20,7 +20,10 @@ const read = (text: string) => {
 test('ships seven personas, all offline-only, of which two may edit', async () => {
   const { personas, problems } = await listPersonas();
   expect([personas.length, problems]).toEqual([7, []]);
-  expect(personas.filter(({ read_only }) => !read_only).map(({ name }) => name)).toEqual(['bulk-test-writer', 'implementer']);
+  expect(personas.filter(({ read_only }) => !read_only).map(({ name }) => name)).toEqual([
+    'bulk-test-writer',
+    'implementer',
+  ]);
   for (const each of personas) {
     expect(each).toMatchObject({ evidence: 'offline-only', sha256: sha256(readFileSync(each.file)) });
   }

@@ -18,7 +18,18 @@ test('each profile names a persona that may do its mode, and can hold nothing th
 });
 
 test('tells the shapes of paths apart', () => {
-  const tests = ['test', './tests/**', 'packages/*/test/', '**/*.test.ts', '**/*.{test,spec}.*', '**/*_test.go', '**/test_*.py', 'src/test/java', 'spec/', '**/__tests__/**'];
+  const tests = [
+    'test',
+    './tests/**',
+    'packages/*/test/',
+    '**/*.test.ts',
+    '**/*.{test,spec}.*',
+    '**/*_test.go',
+    '**/test_*.py',
+    'src/test/java',
+    'spec/',
+    '**/__tests__/**',
+  ];
   const sources = ['src', 'src/**/*.ts', '{src,test}/', 'latest/', 'src/contest.ts', '**/*.py', '*'];
   const everything = ['.', './', '**', '**/*', '**/*.*'];
   const all = [...tests, ...sources, ...everything];

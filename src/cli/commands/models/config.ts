@@ -28,7 +28,9 @@ export const define: Define = (command) => {
       const settings = await readSettings(findRoot('.')).catch(() => []);
       const overridden = settings.some((setting) => setting.key === key && setting.source === 'repository');
       const caveat = overridden ? ` Here, ${REPOSITORY_CONFIG} overrides it.` : '';
-      finish(set, { ...PASSED, key, value, file: userConfigFile() }, ({ file }) => oneLine(`Set ${key} in ${file}.${caveat}`));
+      finish(set, { ...PASSED, key, value, file: userConfigFile() }, ({ file }) =>
+        oneLine(`Set ${key} in ${file}.${caveat}`),
+      );
     });
 
   const unset = command.command('unset').description('Remove a setting from your own file');

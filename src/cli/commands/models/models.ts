@@ -22,9 +22,16 @@ export const define: Define = (command) => {
 };
 
 function render({ models, advice }: Catalogue & { advice?: Advice }): string {
-  const rows = models.map(({ slug, efforts, tier, label }) => [slug, efforts.join(', ') || 'none', tier ?? 'unknown', label]);
+  const rows = models.map(({ slug, efforts, tier, label }) => [
+    slug,
+    efforts.join(', ') || 'none',
+    tier ?? 'unknown',
+    label,
+  ]);
   const listing = table(['MODEL', 'EFFORTS', 'TIER', 'NAME'], rows);
   if (!advice) return listing;
   const inTier = models.filter(({ tier }) => tier === advice.tier).map(({ slug }) => slug);
-  return [listing, '', oneLine(describeAdvice(advice)), oneLine(`In that tier: ${inTier.join(', ') || 'none'}`)].join('\n');
+  return [listing, '', oneLine(describeAdvice(advice)), oneLine(`In that tier: ${inTier.join(', ') || 'none'}`)].join(
+    '\n',
+  );
 }

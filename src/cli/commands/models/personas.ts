@@ -40,11 +40,26 @@ function summary({ instructions: _, ...rest }: RegisteredPersona): Summary {
 function renderList(personas: Summary[]): string {
   return table(
     ['PERSONA', 'MODES', 'EVIDENCE', 'SHA-256', 'PURPOSE'],
-    personas.map((each) => [each.name, each.modes.join(', '), each.evidence, each.sha256.slice(0, 8), each.description]),
+    personas.map((each) => [
+      each.name,
+      each.modes.join(', '),
+      each.evidence,
+      each.sha256.slice(0, 8),
+      each.description,
+    ]),
   );
 }
 
-function renderOne({ name, description, modes, read_only, evidence, file, sha256, instructions }: RegisteredPersona): string {
+function renderOne({
+  name,
+  description,
+  modes,
+  read_only,
+  evidence,
+  file,
+  sha256,
+  instructions,
+}: RegisteredPersona): string {
   const allowed = `${modes.join(', ')}${read_only ? ' (read-only)' : ''}`;
   return `${fields({ persona: name, purpose: description, modes: allowed, evidence, file, sha256 })}\n\n${printable(instructions)}`;
 }

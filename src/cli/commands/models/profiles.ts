@@ -23,6 +23,20 @@ function renderList({ profiles }: { profiles: Profile[] }): string {
 
 function renderOne({ name, description, mode, persona, path_shape, requires }: Profile): string {
   const task = mode === 'edit' ? ['"TASK"'] : [];
-  const usage = ['agy-gate', COMMAND_OF[mode], ...task, '--profile', name, ...requires.map((each) => INPUTS[each].flag)];
-  return fields({ profile: name, purpose: description, mode, persona, paths: SHAPES[path_shape].rule, usage: usage.join(' ') });
+  const usage = [
+    'agy-gate',
+    COMMAND_OF[mode],
+    ...task,
+    '--profile',
+    name,
+    ...requires.map((each) => INPUTS[each].flag),
+  ];
+  return fields({
+    profile: name,
+    purpose: description,
+    mode,
+    persona,
+    paths: SHAPES[path_shape].rule,
+    usage: usage.join(' '),
+  });
 }

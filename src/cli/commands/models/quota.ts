@@ -12,7 +12,12 @@ export const define: Define = (command) => {
 
 function render({ groups }: { groups: QuotaGroup[] }): string {
   const rows = groups.flatMap(({ name, buckets }) =>
-    buckets.map((bucket) => [name, bucket.window ?? bucket.name, percent(bucket.remaining_fraction), until(bucket.reset_time)]),
+    buckets.map((bucket) => [
+      name,
+      bucket.window ?? bucket.name,
+      percent(bucket.remaining_fraction),
+      until(bucket.reset_time),
+    ]),
   );
   return table(['MODELS', 'WINDOW', 'LEFT', 'RESETS IN'], rows);
 }
