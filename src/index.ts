@@ -26,5 +26,7 @@ export type { JobState, JobStatus } from './job/record.ts';
 export { jobResult, jobStatus, listJobs, waitForJob } from './job/status.ts';
 export { runJob, supervise, type Watcher } from './job/supervise.ts';
 export * from './models/index.ts';
+export { receiptAsMarkdown, receiptAsStatement } from './receipt/render.ts';
+export { type ReceiptCheck, type ReceiptRequest, verifyReceipt } from './receipt/verify.ts';
 export * from './review/index.ts';
 export * from './tasks/index.ts';

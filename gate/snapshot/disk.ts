@@ -42,6 +42,8 @@ function typeOf(entry: Dirent<string | Buffer>): Item['type'] {
 export function statWithin(root: string): (path: string) => Stats | undefined {
   const folders = new Map([['.', true]]);
   const stat = (path: string): Stats | undefined => {
+    // A forged tree can hold such a name.
+    if (/(^|\/)\.\.?(\/|$)/.test(path)) return undefined;
     const parent = posix.dirname(path);
     if (!folders.has(parent)) folders.set(parent, stat(parent)?.isDirectory() ?? false);
     return folders.get(parent) ? lstatIfPresent(onDisk(root, path)) : undefined;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { describeIssues, usageError } from '../../gate/index.ts';
+import { describeIssues, type Git, readObjects, usageError } from '../../gate/index.ts';
 import { configFolder } from '../state/folders.ts';
 import { type Config, looseningKeys, RepositoryConfigSchema, UserConfigSchema } from './schema.ts';
 
@@ -13,18 +13,30 @@ export function userConfigFile(): string {
 
 /** The user's file, overridden key by key by the one in the working files at `root`, if given. */
 export async function loadConfig(root?: string): Promise<Config> {
-  const user = await readIfPresent(userConfigFile(), UserConfigSchema);
-  if (root === undefined) return { ...user };
+  if (root === undefined) return { ...(await readIfPresent(userConfigFile(), UserConfigSchema)) };
   const file = join(root, REPOSITORY_CONFIG);
-  const repository = await readIfPresent(file, RepositoryConfigSchema);
+  return overUserConfig(await readIfPresent(file, RepositoryConfigSchema), file);
+}
+
+/** Like `loadConfig`, but from a tree that precedes the change being judged, which must not set its own terms. */
+export async function loadConfigAt(git: Git, tree: string): Promise<Config> {
+  const [bytes] = await readObjects(git, [`${tree}:${REPOSITORY_CONFIG}`]);
+  const name = `The base's ${REPOSITORY_CONFIG}`;
+  if (!bytes) return loadConfig();
+  const { decodeText, parseYaml } = await import('./yaml.ts');
+  return overUserConfig(
+    parseYaml(decodeText(bytes, name, 'bad_config'), name, RepositoryConfigSchema, 'bad_config'),
+    name,
+  );
+}
+
+async function overUserConfig(repository: Config | undefined, name: string): Promise<Config> {
   const [key] = looseningKeys(repository ?? {});
-  if (key !== undefined) {
-    throw usageError(
-      'bad_config',
-      `${file} may not loosen the sandbox. Move \`${key}\` to ${userConfigFile()}, or use the flag.`,
-    );
-  }
-  return { ...user, ...repository };
+  if (key === undefined) return { ...(await loadConfig()), ...repository };
+  throw usageError(
+    'bad_config',
+    `${name} may not loosen the sandbox. Move \`${key}\` to ${userConfigFile()}, or use the flag.`,
+  );
 }
 
 /** Validates a request from flags, the library or a tool call, leaving out what was not given. */

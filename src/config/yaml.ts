@@ -10,7 +10,10 @@ export async function readYamlFile<T>(path: string, schema: z.ZodType<T>, code: 
 
 /** The text of a small file that a person wrote. */
 export async function readText(path: string, code: string): Promise<string> {
-  const bytes = await readUpTo(path, LIMIT_BYTES, 'file');
+  return decodeText(await readUpTo(path, LIMIT_BYTES, 'file'), path, code);
+}
+
+export function decodeText(bytes: Uint8Array, path: string, code: string): string {
   if (bytes.length > LIMIT_BYTES) throw usageError(code, `${path} is larger than 1 MiB.`);
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);

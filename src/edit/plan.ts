@@ -15,7 +15,7 @@ import {
   validatePolicy,
 } from '../../gate/index.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
-import { toList } from '../config/schema.ts';
+import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import type { JobPlan } from '../job/kind.ts';
 import { planWorker } from '../job/worker-plan.ts';
@@ -46,6 +46,8 @@ export interface EditPlan extends JobPlan {
 export interface SharedBase {
   repository: Repository;
   base: Commit;
+  /** In place of the configuration in the working files. */
+  config?: Config;
 }
 
 /** Fixes everything that the verdict will rest on, before any worker starts. */
@@ -60,7 +62,10 @@ export async function planEdit(given: EditRequest, shared?: SharedBase): Promise
     );
   }
   const root = shared?.repository.root ?? requireRoot(request.repo);
-  const [repository, config] = await Promise.all([shared?.repository ?? openRepository(root), loadConfig(root)]);
+  const [repository, config] = await Promise.all([
+    shared?.repository ?? openRepository(root),
+    shared?.config ?? loadConfig(root),
+  ]);
   const settings = { ...config, ...request };
   const policy: Policy = {
     only: toList(settings.only),

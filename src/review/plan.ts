@@ -1,18 +1,14 @@
-import { mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join, relative } from 'node:path';
+import { realpathSync } from 'node:fs';
+import { relative } from 'node:path';
 import {
-  Failure,
   openRepository,
   type Repository,
-  readObjects,
   redactSecrets,
-  removeTree,
   requireRoot,
   unlessMissing,
   usageError,
 } from '../../gate/index.ts';
-import { loadConfig, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
+import { loadConfig, loadConfigAt, parseRequest } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { JobPlan } from '../job/kind.ts';
 import { planWorker } from '../job/worker-plan.ts';
@@ -92,22 +88,8 @@ async function redacted(text: string | undefined): Promise<string | undefined> {
 }
 
 /** A change must not configure its own review, so the repository's file is taken from a tree that precedes it. */
-async function trustedConfig(repository: Repository | undefined, tree: string | undefined): Promise<Config> {
-  const name = `${tree}:${REPOSITORY_CONFIG}`;
-  const [content] = repository ? await readObjects(repository.git, [name]) : [];
-  if (!content) return loadConfig();
-  const folder = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  const file = join(folder, REPOSITORY_CONFIG);
-  try {
-    writeFileSync(file, content);
-    return await loadConfig(folder);
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    const said = error.reasons.map(({ path, message }) => [path, message].filter(Boolean).join(': ')).join('\n');
-    throw usageError('bad_config', said.replaceAll(file, `the base's ${REPOSITORY_CONFIG}`));
-  } finally {
-    removeTree(folder);
-  }
+function trustedConfig(repository: Repository | undefined, tree: string | undefined): Promise<Config> {
+  return repository && tree ? loadConfigAt(repository.git, tree) : loadConfig();
 }
 
 async function foldersOf(repository: Repository | undefined): Promise<string[]> {

@@ -11,5 +11,14 @@ export const group: CommandGroup = {
       ],
       load: async () => (await import('./check.ts')).define,
     },
+    {
+      name: 'receipt',
+      summary: 'Show a receipt, or check it against a commit',
+      examples: [
+        'agy-gate receipt show parser-tests-3f2a --format markdown',
+        'agy-gate receipt verify receipt.json --repo . --rerun --base origin/main --verify "npm test"',
+      ],
+      load: async () => (await import('./receipt.ts')).define,
+    },
   ],
 };

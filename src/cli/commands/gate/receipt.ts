@@ -1,0 +1,88 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { PASSED, type Receipt, readReceipt, usageError } from '../../../../gate/index.ts';
+import { readEditState } from '../../../edit/state.ts';
+import { resolveJob } from '../../../job/store.ts';
+import { receiptAsMarkdown, receiptAsStatement, receiptAsText } from '../../../receipt/render.ts';
+import { type ReceiptCheck, verifyReceipt } from '../../../receipt/verify.ts';
+import { commandLines, section } from '../../../render/judgement.ts';
+import { reasonLines } from '../../../render/reasons.ts';
+import { oneLine } from '../../../render/text.ts';
+import { type Define, finish } from '../../command.ts';
+import { interruptSignal } from '../../interrupt.ts';
+import { requestFrom } from '../../jobs.ts';
+import { addPolicyOptions, repeatable, repoOption, sandboxOption } from '../../options.ts';
+
+const FORMATS = {
+  text: receiptAsText,
+  markdown: receiptAsMarkdown,
+  github: receiptAsMarkdown,
+  'in-toto': (receipt: Receipt) => JSON.stringify(receiptAsStatement(receipt), null, 2),
+};
+
+export const define: Define = (command) => {
+  defineShow(command.command('show').description('Print a receipt'));
+  defineVerify(command.command('verify').description('Check that a commit is the tree that a receipt passed'));
+};
+
+function defineShow(command: Command): void {
+  command
+    .argument('<file>', 'a receipt, or a job for its latest one')
+    .addOption(
+      new Option('--format <format>', 'github also adds it to the step summary')
+        .choices(Object.keys(FORMATS))
+        .default('text'),
+    )
+    .action(async (file: string, { format }: { format: keyof typeof FORMATS }) => {
+      const receipt = await readReceipt(receiptPath(file));
+      const text = FORMATS[format](receipt);
+      const summary = process.env.GITHUB_STEP_SUMMARY;
+      if (format === 'github' && summary) appendFileSync(summary, `${text}\n`);
+      finish(command, { ...PASSED, receipt }, () => text);
+    });
+}
+
+function defineVerify(command: Command): void {
+  command
+    .argument('<file>', 'a receipt, or a job for its latest one')
+    .addOption(repoOption())
+    .option('--commit <ref>', "the commit (default: HEAD, or the job's branch while HEAD is still at the base)")
+    .option(
+      '--rerun',
+      'gate it afresh with the options below and your configuration, never with commands from the receipt',
+    )
+    .option(
+      '--base <ref>',
+      "the commit that the change starts from, and whose configuration is used (default: the receipt's)",
+    );
+  addPolicyOptions(command)
+    .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
+    .option('--timeout <time>', 'deadline for the rerun (default: 30m)')
+    .option('--network', 'give the verifiers the network')
+    .addOption(sandboxOption('confine setup and verifiers (default: on)'))
+    .action(async (file: string, flags: { repo?: string; commit?: string; base?: string; rerun?: boolean }) => {
+      const terms = requestFrom(flags, 'repo', 'commit', 'base', 'rerun');
+      if (!flags.rerun && Object.keys(terms).length > 0) throw usageError('usage', 'Those options need --rerun.');
+      const request = { ...flags, file: receiptPath(file), rerun: flags.rerun ? terms : undefined };
+      finish(command, await verifyReceipt(request, { signal: interruptSignal() }), render);
+    });
+}
+
+function receiptPath(name: string): string {
+  if (existsSync(name) || /[./]/.test(name)) return name;
+  const receipt = readEditState(resolveJob(name)).attempts.findLast((attempt) => attempt.receipt)?.receipt;
+  if (receipt === undefined) throw usageError('no_receipt', `${name} has no receipt. Only a judged edit has one.`);
+  return receipt;
+}
+
+function render({ exit, reasons, commit, rerun, verifiers, notes }: ReceiptCheck): string {
+  const success = rerun ? 'and it passes here too.' : 'The receipt is unsigned; --rerun checks its claim afresh.';
+  return [
+    exit === 0
+      ? `Commit ${commit} is the receipt's tree${rerun ? ',' : '.'} ${success}`
+      : `Not verified (exit ${exit}).`,
+    ...section('Why', reasonLines(reasons)),
+    ...section('Checks', commandLines(verifiers)),
+    ...section('Notes', notes.map(oneLine)),
+  ].join('\n');
+}

@@ -1,0 +1,89 @@
+import prettyMs from 'pretty-ms';
+import { type Receipt, succeeded } from '../../gate/index.ts';
+import { changeLines, commandLines, headline, section } from '../render/judgement.ts';
+import { markdownText } from '../render/markdown.ts';
+import { reasonLines } from '../render/reasons.ts';
+import { capped, oneLine, plural } from '../render/text.ts';
+
+const UNSIGNED =
+  'This receipt is unsigned, so anyone could have written it. `agy-gate receipt verify --rerun` checks it afresh.';
+
+function facts({
+  base,
+  tree,
+  policy,
+  sandbox,
+  envelope_sha256,
+  job,
+  worker,
+  created_at,
+  gate_version,
+}: Receipt): [string, string][] {
+  const rows: [string, string | undefined][] = [
+    ['job', job?.id],
+    ['base', base],
+    ['tree', tree],
+    ['only', policy.only.join(' ') || 'any path'],
+    ['allow', policy.allow.join(' ')],
+    ['protect', policy.protect.join(' ')],
+    ['unprotect', policy.unprotect.join(' ')],
+    ['setup', job?.setup.join('; ')],
+    ['proofs', job && [...job.prove, ...(job.holdout ? ['holdout'] : [])].join(', ')],
+    ['sandbox', sandbox],
+    ['envelope', `sha256:${envelope_sha256}`],
+    [
+      'worker',
+      worker &&
+        `agy ${worker.agy_version}, ${worker.model ?? 'default model'}, ${plural(worker.usage.total_tokens ?? 0, 'token')}`,
+    ],
+    ['written', `${created_at} by agy-gate ${gate_version}`],
+  ];
+  return rows.filter((row): row is [string, string] => Boolean(row[1]));
+}
+
+export function receiptAsText(receipt: Receipt): string {
+  return [
+    headline(receipt.verdict, receipt.exit),
+    ...facts(receipt).map(([name, value]) => `  ${name.padEnd(10)}${oneLine(value)}`),
+    ...section('Why', reasonLines(receipt.reasons)),
+    ...section('Changes', changeLines(receipt.changes)),
+    ...section('Checks', commandLines(receipt.verifiers)),
+    '',
+    UNSIGNED,
+  ].join('\n');
+}
+
+export function receiptAsMarkdown(receipt: Receipt): string {
+  const row = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
+  const table = (head: string[], rows: string[][]): string =>
+    [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
+  const list = (items: string[]): string =>
+    capped(items, 100)
+      .map((item) => `- ${markdownText(item)}`)
+      .join('\n');
+  const checks = receipt.verifiers.map((run) => [
+    run.command,
+    succeeded(run) ? 'passed' : run.timed_out ? 'timed out' : `exit ${run.exit}`,
+    prettyMs(run.duration_ms),
+  ]);
+  return [
+    `## agy-gate: ${receipt.verdict} (exit ${receipt.exit})`,
+    list(receipt.reasons.map(({ path, message }) => (path ? `${path}: ${message}` : message))),
+    checks.length > 0 && table(['Verifier', 'Result', 'Time'], checks),
+    list(receipt.changes.map(({ path, change }) => `${change} ${path}`)),
+    table(['Term', 'Value'], facts(receipt)),
+    UNSIGNED,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+/** An in-toto Statement v1 about the git tree, for a signer such as cosign to wrap. */
+export function receiptAsStatement(receipt: Receipt): object {
+  return {
+    _type: 'https://in-toto.io/Statement/v1',
+    subject: [{ name: 'candidate', digest: { gitTree: receipt.tree } }],
+    predicateType: 'urn:agy-gate:receipt:v1',
+    predicate: receipt,
+  };
+}

@@ -1,0 +1,119 @@
+import {
+  type Commit,
+  Exit,
+  type Outcome,
+  openRepository,
+  PASSED,
+  type Receipt,
+  type Repository,
+  readReceipt,
+  requireRoot,
+  resolveCommit,
+  succeeded,
+  usageError,
+} from '../../gate/index.ts';
+import { loadConfig, loadConfigAt } from '../config/load.ts';
+import type { Config } from '../config/schema.ts';
+import { planEdit } from '../edit/plan.ts';
+import type { EditRequest } from '../edit/request.ts';
+import type { EditResult } from '../edit/result.ts';
+import { discardJob } from '../job/cleanup.ts';
+import { runJob, type Watcher } from '../job/supervise.ts';
+import { branchOf } from '../workspace/refs.ts';
+
+export interface ReceiptRequest {
+  file: string;
+  repo?: string;
+  /** Default: HEAD, or the job's own branch while HEAD has not moved past the base. */
+  commit?: string;
+  /** What the change is measured from. Default: the receipt's word for it. */
+  base?: string;
+  /** Gates the commit afresh on these terms and the configuration's. Nothing is taken from the receipt. */
+  rerun?: Omit<EditRequest, 'task' | 'repo' | 'base'>;
+}
+
+export interface ReceiptCheck extends Outcome {
+  commit: string;
+  tree: string;
+  rerun: boolean;
+  verifiers: EditResult['attempts'][number]['verifiers'];
+  notes: string[];
+}
+
+const DEFAULT_BRANCHES = [
+  'refs/remotes/origin/HEAD',
+  'refs/remotes/origin/main',
+  'refs/remotes/origin/master',
+  'refs/heads/main',
+  'refs/heads/master',
+];
+
+/** Checks that a commit is the tree that a receipt passed. */
+export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher): Promise<ReceiptCheck> {
+  const receipt = await readReceipt(request.file);
+  const repository = await openRepository(requireRoot(request.repo));
+  const commit = await requireCommit(repository, request.commit ?? (await defaultCommit(repository, receipt)));
+  const found = { commit: commit.id, tree: commit.tree, rerun: false, verifiers: [], notes: [] };
+  if (commit.tree !== receipt.tree) {
+    const message = `Commit ${commit.id} is tree ${commit.tree}, but the receipt is for ${receipt.tree}. Name another with --commit.`;
+    return { exit: Exit.scope, reasons: [{ code: 'tree_mismatch', message }], ...found };
+  }
+  if (!request.rerun) return { ...recordedOutcome(receipt), ...found };
+
+  const base = await requireCommit(repository, request.base ?? receipt.base);
+  const trusted = request.base !== undefined || (await isMerged(repository, base.id));
+  const notes = trusted
+    ? []
+    : ["The base is only the receipt's word, and not on the default branch. Name yours with --base."];
+  const config: Config = trusted ? await loadConfigAt(repository.git, base.tree) : await loadConfig();
+  const plan = await planEdit({ ...request.rerun, task: `Recheck ${commit.id}` }, { repository, base, config });
+  const result = await runJob({ ...plan, supplied: commit.tree } as typeof plan, watcher);
+  await discardJob(result.job);
+  const last = (result as Partial<EditResult>).attempts?.at(-1);
+  const rerun = { ...found, rerun: true, verifiers: last?.verifiers ?? [], notes: [...notes, ...result.notes] };
+  if (result.exit !== Exit.passed || last?.tree === commit.tree)
+    return { exit: result.exit, reasons: result.reasons, ...rerun };
+  return {
+    exit: Exit.scope,
+    reasons: [{ code: 'tree_mismatch', message: 'The commit does not check out as its own tree.' }],
+    ...rerun,
+  };
+}
+
+/** A receipt that records anything short of a whole pass vouches for nothing. */
+function recordedOutcome({ verdict, exit, reasons, policy, verifiers }: Receipt): Outcome {
+  const whole = verifiers.length > 0 && verifiers.length === policy.verify.length && verifiers.every(succeeded);
+  if (verdict === 'passed' && exit === Exit.passed && reasons.length === 0 && whole) return PASSED;
+  const known = Object.values(Exit).find((code) => code === exit && code !== Exit.passed);
+  const message =
+    verdict === 'passed'
+      ? 'The receipt says passed, but its own evidence does not.'
+      : `The receipt's verdict is ${verdict}.`;
+  return { exit: known ?? Exit.inconclusive, reasons: [{ code: 'not_passed', message }, ...reasons] };
+}
+
+async function defaultCommit(repository: Repository, { job, base }: Receipt): Promise<string> {
+  const branch = job && `refs/heads/${branchOf(job.id)}`;
+  const tip = branch ? await resolveCommit(repository, branch) : undefined;
+  if (!job || !tip || !(await isAncestor(repository, 'HEAD', base))) return 'HEAD';
+  // The branch is still at the base when the job did not pass.
+  return tip.id === base ? job.commit : tip.id;
+}
+
+async function isMerged(repository: Repository, commit: string): Promise<boolean> {
+  for (const branch of DEFAULT_BRANCHES) if (await isAncestor(repository, commit, branch)) return true;
+  return false;
+}
+
+async function isAncestor({ git }: Repository, older: string, newer: string): Promise<boolean> {
+  return (await git.run(['merge-base', '--is-ancestor', older, newer], { answers: [1, 128] })).exitCode === 0;
+}
+
+async function requireCommit(repository: Repository, name: string): Promise<Commit> {
+  const commit = await resolveCommit(repository, name);
+  if (commit) return commit;
+  throw usageError(
+    'unknown_commit',
+    `${name} is not a commit in ${repository.root}. Fetch it first: git fetch origin ${name}`,
+  );
+}
