@@ -1,4 +1,7 @@
-import { type Change, type Checkout, Exit, kindOf, type Outcome } from '../../gate/index.ts';
+import { join } from 'node:path';
+import { type Change, type Checkout, Exit, kindOf, type Outcome, sha256 } from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
+import { saveReceipt } from '../receipt/save.ts';
 import { commitTree, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
 import type { EditPlan } from './plan.ts';
 import type { Attempt, EditState } from './state.ts';
@@ -34,7 +37,28 @@ function commitMessage(job: string, { title, task }: EditPlan): string {
   return [subject, ...(subject === task.trim() ? [] : [task.trim()]), `Agy-Gate-Job: ${job}`].join('\n\n');
 }
 
-/** Whether the job's branch is at a commit of ours, rather than one that the user has added. */
-export function isOwnCommit(commit: string, { base }: EditPlan, { attempts }: EditState): boolean {
-  return commit === base.id || attempts.some((attempt) => attempt.commit === commit);
+/** Gives the receipt's path. `turn` is absent for a tree that no worker made. */
+export async function writeAttemptReceipt(
+  job: Job<EditPlan>,
+  attempt: Attempt,
+  envelope: string,
+  turn?: { model?: string },
+): Promise<string> {
+  const { base, policy, worker, setup, prove, holdout, network } = job.plan;
+  // An attempt is judged again after a crash, and a receipt is never overwritten.
+  const path = join(job.folder, `receipt-${attempt.attempt}-${Date.now().toString(36)}.json`);
+  const terms = { setup, prove, holdout: holdout !== undefined, network: network || !worker.sandbox };
+  await saveReceipt(
+    path,
+    { ...attempt, base: base.id, policy, envelope_sha256: sha256(envelope), sandbox: worker.sandbox ? 'on' : 'off' },
+    {
+      job: { id: job.id, commit: attempt.commit, ...terms },
+      worker: turn && {
+        agy_version: (await job.agy()).version,
+        model: turn.model ?? worker.model ?? null,
+        usage: { ...job.usage },
+      },
+    },
+  );
+  return path;
 }

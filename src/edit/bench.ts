@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import {
   type Checkout,
   runShell,
@@ -34,7 +34,8 @@ export class Bench {
     this.#job = job;
     this.workspace = new Workspace(job.id, origin, 'edit');
     this.worktree = new Worktree(this.workspace, job.id, origin.commonDir);
-    this.env = movedEnvironment(process.env, origin.root, this.workspace.root);
+    // husky installs itself into the git configuration, which the worktree shares with the user.
+    this.env = { ...movedEnvironment(process.env, origin.root, this.workspace.root), HUSKY: '0' };
     this.#setup = new SetupOutput(job, this.workspace);
   }
 
@@ -100,6 +101,8 @@ export class Bench {
       writable: [this.root],
       readable: [origin.commonDir, join(this.root, '.git')],
       hidden: [
+        // The main checkout, when the job was started from a linked worktree.
+        ...(basename(origin.commonDir) === '.git' ? [dirname(origin.commonDir)] : []),
         ...(holdout ? [holdout] : []),
         ...(CREDENTIAL_IN_CONFIG.test(readFileSync(config, 'utf8')) ? [config] : []),
       ],

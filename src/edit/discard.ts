@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { slotsOf } from '../workspace/pool.ts';
 import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
 import { forgetWorktree, porcelain } from '../workspace/worktree.ts';
-import { isOwnCommit } from './attempt.ts';
+import { isOwnCommit } from './branch.ts';
 import type { EditPlan } from './plan.ts';
 import { readEditState } from './state.ts';
 

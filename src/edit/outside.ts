@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { fstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
   Exit,
@@ -39,7 +39,13 @@ async function fingerprint({ root, commonDir }: Origin): Promise<Map<string, str
   ]);
   const hooks = (listFolder(commonDir, 'hooks') ?? []).map(({ path }) => join(commonDir, path));
   const files = listed.flat().flatMap((path) => (path.endsWith('/') ? [] : join(root, path)));
-  const prints = new Map([...files, ...hooks].map((path) => [path, String(lstatIfPresent(onDisk('', path))?.ctimeMs)]));
+  // Our own output may be redirected to a file in the checkout.
+  const ours = [1, 2].map((descriptor) => fstatSync(descriptor));
+  const printOf = (path: string): string => {
+    const stats = lstatIfPresent(onDisk('', path));
+    return ours.some(({ dev, ino }) => dev === stats?.dev && ino === stats.ino) ? 'ours' : String(stats?.ctimeMs);
+  };
+  const prints = new Map([...files, ...hooks].map((path) => [path, printOf(path)]));
   const config = join(commonDir, 'config');
   return prints.set(config, sha256(unlessMissing(() => readFileSync(config)) ?? ''));
 }

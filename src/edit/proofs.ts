@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import {
   type Change,
@@ -13,7 +13,9 @@ import {
   type Verification,
   verified,
 } from '../../gate/index.ts';
+import type { Job } from '../job/job.ts';
 import type { Bench } from './bench.ts';
+import type { EditPlan } from './plan.ts';
 
 // Evidence that is independent of language: the same verifiers, run on variations of a candidate that passed.
 
@@ -99,4 +101,16 @@ export async function passHoldout(bench: Bench, tree: string, folder: string): P
 /** A run that timed out, or only wrote files, shows nothing either way. */
 function failed({ runs }: Verification): boolean {
   return runs.some(({ exit, timed_out }) => exit !== 0 && !timed_out);
+}
+
+/** The tests are copied once, so that they cannot change while the job runs. */
+export function sealHoldout({ plan, folder }: Job<EditPlan>): void {
+  const sealed = join(folder, 'holdout');
+  if (plan.holdout === undefined || existsSync(sealed)) return;
+  cpSync(plan.holdout, `${sealed}.part`, {
+    recursive: true,
+    dereference: true,
+    filter: (path) => !path.endsWith('/.git'),
+  });
+  renameSync(`${sealed}.part`, sealed);
 }

@@ -1,5 +1,4 @@
-import { cpSync, existsSync, renameSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
 import {
   decide,
   Exit,
@@ -8,22 +7,20 @@ import {
   needsVerifying,
   type Outcome,
   type Reason,
-  sha256,
   succeeded,
-  usageError,
   verdictOf,
   WorkerEnvelopeSchema,
 } from '../../gate/index.ts';
 import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import type { Job } from '../job/job.ts';
-import { saveReceipt } from '../receipt/save.ts';
-import { branchOf, readRef, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
-import { isOwnCommit, saveAttempt } from './attempt.ts';
+import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
+import { placeBranch, requireOwnBranch } from './branch.ts';
 import { explainFailure, gatherEvidence, noteStaleDependencies, submoduleViolations } from './judge.ts';
 import { watchCheckout } from './outside.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
+import { sealHoldout } from './proofs.ts';
 import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
 import { envelopeFor } from './supplied.ts';
 
@@ -39,6 +36,8 @@ export class EditSession {
   readonly bench: Bench;
   readonly #job: Job<EditPlan>;
   #model?: string;
+  /** Whether there is a follow-up or an edit that no attempt has dealt with. */
+  #hasNews = false;
   #onBase?: Reason;
   /** The tree that the worktree is known to hold, with nothing else but setup's output. */
   #laid?: string;
@@ -51,6 +50,9 @@ export class EditSession {
 
   async run(): Promise<Attempt> {
     await this.#open();
+    const last = this.state.attempts.at(-1);
+    // A crash can come between a verdict and its report.
+    if (this.#job.resumed && !this.#hasNews && last?.verdict === 'passed') return last;
     const earlier: Attempt[] = [];
     for (;;) {
       const attempt = await this.#attempt(await this.#answer());
@@ -72,12 +74,14 @@ export class EditSession {
   async #open(): Promise<void> {
     const [job, { state, bench }] = [this.#job, this];
     job.phase('preparing');
+    this.#hasNews = state.unsaved;
     if (job.followUp !== undefined && job.followUp !== state.follow_ups.at(-1)) {
+      this.#hasNews = true;
       state.follow_ups.push(job.followUp);
       state.pending = undefined;
     }
-    await this.#requireOwnBranch();
-    await this.#placeBranch(state.tip ?? job.plan.base.id);
+    await requireOwnBranch(job, state);
+    await placeBranch(job, state);
     sealHoldout(job);
     if (state.unsaved && existsSync(bench.workspace.index)) return bench.reopen();
     state.unsaved = false;
@@ -146,10 +150,15 @@ export class EditSession {
       verifiers: evidence.verification?.runs ?? [],
       account: summary && !this.#supplied ? { summary, risks, open_questions } : undefined,
     });
-    attempt.receipt = await this.#writeReceipt(attempt, envelope);
+    attempt.receipt = await writeAttemptReceipt(
+      job,
+      attempt,
+      envelope,
+      this.#supplied ? undefined : { model: this.#model },
+    );
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
     this.#save({ pending: undefined, tip: attempt.verdict === 'passed' ? attempt.commit : state.tip });
-    if (attempt.verdict === 'passed') await this.#placeBranch(attempt.commit);
+    if (attempt.verdict === 'passed') await placeBranch(job, state);
     return attempt;
   }
 
@@ -182,59 +191,10 @@ export class EditSession {
     const { worktree } = this.bench;
     const intact = worktree.isIntact;
     if (intact && this.#job.plan.worker.sandbox) return undefined;
-    await this.#placeBranch(this.state.tip ?? this.#job.plan.base.id);
+    await placeBranch(this.#job, this.state);
     await worktree.attach();
     const reason = { code: 'worktree_link_changed', path: '.git', message: 'was removed or redirected by the worker' };
     return intact ? undefined : { exit: Exit.strayWrite, reasons: [reason] };
-  }
-
-  async #requireOwnBranch(): Promise<void> {
-    const [{ id, plan }, { state }] = [this.#job, this];
-    if (state.tip === undefined || state.unsaved) return;
-    const tip = await readRef(storeGit(plan.origin.commonDir), `refs/heads/${branchOf(id)}`);
-    if (tip === undefined || isOwnCommit(tip, plan, state)) return;
-    throw usageError(
-      'branch_moved',
-      `${branchOf(id)} has commits of yours. Start a new job from it: agy-gate run --base ${branchOf(id)} "TASK"`,
-    );
-  }
-
-  async #placeBranch(commit: string): Promise<void> {
-    const { id, plan } = this.#job;
-    this.state.tip = commit;
-    await setRefs(storeGit(plan.origin.commonDir), {
-      [`refs/heads/${branchOf(id)}`]: commit,
-      [`${refFolderOf(id)}/base`]: plan.base.id,
-    });
-  }
-
-  async #writeReceipt(attempt: Attempt, envelope: string): Promise<string> {
-    const job = this.#job;
-    const { base, policy, worker, setup, prove, holdout, network } = job.plan;
-    const path = join(job.folder, `receipt-${attempt.attempt}-${Date.now().toString(36)}.json`);
-    const sandbox = worker.sandbox ? 'on' : 'off';
-    await saveReceipt(
-      path,
-      { ...attempt, base: base.id, policy, envelope_sha256: sha256(envelope), sandbox },
-      {
-        job: {
-          id: job.id,
-          commit: attempt.commit,
-          setup,
-          prove,
-          holdout: holdout !== undefined,
-          network: network || !worker.sandbox,
-        },
-        worker: this.#supplied
-          ? undefined
-          : {
-              agy_version: (await job.agy()).version,
-              model: this.#model ?? worker.model ?? null,
-              usage: { ...job.usage },
-            },
-      },
-    );
-    return path;
   }
 
   #save(changes: Partial<EditState>): void {
@@ -244,15 +204,3 @@ export class EditSession {
 }
 
 const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);
-
-/** The tests are copied once, so that they cannot change while the job runs. */
-function sealHoldout({ plan, folder }: Job<EditPlan>): void {
-  const sealed = join(folder, 'holdout');
-  if (plan.holdout === undefined || existsSync(sealed)) return;
-  cpSync(plan.holdout, `${sealed}.part`, {
-    recursive: true,
-    dereference: true,
-    filter: (path) => !path.endsWith('/.git'),
-  });
-  renameSync(`${sealed}.part`, sealed);
-}

@@ -28,6 +28,8 @@ export class Job<Plan extends JobPlan = JobPlan> {
   readonly journal: Journal;
   /** The text given to `continue`. */
   readonly followUp?: string;
+  /** Whether this run carries on from one that was cut short. */
+  readonly resumed: boolean;
   readonly notes: string[];
   /** The latest conversation. It is recorded as soon as agy names it, so that it survives a crash. */
   conversation?: string;
@@ -43,6 +45,7 @@ export class Job<Plan extends JobPlan = JobPlan> {
     this.mark = record.mark;
     this.journal = journal;
     this.followUp = record.follow_up;
+    this.resumed = record.resumed ?? false;
     this.notes = [...plan.worker.notes];
     this.conversation = record.conversation_id;
     this.usage = record.usage;

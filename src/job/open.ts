@@ -65,6 +65,7 @@ export async function reopenJob(name: string, followUp?: string): Promise<OpenJo
       started_at: new Date().toISOString(),
       ended_at: undefined,
       applied_at: undefined,
+      resumed: followUp === undefined,
       exit: undefined,
     };
     updateRecord(job, { ...restart, state: 'queued', mark: randomUUID(), follow_up: followUp ?? record.follow_up });

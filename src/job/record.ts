@@ -25,6 +25,7 @@ export const JobRecordSchema = z.object({
   conversation_id: z.string().optional(),
   /** What `continue` asked for, kept until a run has dealt with it. */
   follow_up: z.string().optional(),
+  resumed: z.boolean().optional(),
   /** In the environment of every process that this run starts. */
   mark: z.uuid(),
 });
