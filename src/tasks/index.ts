@@ -10,6 +10,10 @@ import { translateTask } from './translate/translate.ts';
 import { type ResearchOutcome, type ResearchRequest, researchTask } from './web/research.ts';
 import { type SearchOutcome, type SearchRequest, searchTask } from './web/search.ts';
 
+export { installGraphHooks, uninstallGraphHooks } from './graphify/hooks.ts';
+export { type GraphRequest, GraphRequestSchema, planGraphUpdate } from './graphify/plan.ts';
+export { GRAPH_RULES } from './graphify/rules.ts';
+export { diagnoseGraph, type GraphStatus, graphStatus } from './graphify/status.ts';
 export { TEXT_TASKS } from './table.ts';
 export type {
   AskRequest,

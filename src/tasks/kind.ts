@@ -1,6 +1,7 @@
 import { outcomeOf } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
+import type { GraphPlan } from './graphify/plan.ts';
 import { renderText } from './render.ts';
 import { TEXT_TASKS } from './table.ts';
 import type { TextOutcome, TextPlan } from './task.ts';
@@ -15,6 +16,7 @@ export const text: JobKind<TextPlan, TextOutcome & { task: string }> = {
 };
 
 async function perform(job: Job<TextPlan>): Promise<TextOutcome> {
+  if (job.plan.task === 'graphify') return (await import('./graphify/update.ts')).runGraphUpdate(job as Job<GraphPlan>);
   const task = TEXT_TASKS.find(({ name }) => name === job.plan.task);
   if (!task) throw new Error(`This agy-gate has no task "${job.plan.task}".`);
   return task.perform(job);

@@ -54,5 +54,11 @@ export const group: CommandGroup = {
       examples: ['agy-gate transfer --input handoff.md'],
       load: async () => (await import('./transfer.ts')).define,
     },
+    {
+      name: 'graphify',
+      summary: 'Keep a graphify knowledge graph fresh on agy',
+      examples: ['agy-gate graphify setup', 'agy-gate graphify update', 'agy-gate graphify rules >> AGENTS.md'],
+      load: async () => (await import('./graphify.ts')).define,
+    },
   ],
 };
