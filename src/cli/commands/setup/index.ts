@@ -21,5 +21,21 @@ export const group: CommandGroup = {
       examples: ['agy-gate doctor', 'agy-gate doctor --live', 'agy-gate doctor --report > report.md'],
       load: async () => (await import('./doctor.ts')).define,
     },
+    {
+      name: 'completion',
+      summary: 'Print tab completion for bash, zsh or fish',
+      examples: [
+        'eval "$(agy-gate completion bash)"',
+        'agy-gate completion zsh > ~/.zfunc/_agy-gate',
+        'agy-gate completion fish > ~/.config/fish/completions/agy-gate.fish',
+      ],
+      load: async () => (await import('./completion.ts')).define,
+    },
+    {
+      name: 'schema',
+      summary: 'Print the JSON Schema of a file format',
+      examples: ['agy-gate schema', 'agy-gate schema fleet > fleet.schema.json'],
+      load: async () => (await import('./schema.ts')).define,
+    },
   ],
 };

@@ -1,0 +1,17 @@
+import { Argument, Option } from 'commander';
+import { PASSED } from '../../../../gate/index.ts';
+import { LISTS, type ListName, listWords } from '../../../setup/completion/lists.ts';
+import { outline } from '../../../setup/completion/outline.ts';
+import { SHELLS } from '../../../setup/completion/scripts.ts';
+import { type Define, finish } from '../../command.ts';
+import { buildProgram } from '../../program.ts';
+
+export const define: Define = (command) => {
+  command
+    .addArgument(new Argument('<shell>').choices(Object.keys(SHELLS)))
+    .addOption(new Option('--list <name>', 'for the scripts themselves').choices(Object.keys(LISTS)).hideHelp())
+    .action(async (shell: keyof typeof SHELLS, { list }: { list?: ListName }) => {
+      if (list) finish(command, { ...PASSED, words: await listWords(list) }, ({ words }) => words.join('\n'));
+      else finish(command, { ...PASSED, script: SHELLS[shell](outline(await buildProgram())) }, ({ script }) => script);
+    });
+};
