@@ -14,7 +14,7 @@ const env = { PATH: `${folder}:${process.env.PATH}`, AGY_GATE_HOME: folder };
 
 /** Each prints what its shell offers at the end of the line in `$LINE`. */
 const DRIVERS = {
-  bash: 'read -ra COMP_WORDS <<< "$LINE"; [[ $LINE == *" " ]] && COMP_WORDS+=(""); COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _agy_gate; printf "%s\\n" "${COMPREPLY[@]}"',
+  bash: `read -ra COMP_WORDS <<< "$LINE"; [[ $LINE == *" " ]] && COMP_WORDS+=(""); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _agy_gate; printf "%s\\n" "\${COMPREPLY[@]}"`,
   fish: 'complete -C "$LINE" | cut -f1',
 };
 const CASES: [string, string[]][] = [
@@ -33,7 +33,10 @@ for (const [shell, driver] of Object.entries(DRIVERS)) {
   test.runIf(which.sync(shell, { nothrow: true }))(`completes in ${shell}`, async () => {
     writeFileSync(join(folder, `${shell}.script`), (await cli(['completion', shell])).stdout);
     for (const [LINE, expected] of CASES) {
-      const { stdout } = await execa(shell, ['-c', `source ${shell}.script; ${driver}`], { cwd: folder, env: { ...env, LINE } });
+      const { stdout } = await execa(shell, ['-c', `source ${shell}.script; ${driver}`], {
+        cwd: folder,
+        env: { ...env, LINE },
+      });
       expect([LINE, stdout.split('\n').filter(Boolean).sort()]).toEqual([LINE, expected]);
     }
   });

@@ -13,7 +13,9 @@ const shipped = (path: string) => readFileSync(packageFile(path), 'utf8');
 const accepts = (name: FormatName, value: unknown) => new Ajv({ strict: false }).validate(jsonSchemaOf(name), value);
 
 test.each(NAMES)('schemas/%s.json is current (`npx vitest run test/setup/schemas -u` rewrites it)', async (name) => {
-  await expect(`${JSON.stringify(jsonSchemaOf(name), null, 2)}\n`).toMatchFileSnapshot(packageFile(`schemas/${name}.json`));
+  await expect(`${JSON.stringify(jsonSchemaOf(name), null, 2)}\n`).toMatchFileSnapshot(
+    packageFile(`schemas/${name}.json`),
+  );
 });
 
 test('the folder holds no other schema, and the command prints what it holds', async () => {

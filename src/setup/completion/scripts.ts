@@ -21,10 +21,13 @@ function bash(commands: CommandOutline[]): string {
   const cases = commands.flatMap(({ path, flags, subcommands, operands }) => [
     ...flags.flatMap(({ name, value }) => (value ? `"${path} ${name} "*) ${offer(value)} ;;` : [])),
     `"${path} "*" -") words="${flags.map(({ name }) => name).join(' ')}" ;;`,
-    `"${path} "*) ${offer(operands, subcommands.map(({ name }) => name))} ;;`,
+    `"${path} "*) ${offer(
+      operands,
+      subcommands.map(({ name }) => name),
+    )} ;;`,
   ]);
   return `_agy_gate() {
-${locate(commands, '"${COMP_WORDS[@]:1:COMP_CWORD-1}"')}
+${locate(commands, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`)}
   local current=\${COMP_WORDS[COMP_CWORD]} previous=\${COMP_WORDS[COMP_CWORD-1]} words
   [[ $previous == = ]] && previous=\${COMP_WORDS[COMP_CWORD-2]}
   [[ $current == = ]] && current=
@@ -49,7 +52,7 @@ function zsh(commands: CommandOutline[]): string {
   ]);
   return `#compdef agy-gate
 _agy_gate() {
-${locate(commands, '"${(@)words[2,CURRENT-1]}"')}
+${locate(commands, `"\${(@)words[2,CURRENT-1]}"`)}
   local previous=\${words[CURRENT-1]} files result=1
   local -a items values
   compset -P 1 '--*=' && previous=\${IPREFIX%=}

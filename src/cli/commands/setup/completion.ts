@@ -4,6 +4,7 @@ import { LISTS, type ListName, listWords } from '../../../setup/completion/lists
 import { outline } from '../../../setup/completion/outline.ts';
 import { SHELLS } from '../../../setup/completion/scripts.ts';
 import { type Define, finish } from '../../command.ts';
+// biome-ignore lint/suspicious/noImportCycles: the program loads this lazily, once it is loaded itself.
 import { buildProgram } from '../../program.ts';
 
 export const define: Define = (command) => {

@@ -9,7 +9,9 @@ export const define: Define = (command) => {
     .addArgument(new Argument('[name]', 'the format (default: list them)').choices(Object.keys(FORMATS)))
     .action((name: FormatName | undefined) => {
       if (name) {
-        finish(command, { ...PASSED, name, schema: jsonSchemaOf(name) }, ({ schema }) => JSON.stringify(schema, null, 2));
+        finish(command, { ...PASSED, name, schema: jsonSchemaOf(name) }, ({ schema }) =>
+          JSON.stringify(schema, null, 2),
+        );
         return;
       }
       const schemas = Object.entries(FORMATS).map(([each, { title }]) => ({ name: each, title }));
