@@ -12,7 +12,7 @@ import { group as review } from './commands/review/index.ts';
 import { group as setup } from './commands/setup/index.ts';
 import { group as tasks } from './commands/tasks/index.ts';
 
-const GROUPS = [edit, jobs, review, fleet, gate, kit, tasks, models, hosts, setup];
+const GROUPS = [edit, setup, jobs, review, fleet, gate, kit, tasks, models, hosts];
 
 /** The command line. Every command is listed, but only those that `wanted` picks are loaded. */
 export async function buildProgram(wanted: (name: string) => boolean = () => true): Promise<Command> {
@@ -30,7 +30,7 @@ export async function buildProgram(wanted: (name: string) => boolean = () => tru
       if (wanted(entry.name)) await complete(command, entry);
     }
   }
-  return program;
+  return program.commandsGroup('Get started:').helpCommand('help [command]', "Show a command's options and examples");
 }
 
 async function complete(command: Command, entry: CommandEntry): Promise<void> {

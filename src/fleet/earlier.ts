@@ -11,7 +11,7 @@ import { isEdit, type Lane } from './plan.ts';
 
 // A lane's latest job is filed under a digest of its terms, so any change to them, or to the base, finds nothing.
 
-const EntrySchema = z.object({ version: z.literal(1), job: z.string().regex(/^[a-z0-9-]+$/) });
+export const LaneEntrySchema = z.object({ version: z.literal(1), job: z.string().regex(/^[a-z0-9-]+$/) });
 const UNFINISHED: JobState[] = ['interrupted', 'cancelled', 'failed'];
 
 function entryFile({ id, plan }: Lane): string {
@@ -27,7 +27,7 @@ export function rememberJob(lane: Lane, job: string): void {
 
 /** The job that an earlier run left for these very terms, if there is more to do with it than start again. */
 export async function earlierJob(lane: Lane): Promise<{ job: string; action: 'skip' | 'wait' | 'resume' } | undefined> {
-  const { job } = readCached(entryFile(lane), EntrySchema) ?? {};
+  const { job } = readCached(entryFile(lane), LaneEntrySchema) ?? {};
   if (job === undefined) return undefined;
   try {
     const { state } = currentRecord(job);

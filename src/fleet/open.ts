@@ -1,12 +1,9 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { usageError } from '../../gate/index.ts';
+import { handOver } from '../job/background.ts';
 import { requirePrerequisites } from '../job/open.ts';
-import { SELF } from '../package.ts';
 import { Claim } from '../state/claim.ts';
-import { stateHome } from '../state/folders.ts';
 import { readStored, writeStored } from '../state/stored.ts';
 import { earlierJob } from './earlier.ts';
 import type { FleetPlan } from './plan.ts';
@@ -45,16 +42,7 @@ export async function startFleet(plan: FleetPlan): Promise<string> {
   const { fleet, claim } = await openFleet(plan);
   try {
     writeStored(fleetFile(fleet, 'plan.json'), plan);
-    const env = { ...process.env, AGY_GATE_HOME: stateHome() };
-    const child = spawn(SELF[0], [SELF[1], 'supervise-fleet', fleet], {
-      env,
-      detached: true,
-      stdio: ['pipe', 'ignore', 'ignore'],
-    });
-    await once(child, 'spawn');
-    if (child.pid !== undefined) claim.passTo(child.pid);
-    child.stdin.destroy();
-    child.unref();
+    await handOver(claim, ['supervise-fleet', fleet]);
     return fleet;
   } finally {
     claim.release();

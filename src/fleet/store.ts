@@ -22,7 +22,7 @@ const LaneRecordSchema = z.object({
 });
 
 /** `fleet.json`. Its version covers every file in the fleet's folder. */
-const FleetRecordSchema = z.object({
+export const FleetRecordSchema = z.object({
   version: z.literal(1),
   name: z.string(),
   repo: z.string(),

@@ -14,11 +14,16 @@ export async function startJob(plan: JobPlan): Promise<string> {
   return detach(await createJob(plan));
 }
 
-/** The claim passes straight to the new supervisor, so the job is never without an owner. */
 export async function detach({ job, claim }: OpenJob): Promise<string> {
+  await handOver(claim, ['supervise', job]);
+  return job;
+}
+
+/** Runs one of our commands detached. The claim passes straight to it, so its work is never without an owner. */
+export async function handOver(claim: Claim, args: string[]): Promise<void> {
   try {
     const [node, script] = SELF;
-    const supervisor = spawn(node, [script, 'supervise', job], {
+    const supervisor = spawn(node, [script, ...args], {
       env: { ...process.env, AGY_GATE_HOME: stateHome() },
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
@@ -27,13 +32,12 @@ export async function detach({ job, claim }: OpenJob): Promise<string> {
     if (supervisor.pid !== undefined) claim.passTo(supervisor.pid);
     supervisor.stdin.destroy();
     supervisor.unref();
-    return job;
   } finally {
     claim.release();
   }
 }
 
-/** The other end of `detach`, which closes our stdin once the claim is ours. */
+/** The other end of `handOver`, which closes our stdin once the claim is ours. */
 export async function adoptJob(name: string): Promise<OpenJob> {
   await text(process.stdin);
   const job = resolveJob(name);

@@ -1,6 +1,7 @@
 import prettyBytes from 'pretty-bytes';
 import { PASSED } from '../../../../gate/index.ts';
 import { milliseconds } from '../../../duration.ts';
+import { forgetEmptyFleets } from '../../../fleet/cleanup.ts';
 import { type Collection, collectGarbage, discardJob } from '../../../job/cleanup.ts';
 import { section } from '../../../render/judgement.ts';
 import { capped, oneLine, plural } from '../../../render/text.ts';
@@ -25,6 +26,7 @@ export const defineGc: Define = (command) => {
         dryRun,
         olderThanMs: olderThan === undefined ? undefined : milliseconds(olderThan),
       });
+      if (!dryRun) forgetEmptyFleets();
       finish(command, { ...PASSED, ...collection }, () => render(collection, dryRun));
     });
 };
