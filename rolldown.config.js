@@ -20,9 +20,18 @@ const program = (input, dir, name) => ({
   plugins: [{ name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
 });
 
+/** pi imports its extensions, and finds only those named .js or .ts. */
+const piExtension = {
+  ...program('src/hosts/pi/extension.ts', 'dist/pi', 'extension'),
+  output: { dir: 'dist/pi', cleanDir: true, format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
+  checks: { ineffectiveDynamicImport: false },
+  plugins: [],
+};
+
 export default defineConfig(
   [
     program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
+    piExtension,
     program('simulator/main.ts', 'dist/simulator', 'agy'),
     program('benchmark/main.ts', 'dist/bench', 'main'),
   ].filter(({ input }) => existsSync(Object.values(input)[0])),

@@ -19,11 +19,15 @@ test('no tool offers a way to loosen the sandbox, and none that reaches Google c
   expect(destructive).toEqual(['apply', 'discard']);
   for (const loosening of [{ sandbox: 'off' }, { network: true }, { copy: '.env' }]) {
     expect(await call('run', { ...TASK, ...loosening })).toMatchObject({ exit: 64, isError: true });
+    expect(await call('fleet', { jobs: [{ ...TASK, ...loosening }] })).toMatchObject({ exit: 64, isError: true });
   }
 });
 
 test('paths outside the workspace are refused, also behind a link', async () => {
-  const { repo, agy, options } = project([], { '.gitignore': 'link\n' });
+  const { repo, agy, options } = project([], {
+    '.gitignore': 'link\n',
+    'copies.yaml': JSON.stringify({ jobs: [{ ...TASK, copy: 'link' }] }),
+  });
   const other = createRepo();
   symlinkSync(other.root, join(repo.root, 'link'));
   const { call } = await connect(options);
@@ -33,6 +37,12 @@ test('paths outside the workspace are refused, also behind a link', async () => 
     await call('explore', { repo: 'link' }),
     await call('review', { previous: 'link/README.md' }),
     await call('review', { files: [join(other.root, 'README.md')] }),
+    await call('fleet', { file: 'link/README.md' }),
+    await call('fleet', { file: 'copies.yaml' }),
+    await call('ask', { question: 'What?', input: ['link/README.md'] }),
+    await call('translate', { text: 'a', to: 'de', glossary: 'link/README.md' }),
+    await call('vision', { question: 'What?', images: ['link/README.md'] }),
+    await call('image', { description: 'A dot', reference: ['link/README.md'] }),
   ];
   repo.write({ '.agy-gate.yaml': 'copy: link\n' });
   refusals.push(await call('run', TASK));
@@ -69,8 +79,11 @@ describe.skipIf(noSandbox)('with jobs', () => {
     const touch = (name: string) => `touch ${join(config, name)} || true`;
     const { call, finish } = await connect(options);
     expect(await finish('run', { ...TASK, setup: touch('setup'), verify: touch('verify') })).toMatchObject({ exit: 0 });
+    expect(await finish('fleet', { jobs: [{ ...TASK, verify: touch('lane') }] })).toMatchObject({ exit: 0 });
     const { job } = await json('run', 'Change a', '--verify', touch('by-hand'));
-    expect(['setup', 'verify', 'by-hand'].filter((name) => existsSync(join(config, name)))).toEqual(['by-hand']);
+    expect(['setup', 'verify', 'lane', 'by-hand'].filter((name) => existsSync(join(config, name)))).toEqual([
+      'by-hand',
+    ]);
     expect(codes(await call('continue', { job, text: 'More' }))).toEqual(['unconfined_job']);
   });
 

@@ -1,4 +1,6 @@
 import { describe, expect, test } from 'vitest';
+import { TEXT_TASKS } from '../../src/tasks/index.ts';
+import type { ScriptedTurn } from '../support/agy.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { CART, finding, report } from '../support/review.ts';
@@ -65,5 +67,62 @@ describe.skipIf(noSandbox)('the official MCP client', () => {
     agy.script({ turns: [{ structured: { answer: 'In total().', claims, open_questions: [] } }] });
     const answer = await finish('explore', { question: 'Where is tax added?' });
     expect(answer).toMatchObject({ exit: 0, report: expect.stringContaining('In total().') });
+  });
+
+  test('runs a fleet from data and from a file, and cancels one', async () => {
+    const turns = ['a', 'b'].map((name) => ({ when: `Write ${name}`, ...writes({ [`${name}.txt`]: 'new\n' }) }));
+    const { repo, options } = project([...turns, { when: 'Never end', fail: 'hang' }]);
+    const { call, finish, progress } = await connect(options);
+    const jobs = ['a', 'b'].map((id) => ({ id, task: `Write ${id}` }));
+    const ended = await finish('fleet', { jobs, verify: 'true', combine: true });
+    expect(ended).toMatchObject({ exit: 0, state: 'passed', report: expect.stringContaining('2 of 2 lanes passed') });
+    expect(progress).toContain('0 of 2 lanes have ended');
+    await call('apply', { job: ended.combined });
+    expect([repo.read('a.txt'), repo.read('b.txt')]).toEqual(['new\n', 'new\n']);
+
+    repo.write({ 'fleet.yaml': 'verify: "true"\njobs:\n  - task: Never end\n' });
+    const { job } = await call('fleet', { file: 'fleet.yaml' });
+    expect(await call('result', { job })).toMatchObject({ exit: 4, state: 'running' });
+    expect(await call('cancel', { job })).toMatchObject({ exit: 0, state: 'cancelled' });
+  });
+
+  test('runs each text task', async () => {
+    const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+    const source = { title: 'Locks', url: 'https://example.com/locks' };
+    const steps = [{ tool: 'search_web', parameters: {}, output: source.url }];
+    const findings = [{ claim: 'It locks', sources: [source.url] }];
+    const sourced = { summary: 'Answered.', findings, disagreements: [], caveats: [], sources: [source] };
+    const calls: Record<string, [Record<string, unknown>, ScriptedTurn]> = {
+      ask: [{ question: 'Why?', input: 'a.txt' }, { text: 'Answered.' }],
+      translate: [{ text: 'Beantwortet.', to: 'English' }, { text: 'Answered.' }],
+      search: [
+        { query: 'Locks?' },
+        { steps, text: `Answered. ${source.url}`, structured: { answer: 'Answered.', sources: [source] } },
+      ],
+      research: [{ topic: 'Locks' }, { steps, structured: sourced }],
+      vision: [{ question: 'What?', images: ['dot.png'] }, { text: 'Answered.' }],
+      image: [
+        { description: 'A dot' },
+        { steps: [{ artifact: { 'Answered.png': png }, base64: true }], structured: { file: 'Answered.png' } },
+      ],
+      transfer: [{ brief: 'Carry on' }, { text: 'Answered.' }],
+    };
+    expect(Object.keys(calls).sort()).toEqual(TEXT_TASKS.map(({ name }) => name).sort());
+    const { agy, options } = project([], { 'a.txt': 'old\n', 'dot.png': Buffer.from(png, 'base64') });
+    const { finish } = await connect(options);
+    for (const [name, [request, turn]] of Object.entries(calls)) {
+      agy.script({ turns: [turn] });
+      expect(await finish(name, request), name).toMatchObject({
+        exit: 0,
+        report: expect.stringContaining('Answered.'),
+      });
+    }
+  });
+
+  test('asks about the account and the machine', async () => {
+    const { call } = await connect(project([], undefined, { models: ['quick'], quota: { 'gemini-5h': 0.25 } }).options);
+    expect((await call('models')).report).toContain('quick');
+    expect((await call('quota')).report).toContain('25%');
+    expect(await call('doctor')).toMatchObject({ exit: 0, report: expect.stringContaining('sandbox') });
   });
 });

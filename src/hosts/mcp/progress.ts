@@ -1,5 +1,5 @@
 import type { ProgressToken, ServerNotification } from '@modelcontextprotocol/sdk/types.js';
-import { isActive, type JobStatus } from '../../job/record.ts';
+import type { BoardRow } from '../../board/index.ts';
 import { oneLine } from '../../render/text.ts';
 
 const SOONEST_MS = 250;
@@ -10,7 +10,7 @@ const HEARTBEAT_MS = 10_000;
 export function progressReporter(
   progressToken: ProgressToken | undefined,
   send: (notification: ServerNotification) => Promise<void>,
-): ((jobs: JobStatus[]) => void) | undefined {
+): ((jobs: BoardRow[]) => void) | undefined {
   if (progressToken === undefined) return undefined;
   let last = { progress: 0, message: '', at: 0 };
   return (jobs) => {
@@ -23,8 +23,8 @@ export function progressReporter(
   };
 }
 
-function summaryOf(jobs: JobStatus[]): string {
+function summaryOf(jobs: BoardRow[]): string {
   const [only] = jobs;
   if (only && jobs.length === 1) return [only.phase ?? only.state, only.step].filter(Boolean).join(': ');
-  return `${jobs.filter(({ state }) => !isActive(state)).length} of ${jobs.length} jobs have ended`;
+  return `${jobs.filter(({ exit }) => exit !== undefined).length} of ${jobs.length} lanes have ended`;
 }

@@ -1,6 +1,8 @@
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
 import { conventionsOf, findRoot, isWithin, openRepository, requireRoot, usageError } from '../../../gate/index.ts';
+import type { EditPlan } from '../../edit/plan.ts';
+import { fleetStatus, isFleet } from '../../fleet/index.ts';
 import { jobStatus } from '../../job/status.ts';
 import { realStateHome as realPath } from '../../state/folders.ts';
 
@@ -32,11 +34,21 @@ export class Boundary {
     return folder;
   }
 
+  /** For work that can do without a folder. */
+  async folderIfAny(given?: string): Promise<string | undefined> {
+    return given === undefined && this.#folders.length === 0 ? undefined : this.folder(given);
+  }
+
   /** The real path of a file or folder to be read. */
   readable(given: string, from = this.#folders[0] ?? '/'): string {
     const path = realPath(resolve(from, given));
     if (!this.#holdsRepository(path)) throw this.#outside(given);
     return path;
+  }
+
+  /** An agent can write `.agy-gate.yaml`, and name an ignored link there. */
+  requireCopiesWithin({ copy, origin }: EditPlan): void {
+    for (const path of copy) this.readable(path, origin.root);
   }
 
   requireWritable(path: string): void {
@@ -53,6 +65,13 @@ export class Boundary {
     const status = jobStatus(name);
     if (!this.holdsJob(status)) throw this.#outside(`The repository of ${status.job}`);
     return status.job;
+  }
+
+  /** Whether `name` is a fleet's id. One that is not ours is refused. */
+  isFleet(name: string): boolean {
+    if (!isFleet(name)) return false;
+    if (!this.holdsJob(fleetStatus(name))) throw this.#outside(`The repository of ${name}`);
+    return true;
   }
 
   holdsJob({ repo }: { repo?: string }): boolean {

@@ -3,13 +3,12 @@ import * as z from 'zod';
 import { PASSED } from '../../../gate/index.ts';
 import { applyJob } from '../../edit/apply/apply.ts';
 import { candidateOf, patchOf } from '../../edit/candidate.ts';
-import { type EditPlan, planEdit } from '../../edit/plan.ts';
+import { planEdit } from '../../edit/plan.ts';
 import { EditRequestSchema } from '../../edit/request.ts';
 import { startJob } from '../../job/background.ts';
 import { changeLines, headline } from '../../render/judgement.ts';
 import { reasonLines } from '../../render/reasons.ts';
 import { printable } from '../../render/text.ts';
-import type { Boundary } from './boundary.ts';
 import { jobArgument } from './jobs.ts';
 import { brief, offsetArgument, page, started } from './replies.ts';
 import { defineTool } from './tool.ts';
@@ -30,15 +29,10 @@ export const run = defineTool({
     const holdout = request.holdout && boundary.readable(request.holdout, repo);
     // On even where the user's configuration turns it off: that was for commands which they type themselves.
     const plan = await planEdit({ ...request, repo, holdout, sandbox: 'on' });
-    requireCopiesWithin(plan, boundary);
+    boundary.requireCopiesWithin(plan);
     return started(await startJob(plan));
   },
 });
-
-/** An agent can write `.agy-gate.yaml`, and name an ignored link there. */
-export function requireCopiesWithin({ copy, origin }: EditPlan, boundary: Boundary): void {
-  for (const path of copy) boundary.readable(path, origin.root);
-}
 
 export const diff = defineTool({
   name: 'diff',

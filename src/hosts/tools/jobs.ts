@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { PASSED, usageError } from '../../../gate/index.ts';
 import { duration } from '../../config/schema.ts';
 import { milliseconds } from '../../duration.ts';
+import { cancelFleet, waitForFleet } from '../../fleet/index.ts';
 import { detach } from '../../job/background.ts';
 import { discardJob } from '../../job/cleanup.ts';
 import { cancelJob } from '../../job/deadline.ts';
@@ -11,6 +12,7 @@ import { jobResult, jobStatus, listJobs, waitForJob } from '../../job/status.ts'
 import { readPlan } from '../../job/store.ts';
 import { capped, oneLine, plural } from '../../render/text.ts';
 import type { Boundary } from './boundary.ts';
+import { fleetProgress, fleetReply } from './fleet.ts';
 import { offsetArgument, resultReply, started } from './replies.ts';
 import { defineTool, type Reply } from './tool.ts';
 
@@ -19,14 +21,16 @@ const DEFAULT_WAIT = '45s';
 const MOST_LISTED = 20;
 
 export const jobArgument = z.string().describe("A job's id, or the start of it.");
+const jobOrFleet = z.string().describe("A job's id, or a fleet's.");
 
 export const status = defineTool({
   name: 'status',
   description: "Says what a job is doing. Without one, lists this workspace's latest jobs.",
   effect: 'reads',
-  schema: z.strictObject({ job: jobArgument.optional() }),
+  schema: z.strictObject({ job: jobOrFleet.optional() }),
   call({ job }, { boundary }) {
     if (job !== undefined) {
+      if (boundary.isFleet(job)) return fleetProgress(job);
       const one = jobStatus(boundary.job(job));
       return { ...PASSED, job: one.job, state: one.state, report: statusLine(one) };
     }
@@ -46,12 +50,15 @@ export const wait = defineTool({
   description: 'Waits for a job and gives its result. If it is still running when the time is up, call again.',
   effect: 'reads',
   schema: z.strictObject({
-    job: jobArgument,
+    job: jobOrFleet,
     timeout: duration.optional().describe(`How long to wait. Default ${DEFAULT_WAIT}. The job runs on regardless.`),
   }),
   async call({ job, timeout = DEFAULT_WAIT }, { boundary, signal, onStatus }) {
-    const options = { timeoutMs: milliseconds(timeout), signal, onStatus: (one: JobStatus) => onStatus?.([one]) };
-    return resultReply(await waitForJob(boundary.job(job), options));
+    const limits = { timeoutMs: milliseconds(timeout), signal };
+    if (!boundary.isFleet(job))
+      return resultReply(await waitForJob(boundary.job(job), { ...limits, onStatus: (one) => onStatus?.([one]) }));
+    await waitForFleet(job, { ...limits, onStatus: ({ jobs }) => onStatus?.(jobs) });
+    return fleetReply(job);
   },
 });
 
@@ -59,8 +66,9 @@ export const result = defineTool({
   name: 'result',
   description: "Gives a job's verdict and report without waiting. Only exit 0 is a pass.",
   effect: 'reads',
-  schema: z.strictObject({ job: jobArgument, offset: offsetArgument }),
-  call: ({ job, offset }, { boundary }) => resultReply(jobResult(boundary.job(job)), offset),
+  schema: z.strictObject({ job: jobOrFleet, offset: offsetArgument }),
+  call: ({ job, offset }, { boundary }) =>
+    boundary.isFleet(job) ? fleetReply(job, offset) : resultReply(jobResult(boundary.job(job)), offset),
 });
 
 export const followUp = defineTool({
@@ -95,8 +103,13 @@ export const cancel = defineTool({
   name: 'cancel',
   description: 'Stops a job. Its work is kept, and resume carries on.',
   effect: 'stops',
-  schema: z.strictObject({ job: jobArgument }),
+  schema: z.strictObject({ job: jobOrFleet }),
   async call(request, { boundary }) {
+    if (boundary.isFleet(request.job)) {
+      await cancelFleet(request.job);
+      const progress = fleetProgress(request.job);
+      return progress.state === 'running' ? fleetReply(request.job) : progress;
+    }
     const stored = await cancelJob(boundary.job(request.job));
     const { job, state } = stored.result;
     return isActive(state) ? resultReply(stored) : { ...PASSED, job, state, report: `${job} has ended: ${state}.` };

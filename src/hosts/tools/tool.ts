@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Outcome, outcomeOf } from '../../../gate/index.ts';
+import type { BoardRow } from '../../board/index.ts';
 import { parseRequest } from '../../config/load.ts';
-import type { JobStatus } from '../../job/record.ts';
 import { reasonLines } from '../../render/reasons.ts';
 import type { Boundary } from './boundary.ts';
 
@@ -9,7 +9,7 @@ export interface ToolContext {
   boundary: Boundary;
   signal?: AbortSignal;
   /** Hears how the awaited jobs stand, many times a second. */
-  onStatus?: (jobs: JobStatus[]) => void;
+  onStatus?: (jobs: BoardRow[]) => void;
 }
 
 /** `report` is all that a model needs. The other fields are for programs. */
