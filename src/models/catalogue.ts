@@ -20,6 +20,13 @@ export interface Catalogue {
   models: KnownModel[];
 }
 
+export interface ModelsOptions {
+  refresh?: boolean;
+  /** The oldest cached list that will do. */
+  maxAgeMs?: number;
+  signal?: AbortSignal;
+}
+
 /** The list also varies with the account, which a version says nothing of. */
 const FRESH_MS = 24 * 3_600_000;
 
@@ -32,20 +39,14 @@ const CacheSchema = z.object({
 });
 
 /** The account's models. agy is asked once a day, and whenever its version changes. */
-export async function models({
-  refresh = false,
-  signal,
-}: {
-  refresh?: boolean;
-  signal?: AbortSignal;
-} = {}): Promise<Catalogue> {
+export async function models({ refresh = false, maxAgeMs = FRESH_MS, signal }: ModelsOptions = {}): Promise<Catalogue> {
   const agy = await currentAgy();
   const file = join(stateFolder('cache'), 'models.json');
   const cache = refresh ? undefined : readCached(file, CacheSchema);
   if (
     cache?.bin === agy.bin &&
     cache.agy_version === agy.version &&
-    Math.abs(Date.now() - cache.listed_at) < FRESH_MS
+    Math.abs(Date.now() - cache.listed_at) < maxAgeMs
   ) {
     return { agy_version: agy.version, cached: true, models: describeModels(cache.models) };
   }

@@ -10,6 +10,9 @@ export interface Selection {
   notes: string[];
 }
 
+/** A model may be new since the list was cached, but a fleet should not ask once for each lane. */
+const RECHECK_MS = 60_000;
+
 /** Settles `auto`, and matches the effort to what the model accepts. */
 export async function selectEffort(model: string | undefined, asked: Effort | 'auto', work: Work): Promise<Selection> {
   const { effort, reason } = asked === 'auto' ? demandOf(work) : { effort: asked, reason: undefined };
@@ -42,11 +45,7 @@ async function lookUp(model: string): Promise<KnownModel | undefined> {
   const { base } = splitSlug(model);
   const isIt = (known: KnownModel): boolean => known.base === base;
   try {
-    const catalogue = await models();
-    return (
-      catalogue.models.find(isIt) ??
-      (catalogue.cached ? (await models({ refresh: true })).models.find(isIt) : undefined)
-    );
+    return (await models()).models.find(isIt) ?? (await models({ maxAgeMs: RECHECK_MS })).models.find(isIt);
   } catch (error) {
     // The job meets the same failure, and is the better place to report it.
     if (error instanceof Failure) return undefined;

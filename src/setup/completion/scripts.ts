@@ -55,7 +55,7 @@ _agy_gate() {
 ${locate(commands, `"\${(@)words[2,CURRENT-1]}"`)}
   local previous=\${words[CURRENT-1]} files result=1
   local -a items values
-  compset -P 1 '--*=' && previous=\${IPREFIX%=}
+  compset -P 1 '[-]-*=' && previous=\${IPREFIX%=}
   case "$at $previous \${PREFIX[1]}" in
 ${indented(cases, 4)}
   esac
@@ -64,7 +64,7 @@ ${indented(cases, 4)}
   [[ -n $files ]] && _files && result=0
   return result
 }
-if [[ $zsh_eval_context[-1] == loadautofunc ]]; then _agy_gate "$@"; else compdef _agy_gate agy-gate; fi`;
+if (( $+compstate )); then _agy_gate "$@"; else compdef _agy_gate agy-gate; fi`;
 }
 
 function fish(commands: CommandOutline[]): string {
