@@ -11,6 +11,8 @@ export const text: JobKind<TextPlan, TextOutcome & { task: string }> = {
   render: renderText,
   async run(job) {
     const outcome = await perform(job).catch((error: unknown) => ({ ...outcomeOf(error), response: '' }));
+    // A follow-up replaces the result, so the log keeps every answer.
+    if (outcome.response !== '') job.journal.log(`answer:\n${outcome.response}`);
     return { ...outcome, task: job.plan.task };
   },
 };

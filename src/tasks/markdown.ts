@@ -5,18 +5,19 @@ import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { frontmatter } from 'micromark-extension-frontmatter';
 import { gfm } from 'micromark-extension-gfm';
 
-/** The parser's time grows with the square of the nesting, and of the marks in one paragraph. */
-const DEEPEST = 50;
+// The parser's time grows with the square of each of these.
+const TOO_DEEP =
+  /^(?![-* \t]*$)(?:[ \t]{0,4}(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){50}|^[ \t>]{200,}(?:[-+*]|\d+[.)])[ \t]/m;
+const LONG_FENCE = /`{100}/;
 const MOST_MARKS = 10_000;
-const TOO_DEEP = new RegExp(String.raw`^(?:[ \t]*(?:>|[-+*][ \t]|\d{1,9}[.)][ \t])){${DEEPEST}}[^\n]*\p{L}`, 'mu');
+const BLOCK_START = /\n[ \t]*(?=\n|[-+*] |\||#|\d+\. )/;
 
 /** Why a text cannot be parsed in reasonable time, if it cannot. */
 export function excessOf(text: string): string | undefined {
-  if (TOO_DEEP.test(text)) return `nests quotes or lists ${DEEPEST} deep`;
-  const crowded = text
-    .split(/\n[ \t]*(?=\n|[-+*] |\||#|\d+\. )/)
-    .some((block) => block.split(/[*_~[\]]/).length > MOST_MARKS);
-  return crowded ? `has over ${MOST_MARKS} brackets and emphasis marks in one paragraph` : undefined;
+  if (TOO_DEEP.test(text)) return 'nests quotes or lists 50 deep';
+  if (LONG_FENCE.test(text)) return 'has 100 backticks in a row';
+  const crowded = text.split(BLOCK_START).some((block) => block.split(/[*_~[\]\n]/).length > MOST_MARKS);
+  return crowded ? `has over ${MOST_MARKS} lines, brackets and emphasis marks in one paragraph` : undefined;
 }
 
 /** GitHub's Markdown, with YAML or TOML front matter. */
@@ -42,7 +43,7 @@ export function nodesOf(root: Nodes): Nodes[] {
 export function proseOf(root: Nodes): string {
   const wordsOf = (node: Nodes): string => {
     if (node.type === 'text') return node.value;
-    if (node.type === 'html') return node.value.replace(/<!--.*?-->|<[^<>]*>/gs, ' ');
+    if (node.type === 'html') return node.value.replace(/<!--.*?(?:-->|$)|<[^<>]*>/gs, ' ');
     if (node.type === 'image' || node.type === 'imageReference') return ` ${node.alt ?? ''} `;
     return node.type === 'inlineCode' || node.type === 'break' ? ' ' : '';
   };

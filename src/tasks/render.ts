@@ -9,7 +9,7 @@ import type { TransferOutcome } from './transfer.ts';
 export function renderText(result: TextResult<TransferOutcome>): string {
   const { job, exit, reasons, response, output, resume_command } = result;
   if (exit !== Exit.passed) {
-    const next = response === '' ? `agy-gate resume ${job}` : `agy-gate continue ${job} "TEXT"`;
+    const next = response === '' && exit !== Exit.usage ? `agy-gate resume ${job}` : `agy-gate continue ${job} "TEXT"`;
     return [
       `${headline(verdictOf(exit), exit)}  ${job}`,
       ...section('Why', reasonLines(reasons)),

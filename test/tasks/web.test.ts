@@ -61,13 +61,14 @@ describe('addresses', () => {
 
 describe('search', () => {
   test('gives the sources of an answer, and checks follow-ups too', async () => {
-    const { task, json, agy } = desk([
+    const { task, json, text, agy } = desk([
       { text: 'April. `https://code.example.com`\n\nSources:\n- [Plan](https://example.com/plan)' },
     ]);
     const result = await task(['search', 'When?']);
     expect(result).toMatchObject({ exit: 0, sources: [{ title: 'Plan', url: 'https://example.com/plan' }] });
     expect(await json('continue', result.job, 'Now http://10.0.0.1/')).toMatchObject({ exit: 64 });
     expect(agy.calls()).toHaveLength(1);
+    expect((await text('logs', result.job)).stdout).toContain('April.');
   });
 
   test('an answer without a public source is inconclusive', async () => {
@@ -80,6 +81,11 @@ describe('search', () => {
     await task(['search', 'https://example.com/guide', '--output', 'guide.md']);
     const gone = await task(['search', 'https://example.com/gone', '--output', 'gone.md']);
     expect([repo.read('guide.md'), gone.exit, repo.has('gone.md')]).toEqual(['# Guide\n', 4, false]);
+  });
+
+  test('a page that starts and ends with code keeps its fences', async () => {
+    const page = '```\na\n```\n\nThen:\n\n```\nb\n```';
+    expect((await desk([{ text: page }]).task(['search', 'https://example.com'])).response).toBe(page);
   });
 
   test('refuses before agy starts', async () => {

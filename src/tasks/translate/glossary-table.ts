@@ -60,7 +60,12 @@ function rowsOf(text: string, delimiter: string, from_line: number): Row[] {
   });
   const isComment = ({ cells: [first = '', ...rest] }: Row): boolean =>
     /^#(\s|$)/.test(first) || (first.startsWith('#') && !rest.some(Boolean));
-  return rows.filter((row) => row.cells.some(Boolean) && !isComment(row));
+  return withoutEmptyColumns(rows.filter((row) => row.cells.some(Boolean) && !isComment(row)));
+}
+
+function withoutEmptyColumns(rows: Row[]): Row[] {
+  const used = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, index) => (cell ? index : []))));
+  return rows.map(({ cells, place }) => ({ cells: cells.filter((_, index) => used.has(index)), place }));
 }
 
 function entriesOf(rows: Row[], languages: Languages): { entries: Entry[]; headed: boolean } {

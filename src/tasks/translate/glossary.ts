@@ -53,6 +53,7 @@ function termsOf(entries: Entry[]): Term[] {
   for (const entry of entries) {
     const [source, given] = [clean(entry.source), clean(entry.target)];
     if (source === '') throw new Error(`${entry.place} has no term`);
+    if (source === '=') throw new Error(`${entry.place} has = as its term. Put terms first and translations second`);
     if (given === '') throw new Error(`"${source}" (${entry.place}) has no translation. Write = to keep it`);
     // A spreadsheet takes = only behind an apostrophe.
     const target = given === '=' || given === "'=" ? source : given;

@@ -13,7 +13,7 @@ import {
   type TranslateRequest,
   TranslateRequestSchema,
 } from './request.ts';
-import type { Term } from './terms.ts';
+import { type Term, termsNear } from './terms.ts';
 
 export interface TranslatePlan extends TextPlan {
   style: Style;
@@ -38,8 +38,12 @@ export async function planTranslation(given: TranslateRequest): Promise<Translat
   const style = StyleSchema.parse(request);
   for (const key of StyleSchema.keyof().options) if (style[key]) style[key] = await planner.redact(style[key]);
   const terms = await readTerms(planner, request);
+  const plan = await planner.plan('translate', `to ${style.to} ${request.input ?? source}`);
+  if (request.glossary && termsNear(source, terms).length === 0) {
+    plan.worker.notes.push(`No term of ${request.glossary} is in the text. Its first term is "${terms[0]?.source}".`);
+  }
   return {
-    ...(await planner.plan('translate', `to ${style.to} ${request.input ?? source}`)),
+    ...plan,
     style,
     parts: splitIntoParts(source),
     terms,

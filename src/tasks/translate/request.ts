@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { listOf } from '../../config/schema.ts';
 import { textRequest, words } from '../request.ts';
 
-export const SOURCE_LIMIT_BYTES = 1_000_000;
+export const SOURCE_LIMIT_BYTES = 500_000;
 
 const phrase = words.max(500);
 

@@ -8,6 +8,7 @@ const read = (text: string) =>
 test.each([
   'branch,Zweig\nAcme,=',
   'Source;Target\r\n\r\n branch ; Zweig\r\n;\r\n"Acme";\'=\r\n',
+  ',branch,,Zweig\n,Acme,,=',
   'sep=|\nbranch|Zweig\nAcme|=',
   'Our terms,,\nnote,translation,term\n"a, b",Zweig,branch\n,=,Acme',
   'de-DE\ten\nZweig\tbranch\n=\tAcme',
@@ -23,6 +24,7 @@ test.each([
 
 test.each([
   ['a, b;c', /could be/],
+  ['Zweig,branch\n=,Acme', /Put terms first/],
   ['branch,Zweig,Ast', /line 1 is not a term/],
   ['source,target\nyes, sir,ja', /line 2 is not a term/],
   ['branch,Zweig\ntree,', /"tree" \(line 2\) has no translation/],
