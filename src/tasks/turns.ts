@@ -93,7 +93,8 @@ export function admission(response: string, code: string): TextOutcome | undefin
 
 /** Takes off a code fence that a model has put around its whole answer. */
 export function unfenced(answer: string): string {
-  const [, fence, language = '', body] = /^(`{3,})(json|markdown|md|text|plaintext)?[ \t]*\n(.*)\n\1$/is.exec(answer.trim()) ?? [];
+  const [, fence, language = '', body] =
+    /^(`{3,})(json|markdown|md|text|plaintext)?[ \t]*\n(.*)\n\1$/is.exec(answer.trim()) ?? [];
   // An answer may merely start with one code block and end with another.
   const isWrapper = /^m/i.test(language) || !body?.includes(`\n${fence}`);
   return body !== undefined && isWrapper ? body : answer;
