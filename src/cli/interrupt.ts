@@ -1,10 +1,16 @@
 import { Exit, Failure } from '../../gate/index.ts';
 
-/** Turns the first Ctrl-C, SIGTERM or SIGHUP into an abort, so that work is saved and children are stopped. */
+/** npm and terminals may both pass on one Ctrl-C. A signal later than this is the user insisting. */
+const ECHO_MS = 3000;
+
+/** Turns Ctrl-C, SIGTERM or SIGHUP into an abort, so that work is saved and children are stopped. */
 export function interruptSignal(): AbortSignal {
   const controller = new AbortController();
+  let firstAt: number | undefined;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
-    process.once(name, () => {
+    process.on(name, () => {
+      firstAt ??= Date.now();
+      if (Date.now() - firstAt > ECHO_MS) process.exit(Exit.cancelled);
       controller.abort(new Failure(Exit.cancelled, { code: 'cancelled', message: `Cancelled by ${name}.` }));
     });
   }

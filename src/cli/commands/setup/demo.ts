@@ -9,8 +9,6 @@ export const define: Define = (command) => {
     .addOption(sandboxOption('confine the worker and the tests (default: on, where a sandbox can start)'))
     .action(async ({ sandbox, json }: { sandbox?: 'on' | 'off'; json?: boolean }) => {
       const print = (text: string): void => void (json || process.stdout.write(`${text}\n`));
-      // npm passes on a Ctrl-C that the terminal has sent us already, and the second must not cut the clean-up short.
-      process.on('SIGINT', () => {});
       const result = await runDemo({
         sandbox,
         signal: interruptSignal(),
