@@ -1,5 +1,20 @@
-import { chmodSync, existsSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { defineConfig } from 'rolldown';
+
+/** The licences of bundled packages ask to be passed on with their code. */
+const notices = {
+  name: 'notices',
+  generateBundle(_, bundle) {
+    const modules = Object.values(bundle).flatMap((chunk) => chunk.moduleIds ?? []);
+    const packages = new Set(modules.flatMap((id) => id.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
+    const texts = [...packages].sort().map((folder) => {
+      const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
+      const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+      return `${name} (${license})\n\n${file ? readFileSync(`${folder}/${file}`, 'utf8') : ''}`;
+    });
+    if (texts.length > 0) this.emitFile({ type: 'asset', fileName: 'NOTICES.txt', source: texts.join('\n\n---\n\n') });
+  },
+};
 
 /** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
 const program = (input, dir, name) => ({
@@ -15,9 +30,8 @@ const program = (input, dir, name) => ({
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
-    comments: { legal: true },
   },
-  plugins: [{ name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
+  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
 });
 
 /** pi imports its extensions, and finds only those named .js or .ts. */
@@ -25,14 +39,12 @@ const piExtension = {
   ...program('src/hosts/pi/extension.ts', 'dist/pi', 'extension'),
   output: { dir: 'dist/pi', cleanDir: true, format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
   checks: { ineffectiveDynamicImport: false },
-  plugins: [],
+  plugins: [notices],
 };
 
-export default defineConfig(
-  [
-    program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
-    piExtension,
-    program('simulator/main.ts', 'dist/simulator', 'agy'),
-    program('benchmark/main.ts', 'dist/bench', 'main'),
-  ].filter(({ input }) => existsSync(Object.values(input)[0])),
-);
+export default defineConfig([
+  program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
+  piExtension,
+  program('simulator/main.ts', 'dist/simulator', 'agy'),
+  program('benchmark/main.ts', 'dist/bench', 'main'),
+]);

@@ -7,7 +7,9 @@ import { buildProgram } from './program.ts';
 async function main(args: string[]): Promise<void> {
   const name = args[0] === 'help' ? args[1] : args[0];
   try {
-    const program = await buildProgram((candidate) => candidate === name);
+    // A completion script describes every command. The lists that it asks for later need none of them.
+    const describesAll = name === 'completion' && !args.includes('--list');
+    const program = await buildProgram((candidate) => describesAll || candidate === name);
     program.hook('preAction', async (_program, command) => {
       if (changesJobs(command))
         (await import('../hosts/host-sandbox.ts')).requireRoomFor(command.name(), command.opts().repo);

@@ -5,6 +5,7 @@ import { ManifestSchema } from '../fleet/manifest.ts';
 import { FleetSchema } from '../fleet/schema.ts';
 import { PersonaFrontMatterSchema } from '../personas/schema.ts';
 import { ProfileSchema } from '../profiles/schema.ts';
+import { GlossarySchema } from '../tasks/translate/glossary.ts';
 
 /** Every file that users write or read. `schemas/NAME.json` is generated from each. */
 export const FORMATS = {
@@ -20,6 +21,7 @@ export const FORMATS = {
   shard: { title: 'The manifest of an exported shard', schema: ManifestSchema },
   persona: { title: "A persona's front matter", schema: PersonaFrontMatterSchema },
   profile: { title: 'A profile', schema: ProfileSchema },
+  glossary: { title: 'A glossary for translate, as JSON', schema: GlossarySchema },
 } satisfies Record<string, { title: string; schema: z.core.$ZodType }>;
 
 export type FormatName = keyof typeof FORMATS;

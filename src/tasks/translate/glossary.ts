@@ -27,11 +27,15 @@ const ListSchema = z.array(
   ]),
 );
 
+const MapSchema = z.record(z.string(), z.string());
+
+export const GlossarySchema = z.union([MapSchema, ListSchema]);
+
 function jsonEntries(text: string): Entry[] {
   const value: unknown = JSON.parse(text);
   const list = ListSchema.safeParse(value);
   if (list.success) return list.data.map((term, index) => ({ ...term, place: `item ${index + 1}` }));
-  if (!z.record(z.string(), z.string()).safeParse(value).success) {
+  if (!MapSchema.safeParse(value).success) {
     throw new Error('write it as {"term": "translation"}, or as a list of {"source": …, "target": …}');
   }
   // JSON.parse would hide a key that is given twice.

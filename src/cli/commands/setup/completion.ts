@@ -4,8 +4,6 @@ import { LISTS, type ListName, listWords } from '../../../setup/completion/lists
 import { outline } from '../../../setup/completion/outline.ts';
 import { SHELLS } from '../../../setup/completion/scripts.ts';
 import { type Define, finish } from '../../command.ts';
-// biome-ignore lint/suspicious/noImportCycles: the program loads this lazily, once it is loaded itself.
-import { buildProgram } from '../../program.ts';
 
 export const define: Define = (command) => {
   command
@@ -13,6 +11,11 @@ export const define: Define = (command) => {
     .addOption(new Option('--list <name>', 'for the scripts themselves').choices(Object.keys(LISTS)).hideHelp())
     .action(async (shell: keyof typeof SHELLS, { list }: { list?: ListName }) => {
       if (list) finish(command, { ...PASSED, words: await listWords(list) }, ({ words }) => words.join('\n'));
-      else finish(command, { ...PASSED, script: SHELLS[shell](outline(await buildProgram())) }, ({ script }) => script);
+      else
+        finish(
+          command,
+          { ...PASSED, script: SHELLS[shell](outline(command.parent ?? command)) },
+          ({ script }) => script,
+        );
     });
 };
