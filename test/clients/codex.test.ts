@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { writes } from '../support/job.ts';
-import { writeFiles } from '../support/repo.ts';
+import { createRepo, writeFiles } from '../support/repo.ts';
 import { delegation, type Move, machine, modelServer, release } from './support.ts';
 
 function responses(move: Move, id: string): object[] {
@@ -46,7 +46,7 @@ default_tools_approval_mode = "approve"
 `;
 
 test.for(['agy-gate install', 'its marketplace'])('Codex, set up by %s, delegates an edit', async (way) => {
-  const { repo, home, run } = machine({ turns: [writes({ 'a.txt': 'new\n' })] }, { onPath: way === 'its marketplace' });
+  const { home, run } = machine({ turns: [writes({ 'a.txt': 'new\n' })] }, { onPath: way === 'its marketplace' });
   const model = await modelServer(delegation(), responses);
   const readConfig = () => readFileSync(join(home, '.codex/config.toml'), 'utf8');
   writeFiles(home, { '.codex/config.toml': config(model.url) });
@@ -58,7 +58,9 @@ test.for(['agy-gate install', 'its marketplace'])('Codex, set up by %s, delegate
   }
   writeFiles(home, { '.codex/config.toml': readConfig() + APPROVAL });
 
-  await run('codex', 'exec', '--json', 'Use $agy-gate:delegate-edit-to-agy to change a.txt');
+  // The workspace has to be the conversation's folder, not the one that Codex was started in.
+  const repo = createRepo({ 'a.txt': 'old\n' });
+  await run('codex', 'exec', '--json', '--cd', repo.root, 'Use $agy-gate:delegate-edit-to-agy to change a.txt');
   expect(model.requests[0]).toContain('Fix the terms, then call');
   expect(model.requests.at(-1)).toContain('Applied change-');
   expect(JSON.parse((await run('agy-gate', 'list', '--json')).stdout).jobs).toMatchObject([{ state: 'passed' }]);

@@ -43,3 +43,11 @@ test('pi, set up by its own install, runs a fleet and reports a failing lane as 
   expect(events('update')[0].partialResult.content[0].text).toMatch(/lane-true.*\n.*lane-false/);
   expect(events('end')).toMatchObject([{ isError: true, result: { details: { exit: 14 } } }]);
 });
+
+test('pi runs a persona in its own mode', async () => {
+  const made = machine({ turns: [writes({ 'a.txt': 'new\n' })] });
+  await made.run('agy-gate', 'install', 'pi');
+  const input = { persona: 'implementer', task: 'Change a', only: 'a.txt', verify: 'grep new a.txt' };
+  const events = await play(made, { tool: 'agy_persona', input });
+  expect(events('end')[0].result.content[0].text).toMatch(/PASSED.*M a\.txt/s);
+});

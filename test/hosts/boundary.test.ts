@@ -1,6 +1,8 @@
 import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { TOOLS } from '../../src/hosts/tools/index.ts';
+import { parametersOf } from '../../src/hosts/tools/tool.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
@@ -21,6 +23,18 @@ test('no tool offers a way to loosen the sandbox, and none that reaches Google c
     expect(await call('run', { ...TASK, ...loosening })).toMatchObject({ exit: 64, isError: true });
     expect(await call('fleet', { jobs: [{ ...TASK, ...loosening }] })).toMatchObject({ exit: 64, isError: true });
   }
+});
+
+// Tools take their arguments from the library's schemas. A new one must be judged before an agent gets it.
+test('every argument is known to be harmless, or is checked against the workspace', () => {
+  const checked = 'repo job file holdout previous files input images reference glossary persona';
+  const harmless = `task base only allow protect unprotect verify setup prove repairs verify_timeout model effort
+    fallback_model timeout idle_timeout profile context uncommitted staged commit paths symbol text name lang start_line
+    agentic focus adversarial security models fail_on max_parts question mode each combine concurrency jobs offset
+    attempt stat schema to from variant tone audience notes keep strict query topic description brief`;
+  const known = `${checked} ${harmless}`.split(/\s+/);
+  const taken = TOOLS.flatMap((tool) => Object.keys(parametersOf(tool).properties ?? {}));
+  expect(taken.filter((name) => !known.includes(name))).toEqual([]);
 });
 
 test('paths outside the workspace are refused, also behind a link', async () => {
@@ -47,6 +61,14 @@ test('paths outside the workspace are refused, also behind a link', async () => 
   repo.write({ '.agy-gate.yaml': 'copy: link\n' });
   refusals.push(await call('run', TASK));
   expect(refusals.map(codes)).toEqual(refusals.map(() => ['outside_workspace']));
+  const persona = 'link/README.md';
+  repo.write({ 'cast.yaml': JSON.stringify({ jobs: [{ ...TASK, persona }] }) });
+  const paths = [
+    await call('explore', { persona }),
+    await call('fleet', { file: 'cast.yaml' }),
+    await call('ask', { question: 'What?', schema: persona }),
+  ];
+  expect(paths.map(codes)).toEqual(paths.map(() => ['bad_request']));
   expect(agy.calls()).toEqual([]);
 });
 
@@ -101,5 +123,13 @@ describe.skipIf(noSandbox)('with jobs', () => {
     const elsewhere = await connect({ ...options, cwd: createRepo().root });
     expect((await elsewhere.call('status')).jobs).toEqual([]);
     expect(codes(await elsewhere.call('discard', { job: above.job }))).toEqual(['outside_workspace']);
+  });
+
+  test('a follow-up cannot rewrite a file that the user had written outside the workspace', async () => {
+    const { options, json } = project([{ text: 'Answered.' }]);
+    const { job } = await json('ask', 'Why?', '--output', join(tempDir(), 'answer.md'), '--force');
+    expect(codes(await (await connect(options)).call('continue', { job, text: 'More' }))).toEqual([
+      'outside_workspace',
+    ]);
   });
 });

@@ -23,6 +23,9 @@ const ROOTS_TIMEOUT_MS = 5000;
 
 /** Serves the tools on stdin and stdout until the client hangs up. Jobs outlive it. */
 export async function serveMcp(roots: string[] = []): Promise<void> {
+  // Ends any waiting, so that the process can exit. Other calls are still answered.
+  const hungUp = new AbortController();
+  process.stdin.once('end', () => hungUp.abort());
   // Not the SDK's McpServer, which would answer a bad argument without our exit and reason code.
   const server = new Server(
     { name: 'agy-gate', version: VERSION },
@@ -41,9 +44,9 @@ export async function serveMcp(roots: string[] = []): Promise<void> {
     if (!tool) throw new McpError(ErrorCode.InvalidParams, `There is no tool "${params.name}".`);
     const boundary = roots.length > 0 ? new Boundary(roots) : await clientBoundary(server);
     const onStatus = progressReporter(params._meta?.progressToken, sendNotification);
-    return toolResult(await callTool(tool, params.arguments, { boundary, signal, onStatus }));
+    const context = { boundary, signal: AbortSignal.any([signal, hungUp.signal]), onStatus };
+    return toolResult(await callTool(tool, params.arguments, context));
   });
-  process.stdin.once('end', () => void server.close());
   await server.connect(new StdioServerTransport());
 }
 

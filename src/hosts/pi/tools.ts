@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import { EditRequestSchema } from '../../edit/request.ts';
+import { findPersona } from '../../personas/registry.ts';
+import { type JobMode, MODES, nameSchema } from '../../personas/schema.ts';
 import { run } from '../tools/edit.ts';
 import { fleet } from '../tools/fleet.ts';
 import { explore, review } from '../tools/review.ts';
-import { textTools } from '../tools/text.ts';
+import { ask, textTools } from '../tools/text.ts';
 import { callTool, defineTool, type Tool } from '../tools/tool.ts';
 
 /** What `/agy-model` and `/agy-effort` have set. A call's own arguments outrank it. */
@@ -12,10 +14,18 @@ export interface Choices {
   effort?: string;
 }
 
+/** The tool for each of a persona's modes, and the argument that takes the task. */
+const TOOL_OF: Record<JobMode, [Tool, string]> = {
+  edit: [run, 'task'],
+  review: [review, 'focus'],
+  explore: [explore, 'question'],
+  text: [ask, 'question'],
+};
+
 const persona = defineTool({
   name: 'persona',
   description:
-    "Has agy do a task in a role from `agy-gate personas list`, such as repo-inventory, oracle, verifier or diff-reviewer. Sends the repository's content to Google.",
+    "Has agy do a task in a role from `agy-gate personas list`, such as implementer, repo-inventory, oracle, verifier or diff-reviewer. Only an edit takes only, verify and setup. Sends the repository's content to Google.",
   effect: 'starts',
   schema: EditRequestSchema.pick({
     task: true,
@@ -25,14 +35,13 @@ const persona = defineTool({
     model: true,
     effort: true,
   }).extend({
-    persona: z.string(),
-    mode: z.enum(['explore', 'review', 'edit']).optional().describe('Default: explore, which changes nothing.'),
+    persona: nameSchema,
+    mode: z.enum(MODES).optional().describe("Default: the persona's own."),
   }),
-  call({ mode = 'explore', task, ...terms }, context) {
-    if (mode === 'edit') return callTool(run, { ...terms, task }, context);
-    return mode === 'review'
-      ? callTool(review, { ...terms, focus: task }, context)
-      : callTool(explore, { ...terms, question: task }, context);
+  async call({ mode: asked, task, ...terms }, context) {
+    const mode = asked ?? (await findPersona(terms.persona)).modes[0] ?? 'explore';
+    const [tool, key] = TOOL_OF[mode];
+    return callTool(tool, { ...terms, [key]: task }, context);
   },
 });
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { PASSED } from '../../../gate/index.ts';
-import { findAgy, listModels, readQuota } from '../../agy/index.ts';
+import type { QuotaBucket } from '../../agy/index.ts';
+import * as account from '../../models/catalogue.ts';
 import { oneLine, printable } from '../../render/text.ts';
 import { doctor as diagnose } from '../../setup/doctor/doctor.ts';
 import { brief } from './replies.ts';
@@ -12,8 +13,10 @@ export const models = defineTool({
   effect: 'queries',
   schema: z.strictObject({}),
   async call(_request, { signal }) {
-    const offered = await listModels(await findAgy({}), signal);
-    const lines = offered.map(({ slug, label }) => oneLine(`${slug}  ${label}`));
+    const offered = (await account.models({ signal })).models;
+    const lines = offered.map(({ slug, label, efforts }) =>
+      oneLine(`${slug}: ${label} (efforts: ${efforts.join(', ') || 'none'})`),
+    );
     return { ...PASSED, models: offered.map(({ slug }) => slug), report: lines.join('\n') };
   },
 });
@@ -24,14 +27,17 @@ export const quota = defineTool({
   effect: 'queries',
   schema: z.strictObject({}),
   async call(_request, { signal }) {
-    const lines = (await readQuota(await findAgy({}), signal)).flatMap((group) =>
-      group.buckets.map(({ name, remaining_fraction }) =>
-        oneLine(`${group.name}, ${name}: ${Math.floor(remaining_fraction * 100)}% left`),
-      ),
+    const lines = (await account.quota(signal)).flatMap(({ name, buckets }) =>
+      buckets.map((each) => quotaLine(name, each)),
     );
     return { ...PASSED, report: lines.join('\n') };
   },
 });
+
+function quotaLine(group: string, { name, remaining_fraction, reset_time }: QuotaBucket): string {
+  const left = `${Number((remaining_fraction * 100).toFixed(1))}% left`;
+  return oneLine(`${group}, ${name}: ${left}${reset_time ? `, until ${reset_time}` : ''}`);
+}
 
 export const doctor = defineTool({
   name: 'doctor',

@@ -11,12 +11,12 @@ import { reasonLines } from '../../render/reasons.ts';
 import { printable } from '../../render/text.ts';
 import { jobArgument } from './jobs.ts';
 import { brief, offsetArgument, page, started } from './replies.ts';
-import { defineTool } from './tool.ts';
+import { defineTool, namedPersona } from './tool.ts';
 
 const attemptArgument = z.int().min(1).optional().describe('An earlier attempt. Default: the latest.');
 
 /** `copy` would hand agy the files that the user keeps out of git, so it is theirs to set. */
-const RunSchema = EditRequestSchema.omit({ sandbox: true, network: true, copy: true });
+const RunSchema = EditRequestSchema.omit({ sandbox: true, network: true, copy: true }).extend(namedPersona);
 
 export const run = defineTool({
   name: 'run',

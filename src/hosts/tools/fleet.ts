@@ -1,11 +1,21 @@
 import * as z from 'zod';
 import { PASSED, usageError } from '../../../gate/index.ts';
 import { renderBoard } from '../../board/index.ts';
-import { FleetSchema, fleetResult, fleetStatus, planFleet, renderFleet, startFleet } from '../../fleet/index.ts';
+import { parseRequest } from '../../config/load.ts';
+import {
+  type Fleet,
+  FleetSchema,
+  fleetResult,
+  fleetStatus,
+  planFleet,
+  renderFleet,
+  startFleet,
+} from '../../fleet/index.ts';
 import { isEdit } from '../../fleet/plan.ts';
+import { readFleet } from '../../fleet/source.ts';
 import { oneLine } from '../../render/text.ts';
 import { brief, page, started } from './replies.ts';
-import { defineTool, type Reply } from './tool.ts';
+import { defineTool, namedPersona, type Reply } from './tool.ts';
 
 const BOARD_WIDTH = 120;
 
@@ -20,14 +30,16 @@ const TERMS = {
   prove: true,
   repairs: true,
   paths: true,
-  persona: true,
   profile: true,
   model: true,
   effort: true,
   timeout: true,
 } as const;
 const { shape } = FleetSchema;
-const LaneSchema = shape.jobs.unwrap().element.pick({ id: true, ...TERMS });
+const LaneSchema = shape.jobs
+  .unwrap()
+  .element.pick({ id: true, ...TERMS })
+  .extend(namedPersona);
 
 export const fleet = defineTool({
   name: 'fleet',
@@ -38,6 +50,7 @@ export const fleet = defineTool({
     .strictObject(shape)
     .pick({ ...TERMS, name: true, base: true, combine: true, concurrency: true })
     .extend({
+      ...namedPersona,
       jobs: z.array(LaneSchema).optional().describe('The lanes.'),
       file: z.string().optional().describe('A fleet file in YAML, in place of the terms here.'),
       repo: z.string().optional().describe('A folder in the repository. Default: the current one.'),
@@ -47,12 +60,18 @@ export const fleet = defineTool({
       throw usageError('conflicting_options', `Give file, or ${Object.keys(terms).join(', ')}, but not both.`);
     const repo = await boundary.folder(given);
     const source = file === undefined ? terms : boundary.readable(file, repo);
+    await requireNamedPersonas(source);
     const plan = await planFleet(source, { repo, combine, sandbox: 'on' });
     for (const lane of plan.lanes) if (isEdit(lane.plan)) boundary.requireCopiesWithin(lane.plan);
     const reply = started(await startFleet(plan));
     return { ...reply, fleet: reply.job, report: [reply.report, ...plan.notes.map(oneLine)].join('\n') };
   },
 });
+
+async function requireNamedPersonas(source: string | Fleet): Promise<void> {
+  const { jobs = [], ...defaults } = await readFleet(source);
+  for (const { persona } of [defaults, ...jobs]) parseRequest(z.object(namedPersona), { persona });
+}
 
 export function fleetProgress(id: string, offset?: number): Reply {
   const { state, jobs } = fleetStatus(id);

@@ -6,11 +6,13 @@ import { cancelFleet, waitForFleet } from '../../fleet/index.ts';
 import { detach } from '../../job/background.ts';
 import { discardJob } from '../../job/cleanup.ts';
 import { cancelJob } from '../../job/deadline.ts';
+import type { JobPlan } from '../../job/kind.ts';
 import { reopenJob } from '../../job/open.ts';
 import { isActive, type JobStatus } from '../../job/record.ts';
 import { jobResult, jobStatus, listJobs, waitForJob } from '../../job/status.ts';
 import { readPlan } from '../../job/store.ts';
 import { capped, oneLine, plural } from '../../render/text.ts';
+import type { TextPlan } from '../../tasks/index.ts';
 import type { Boundary } from './boundary.ts';
 import { fleetProgress, fleetReply } from './fleet.ts';
 import { offsetArgument, resultReply, started } from './replies.ts';
@@ -89,7 +91,8 @@ export const resume = defineTool({
 
 async function reopen(boundary: Boundary, name: string, text?: string): Promise<Reply> {
   const job = boundary.job(name);
-  const { kind, worker } = readPlan(job);
+  const { kind, worker, output } = readPlan<JobPlan & Pick<TextPlan, 'output'>>(job);
+  if (output) boundary.requireWritable(output.path);
   if (kind === 'edit' && !worker.sandbox) {
     throw usageError(
       'unconfined_job',

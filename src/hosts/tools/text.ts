@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { startJob } from '../../job/background.ts';
+import { askTask } from '../../tasks/ask.ts';
 import { TEXT_TASKS, type TextTask } from '../../tasks/index.ts';
 import { started } from './replies.ts';
-import { defineTool, type Tool } from './tool.ts';
+import { defineTool, namedPersona, type Tool } from './tool.ts';
 
 /** Without `output`, the agent saves the answer itself, within its host's rules. */
 const WITHHELD = ['sandbox', 'output', 'force'];
@@ -18,7 +19,7 @@ function toolOf(task: TextTask): Tool {
     name: task.name,
     description: `${task.description} Sends what is passed to Google.`,
     effect: 'starts',
-    schema: z.strictObject(shape),
+    schema: z.strictObject({ ...shape, ...namedPersona }),
     async call(request: Record<string, unknown>, { boundary }) {
       const repo = await boundary.folderIfAny(request.repo as string | undefined);
       for (const file of FILES.flatMap((key) => request[key] ?? [])) boundary.readable(String(file), repo);
@@ -27,4 +28,5 @@ function toolOf(task: TextTask): Tool {
   });
 }
 
+export const ask: Tool = toolOf(askTask);
 export const textTools: Tool[] = TEXT_TASKS.map(toolOf);

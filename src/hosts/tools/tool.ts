@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type Outcome, outcomeOf } from '../../../gate/index.ts';
 import type { BoardRow } from '../../board/index.ts';
 import { parseRequest } from '../../config/load.ts';
+import { nameSchema } from '../../personas/schema.ts';
 import { reasonLines } from '../../render/reasons.ts';
 import type { Boundary } from './boundary.ts';
 
@@ -38,9 +39,12 @@ export interface Tool<Arguments extends object = object> {
   call(request: Arguments, context: ToolContext): Reply | Promise<Reply>;
 }
 
+/** A name only, where the command line also takes a path. */
+export const namedPersona = { persona: nameSchema.optional().describe('A name from `agy-gate personas list`.') };
+
 export const defineTool = <Arguments extends object>(tool: Tool<Arguments>): Tool => tool;
 
-export function parametersOf({ schema }: Tool): { type: 'object' } {
+export function parametersOf({ schema }: Tool): { type: 'object'; properties?: object } {
   const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, { io: 'input' });
   return { ...parameters, type: 'object' };
 }
