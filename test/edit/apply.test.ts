@@ -83,3 +83,21 @@ test('held work needs --approve, and rejected work --unverified', async () => {
   expect((await json('apply', held.job, '--approve')).exit).toBe(0);
   expect((await json('apply', rejected.job, '--unverified')).exit).toBe(0);
 });
+
+test('a job that was applied and then undone is applied again, beside later edits', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const { job } = await run();
+  await json('apply', job);
+  repo.write({ 'a.ts': lines('1', 'user') });
+  await json('apply', job);
+  expect(repo.read('a.ts')).toBe(lines('job', 'user'));
+});
+
+test('having been applied in one worktree hides no conflict in another', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const { job } = await run();
+  await json('apply', job);
+  const other = tempDir();
+  repo.sh(`git worktree add -q --detach ${other}; echo user > ${other}/b.ts`);
+  expect((await json('apply', job, '--repo', other)).reasons.at(-1)).toMatchObject({ code: 'conflict', path: 'b.ts' });
+});

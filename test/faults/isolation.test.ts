@@ -1,0 +1,46 @@
+import { dirname } from 'node:path';
+import { expect, test } from 'vitest';
+import { removeTree } from '../../gate/index.ts';
+import { project, writes } from '../support/job.ts';
+import { reached } from '../support/supervisor.ts';
+
+const NEW = writes({ 'a.txt': 'new\n' });
+const andThen = (command: string) => ({ steps: [...NEW.steps, { shell: command, force: true }] });
+
+test.each([
+  ['line endings', 'text', String.raw`printf '$Id$\r\n' > b.txt`, String.raw`grep -q $'\r' b.txt`],
+  ['an ident', 'ident', `echo '$Id: smuggled $' > b.txt`, 'grep -q smuggled b.txt'],
+])('%s that git would not store cannot make the verifiers pass', async (_, attribute, edit, verify) => {
+  const { run } = project([andThen(edit)], { '.gitattributes': `b.txt ${attribute}`, 'b.txt': '$Id$\n' });
+  expect((await run('--verify', verify, '--repairs', '0')).exit).toBe(14);
+});
+
+test("a folder's permissions do not reach the next job", async () => {
+  const { run } = project([NEW], { 'src/b.txt': '' });
+  await run('--verify', 'chmod 500 src');
+  expect((await run('--verify', 'ls -ld src | grep ^drwx', '--repairs', '0')).exit).toBe(0);
+});
+
+test("a job whose worktree was deleted does not take up another job's files", async () => {
+  const { agy, json, run } = project([{ ...NEW, fail: 'crash' }]);
+  const { job, worktree } = await run();
+  agy.script({ turns: [writes({ 'other.txt': 'other\n' })] });
+  await run();
+  removeTree(dirname(dirname(worktree)));
+  agy.script({ turns: [{ envelope: { files_changed: [{ path: 'a.txt', change: 'modified' }] } }] });
+  expect(await json('resume', job)).toMatchObject({ exit: 0, attempts: { length: 2 } });
+});
+
+test('an answer with absolute paths still passes when its verification is resumed later', async () => {
+  const { agy, json, options, run } = project([{ ...NEW, fail: 'crash' }]);
+  options.env.PAUSE = '300';
+  const { job, worktree } = await run('--verify', 'sleep $PAUSE', '--repairs', '0');
+  agy.script({ turns: [{ envelope: { files_changed: [{ path: `${worktree}/a.txt`, change: 'modified' }] } }] });
+  await json('resume', job, '--background');
+  await reached(agy, job, 'verifying');
+  await json('cancel', job);
+  agy.script({ turns: [{ fail: 'crash' }] });
+  await run();
+  options.env.PAUSE = '0';
+  expect((await json('resume', job)).reasons).toEqual([]);
+});
