@@ -73,7 +73,7 @@ export class Bench {
     if ((await this.workspace.lay(tree, current)) && this.#setup.restore()) return;
     this.#job.phase('setup', 'its output was touched, so it is made again');
     await this.#rebuild({ bare: false, keepDownloads: true });
-    await this.workspace.lay(tree);
+    if (!(await this.workspace.lay(tree))) throw new Error(`${this.root} could not be set to the tree ${tree}.`);
   }
 
   /** Runs the verifiers on the worktree, which `before` describes. */

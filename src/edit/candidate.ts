@@ -2,13 +2,14 @@ import { Globs, usageError } from '../../gate/index.ts';
 import { whileHolding } from '../job/open.ts';
 import { currentRecord } from '../job/status.ts';
 import { readPlan, resolveJob } from '../job/store.ts';
-import { slotsOf } from '../workspace/pool.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt } from './attempt.ts';
 import type { EditPlan } from './plan.ts';
 import { readSetupRecord } from './setup.ts';
 import { type Attempt, readEditState, writeEditState } from './state.ts';
+
+const CUT_SHORT = new Set(['interrupted', 'failed', 'cancelled']);
 
 export interface Candidate {
   job: string;
@@ -22,7 +23,7 @@ export async function candidateOf(name: string, number?: number): Promise<Candid
   const { kind, state } = currentRecord(job);
   if (kind !== 'edit') throw usageError('not_an_edit', `${job} changes no files. See \`agy-gate result ${job}\`.`);
   const plan = readPlan<EditPlan>(job);
-  if ((state === 'interrupted' || state === 'failed') && readEditState(job).unsaved && slotsOf(job).length > 0) {
+  if (CUT_SHORT.has(state) && readEditState(job).unsaved && Workspace.isKept(job, plan.origin)) {
     await whileHolding(job, () => salvage(job, plan));
   }
   const { attempts } = readEditState(job);

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs';
-import { slotsOf } from '../workspace/pool.ts';
 import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
 import { forgetWorktree, porcelain } from '../workspace/worktree.ts';
 import { isOwnCommit } from './branch.ts';
@@ -11,7 +10,7 @@ export async function discardEdit(job: string, plan: EditPlan): Promise<string[]
   const { commonDir } = plan.origin;
   if (!existsSync(commonDir)) return [];
   const [git, branch, state] = [storeGit(commonDir), branchOf(job), readEditState(job)];
-  for (const slot of slotsOf(job)) await forgetWorktree(commonDir, slot);
+  await forgetWorktree(commonDir, job);
   const input = await git.text(['for-each-ref', '--format=delete %(refname)', `${refFolderOf(job)}/`]);
   if (input) await git.run(['update-ref', '--no-deref', '--stdin'], { input: `${input}\n` });
 

@@ -1,4 +1,4 @@
-import { type Outcome, outcomeOf } from '../../gate/index.ts';
+import { Failure, type Outcome, outcomeOf } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
 import { branchOf } from '../workspace/refs.ts';
@@ -14,14 +14,15 @@ export const edit: JobKind<EditPlan, EditOutcome> = {
 
 async function run(job: Job<EditPlan>): Promise<EditOutcome> {
   const session = new (await import('./session.ts')).EditSession(job);
-  const { exit, reasons }: Outcome = await session.run().catch(outcomeOf);
+  const { exit, reasons }: Outcome = await session.run().catch((error: unknown) => {
+    // Ctrl-C reaches git too, whose death is then no fault.
+    return outcomeOf(job.signal.aborted && !(error instanceof Failure) ? job.signal.reason : error);
+  });
   const { state, bench } = session;
-  if (state.unsaved) {
-    bench.workspace.close();
-  } else {
-    await bench.worktree.detach();
-    bench.workspace.release(job.plan.worker.pool_size);
-  }
+  bench.workspace.close();
+  if (!state.unsaved) await bench.worktree.detach();
+  // An envelope that awaits its verdict may name files by their paths in this very workspace.
+  if (!state.unsaved && state.pending === undefined) bench.workspace.release(job.plan.worker.pool_size);
   const last = state.attempts.at(-1);
   return {
     exit,

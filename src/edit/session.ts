@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import {
   decide,
   Exit,
@@ -13,6 +12,7 @@ import {
 } from '../../gate/index.ts';
 import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import type { Job } from '../job/job.ts';
+import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
 import { placeBranch, requireOwnBranch } from './branch.ts';
@@ -45,6 +45,8 @@ export class EditSession {
   constructor(job: Job<EditPlan>) {
     this.#job = job;
     this.state = readEditState(job.id);
+    // Recorded before another workspace is leased, whose files must never be taken for the worker's.
+    if (this.state.unsaved && !Workspace.isKept(job.id, job.plan.origin)) this.#save({ unsaved: false });
     this.bench = new Bench(job);
   }
 
@@ -52,7 +54,7 @@ export class EditSession {
     await this.#open();
     const last = this.state.attempts.at(-1);
     // A crash can come between a verdict and its report.
-    if (this.#job.resumed && !this.#hasNews && last?.verdict === 'passed') return last;
+    if (this.#job.resumed && !this.#hasNews && (last?.verdict === 'passed' || last?.verdict === 'held')) return last;
     const earlier: Attempt[] = [];
     for (;;) {
       const attempt = await this.#attempt(await this.#answer());
@@ -83,8 +85,7 @@ export class EditSession {
     await requireOwnBranch(job, state);
     await placeBranch(job, state);
     sealHoldout(job);
-    if (state.unsaved && existsSync(bench.workspace.index)) return bench.reopen();
-    state.unsaved = false;
+    if (state.unsaved) return bench.reopen();
     await bench.prepare();
     this.#laid = job.plan.base.tree;
   }
@@ -140,26 +141,31 @@ export class EditSession {
     if (!failure && needsVerifying(evidence)) {
       this.#save({ unsaved: false, pending: envelope });
       outcome = await this.#verify(attempt.tree, inspection);
-    } else {
-      // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
-      state.unsaved = failure !== undefined || evidence.scope.some(({ code }) => NOT_IN_TREE.has(code));
     }
     const { summary = '', risks = [], open_questions = [] } = evidence.reading.envelope ?? {};
-    Object.assign(attempt, outcome, {
+    const judged: Attempt = {
+      ...attempt,
+      ...outcome,
       verdict: verdictOf(outcome.exit),
       verifiers: evidence.verification?.runs ?? [],
       account: summary && !this.#supplied ? { summary, risks, open_questions } : undefined,
-    });
-    attempt.receipt = await writeAttemptReceipt(
+    };
+    judged.receipt = await writeAttemptReceipt(
       job,
-      attempt,
+      judged,
       envelope,
       this.#supplied ? undefined : { model: this.#model },
     );
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
-    this.#save({ pending: undefined, tip: attempt.verdict === 'passed' ? attempt.commit : state.tip });
-    if (attempt.verdict === 'passed') await placeBranch(job, state);
-    return attempt;
+    this.#save({
+      attempts: state.attempts.with(-1, judged),
+      // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
+      unsaved: failure !== undefined || evidence.scope.some(({ code }) => NOT_IN_TREE.has(code)),
+      pending: undefined,
+      tip: judged.verdict === 'passed' ? judged.commit : state.tip,
+    });
+    if (judged.verdict === 'passed') await placeBranch(job, state);
+    return judged;
   }
 
   async #verify(tree: string, inspection: Inspection): Promise<Outcome> {

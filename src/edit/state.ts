@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import type { Exit } from '../../gate/index.ts';
 import { ReceiptSchema } from '../../gate/index.ts';
-import { jobFile } from '../job/store.ts';
-import { readStored, writeStored } from '../state/stored.ts';
+import { jobFile, readJobFile } from '../job/store.ts';
+import { writeStored } from '../state/stored.ts';
 
 const { verdict, reasons, changes, verifiers, tree } = ReceiptSchema.shape;
 
@@ -35,14 +35,14 @@ const EditStateSchema = z.object({
   follow_ups: z.array(z.string()),
   /** Where we last put the branch. */
   tip: tree.optional(),
-  /** The tree that `apply` last brought into the user's files. */
-  applied: tree.optional(),
+  /** The tree that `apply` last brought into each of the user's checkouts. */
+  applied: z.record(z.string(), tree).optional(),
 });
 
 export type EditState = z.infer<typeof EditStateSchema>;
 
 export function readEditState(job: string): EditState {
-  return readStored(jobFile(job, 'state.json'), EditStateSchema) ?? { attempts: [], unsaved: false, follow_ups: [] };
+  return readJobFile(job, 'state.json', EditStateSchema) ?? { attempts: [], unsaved: false, follow_ups: [] };
 }
 
 export function writeEditState(job: string, state: EditState): void {

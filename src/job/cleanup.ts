@@ -1,13 +1,14 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { killFamily, listFolder, lstatIfPresent, messageOf, onDisk, removeTree } from '../../gate/index.ts';
+import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
 import { loadKind } from './kinds.ts';
 import { whileHolding } from './open.ts';
 import { isActive, type JobStatus } from './record.ts';
 import { listJobs } from './status.ts';
-import { jobFolder, readPlan, readRecord } from './store.ts';
+import { jobFile, jobFolder, jobIds, readPlan, readRecord } from './store.ts';
 
 const WEEK_MS = 7 * 24 * 3_600_000;
 
@@ -19,12 +20,24 @@ export function discardJob(name: string, { force = false } = {}): Promise<{ job:
       return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
     });
     for (const slot of slotsOf(job)) removeSlot(slot);
-    // Moved aside first, so that a removal cut short leaves no half of a job.
-    const aside = join(stateFolder('removed'), `${job}-${Date.now()}`);
-    renameSync(jobFolder(job), aside);
-    removeTree(aside);
+    removeFolder(job);
     return { job, notes };
   });
+}
+
+/** It is moved aside first, so that a removal cut short leaves no half of a job. */
+function removeFolder(job: string): void {
+  const aside = join(stateFolder('removed'), `${job}-${Date.now()}`);
+  renameSync(jobFolder(job), aside);
+  removeTree(aside);
+}
+
+/** Removes the folder of a job whose maker died before it had a record, and so before any work. */
+function removeUnstarted(job: string): void {
+  const isUnstarted = (): boolean => !existsSync(jobFile(job, 'job.json')) && !existsSync(jobFile(job, 'log'));
+  const claim = isUnstarted() ? Claim.take(jobFile(job, 'owner')) : undefined;
+  if (claim && isUnstarted()) removeFolder(job);
+  claim?.release();
 }
 
 async function discardOutside(job: string): Promise<string[]> {
@@ -54,9 +67,12 @@ export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } =
       collection.skipped.push({ job, reason: messageOf(error) });
     }
   }
+  if (!dryRun) for (const job of jobIds()) removeUnstarted(job);
   for (const { folder, job } of listSlots()) {
     if (job !== undefined && existsSync(jobFolder(job))) continue;
     const bytes = diskUse(folder);
+    // Measuring takes time, in which the slot may have gone to a new job.
+    if (job !== undefined && !slotsOf(job).includes(folder)) continue;
     if (!dryRun && job !== undefined) removeSlot(folder);
     if (dryRun || job !== undefined || removeIdleSlot(folder)) collection.workspaces.push({ path: folder, bytes });
   }

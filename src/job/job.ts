@@ -4,11 +4,11 @@ import type { SandboxPolicy } from '../../gate/index.ts';
 import { type Agy, addUsage, findAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
-import { readStored, writeStored } from '../state/stored.ts';
+import { writeStored } from '../state/stored.ts';
 import { type Journal, quietly } from './journal.ts';
 import type { JobPlan } from './kind.ts';
 import type { JobRecord } from './record.ts';
-import { jobFile, jobFolder, updateRecord } from './store.ts';
+import { jobFile, jobFolder, readJobFile, updateRecord } from './store.ts';
 
 /** A turn as a kind of job asks for it. `phase` names it for watchers, and `model` overrides the plan's. */
 export type Question = Omit<TurnRequest, 'signal' | 'mark' | 'idleMs' | 'onProgress' | 'onTranscript'> & {
@@ -68,7 +68,7 @@ export class Job<Plan extends JobPlan = JobPlan> {
 
   /** What the kind last gave to `remember`, in this run or an earlier one. */
   recall<T>(schema: z.ZodType<T>): T | undefined {
-    return readStored(jobFile(this.id, 'state.json'), schema);
+    return readJobFile(this.id, 'state.json', schema);
   }
 
   remember(state: unknown): void {

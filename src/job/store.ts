@@ -43,11 +43,18 @@ export function resolveJob(name: string): string {
   return job;
 }
 
+const afterDamage = (job: string): string =>
+  `Any saved attempts are under refs/agy-gate/${job}/. To remove the job: agy-gate discard ${job} --force`;
+
+export function readJobFile<T>(job: string, name: JobFile, schema: z.ZodType<T>): T | undefined {
+  return readStored(jobFile(job, name), schema, afterDamage(job));
+}
+
 function required<T>(job: string, name: JobFile, schema: z.ZodType<T>): T {
-  const path = jobFile(job, name);
-  const value = readStored(path, schema);
-  if (value === undefined) throw new Failure(Exit.internal, { code: 'damaged_record', path, message: 'is missing.' });
-  return value;
+  const value = readJobFile(job, name, schema);
+  if (value !== undefined) return value;
+  const message = `is missing. ${afterDamage(job)}`;
+  throw new Failure(Exit.internal, { code: 'damaged_record', path: jobFile(job, name), message });
 }
 
 export function readRecord(job: string): JobRecord {

@@ -70,8 +70,10 @@ export class Claim {
     try {
       this.#end(FREE);
     } catch (error) {
-      // The folder was removed with its job, or the disk is full. The claim ends with this process in any case.
-      if (!hasCode(error, 'ENOENT', 'ENOSPC', 'EDQUOT')) throw error;
+      // On a full disk the link is dated to the epoch instead, which takes no room.
+      if (hasCode(error, 'ENOSPC', 'EDQUOT')) lutimesSync(join(this.#folder, String(this.#number)), 0, 0);
+      // The folder may have been removed with its job.
+      else if (!hasCode(error, 'ENOENT')) throw error;
     }
   }
 
@@ -118,11 +120,12 @@ function holderOf(folder: string, number: number): string | undefined {
 function isAlive(folder: string, number: number): boolean {
   const holder = holderOf(folder, number);
   if (holder === undefined) return number > 0 && isAlive(folder, latestNumber(folder));
-  if (holder === FREE) return false;
+  const lastBeat = lstatIfPresent(join(folder, String(number)))?.mtimeMs;
+  if (holder === FREE || lastBeat === 0) return false;
   const [space, pid] = holder.split('|');
   if (space === processSpace()) return holder === identity(Number(pid));
   // The holder is in another container or boot, where its number means nothing to us.
-  return Date.now() - (lstatIfPresent(join(folder, String(number)))?.mtimeMs ?? 0) < SILENCE_MS;
+  return Date.now() - (lastBeat ?? 0) < SILENCE_MS;
 }
 
 function identity(pid: number): string {

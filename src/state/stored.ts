@@ -1,15 +1,23 @@
-import { readFileSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { randomUUID } from 'node:crypto';
+import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import type * as z from 'zod';
 import { describeIssues, Exit, Failure, messageOf, unlessMissing } from '../../gate/index.ts';
 
 /** Replaces a file whole. `durable: false` skips the wait for the disk, for what can be made again. */
 export function writeStored(path: string, value: unknown, { durable = true } = {}): void {
-  writeFileAtomic.sync(path, `${JSON.stringify(value)}\n`, { mode: 0o600, fsync: durable });
+  // Not write-file-atomic, which takes a short write for a whole one, and so cuts the record when the disk fills.
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: durable });
+    renameSync(draft, path);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 /** Gives `undefined` for a missing file, and throws `damaged_record` for one that does not fit the schema. */
-export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined {
+export function readStored<T>(path: string, schema: z.ZodType<T>, next = 'Nothing was changed.'): T | undefined {
   const text = unlessMissing(() => readFileSync(path, 'utf8'));
   if (text === undefined) return undefined;
   let cause: string;
@@ -20,7 +28,7 @@ export function readStored<T>(path: string, schema: z.ZodType<T>): T | undefined
   } catch (error) {
     cause = messageOf(error);
   }
-  const message = `is damaged, or from a newer agy-gate (${cause}). Nothing was changed.`;
+  const message = `is damaged, or from a newer agy-gate (${cause}). ${next}`;
   throw new Failure(Exit.internal, { code: 'damaged_record', path, message });
 }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import {
@@ -7,7 +7,10 @@ import {
   type Conventions,
   diffTrees,
   foldersAbove,
+  type Git,
   isSubmodule,
+  lstatIfPresent,
+  nulTerminated,
   onDisk,
   removeTree,
   type Snapshot,
@@ -15,7 +18,7 @@ import {
   statWithin,
 } from '../../gate/index.ts';
 import { readCached, writeStored } from '../state/stored.ts';
-import { leaseSlot, releaseSlot } from './pool.ts';
+import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
 /** What a workspace needs of a repository, read before any worker starts. */
 export interface Origin {
@@ -26,6 +29,8 @@ export interface Origin {
 
 /** `contents.json` says what the files were last set to. It is absent while they are in between. */
 const ContentsSchema = z.object({ version: z.literal(1), tree: z.string(), conventions: z.string() });
+
+const rootIn = (slot: string, origin: Origin): string => join(slot, 'files', basename(origin.root));
 
 /** A leased folder of working files that can be set, exactly and cheaply, to any tree. It is not a git worktree. */
 export class Workspace {
@@ -38,10 +43,15 @@ export class Workspace {
   readonly #origin: Origin;
   #checkout?: Checkout;
 
+  /** Whether the job still holds a workspace with its files, which the user may have deleted. */
+  static isKept(job: string, origin: Origin): boolean {
+    return slotsOf(job).some((slot) => existsSync(rootIn(slot, origin)));
+  }
+
   /** Workspaces are reused only for the same repository and `purpose`. A job gets back one that it still holds. */
   constructor(job: string, origin: Origin, purpose: string) {
     this.slot = leaseSlot(job, origin.commonDir, purpose);
-    this.root = join(this.slot, 'files', basename(origin.root));
+    this.root = rootIn(this.slot, origin);
     this.index = join(this.slot, 'index');
     this.#origin = origin;
   }
@@ -79,16 +89,21 @@ export class Workspace {
   }
 
   /**
-   * Makes the files exactly `tree`, at a cost that follows its difference from the base. Changed files are written
-   * afresh from git, so they hold the very bytes that would land. Gives false if only a cold `reset` can do it.
+   * Makes the files exactly `tree`, at a cost that follows its difference from the base. Touched files are written
+   * afresh from git, even where it sees no change, as in line endings that it converts. So they hold the very bytes
+   * that would land. Gives false if only a cold `reset` can do it.
    */
   async lay(tree: string, current?: Snapshot): Promise<boolean> {
     const { checkout } = this;
-    const [snapshot, wanted] = await Promise.all([
+    const [snapshot, wanted, touched] = await Promise.all([
       current ?? this.snapshot(),
       diffTrees(checkout.git, checkout.tree, tree),
+      this.#git.fields(['diff-files', '--name-only', '-z', '--ignore-submodules']).catch(() => undefined),
     ]);
-    if (!this.#clear(snapshot)) return false;
+    if (!touched || !this.#clear(snapshot)) return false;
+    const changed = new Set(snapshot.changes.map(({ path }) => path));
+    const input = nulTerminated(touched.filter((path) => !changed.has(path)));
+    if (input) await this.#git.run(['checkout-index', '--force', '-z', '--stdin'], { input });
     const stat = statWithin(this.root);
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
     const paths = new Set(wanted.map(({ path }) => path));
@@ -104,6 +119,11 @@ export class Workspace {
     return this.checkout.snapshot({ skip: this.spared, store: false });
   }
 
+  /** Stops counting as touched the files that only got new times, as when an installer hard-links them. */
+  async settle(): Promise<void> {
+    await this.#git.run(['update-index', '-q', '--ignore-submodules', '--refresh']);
+  }
+
   /** Keeps the lease, so that the files stay as they are. */
   close(): void {
     this.#checkout?.close();
@@ -115,20 +135,35 @@ export class Workspace {
     releaseSlot(this.slot, poolSize);
   }
 
+  /** git with our own index, which describes the base. */
+  get #git(): Git {
+    return this.checkout.git.with({ GIT_INDEX_FILE: this.index });
+  }
+
   async #move(from: string, to: string): Promise<boolean> {
     const { git } = this.reopen(from);
-    const [snapshot, changes] = await Promise.all([this.snapshot(), diffTrees(git, from, to)]);
+    const [snapshot, changes, folders] = await Promise.all([
+      this.snapshot(),
+      diffTrees(git, from, to),
+      git.fields(['ls-tree', '-r', '-d', '-z', '--name-only', from]),
+    ]);
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
       basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
-    if (changes.some(unsettling) || !this.#clear(snapshot)) return false;
+    if (changes.some(unsettling) || !this.#clear(snapshot) || this.#hasOddMode(['.', ...folders])) return false;
     await this.#readTree(to);
     return true;
   }
 
+  /** git neither sees nor restores the permissions of a folder. */
+  #hasOddMode(folders: string[]): boolean {
+    const usual = lstatIfPresent(join(this.slot, 'files'))?.mode;
+    return folders.some((folder) => (lstatIfPresent(onDisk(this.root, folder))?.mode ?? usual) !== usual);
+  }
+
   async #readTree(tree: string): Promise<void> {
-    const git = this.reopen(tree).git.with({ GIT_INDEX_FILE: this.index });
-    await git.run(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
+    this.reopen(tree);
+    await this.#git.run(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
   }
 
   /** Removes everything that differs from the base. */

@@ -11,7 +11,7 @@ import {
   unlessMissing,
 } from '../../gate/index.ts';
 import { whileClaimed } from '../state/claim.ts';
-import { stateFolder } from '../state/folders.ts';
+import { realStateHome, stateFolder } from '../state/folders.ts';
 import { branchOf } from './refs.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -33,7 +33,7 @@ export class Worktree {
     const { slot, root, index } = this.#workspace;
     const stand = join(slot, `agy-${this.#job}`);
     this.#gitDir = await inTurn(this.#commonDir, async () => {
-      unregister(this.#commonDir, slot);
+      unregister(this.#commonDir, this.#job, slot);
       removeTree(stand);
       await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', stand, branchOf(this.#job)]);
       const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
@@ -56,21 +56,28 @@ export class Worktree {
   }
 
   async detach(): Promise<void> {
-    await forgetWorktree(this.#commonDir, this.#workspace.slot);
+    await forgetWorktree(this.#commonDir, this.#job);
     removeTree(join(this.#workspace.root, '.git'));
   }
 }
 
-export async function forgetWorktree(commonDir: string, slot: string): Promise<void> {
-  await inTurn(commonDir, async () => unregister(commonDir, slot));
+export async function forgetWorktree(commonDir: string, job: string): Promise<void> {
+  await inTurn(commonDir, async () => unregister(commonDir, job));
 }
 
-/** Unlike `git worktree prune`, this cannot touch a worktree of the user's on a disk that is not mounted. */
-function unregister(commonDir: string, slot: string): void {
+/**
+ * Removes the job's entry, even a half-made one, and any that an earlier job left for `slot`. Unlike
+ * `git worktree prune`, this cannot touch a worktree of the user's on a disk that is not mounted.
+ */
+function unregister(commonDir: string, job: string, slot?: string): void {
   const registry = join(commonDir, 'worktrees');
   for (const name of unlessMissing(() => readdirSync(registry)) ?? []) {
-    const target = unlessMissing(() => readFileSync(join(registry, name, 'gitdir'), 'utf8'));
-    if (target && isWithin(slot, resolve(registry, name, target.trim()))) removeTree(join(registry, name));
+    const target = unlessMissing(() => readFileSync(join(registry, name, 'gitdir'), 'utf8').trim());
+    const leadsInto = (folder?: string): boolean =>
+      Boolean(folder && target && isWithin(folder, resolve(registry, name, target)));
+    // git adds a number to a name that is taken.
+    const isOwn = new RegExp(`^agy-${job}\\d*$`).test(name) && (!target || leadsInto(realStateHome()));
+    if (isOwn || leadsInto(slot)) removeTree(join(registry, name));
   }
 }
 

@@ -49,13 +49,16 @@ export async function runWithFault({ options }: World, args: string[], fault: ob
   const trace = join(tempDir(), 'trace');
   const env = { ...options.env, FAULT: JSON.stringify({ ...fault, trace }) };
   const argv = ['--max-old-space-size=256', '--require', PRELOAD, BIN, ...args, '--json'];
-  const { exitCode, stdout } = await execa(process.execPath, argv, {
+  const { exitCode, stdout, timedOut } = await execa(process.execPath, argv, {
     ...options,
     env,
     input: '',
     detached: true,
     reject: false,
+    timeout: 45_000,
+    killSignal: 'SIGKILL',
   });
+  if (timedOut) throw new Error(`It hung after:\n${readFileSync(trace, 'utf8').slice(-500)}`);
   return { exitCode, stdout, steps: readFileSync(trace, 'utf8').trimEnd().split('\n') };
 }
 

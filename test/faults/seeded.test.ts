@@ -73,7 +73,7 @@ async function strike(args: string[], fault: Fault, step: number, how: number) {
   if (fault === 'a held lock' || fault === 'a flood') expect(exitCode, where).toBe(0);
   await expect.poll(() => survivors(agy), { timeout: 10_000, interval: 20 }).toEqual([]);
   for (const lock of USER_LOCKS) rmSync(join(repo.root, lock), { force: true });
-  return { exitCode, where, damaged: fault === 'a damaged record' ? damageRecord(world, how) : undefined };
+  return { exitCode, stdout, where, damaged: fault === 'a damaged record' ? damageRecord(world, how) : undefined };
 }
 
 function floodingArgs(how: number): string[] {
@@ -124,9 +124,16 @@ async function breakJob(fault: Fault, { stepOf, how }: Chance) {
 async function breakApply(fault: Fault, { stepOf, how }: Chance) {
   clean.beforeApply();
   const before = filesOf(world);
-  const { exitCode, where, damaged } = await strike(['apply', clean.job], fault, stepOf(clean.steps.apply), how);
+  const { exitCode, stdout, where, damaged } = await strike(
+    ['apply', clean.job],
+    fault,
+    stepOf(clean.steps.apply),
+    how,
+  );
   const after = filesOf(world);
-  if (exitCode !== undefined) expect(after, where).toMatchObject(exitCode === 0 ? clean.applied : before);
+  const admitsHalf = fault === 'a full disk' && stdout.includes('partly_applied');
+  if (exitCode !== undefined && !admitsHalf)
+    expect(after, where).toMatchObject(exitCode === 0 ? clean.applied : before);
   // Nothing can stop SIGKILL from coming between two files, but each is whole.
   for (const path of Object.keys({ ...before, ...clean.applied }))
     expect([before[path], clean.applied[path]], `${path} ${where}`).toContain(after[path]);

@@ -9,12 +9,14 @@ import {
   type Outcome,
   openRepository,
   PASSED,
+  type Repository,
   removeTree,
   requireRoot,
   sha256,
   statWithin,
   usageError,
 } from '../../../gate/index.ts';
+import { quietly } from '../../job/journal.ts';
 import { whileHolding } from '../../job/open.ts';
 import { updateRecord } from '../../job/store.ts';
 import { whileClaimed } from '../../state/claim.ts';
@@ -60,11 +62,14 @@ export async function applyJob(name: string, options: ApplyOptions = {}): Promis
       index: join(repository.gitDir, 'index'),
     });
     const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
-    const changes = await whileClaimed(lock, () => land(checkout, candidate, state.applied)).finally(() =>
-      checkout.close(),
-    );
-    writeEditState(job, { ...state, applied: attempt.tree });
-    if (attempt.attempt === state.attempts.length) updateRecord(job, { applied_at: new Date().toISOString() });
+    const changes = await whileClaimed(lock, () =>
+      land(checkout, repository, candidate, state.applied?.[root]),
+    ).finally(() => checkout.close());
+    // The files are in place, so this has succeeded. Without the record, `gc` merely keeps the job.
+    quietly(() => {
+      writeEditState(job, { ...state, applied: { ...state.applied, [root]: attempt.tree } });
+      if (attempt.attempt === state.attempts.length) updateRecord(job, { applied_at: new Date().toISOString() });
+    });
     return { ...PASSED, job, repo: root, changes };
   });
 }
@@ -76,7 +81,12 @@ function requireConsent({ job, attempt }: Candidate, { approve, unverified }: Ap
   throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
 }
 
-async function land(checkout: Checkout, { job, attempt }: Candidate, applied?: string): Promise<Applied['changes']> {
+async function land(
+  checkout: Checkout,
+  repository: Repository,
+  { job, attempt }: Candidate,
+  applied?: string,
+): Promise<Applied['changes']> {
   // Beside the files, because a rename is atomic only within one file system. It ignores itself.
   const scratch = join(checkout.root, '.agy-gate-apply');
   removeTree(scratch);
@@ -84,7 +94,7 @@ async function land(checkout: Checkout, { job, attempt }: Candidate, applied?: s
     mkdirSync(scratch);
     writeFileSync(join(scratch, '.gitignore'), '*\n');
     const startedAt = statWithin(scratch)('.gitignore')?.ctimeMs ?? 0;
-    const { writes, conflicts } = await planMerge(checkout, attempt.tree, applied, scratch);
+    const { writes, conflicts } = await planMerge(checkout, repository, attempt.tree, applied, scratch);
     if (conflicts.length === 0) await checkout.write(writes, join(scratch, 'new'));
     const stat = statWithin(checkout.root);
     for (const { path } of writes) {

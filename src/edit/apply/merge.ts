@@ -10,6 +10,7 @@ import {
   listFolder,
   Mode,
   type Reason,
+  type Repository,
   readObjects,
   sameEntry,
   statWithin,
@@ -27,6 +28,7 @@ export interface Merge {
  */
 export async function planMerge(
   checkout: Checkout,
+  repository: Repository,
   tree: string,
   applied: string | undefined,
   scratch: string,
@@ -42,6 +44,8 @@ export async function planMerge(
     ...new Map([...undone, ...wanted.map((change): [string, Change] => [change.path, change])]).values(),
   ];
   const current = await checkout.read(targets);
+  const missing = targets.some(({ path, before }) => before && !current.has(path));
+  const listed = new Set(missing ? await repository.git.fields(['ls-files', '-t', '-z']) : []);
 
   const merge: Merge = { writes: [], conflicts: [] };
   const conflict = (path: string, message: string): void =>
@@ -50,13 +54,17 @@ export async function planMerge(
     const mine = current.get(path);
     const ancestor = earlierByPath.has(path) ? earlierByPath.get(path) : before;
     if (isSubmodule(before) || isSubmodule(after)) conflict(path, 'is a submodule; merge the branch with git instead');
+    else if (!mine && listed.has(`S ${path}`))
+      conflict(path, 'is outside your sparse checkout; bring its folder in with `git sparse-checkout add`');
     else if (sameEntry(mine, after)) continue;
     else if (sameEntry(mine, before) || sameEntry(mine, ancestor)) merge.writes.push({ path, before: mine, after });
     else if (!mine) conflict(path, 'is changed by the job, but is not among your files');
     else if (!after) conflict(path, 'is deleted by the job, but you have changed it');
     else if (!ancestor) conflict(path, 'is created by the job, but you have a different file there');
     else {
-      const merged = await mergeFile(checkout, { ancestor, mine, after }, scratch);
+      // If taking the earlier attempt out of the file changes nothing, the user has undone it already.
+      const isUndone = before && sameEntry(mine, await mergeFile(checkout, { ancestor, mine, after: before }, scratch));
+      const merged = await mergeFile(checkout, { ancestor: isUndone ? before : ancestor, mine, after }, scratch);
       if (!merged) conflict(path, 'was changed in the same place by you and by the job');
       else if (!sameEntry(merged, mine)) merge.writes.push({ path, before: mine, after: merged });
     }

@@ -1,6 +1,26 @@
-import { chmodSync, linkSync, mkdirSync, renameSync, type Stats } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  linkSync,
+  mkdirSync,
+  type PathLike,
+  readlinkSync,
+  renameSync,
+  type Stats,
+  symlinkSync,
+} from 'node:fs';
 import { join, posix } from 'node:path';
-import { type Change, lstatIfPresent, Mode, onDisk, removeTree, statWithin } from '../../../gate/index.ts';
+import {
+  type Change,
+  Exit,
+  Failure,
+  lstatIfPresent,
+  Mode,
+  messageOf,
+  onDisk,
+  removeTree,
+  statWithin,
+} from '../../../gate/index.ts';
 import { removeEmptyFolders } from '../../workspace/workspace.ts';
 
 /**
@@ -14,10 +34,19 @@ export function swapIn(root: string, writes: Change[], scratch: string): void {
     for (const [number, change] of ordered.entries())
       undo.push(swap(root, change, scratch, join(scratch, `old-${number}`)));
   } catch (error) {
-    for (const step of undo.reverse()) step();
+    putBack(undo, error);
     throw error;
   }
   for (const { path, after } of writes) if (!after) removeEmptyFolders(root, path);
+}
+
+function putBack(undo: (() => void)[], cause: unknown): void {
+  try {
+    for (const step of undo.reverse()) step();
+  } catch {
+    const message = `Only some files were applied, and they could not be put back (${messageOf(cause)}). No edit of yours is lost. Remove the cause and apply the job again.`;
+    throw new Failure(Exit.internal, { code: 'partly_applied', message });
+  }
 }
 
 /** Gives the way to undo it. */
@@ -38,7 +67,7 @@ function swap(root: string, { path, before, after }: Change, scratch: string, ba
   }
   const old = before && lstatIfPresent(target);
   if (old?.isFile() && after.mode !== Mode.link) chmodSync(fresh, keptPermissions(old, after.mode));
-  if (old) (old.isFile() ? linkSync : renameSync)(target, backup);
+  if (old) backUp(target, old, backup);
   else makeRoom();
   renameSync(fresh, target);
   if (old) return restore;
@@ -46,6 +75,20 @@ function swap(root: string, { path, before, after }: Change, scratch: string, ba
     removeTree(target);
     removeEmptyFolders(root, path);
   };
+}
+
+/** Leaves the original in place, so that no crash can come while the path is empty. */
+function backUp(target: PathLike, stats: Stats, backup: string): void {
+  if (stats.isSymbolicLink()) {
+    symlinkSync(readlinkSync(target, 'buffer'), backup);
+    return;
+  }
+  try {
+    linkSync(target, backup);
+  } catch {
+    // Some file systems have no hard links, and Linux allows none to another user's file.
+    copyFileSync(target, backup);
+  }
 }
 
 /** git knows only whether a file is executable. Who may read and write it stays as the user had it. */
