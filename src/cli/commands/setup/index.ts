@@ -29,7 +29,6 @@ export const group: CommandGroup = {
         'agy-gate completion zsh > ~/.zfunc/_agy-gate',
         'agy-gate completion fish > ~/.config/fish/completions/agy-gate.fish',
       ],
-      // biome-ignore lint/suspicious/noImportCycles: completion describes the program that it is part of.
       load: async () => (await import('./completion.ts')).define,
     },
     {
