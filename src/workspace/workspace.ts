@@ -6,12 +6,15 @@ import {
   Checkout,
   type Conventions,
   diffTrees,
+  type Failure,
   foldersAbove,
   type Git,
   isSubmodule,
   lstatIfPresent,
+  messageOf,
   nulTerminated,
   onDisk,
+  prerequisiteError,
   removeTree,
   type Snapshot,
   sha256,
@@ -82,7 +85,9 @@ export class Workspace {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
       this.spared = new Set();
-      await this.#readTree(tree);
+      await this.#readTree(tree).catch((error: unknown) => {
+        throw /cannot read object|unable to read sha1/.test(messageOf(error)) ? objectsMissing(tree) : error;
+      });
     }
     writeStored(notes, { version: 1, tree, conventions }, { durable: false });
     return warm;
@@ -98,9 +103,9 @@ export class Workspace {
     const [snapshot, wanted, touched] = await Promise.all([
       current ?? this.snapshot(),
       diffTrees(checkout.git, checkout.tree, tree),
-      this.#git.fields(['diff-files', '--name-only', '-z', '--ignore-submodules']).catch(() => undefined),
+      this.#git.fields(['diff-files', '--name-only', '-z', '--ignore-submodules']),
     ]);
-    if (!touched || !this.#clear(snapshot)) return false;
+    if (!this.#clear(snapshot)) return false;
     const changed = new Set(snapshot.changes.map(({ path }) => path));
     const input = nulTerminated(touched.filter((path) => !changed.has(path)));
     if (input) await this.#git.run(['checkout-index', '--force', '-z', '--stdin'], { input });
@@ -178,6 +183,13 @@ export class Workspace {
     for (const { path } of [...changes, ...oddities]) if (stat(path)) removeTree(onDisk(this.root, path));
     return true;
   }
+}
+
+/** Our git never uses the network, whereas the user's fetches what a diff needs. */
+function objectsMissing(tree: string): Failure {
+  const fetch = `git diff --shortstat $(git hash-object -t tree /dev/null) ${tree}`;
+  const message = `The repository lacks some files of the base, as a partial clone does. Fetch them with \`${fetch}\`.`;
+  return prerequisiteError('objects_missing', message);
 }
 
 /** git has no empty folders, so one that loses its last file goes too. */

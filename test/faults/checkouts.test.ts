@@ -43,3 +43,14 @@ test.each([
   await json('apply', job);
   expect(repo.sh('git add -A; git write-tree')).toBe(tree);
 });
+
+test('a partial clone that lacks files of the base names the command that fetches them', async () => {
+  const [source, root] = [createRepo(FILES), tempDir()];
+  source.sh(`git config uploadpack.allowFilter true; git clone -q --filter=blob:none --sparse "file://$PWD" ${root}`);
+  const { json, options, run } = project([EDIT]);
+  options.cwd = root;
+  const { job, exit, reasons } = await run();
+  expect([exit, reasons[0].code]).toEqual([2, 'objects_missing']);
+  source.sh(`cd ${root}; ${reasons[0].message.split('`')[1]}`);
+  expect((await json('resume', job)).exit).toBe(0);
+});

@@ -44,3 +44,9 @@ test('an answer with absolute paths still passes when its verification is resume
   options.env.PAUSE = '0';
   expect((await json('resume', job)).reasons).toEqual([]);
 });
+
+// root may write anywhere.
+test.skipIf(process.getuid?.() === 0)('work in a folder that the worker made read-only is still judged', async () => {
+  const { run } = project([andThen('chmod 555 .')]);
+  expect((await run('--verify', 'grep new a.txt')).reasons).toEqual([]);
+});
