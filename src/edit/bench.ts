@@ -70,13 +70,16 @@ export class Bench {
 
   /** Leaves exactly `tree` and setup's untouched output. `current` spares a snapshot that the caller has just taken. */
   async lay(tree: string, current?: Snapshot): Promise<void> {
+    const { workspace } = this;
+    const inPlace = async (): Promise<boolean> => (await workspace.lay(tree, current)) && this.#setup.restore();
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
-    const inPlace = async (): Promise<boolean> => (await this.workspace.lay(tree, current)) && this.#setup.restore();
-    if (await inPlace().catch(() => false)) return;
-    this.#job.signal.throwIfAborted();
-    this.#job.phase('setup', 'its output was touched, so it is made again');
-    await this.#rebuild({ bare: false, keepDownloads: true });
-    if (!(await this.workspace.lay(tree))) throw new Error(`${this.root} could not be set to the tree ${tree}.`);
+    if (!(await inPlace().catch(() => false))) {
+      this.#job.signal.throwIfAborted();
+      this.#job.phase('setup', 'its output was touched, so it is made again');
+      await this.#rebuild({ bare: false, keepDownloads: true });
+      if (!(await workspace.lay(tree))) throw new Error(`${this.root} could not be set to the tree ${tree}.`);
+    }
+    await this.worktree.shareIndex(workspace.added);
   }
 
   /** Runs the verifiers on the worktree, which `before` describes. */

@@ -43,6 +43,8 @@ export class Workspace {
   readonly index: string;
   /** Untracked files and folders that belong here, such as installed dependencies. */
   spared: ReadonlySet<string> = new Set();
+  /** The files that `lay` last added to the base. */
+  added: string[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
 
@@ -117,6 +119,7 @@ export class Workspace {
     );
     for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
     await checkout.write([...undone, ...wanted]);
+    this.added = wanted.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
     return true;
   }
 

@@ -5,6 +5,7 @@ import {
   gitEnvironment,
   isWithin,
   lstatIfPresent,
+  nulTerminated,
   PINNED_SETTINGS,
   removeTree,
   sha256,
@@ -30,7 +31,7 @@ export class Worktree {
 
   /** git makes a worktree only in an empty folder, so it makes one beside ours and we take over its link. */
   async attach(): Promise<void> {
-    const { slot, root, index } = this.#workspace;
+    const { slot, root } = this.#workspace;
     const stand = join(slot, `agy-${this.#job}`);
     this.#gitDir = await inTurn(this.#commonDir, async () => {
       unregister(this.#commonDir, this.#job, slot);
@@ -43,10 +44,26 @@ export class Worktree {
       removeTree(stand);
       return gitDir;
     });
-    // Commands in the worktree get a copy of our index. Ours stays out of their reach.
-    const { atime, mtime } = statSync(index);
-    copyFileSync(index, join(this.#gitDir, 'index'));
-    utimesSync(join(this.#gitDir, 'index'), atime, mtime);
+    await this.shareIndex([]);
+  }
+
+  /**
+   * Commands in the worktree get a copy of our index, while ours stays out of their reach. It lists `added` as files
+   * to be added, or else a verifier built on `git ls-files`, `git grep` or `git diff` would pass them unread.
+   */
+  async shareIndex(added: string[]): Promise<void> {
+    if (this.#gitDir === undefined) throw new Error('The worktree is not attached.');
+    const { index, checkout } = this.#workspace;
+    const [copy, { atime, mtime }] = [join(this.#gitDir, 'index'), statSync(index)];
+    for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
+    copyFileSync(index, copy);
+    utimesSync(copy, atime, mtime);
+    if (added.length === 0) return;
+    const args = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+    await checkout.git.run(['--literal-pathspecs', ...args], {
+      input: nulTerminated(added),
+      env: { GIT_INDEX_FILE: copy },
+    });
   }
 
   /** Whether `.git` is still the link that `attach` wrote. */

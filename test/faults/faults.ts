@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import fc from 'fast-check';
-import { BIN } from '../support/cli.ts';
+import { BIN, cliJson } from '../support/cli.ts';
 import { tempDir } from '../support/repo.ts';
 import type { World } from './world.ts';
 
@@ -47,8 +47,9 @@ export type Fault = keyof typeof FAULTS;
 /** Runs the built command in a process group of its own, as a terminal would. */
 export async function runWithFault({ options }: World, args: string[], fault: object = {}) {
   const trace = join(tempDir(), 'trace');
-  const env = { ...options.env, FAULT: JSON.stringify({ ...fault, trace }) };
-  const argv = ['--max-old-space-size=256', '--require', PRELOAD, BIN, ...args, '--json'];
+  const NODE_OPTIONS = `--max-old-space-size=256 --require ${JSON.stringify(PRELOAD)}`;
+  const env = { ...options.env, NODE_OPTIONS, FAULT: JSON.stringify({ ...fault, trace }) };
+  const argv = [BIN, ...args, '--json'];
   const { exitCode, stdout, timedOut } = await execa(process.execPath, argv, {
     ...options,
     env,
@@ -59,7 +60,9 @@ export async function runWithFault({ options }: World, args: string[], fault: ob
     killSignal: 'SIGKILL',
   });
   if (timedOut) throw new Error(`It hung after:\n${readFileSync(trace, 'utf8').slice(-500)}`);
-  return { exitCode, stdout, steps: readFileSync(trace, 'utf8').trimEnd().split('\n') };
+  const waited = args.includes('--background') && (await cliJson(['wait', JSON.parse(stdout).job], options));
+  const steps = readFileSync(trace, 'utf8').trimEnd().split('\n');
+  return waited ? { exitCode: waited.exit, stdout: JSON.stringify(waited), steps } : { exitCode, stdout, steps };
 }
 
 /** Cuts, empties or zeroes one of the files that we keep, and gives its name. */

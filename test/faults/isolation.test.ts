@@ -50,3 +50,14 @@ test.skipIf(process.getuid?.() === 0)('work in a folder that the worker made rea
   const { run } = project([andThen('chmod 555 .')]);
   expect((await run('--verify', 'grep new a.txt')).reasons).toEqual([]);
 });
+
+test.each(['git diff --check', '! git grep -q bad', '! git ls-files -z | xargs -0 grep -q bad'])(
+  '`%s` sees a new file, and no longer once it is gone',
+  async (verify) => {
+    const repair = { steps: [{ delete: ':[new].txt' }, ...NEW.steps] };
+    const { run } = project([writes({ ':[new].txt': 'bad \n' }), repair]);
+    const { attempts } = await run('--verify', verify, '--verify', 'test "$(git ls-files)" = a.txt');
+    expect(attempts).toMatchObject([{ exit: 14, verifiers: { length: 1 } }, { exit: 0 }]);
+    expect(attempts[0].reasons.at(-1).code).toBe('base_passes');
+  },
+);

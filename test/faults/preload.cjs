@@ -3,9 +3,11 @@
 const { ChildProcess, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 
-const { step: target, signal, group, delayMs, fullFor = 0, script, trace } = JSON.parse(process.env.FAULT);
-delete process.env.FAULT;
-delete process.env.NODE_OPTIONS;
+// With --background, the fault is passed on to the supervisor.
+const armed = process.argv[1].endsWith('agy-gate.cjs') && !process.argv.includes('--background');
+const fault = armed ? JSON.parse(process.env.FAULT) : {};
+const { step: target, signal, group, delayMs, fullFor = 0, script, trace = '/dev/null' } = fault;
+if (armed) delete process.env.NODE_OPTIONS;
 
 const { writeFileSync, writeSync } = fs;
 const traceFile = fs.openSync(trace, 'w');

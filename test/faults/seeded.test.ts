@@ -89,6 +89,7 @@ async function breakJob(fault: Fault, { stepOf, how }: Chance) {
   clean.beforeJob();
   const files = filesOf(world);
   const args = fault === 'a flood' ? floodingArgs(how) : runArgs();
+  if (fault === 'SIGKILL' && how % 2) args.push('--background');
   const { exitCode, where, damaged } = await strike(args, fault, stepOf(clean.steps.job), how);
   if (fault === 'Ctrl-C') expect([0, 22, undefined], where).toContain(exitCode);
   const worked = agy.calls().some(({ saw }) => saw.some(({ step, ok }) => step === 'write' && ok));
