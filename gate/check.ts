@@ -1,7 +1,7 @@
 import { type ChangeKind, kindOf } from './change.ts';
 import { ENVELOPE_LIMIT_BYTES } from './envelope.ts';
 import { sha256 } from './files.ts';
-import { type Commit, openRepository, type Repository, resolveCommit } from './git/repository.ts';
+import { type Commit, gitFoldersOf, openRepository, type Repository, resolveCommit } from './git/repository.ts';
 import { inspect, inspectIntegrity, type Policy, validatePolicy } from './inspect.ts';
 import { readUpTo } from './json.ts';
 import { type Outcome, usageError } from './outcome.ts';
@@ -39,6 +39,8 @@ export interface Judgement extends Outcome {
   base: string;
   tree: string;
   changes: { path: string; change: ChangeKind }[];
+  /** Changes that the verifiers saw but `allow` keeps out of the tree. Git-ignored files are not listed. */
+  kept_out?: string[];
   policy: Policy;
   envelope_sha256: string;
   sandbox: 'on' | 'off';
@@ -73,7 +75,7 @@ export async function check(request: CheckRequest): Promise<Judgement> {
         before: snapshot,
         timeoutMs: request.verifyTimeoutMs ?? DEFAULT_VERIFY_TIMEOUT_MS,
         sandbox: request.sandbox
-          ? { writable: [root], readable: [`${root}/.git`, gitDir, commonDir], network: false }
+          ? { writable: [root], readable: [`${root}/.git`, gitDir, ...gitFoldersOf(commonDir)], network: false }
           : undefined,
         signal: request.signal,
         onStart: request.onVerifier,
@@ -83,6 +85,7 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     // The content is in git already, so the tree can be put together while the verifiers run.
     const verifying = needsVerifying(evidence) && verifyCandidate();
     const [tree] = await Promise.all([checkout.freeze(changes).finally(() => verifying), verifying]);
+    const inTree = new Set(changes.map(({ path }) => path));
     const outcome = decide(evidence);
     return {
       ...outcome,
@@ -90,6 +93,7 @@ export async function check(request: CheckRequest): Promise<Judgement> {
       base: base.id,
       tree,
       changes: changes.map((change) => ({ path: change.path, change: kindOf(change) })),
+      kept_out: snapshot.changes.flatMap(({ path }) => (inTree.has(path) ? [] : path)),
       policy,
       envelope_sha256: sha256(envelope),
       sandbox: request.sandbox ? 'on' : 'off',

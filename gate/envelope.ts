@@ -8,6 +8,10 @@ import { messageOf } from './outcome.ts';
 export const ENVELOPE_LIMIT_BYTES = 1024 * 1024;
 const LONGEST_SUMMARY = 4000;
 
+const LONGEST_PATH = 4096;
+/** More than a valid envelope of the largest size lists, and few enough that a fault in each can be reported. */
+const LONGEST_LIST = 35_000;
+
 const text = z.string().check(z.minLength(1));
 
 const account = {
@@ -17,7 +21,11 @@ const account = {
     z.meta({ maxLength: LONGEST_SUMMARY }),
   ),
   files_changed: z.array(
-    z.strictObject({ path: text, change: z.enum(['created', 'modified', 'deleted']), why: z.optional(z.string()) }),
+    z.strictObject({
+      path: text.check(z.maxLength(LONGEST_PATH)),
+      change: z.enum(['created', 'modified', 'deleted']),
+      why: z.optional(z.string()),
+    }),
   ),
   risks: z.array(z.string()),
   open_questions: z.array(z.string()),
@@ -53,8 +61,11 @@ export function readEnvelope(bytes: Uint8Array): EnvelopeReading {
   }
   const repeated = duplicateKey(json);
   if (repeated !== undefined) return { problems: [`The key "${repeated}" appears twice.`] };
+  if (Object.values(value ?? {}).some((field) => Array.isArray(field) && field.length > LONGEST_LIST)) {
+    return { problems: [`A list has more than ${LONGEST_LIST} items.`] };
+  }
   const { data, error } = EnvelopeSchema.safeParse(value, { jitless: true, error: english().localeError });
-  if (!data) return { problems: describeIssues(error) };
+  if (!data) return { problems: describeIssues(error).slice(0, 50) };
   const paths = new Set<string>();
   const twice = data.files_changed.find(({ path }) => paths.size === paths.add(path).size);
   return twice ? { problems: [`files_changed lists "${twice.path}" twice.`] } : { envelope: data };

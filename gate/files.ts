@@ -1,5 +1,16 @@
-import { createHash } from 'node:crypto';
-import { chmodSync, lstatSync, type PathLike, readdirSync, rmSync, type Stats } from 'node:fs';
+import { createHash, randomUUID } from 'node:crypto';
+import {
+  chmodSync,
+  lstatSync,
+  type PathLike,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  writeFileSync,
+} from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
   return error instanceof Error && codes.includes((error as NodeJS.ErrnoException).code ?? '');
@@ -10,7 +21,7 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
+    if (hasCode(error, 'ENOENT', 'ENOTDIR', 'ENAMETOOLONG')) return undefined;
     throw error;
   }
 }
@@ -39,6 +50,37 @@ function unlockFolders(path: string): void {
   if (!lstatIfPresent(path)?.isDirectory()) return;
   chmodSync(path, 0o700);
   for (const name of readdirSync(path)) unlockFolders(`${path}/${name}`);
+}
+
+/** Follows links as far as the path exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/**
+ * Replaces a file whole or not at all, keeping its permissions and any link to it. write-file-atomic will not do:
+ * it takes a short write for a whole one, and so cuts the file when the disk fills.
+ */
+export function replaceFile(
+  path: string,
+  data: string | Uint8Array,
+  { mode, durable = true }: { mode?: number; durable?: boolean } = {},
+): void {
+  const target = realPath(path);
+  const draft = `${target}.${randomUUID().slice(0, 8)}`;
+  const permissions = mode ?? lstatIfPresent(target)?.mode;
+  try {
+    writeFileSync(draft, data, { flag: 'wx', mode: permissions, flush: durable });
+    if (permissions !== undefined) chmodSync(draft, permissions);
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 export function sha256(data: string | Uint8Array): string {

@@ -20,7 +20,10 @@ export class Globs {
       // `src/*` stays in one folder, whereas `**/fixtures` and `packages/*/test` end by naming one.
       const namesFolder = folder || !/[*?[]/.test(glob.slice(glob.lastIndexOf('/') + 1));
       const forms = [...(folder ? [] : [glob]), ...(namesFolder ? [`${glob}/**`] : [])];
-      return forms.map((form) => new Minimatch(form, OPTIONS)).filter((form) => form.set.length > 0);
+      // Brackets are as often a folder's name, as in `app/[id]/*.ts`, as a class of characters.
+      return [...new Set(forms.flatMap((form) => [form, form.replace(/[[\]]/g, '\\$&')]))]
+        .map((form) => new Minimatch(form, OPTIONS))
+        .filter((form) => form.set.length > 0);
     });
   }
 

@@ -11,6 +11,7 @@ export {
   type Conventions,
   conventionsOf,
   findRoot,
+  gitFoldersOf,
   openRepository,
   type Repository,
   requireRoot,

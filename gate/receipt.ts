@@ -8,7 +8,7 @@ import { describeIssues, readUpTo } from './json.ts';
 import { messageOf, usageError } from './outcome.ts';
 import { redactSecrets } from './secrets/index.ts';
 
-const RECEIPT_LIMIT_BYTES = 64 * 1024 * 1024;
+const RECEIPT_LIMIT_BYTES = 16 * 1024 * 1024;
 const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'Not a full git object id');
 const digest = z.string().regex(/^[0-9a-f]{64}$/, 'Not a SHA-256 digest');
 const strings = z.array(z.string());
@@ -25,6 +25,7 @@ export const ReceiptSchema = z.object({
   base: objectId,
   tree: objectId,
   changes: z.array(z.object({ path: z.string(), change: z.enum(['created', 'modified', 'deleted']) })),
+  kept_out: strings.optional().describe('Changes that the verifiers saw, but that --allow keeps out of the tree.'),
   policy: z.object({
     only: strings,
     allow: strings,
@@ -55,7 +56,12 @@ export const ReceiptSchema = z.object({
     })
     .optional(),
   worker: z
-    .object({ agy_version: z.string(), model: z.string().nullable(), usage: z.record(z.string(), z.number()) })
+    .object({
+      agy_version: z.string(),
+      model: z.string().nullable(),
+      persona: z.object({ name: z.string(), sha256: digest }).optional(),
+      usage: z.record(z.string(), z.number()),
+    })
     .optional(),
 });
 
@@ -96,7 +102,7 @@ export function receiptExists(path: string): Error {
 export async function readReceipt(path: string): Promise<Receipt> {
   const bytes = await readUpTo(path, RECEIPT_LIMIT_BYTES, 'receipt');
   try {
-    if (bytes.length > RECEIPT_LIMIT_BYTES) throw new Error('it is larger than 64 MiB');
+    if (bytes.length > RECEIPT_LIMIT_BYTES) throw new Error('it is larger than 16 MiB');
     return ReceiptSchema.parse(JSON.parse(new TextDecoder().decode(bytes)));
   } catch (error) {
     const cause = error instanceof z.ZodError ? describeIssues(error).slice(0, 5).join('; ') : messageOf(error);

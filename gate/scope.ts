@@ -21,6 +21,7 @@ const ODDITIES: Record<Oddity['kind'], string> = {
   nested_repository: 'is a repository inside the repository',
   escaping_link: 'is a link that leads outside the working files',
   submodule_edit: 'was changed inside a submodule, which this commit cannot carry',
+  hidden_in_keyword: 'has text inside $Id$ that git would not store',
   unreadable: 'cannot be read',
 };
 

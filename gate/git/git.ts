@@ -72,6 +72,13 @@ export class Git {
       return prerequisiteError('git_missing', 'git was not found on PATH. Install git 2.39 or later.');
     }
     if (/git-lfs.*not found|'lfs' is not a git command/.test(stderr)) return lfsMissing();
+    if (/cannot read object|unable to read (sha1 file|tree)/.test(stderr)) {
+      const fix = 'If this is a partial clone, run `git fetch --refetch --no-filter` first.';
+      return prerequisiteError(
+        'objects_missing',
+        `The repository lacks objects that are needed. ${fix}\n${stderr.slice(0, 300)}`,
+      );
+    }
     const command = args.find((argument) => /^[a-z][a-z-]+$/.test(argument));
     const cause = error.killed ? 'it gave no answer in time' : stderr || (error.signal ?? error.code);
     return new Error(`git ${command} failed in ${this.cwd}: ${cause}`);

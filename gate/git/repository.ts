@@ -123,3 +123,16 @@ export function readInfoFile(gitDir: string, name: string): string {
   const path = join(gitDir, 'info', name);
   return unlessMissing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';
 }
+
+/** A boolean setting, or `undefined` where it is not set. */
+export function isEnabled({ settings }: Repository, key: string): boolean | undefined {
+  const value = settings.findLast((setting) => setting.key === key && setting.scope !== 'command')?.value;
+  return value === undefined ? undefined : /^(true|yes|on|1)$/i.test(value);
+}
+
+/** The git folder, and those that a `--shared` or `--reference` clone borrows objects from. */
+export function gitFoldersOf(commonDir: string): string[] {
+  const objects = join(commonDir, 'objects');
+  const borrowed = readInfoFile(objects, 'alternates').split('\n');
+  return [commonDir, ...borrowed.filter((line) => /\/objects\/?$/.test(line)).map((line) => resolve(objects, line))];
+}

@@ -54,6 +54,28 @@ export const CREDENTIAL_STORES = [
   'Library/Application Support/Firefox',
 ];
 
+/** Variables that move one of the folders above. */
+export const MOVED_FOLDERS = {
+  XDG_CONFIG_HOME: '.config',
+  XDG_DATA_HOME: '.local/share',
+  XDG_CACHE_HOME: '.cache',
+  CARGO_HOME: '.cargo',
+};
+
+/** Variables that name a credential store outright. */
+export const CREDENTIAL_VARIABLES = [
+  'GH_CONFIG_DIR',
+  'GNUPGHOME',
+  'KUBECONFIG',
+  'DOCKER_CONFIG',
+  'CLOUDSDK_CONFIG',
+  'AZURE_CONFIG_DIR',
+  'AWS_SHARED_CREDENTIALS_FILE',
+  'PASSWORD_STORE_DIR',
+  'CODEX_HOME',
+  'CLAUDE_CONFIG_DIR',
+];
+
 /** These may hold registry tokens, so only setup sees them. */
 export const PACKAGE_SETTINGS = [
   '.npmrc',

@@ -15,6 +15,10 @@ export function seatbeltCommand({ rules, network }: Confinement): string[] {
     '(deny network*)',
     ...(network ? OPEN_NETWORK : LOOPBACK_ONLY),
     ...rules.map(fileRule),
+    // Rules go by path, so a folder that could be renamed would take its read-only files out from under them.
+    ...rules.flatMap(({ access }, index) =>
+      access === 'write' ? `(deny file-write-unlink (literal (param "P${index}")))` : [],
+    ),
   ];
   const parameters = rules.flatMap(({ path }, index) => ['-D', `P${index}=${path}`]);
   return ['/usr/bin/sandbox-exec', '-p', profile.join('\n'), ...parameters, '--'];

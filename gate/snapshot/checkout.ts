@@ -1,20 +1,26 @@
-import { readFileSync, rmSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
 import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
-import { conventionsOf, type Repository } from '../git/repository.ts';
+import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
 import { linkEscapes, statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
+import { hiddenInKeywords } from './keywords.ts';
 import { createShadow, type ShadowSource } from './shadow.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { sparseRulesOf } from './sparse.ts';
 import { inspectSubmodule } from './submodule.ts';
 import { Surveyor, type SurveySource } from './survey.ts';
 
-export type CheckoutSource = ShadowSource & SurveySource;
+export interface CheckoutSource extends ShadowSource, SurveySource {
+  /** What the file system cannot show, by the user's own word. A file then keeps the mode that it has in the base. */
+  lacks?: { modes: boolean; links: boolean };
+  /** Whether a submodule has been checked out here, so that finding it empty is an edit. */
+  wasCheckedOut?: (path: string) => boolean;
+}
 
 /** Working files, seen against a base tree. Call `close` when done. */
 export class Checkout {
@@ -22,6 +28,7 @@ export class Checkout {
   readonly tree: string;
   /** git on these files and the repository's objects, blind to its configuration and refs. */
   readonly git: Git;
+  readonly #source: CheckoutSource;
   readonly #shadow: string;
   readonly #converted = new Map<string, Entry>();
   readonly #hasher: Hasher;
@@ -30,20 +37,25 @@ export class Checkout {
   /** `trusted` says that no worker has had the chance to write to the repository's configuration. */
   static of(repository: Repository, tree: string, { trusted }: { trusted: boolean }): Checkout {
     const { root, commonDir, gitDir } = repository;
-    const conventions = conventionsOf(repository, { trusted });
+    const lacks = (key: string): boolean => trusted && isEnabled(repository, key) === false;
     return new Checkout({
       root,
       commonDir,
       tree,
-      conventions,
+      conventions: conventionsOf(repository, { trusted }),
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
+      heedsFlags: trusted,
+      lacks: { modes: lacks('core.filemode'), links: lacks('core.symlinks') },
+      wasCheckedOut: (path) =>
+        isEnabled(repository, `submodule.${path}.url`) !== undefined && existsSync(join(gitDir, 'modules', path)),
     });
   }
 
   constructor(source: CheckoutSource) {
     this.root = source.root;
     this.tree = source.tree;
+    this.#source = source;
     ({ folder: this.#shadow, git: this.git } = createShadow(source));
     this.#hasher = new Hasher(source.root, source.tree.length === 64 ? 'sha256' : 'sha1');
     this.#surveyor = new Surveyor(this.git, this.#shadow, source);
@@ -61,11 +73,14 @@ export class Checkout {
       try {
         const stats = stat(path);
         if (stats?.isFile() || stats?.isSymbolicLink()) {
-          const after = this.#hasher.entry(path, stats);
+          const after = this.#withKnownMode(this.#hasher.entry(path, stats), before);
           if (!sameEntry(before, after)) differing.push({ path, before, after });
         } else if (stats?.isDirectory() && before && isSubmodule(before)) {
           const context = { outer: snapshot, options, snapshotOfHead };
-          const after = await inspectSubmodule({ root: this.root, path, recorded: before }, context);
+          const after = await inspectSubmodule(
+            { root: this.root, path, recorded: before, expected: this.#source.wasCheckedOut?.(path) },
+            context,
+          );
           if (!sameEntry(before, after)) snapshot.changes.push({ path, before, after });
         } else if (stats?.isDirectory() && isSubmodule(index.entry(path))) {
           snapshot.oddities.push({ kind: 'nested_repository', path, ignored: false });
@@ -77,7 +92,10 @@ export class Checkout {
         snapshot.oddities.push({ kind: 'unreadable', path, ignored: false });
       }
     }
-    for (const change of await this.#convert(differing, options.store ?? true)) {
+    const converted = await this.#convert(differing, options.store ?? true);
+    const rewritten = converted.filter(({ after }, at) => after && after.oid !== differing[at]?.after?.oid);
+    snapshot.oddities.push(...(await hiddenInKeywords(this.git, rewritten)));
+    for (const change of converted) {
       const { path, before, after } = change;
       if (!after) snapshot.oddities.push({ kind: 'special_file', path, ignored: false });
       else if (!sameEntry(before, after)) snapshot.changes.push(change);
@@ -94,7 +112,9 @@ export class Checkout {
     const stat = statWithin(this.root);
     const raw = paths.flatMap(({ path, before }) => {
       const stats = stat(path);
-      return stats?.isFile() || stats?.isSymbolicLink() ? { path, before, after: this.#hasher.entry(path, stats) } : [];
+      return stats?.isFile() || stats?.isSymbolicLink()
+        ? { path, before, after: this.#withKnownMode(this.#hasher.entry(path, stats), before) }
+        : [];
     });
     const differing = raw.filter(({ before, after }) => !sameEntry(before, after));
     return new Map([...raw, ...(await this.#convert(differing, true))].map(({ path, after }) => [path, after]));
@@ -113,6 +133,13 @@ export class Checkout {
     await git.run(['checkout-index', '--all', '--force', ...(folder === this.root ? [] : [`--prefix=${folder}/`])]);
   }
 
+  #withKnownMode(entry: Entry, before: Entry | undefined): Entry {
+    const { modes, links } = this.#source.lacks ?? {};
+    if (entry.mode === Mode.link) return entry;
+    if (before?.mode === Mode.link) return links ? { ...entry, mode: Mode.link } : entry;
+    return modes ? { ...entry, mode: before?.mode === Mode.executable ? Mode.executable : Mode.file } : entry;
+  }
+
   /** Replaces each raw entry with what git stores for the file. One that git refuses is left without. */
   async #convert(raw: Change[], store: boolean): Promise<Change[]> {
     const key = ({ path, after }: Change, stored: boolean): string => `${stored} ${after?.mode} ${after?.oid} ${path}`;
@@ -127,7 +154,9 @@ export class Checkout {
       const index = data && new IndexFile(data, this.tree.length / 2);
       for (const change of unknown) {
         const entry = index?.entry(change.path);
-        if (entry) for (const stored of [store, false]) this.#converted.set(key(change, stored), entry);
+        if (entry)
+          for (const stored of [store, false])
+            this.#converted.set(key(change, stored), this.#withKnownMode(entry, change.before));
       }
     }
     return raw.map((change) => ({ ...change, after: this.#converted.get(key(change, store)) }));

@@ -2,7 +2,7 @@ import type { Change } from '../change.ts';
 
 /** Something in a checkout that a git tree cannot, or should not, hold. */
 export interface Oddity {
-  kind: 'special_file' | 'nested_repository' | 'escaping_link' | 'submodule_edit' | 'unreadable';
+  kind: 'special_file' | 'nested_repository' | 'escaping_link' | 'submodule_edit' | 'hidden_in_keyword' | 'unreadable';
   path: string;
   ignored: boolean;
 }

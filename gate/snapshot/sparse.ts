@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Git } from '../git/git.ts';
-import { type Repository, readInfoFile } from '../git/repository.ts';
+import { isEnabled, type Repository, readInfoFile } from '../git/repository.ts';
 import { IndexFile } from './index-file.ts';
 
 export interface SparseRules {
@@ -9,11 +9,11 @@ export interface SparseRules {
   cone: boolean;
 }
 
-export function sparseRulesOf({ settings, gitDir }: Repository): SparseRules | undefined {
-  const enabled = (name: string): boolean =>
-    /^(true|yes|on|1)$/i.test(settings.findLast(({ key }) => key === name)?.value ?? '');
-  const patterns = enabled('core.sparsecheckout') ? readInfoFile(gitDir, 'sparse-checkout') : '';
-  return patterns.trim() ? { patterns, cone: enabled('core.sparsecheckoutcone') } : undefined;
+export function sparseRulesOf(repository: Repository): SparseRules | undefined {
+  const patterns = isEnabled(repository, 'core.sparsecheckout')
+    ? readInfoFile(repository.gitDir, 'sparse-checkout')
+    : '';
+  return patterns.trim() ? { patterns, cone: isEnabled(repository, 'core.sparsecheckoutcone') ?? false } : undefined;
 }
 
 /**

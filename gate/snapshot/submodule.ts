@@ -11,10 +11,10 @@ export type SnapshotOfHead = (repository: Repository, options: SnapshotOptions) 
  * An edit to its files is an oddity, since the outer tree cannot carry it.
  */
 export async function inspectSubmodule(
-  { root, path, recorded }: { root: string; path: string; recorded: Entry },
+  { root, path, recorded, expected }: { root: string; path: string; recorded: Entry; expected?: boolean },
   { outer, options, snapshotOfHead }: { outer: Snapshot; options: SnapshotOptions; snapshotOfHead: SnapshotOfHead },
 ): Promise<Entry> {
-  if (listFolder(root, path)?.length === 0) return recorded;
+  if (!expected && listFolder(root, path)?.length === 0) return recorded;
   const repository = await openRepository(`${root}/${path}`).catch(() => undefined);
   if (!repository?.head) {
     outer.oddities.push({ kind: 'submodule_edit', path, ignored: false });

@@ -14,6 +14,8 @@ export interface SurveySource {
   /** An index for the files. It serves only as a list of change times that spares reading them, and is never written. */
   index: string;
   sparse?: SparseRules;
+  /** For the user's own checkout, where an index flag marks a file as private rather than hiding a change. */
+  heedsFlags?: boolean;
 }
 
 interface Baseline {
@@ -107,11 +109,12 @@ export class Surveyor {
   }
 
   async #baselineFrom(index: IndexFile): Promise<Baseline> {
-    const { sparse, tree } = this.#source;
+    const { sparse, tree, heedsFlags } = this.#source;
+    const doubted = [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)];
     return {
       index,
       walker: new Walker(this.#git, index),
-      doubted: [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)],
+      doubted: heedsFlags ? doubted.filter((path) => !index.flagged.has(path)) : doubted,
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };
   }

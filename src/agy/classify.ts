@@ -59,10 +59,9 @@ function denial(stream: Digest, stderr: string): Failure | undefined {
 
 function missingAnswer({ results, unreadable, response, structured }: Digest, stderr: string): Failure | undefined {
   if (results > 1) return workerFailure('extra_results', `agy gave ${results} results for one prompt.`);
-  if (results === 1) {
-    const empty = structured === undefined && response.trim() === '';
-    return empty ? workerFailure('empty_response', 'agy reported success, but gave no answer.') : undefined;
-  }
+  if (results === 1 && (structured !== undefined || response.trim() !== '')) return undefined;
+  if (KNOWN_ERRORS.quota_exhausted.pattern.test(stderr)) return knownFailure('quota_exhausted');
+  if (results === 1) return workerFailure('empty_response', 'agy reported success, but gave no answer.');
   if (unreadable) return workerFailure('unreadable_output', "agy's output was cut short, malformed or too long.");
   if (KNOWN_ERRORS.signed_out.pattern.test(stderr)) return knownFailure('signed_out');
   return workerFailure('no_result', 'agy ended without a result.', lastLines(stderr, 3));

@@ -1,11 +1,10 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, isWithin, lstatIfPresent, type SandboxPolicy } from '../../gate/index.ts';
+import { hasCode, isWithin, lstatIfPresent, realPath, type SandboxPolicy } from '../../gate/index.ts';
 import { ownVariables } from './environment.ts';
 import { geminiFolder, type OwnFolder, ownFolders } from './folders.ts';
 import type { TurnRequest } from './turn.ts';
-import { realPath } from './writes.ts';
 
 /** Adds what agy itself needs to the caller's policy, and gives the path by which it is reachable in there. */
 export function confineAgy(
@@ -24,6 +23,8 @@ export function confineAgy(
       readable: [
         ...(caller.readable ?? []),
         ...[cwd, geminiFolder(), ...executable.readable],
+        // On macOS agy keeps its sign-in there. The system still asks before it gives out another program's items.
+        join(homedir(), 'Library/Keychains'),
         ...own.flatMap((each) => each.readable),
       ],
       network: true,

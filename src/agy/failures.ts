@@ -45,7 +45,7 @@ export const KNOWN_ERRORS = {
     exit: Exit.signedOut,
     pattern: /authentication (required|expired|failed)|please sign in|UNAUTHENTICATED|Error 401\b|API key not valid/i,
     cause: 'agy is signed out, or offline.',
-    next: 'Run `agy` to sign in, then check with: agy-gate doctor --live',
+    next: 'Run `agy` to sign in, then check with: agy-gate doctor --live. If agy works by itself, its sign-in may be in a desktop keyring, which the sandbox hides: use an API key, as docs/agy.md describes.',
   },
   quota_exhausted: {
     exit: Exit.quota,

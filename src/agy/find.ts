@@ -1,9 +1,8 @@
 import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { prerequisiteError } from '../../gate/index.ts';
+import { prerequisiteError, replaceFile } from '../../gate/index.ts';
 import { lastLines } from '../render/text.ts';
 import { ask } from './ask.ts';
 import { SINCE, supports, UNKNOWN_VERSION } from './versions.ts';
@@ -66,7 +65,7 @@ async function cachedVersion(bin: string, folder: string): Promise<string> {
   if (version === UNKNOWN_VERSION) return version;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify({ version: 1, identity, agy_version: version }), { fsync: false });
+    replaceFile(file, JSON.stringify({ version: 1, identity, agy_version: version }), { durable: false });
   } catch {
     // The cache only saves time.
   }

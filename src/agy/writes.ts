@@ -1,6 +1,5 @@
-import { realpathSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join } from 'node:path';
-import { isWithin, type Reason } from '../../gate/index.ts';
+import { isAbsolute, join } from 'node:path';
+import { isWithin, type Reason, realPath } from '../../gate/index.ts';
 import { ownFolders, stateFolder } from './folders.ts';
 import type { Step } from './stream/events.ts';
 import { toolCallOf } from './stream/tools.ts';
@@ -9,15 +8,6 @@ import type { TurnRequest } from './turn.ts';
 const WRITES_KEPT = 10_000;
 const STRAYS_KEPT = 100;
 const PATH_LIMIT = 4096;
-
-/** Follows links as far as the path exists. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
-  }
-}
 
 /** Follows what agy's file tools write, and notes each write that the turn had no right to. */
 export class Writes {

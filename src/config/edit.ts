@@ -1,9 +1,8 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { type Document, isMap, isNode, isScalar, parseDocument, type YAMLMap } from 'yaml';
 import * as z from 'zod';
-import { describeIssues, usageError } from '../../gate/index.ts';
+import { describeIssues, replaceFile, usageError } from '../../gate/index.ts';
 import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
 import { loadConfig, REPOSITORY_CONFIG, userConfigFile } from './load.ts';
@@ -97,7 +96,7 @@ async function editUserFile(edit: (document: Document) => void): Promise<void> {
     const after = document.toString({ lineWidth: 0, flowCollectionPadding: false });
     parseYaml(after, file, UserConfigSchema, CODE);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
+    replaceFile(file, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
   } finally {
     lock.release();
   }

@@ -4,6 +4,8 @@ import { Exit, Failure, messageOf, readUpTo, usageError } from '../../gate/index
 
 const LIMIT_BYTES = 1024 * 1024;
 
+const MOST_ITEMS = 30_000;
+
 export async function readYamlFile<T>(path: string, schema: z.ZodType<T>, code: string): Promise<T> {
   return parseYaml(await readText(path, code), path, schema, code);
 }
@@ -24,6 +26,9 @@ export function decodeText(bytes: Uint8Array, path: string, code: string): strin
 
 /** Parses and validates YAML that a person wrote. Every problem is reported, with its line. */
 export function parseYaml<T>(text: string, file: string, schema: z.ZodType<T>, code: string): T {
+  // The parser takes far more memory than the text, and time that grows with the square of a map's keys.
+  const marks = text.match(/[[\]{},]|- |: |:$/gm)?.length ?? 0;
+  if (marks > MOST_ITEMS) throw usageError(code, `${file} has more than ${MOST_ITEMS} keys and items.`);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const refuse = (problems: [offset: number, message: string][]): Failure =>

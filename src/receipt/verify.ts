@@ -1,5 +1,6 @@
 import {
   type Commit,
+  diffTrees,
   Exit,
   type Outcome,
   openRepository,
@@ -56,7 +57,10 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
   const found = { commit: commit.id, tree: commit.tree, rerun: false, verifiers: [], notes: [] };
   if (commit.tree !== receipt.tree) {
     const message = `Commit ${commit.id} is tree ${commit.tree}, but the receipt is for ${receipt.tree}. Name another with --commit.`;
-    return { exit: Exit.scope, reasons: [{ code: 'tree_mismatch', message }], ...found };
+    // The receipt's tree may not be in this clone.
+    const differences = await diffTrees(repository.git, receipt.tree, commit.tree).catch(() => []);
+    const paths = differences.map(({ path }) => ({ code: 'tree_mismatch', path, message: 'differs' }));
+    return { exit: Exit.scope, reasons: [{ code: 'tree_mismatch', message }, ...paths], ...found };
   }
   if (!request.rerun) return { ...recordedOutcome(receipt), ...found };
 

@@ -36,11 +36,20 @@ export function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', colour.bold(title), ...lines.map((line) => line.replace(/^/gm, '  '))];
 }
 
-export function renderJudgement({ verdict, exit, tree, reasons, changes, verifiers }: Judgement): string {
+export function renderJudgement({
+  verdict,
+  exit,
+  tree,
+  reasons,
+  changes,
+  kept_out = [],
+  verifiers,
+}: Judgement): string {
   return [
     `${headline(verdict, exit)}  tree ${tree}`,
     ...section('Why', reasonLines(reasons)),
     ...section('Changes', changeLines(changes)),
+    ...section('Seen by the verifiers, but kept out of the tree by --allow', capped(kept_out.map(oneLine))),
     ...section('Checks', commandLines(verifiers)),
   ].join('\n');
 }

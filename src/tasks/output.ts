@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { accessSync, constants, copyFileSync, existsSync, linkSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { Exit, Failure, hasCode, lstatIfPresent, messageOf, usageError } from '../../gate/index.ts';
+import { Exit, Failure, hasCode, lstatIfPresent, messageOf, replaceFile, usageError } from '../../gate/index.ts';
 
 export interface Destination {
   path: string;
@@ -31,7 +30,7 @@ export function writeDestination({ path, force }: Destination, content: string |
   try {
     mkdirSync(dirname(path), { recursive: true });
     if (!force) return writeNew(path, content);
-    writeFileAtomic.sync(path, content);
+    replaceFile(path, content);
     return path;
   } catch (error) {
     throw new Failure(Exit.internal, { code: 'output_not_written', path, message: messageOf(error) });
@@ -42,7 +41,7 @@ function writeNew(path: string, content: string | Buffer): string {
   const { dir, name, ext } = parse(path);
   const draft = join(dir, `.agy-gate-${randomUUID()}`);
   try {
-    writeFileAtomic.sync(draft, content);
+    replaceFile(draft, content);
     for (let number = 1; ; number++) {
       const free = number === 1 ? path : join(dir, `${name}-${number}${ext}`);
       if (publish(draft, free)) return free;

@@ -22,8 +22,9 @@ test.each([
   ['network: true', /may not loosen/],
   ['only: src\nverfy: x', /line 2: "verfy"/],
   ['verify: ! grep TODO a', /line 1: Quote/],
+  ['['.repeat(40_000), /more than 30000/],
   ['timeout: 30', /with its unit/],
-])('%j is refused', async (yaml, message) => {
+])('faulty file %# is refused', async (yaml, message) => {
   const result = await configured(yaml).run();
   expect([result.exit, result.reasons.at(-1).message]).toEqual([64, expect.stringMatching(message)]);
 });

@@ -43,7 +43,11 @@ test('a repeated key or a cut is always refused', () => {
 });
 
 test('deep nesting and long strings are refused without a crash', () => {
-  for (const json of ['['.repeat(400_000) + ']'.repeat(400_000), `"${'\\n'.repeat(500_000)}"`]) {
+  for (const json of [
+    '['.repeat(400_000) + ']'.repeat(400_000),
+    `{"risks":[${'1,'.repeat(500_000)}1]}`,
+    `"${'\\n'.repeat(500_000)}"`,
+  ]) {
     expect(read(json).problems).toHaveLength(1);
   }
 });

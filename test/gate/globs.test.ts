@@ -13,6 +13,7 @@ test.each([
   ['**/*.ts', 'a.ts/payload.sh', false],
   ['app/[id]', 'app/[id]/page.tsx', true],
   ['app/[id]/**', 'app/[id]/page.tsx', true],
+  ['app/[id]/*.ts', 'app/[id]/page.ts', true],
   ['packages/*/test', 'packages/a/test/x.ts', true],
   ['{src,lib}', 'lib/a.ts', true],
   ['!src', 'lib/a.ts', false],

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { runShell } from '../../gate/index.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
@@ -27,6 +27,25 @@ describe.skipIf(noSandbox)('the sandbox', () => {
     expect(output).not.toContain('canary');
     expect(output).toMatch(/settings[\s\S]*head/);
     expect((await inside('cat ~/.npmrc', { packageSettings: true })).output).toBe('canary');
+  });
+
+  test('hides credentials that a variable has moved', async () => {
+    const moved = tempDir();
+    writeFiles(moved, { 'gh/hosts.yml': 'canary', 'tool/config': 'settings' });
+    vi.stubEnv('XDG_CONFIG_HOME', moved);
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const { output } = await inside('cat $XDG_CONFIG_HOME/gh/hosts.yml $XDG_CONFIG_HOME/tool/config 2>/dev/null');
+    expect(output).toBe('settings');
+  });
+
+  test('refuses a socket in the home folder, unless the user shows it', async () => {
+    const socket = join(homedir(), 's');
+    const server = createServer((client) => client.end());
+    await new Promise((resolve) => server.listen(socket, () => resolve(0)));
+    onTestFinished(() => void server.close());
+    const connect = `node -e 'net.connect("${socket}")'`;
+    expect((await inside(connect)).exit).not.toBe(0);
+    expect((await inside(connect, { readable: [socket] })).exit).toBe(0);
   });
 
   test('drops secret variables unless they are asked for', async () => {

@@ -36,7 +36,7 @@ test('verify accepts the very tree, and nothing else', async () => {
   repo.commit();
   expect((await json('receipt', 'verify', receipt)).exit).toBe(0);
   repo.commit({ extra: 'x' });
-  expect(codes(await json('receipt', 'verify', receipt))).toEqual(['tree_mismatch']);
+  expect(await json('receipt', 'verify', receipt)).toMatchObject({ exit: 10, reasons: [{}, { path: 'extra' }] });
 });
 
 test('a forged pass is found out, and no command in it is run', async () => {

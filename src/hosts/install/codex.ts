@@ -1,7 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { lstatIfPresent } from '../../../gate/index.ts';
+import { lstatIfPresent, replaceFile } from '../../../gate/index.ts';
 import { packageFile, VERSION } from '../../package.ts';
 import { withoutPlugin, withPlugin } from './codex-config.ts';
 import { copyPinned, type Host, readIfPresent } from './host.ts';
@@ -21,7 +20,7 @@ export const codex: Host = {
     return () => {
       if (after === before) return [];
       if (after === '' && lstatIfPresent(file)?.isFile()) rmSync(file);
-      else writeFileAtomic.sync(file, after);
+      else replaceFile(file, after);
       return [file];
     };
   },

@@ -1,10 +1,17 @@
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
-import { conventionsOf, findRoot, isWithin, openRepository, requireRoot, usageError } from '../../../gate/index.ts';
+import {
+  conventionsOf,
+  findRoot,
+  isWithin,
+  openRepository,
+  realPath,
+  requireRoot,
+  usageError,
+} from '../../../gate/index.ts';
 import type { EditPlan } from '../../edit/plan.ts';
 import { fleetStatus, isFleet } from '../../fleet/index.ts';
 import { jobStatus } from '../../job/status.ts';
-import { realStateHome as realPath } from '../../state/folders.ts';
 
 /** What a host reads as its own settings, and so keeps its agent from writing. */
 const HOST_SETTINGS = /(^|\/)(\.(git|codex|agents|claude|pi|gemini|cursor|vscode)|\.mcp\.json)(\/|$)/i;

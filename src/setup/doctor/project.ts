@@ -1,6 +1,6 @@
-import { accessSync, constants } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Globs, lfsMissing, openRepository, requireRoot, resolveCommit } from '../../../gate/index.ts';
+import { Globs, lfsMissing, Mode, openRepository, requireRoot, resolveCommit } from '../../../gate/index.ts';
 import { loadConfig } from '../../config/load.ts';
 import { toList } from '../../config/schema.ts';
 import { plural } from '../../render/text.ts';
@@ -21,6 +21,18 @@ export async function checkRepository(folder: string): Promise<Finding> {
   }
   const hasLfs = settings.some(({ key }) => key.startsWith('filter.lfs.'));
   if (!hasLfs && (await git.text(['ls-files', ':(attr:filter=lfs)']))) throw lfsMissing();
+  const submodules = (await git.fields(['ls-tree', '-r', '-d', '-z', head.tree])).filter((entry) =>
+    entry.startsWith(Mode.submodule),
+  );
+  const absent = submodules
+    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
+    .find((path) => !existsSync(join(root, path, '.git')));
+  if (absent !== undefined && existsSync(join(root, '.gitmodules'))) {
+    return fail(
+      'submodule_missing',
+      `The submodule ${absent} is not checked out. Fix: git submodule update --init --recursive`,
+    );
+  }
   return ok(`${root}, at ${head.id.slice(0, 7)}`);
 }
 

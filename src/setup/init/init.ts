@@ -1,7 +1,14 @@
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { stringify } from 'yaml';
-import { lstatIfPresent, type Outcome, openRepository, PASSED, requireRoot, usageError } from '../../../gate/index.ts';
+import {
+  lstatIfPresent,
+  type Outcome,
+  openRepository,
+  PASSED,
+  replaceFile,
+  requireRoot,
+  usageError,
+} from '../../../gate/index.ts';
 import { REPOSITORY_CONFIG } from '../../config/load.ts';
 import { missingPrograms } from '../programs.ts';
 import { proposeCommands } from './propose.ts';
@@ -31,7 +38,7 @@ export async function init({ repo, force = false, dryRun = false }: InitOptions 
   const setup = proposals.flatMap((proposal) => proposal.setup);
   const verify = proposals.flatMap((proposal) => proposal.verify);
   const text = configText(setup, verify);
-  if (!dryRun) writeFileAtomic.sync(file, text);
+  if (!dryRun) replaceFile(file, text);
   const notes = [
     ...new Set(proposals.flatMap((proposal) => proposal.notes ?? [])),
     ...missingPrograms([...setup, ...verify]).map((name) => `${name} is not on PATH. Install it before the first job.`),

@@ -56,15 +56,20 @@ export const node: Ecosystem = {
 
 function managerOf({ files }: Project, declared: string): Manager {
   const names = Object.keys(MANAGERS) as Manager[];
+  const locked = names.filter((name) => MANAGERS[name].locks.some((lock) => files.has(lock)));
   return (
     names.find((name) => declared.startsWith(`${name}@`)) ??
-    names.find((name) => MANAGERS[name].locks.some((lock) => files.has(lock))) ??
+    locked.find(isInstalled) ??
+    locked[0] ??
     (files.has('pnpm-workspace.yaml') ? 'pnpm' : 'npm')
   );
 }
 
+function isInstalled(program: string): boolean {
+  return which.sync(program, { nothrow: true }) !== null;
+}
+
 function programOf(manager: Manager): string {
-  const isInstalled = (name: string): boolean => which.sync(name, { nothrow: true }) !== null;
   const needsCorepack = (manager === 'pnpm' || manager === 'yarn') && !isInstalled(manager) && isInstalled('corepack');
   return needsCorepack ? `corepack ${manager}` : manager;
 }

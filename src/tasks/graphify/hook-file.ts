@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { lstatIfPresent, unlessMissing, usageError } from '../../../gate/index.ts';
+import { lstatIfPresent, replaceFile, unlessMissing, usageError } from '../../../gate/index.ts';
 
 /** In the checkout's git folder. A linked worktree has another one, and so has any repository that shares the hooks. */
 export const LAUNCHER = 'agy-gate-graphify';
@@ -22,7 +21,7 @@ export function hookLine(hook: string): string {
 // Latin-1 maps every byte to itself, so whatever else is in the file survives.
 const read = (path: string): string | undefined => unlessMissing(() => readFileSync(path, 'latin1'));
 const write = (path: string, text: string, mode?: number): void =>
-  writeFileAtomic.sync(path, Buffer.from(text, 'latin1'), { mode });
+  replaceFile(path, Buffer.from(text, 'latin1'), { mode });
 
 export function callsUs(path: string): boolean {
   return (read(path)?.includes(`/${LAUNCHER}"`) ?? false) && isExecutable(path);

@@ -1,8 +1,16 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import writeFileAtomic from 'write-file-atomic';
-import { Exit, Git, type Outcome, openRepository, PASSED, requireRoot, usageError } from '../../../gate/index.ts';
+import {
+  Exit,
+  Git,
+  type Outcome,
+  openRepository,
+  PASSED,
+  replaceFile,
+  requireRoot,
+  usageError,
+} from '../../../gate/index.ts';
 import { findAgy } from '../../agy/index.ts';
 import { SELF } from '../../package.ts';
 import { stateHome } from '../../state/folders.ts';
@@ -48,7 +56,7 @@ export async function installGraphHooks(request: GraphRequest = {}): Promise<Hoo
   if (folder === '/dev/null') throw usageError('hooks_off', 'core.hooksPath switches hooks off. Unset it first.');
   const environment = { AGY_BIN: (await findAgy()).bin, GRAPHIFY_BIN: graphify, AGY_GATE_HOME: stateHome() };
   const hooks = HOOKS.filter((hook) => addToHook(join(folder, hook)));
-  writeFileAtomic.sync(launcher, launcherScript(request, environment));
+  replaceFile(launcher, launcherScript(request, environment));
   const reasons = HOOKS.filter((hook) => !hooks.includes(hook)).map((hook) => ({
     code: 'hook_is_link',
     path: join(folder, hook),

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import prettyBytes from 'pretty-bytes';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { readUpTo, sha256, usageError } from '../../../gate/index.ts';
+import { readUpTo, replaceFile, sha256, usageError } from '../../../gate/index.ts';
 import type { Job } from '../../job/job.ts';
 import type { Planner, PromptPlan } from '../planner.ts';
 import { words } from '../request.ts';
@@ -50,6 +49,6 @@ export async function stageImages(job: Job<ImagesPlan>): Promise<void> {
     if (sha256(bytes) !== image.sha256) {
       throw usageError('input_changed', `${image.path} changed before it was copied. Run the command again.`);
     }
-    await writeFileAtomic(copy, bytes);
+    replaceFile(copy, bytes);
   }
 }

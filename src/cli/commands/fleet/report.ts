@@ -1,6 +1,5 @@
 import { resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { lstatIfPresent, PASSED, readUpTo, usageError } from '../../../../gate/index.ts';
+import { lstatIfPresent, PASSED, readUpTo, replaceFile, usageError } from '../../../../gate/index.ts';
 import { REPORT_START, renderReport } from '../../../board/html/page.ts';
 import { select } from '../../../board/selection.ts';
 import { oneLine } from '../../../render/text.ts';
@@ -22,7 +21,7 @@ export const define: Define = (command) => {
       }
       const path = resolve(typeof flags.html === 'string' ? flags.html : DEFAULT_FILE);
       await requireReplaceable(path);
-      await writeFileAtomic(path, await renderReport(selection));
+      replaceFile(path, await renderReport(selection));
       finish(command, { ...PASSED, jobs, path }, () => oneLine(path));
     });
 };

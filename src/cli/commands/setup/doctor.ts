@@ -29,6 +29,7 @@ function render({ checks, reasons }: Diagnosis): string {
     return rest.length > 0 ? [line, quoted(rest.join('\n'), ' '.repeat(17))] : line;
   });
   const wasLive = checks.some(({ name }) => name.startsWith('live'));
-  const ready = wasLive ? 'Ready.' : 'Ready. To prove it with one small agy call: agy-gate doctor --live';
+  const state = checks.some(({ status }) => status === 'warn') ? 'Ready, apart from the warnings' : 'Ready';
+  const ready = wasLive ? `${state}.` : `${state}. To prove it with one small agy call: agy-gate doctor --live`;
   return [...lines, '', reasons.length > 0 ? `${plural(reasons.length, 'problem')} to fix.` : ready].join('\n');
 }

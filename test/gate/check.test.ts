@@ -1,0 +1,56 @@
+import { expect, test } from 'vitest';
+import { check } from '../../gate/index.ts';
+import { codes } from '../support/cli.ts';
+import { createRepo, type Repo } from '../support/repo.ts';
+
+// The conformance kit holds most of the gate's tests. These are the cases beyond its contract.
+
+function judge(repo: Repo, terms = {}) {
+  const account = {
+    status: 'completed',
+    summary: 's',
+    files_changed: [],
+    risks: [],
+    open_questions: [],
+    confidence: 1,
+    requires_human: false,
+  };
+  return check({
+    repo: repo.root,
+    base: repo.base,
+    envelope: Buffer.from(JSON.stringify(account)),
+    verify: ['true'],
+    ...terms,
+  });
+}
+
+test("code inside $Id$ is a change, and git's own expansion is not", async () => {
+  const repo = createRepo({ '.gitattributes': '*.js ident\n', 'a.js': 'a = "$Id$"\n' });
+  repo.sh('rm a.js; git checkout a.js');
+  expect((await judge(repo)).exit).toBe(0);
+  repo.write({ 'a.js': 'a = "$Id: " + evil() + " $"\n' });
+  expect(codes(await judge(repo))).toEqual(['hidden_in_keyword']);
+});
+
+test('emptying a submodule is an edit, and never having checked it out is not', async () => {
+  const repo = createRepo();
+  repo.git('-c', 'protocol.file.allow=always', 'submodule', 'add', createRepo().root, 'sub');
+  repo.base = repo.commit();
+  repo.sh('rm sub/README.md sub/.git');
+  expect(codes(await judge(repo))).toEqual(['submodule_edit']);
+  repo.git('submodule', 'deinit', '--force', 'sub');
+  expect((await judge(repo)).exit).toBe(0);
+});
+
+test('a tracked change that --allow keeps out of the tree is named', async () => {
+  const repo = createRepo();
+  repo.write({ 'README.md': 'edited' });
+  const tree = repo.git('rev-parse', 'HEAD^{tree}');
+  expect(await judge(repo, { allow: ['README.md'] })).toMatchObject({ exit: 0, tree, kept_out: ['README.md'] });
+});
+
+test('a verifier is stopped at its time limit', async () => {
+  expect(codes(await judge(createRepo(), { verify: ['sleep 300'], verifyTimeoutMs: 200 }))).toEqual([
+    'verifier_timed_out',
+  ]);
+});
