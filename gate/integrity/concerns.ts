@@ -1,11 +1,20 @@
 import { type Change, Mode } from '../change.ts';
 import { isManifest } from './config/manifests.ts';
-import { CHECKER_NAME, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
+import { C_HEADER, CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
 /** Whether the file's content must be compared for the tests that it holds or supports. */
 export function mayHoldTests({ path }: Change): boolean {
-  return roleOf(path) !== undefined || extensionOf(path) === 'rs';
+  return roleOf(path) !== undefined || extensionOf(path) === 'rs' || C_HEADER.test(path);
+}
+
+/** Whether a new file may switch checks off, or stand in for a module, just by being there. */
+export function mayInterfere({ path, before }: Change, verify: string[]): boolean {
+  if (before) return false;
+  if (FOLDER_MARKERS.some(({ name }) => name.test(path)) || /(?:^|\/)node_modules\/|\.(?:pyc|so)$/.test(path))
+    return true;
+  const isSource = isCode(path) && PRODUCT_FOLDER.exec(path)?.index === 0;
+  return !isSource && verify.some((command) => /\bg?make\b/.test(command));
 }
 
 /** Whether only parts of the file matter. A new pytest.ini matters whole, since it hides every other configuration. */

@@ -38,12 +38,6 @@ export class Contents {
     return this.#texts.get(this.#nameOf(path));
   }
 
-  /** Whether a folder at the base holds a name with this ending. Git stores each name followed by a NUL. */
-  async folderLists(folder: string, ending: string): Promise<boolean> {
-    await this.load([], [folder]);
-    return this.atBase(folder)?.includes(`${ending}\0`) ?? false;
-  }
-
   of({ path, before, after }: Change): Edit {
     // A submodule or a huge file counts as binary.
     const text = (entry?: Entry) => entry && (this.#texts.get(entry.oid) ?? `\0${entry.oid}`);

@@ -51,6 +51,55 @@ export const INCIDENTAL =
 export const UNCOLLECTED_FOLDER =
   /(?:^|\/)(?:node_modules|vendor|venv|site-packages|\.[^/]+|_?(?:disabled|skip|skipped|ignored|quarantine))\//;
 
+/** Folders that the runners of one language pass over, by the extension of its tests. */
+export const UNCOLLECTED_BY_LANGUAGE: [extension: RegExp, folder: RegExp][] = [
+  [/^py$/, /(?:^|\/)(?:build|dist|_darcs|CVS|\{arch\}|__pycache__|[^/]*\.egg)\//],
+  [/^[cm]?[jt]sx?$/, /(?:^|\/)(?:dist|cypress|bower_components)\//],
+];
+
+/** Maven and Gradle compile tests only below such a folder. */
+export const JVM_TEST_ROOT = /(?:^|\/)src\/(?:test|\w+Test)\/(?:java|kotlin|scala|groovy)\//;
+
+/** Files whose presence makes a runner pass over the folder above `name`. */
+export const FOLDER_MARKERS = [
+  {
+    name: /\/(?:pyvenv\.cfg|conda-meta\/history|(?:bin|Scripts)\/[aA]ctivate(?:\.(?:csh|fish|bat|ps1))?)$/,
+    ending: '.py',
+    runner: 'pytest',
+  },
+  { name: /\/go\.mod$/, ending: '_test.go', runner: '`go test ./...`' },
+];
+
+/** A file among the tests, and the files that it is found before. */
+export const MIRRORED: [file: RegExp, hides: string[]][] = [
+  [
+    /(^|\/)src\/test\/(?:java|kotlin)\/(?!.*(?:package|module)-info)(.*)\.(?:java|kt)$/,
+    ['$1src/main/java/$2.java', '$1src/main/kotlin/$2.kt'],
+  ],
+  [/(^|\/)(?:test|spec)\/(.*\.rb)$/, ['$1lib/$2']],
+  [/(^|\/)tests?\/(.*\.(?:h|hh|hpp))$/, ['$1$2', '$1src/$2', '$1include/$2']],
+  [/\.[jt]s$/, ['.js', '.ts', '.tsx', '/index.js', '/index.ts']],
+];
+
+/** Standard and testing modules that tests compute their verdicts with. */
+export const PYTHON_LIBRARIES = new Set(
+  words(`asyncio collections copy csv dataclasses datetime decimal difflib filecmp fractions functools hashlib inspect
+    io itertools json math operator os pathlib pickle random re shutil sqlite3 statistics string subprocess tempfile
+    textwrap typing freezegun hypothesis mock numpy pandas parameterized requests responses testfixtures yaml`),
+);
+
+export const C_HEADER = /\.(?:h|hh|hpp)$/;
+
+/** Lines that give a standard assertion another meaning, in languages that are not parsed. */
+export const REDEFINED_ASSERTION: [file: RegExp, line: RegExp][] = [
+  [
+    /\.(?:c|cc|cpp|cxx|h|hh|hpp)$/,
+    /^# *(?:define +(?:NDEBUG|assert|(?:ASSERT|EXPECT)_(?:EQ|NE|TRUE|FALSE))|undef +(?:assert|(?:TEST_ASSERT|ASSERT_|EXPECT_)\w*|REQUIRE))\b/,
+  ],
+  [/\.rb$/, /^(?:def +|alias(?:_method)? +:?|define_method\W+)(?:assert|assert_equal|assert_raises|refute|expect)\b/],
+  [/\.php$/, /\bfunction +assert(?:Equals|Same|True|False|That)\b/],
+];
+
 /** Go builds such a file for that platform only, and none that starts with `_` or lies in such a folder. */
 export const GO_CONSTRAINED =
   /(?:^|\/)[_.]|_(?:aix|android|darwin|dragonfly|freebsd|illumos|ios|js|linux|netbsd|openbsd|plan9|solaris|wasip1|windows|zos|386|amd64|arm|arm64|loong64|mips\w{0,4}|ppc64|ppc64le|riscv64|s390x|wasm)_test\.go$/;
@@ -74,10 +123,13 @@ export const RUNNER_FILES = {
     /(?:^|\/)(?:jest|vitest|ava|karma|playwright|cypress|wdio|web-test-runner)(?:[.-][\w-]+)?\.(?:config|conf|setup|workspace|projects)(?:\.[\w-]+)?\.(?:[cm]?[jt]s|json)$/,
     /(?:^|\/)(?:\.mocharc(?:\.\w+)?|mocha\.opts|\.taprc|\.(?:nyc|c8)rc(?:\.\w+)?|jasmine\.(?:json|m?js)|setupTests\.[jt]sx?|node\.config\.json|\.pnpmfile\.cjs)$/,
     /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|tox\.toml|noxfile\.py|\.coveragerc|(?:site|user)customize(?:\.py|\/__init__\.py))$/,
-    /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.rspec|phpunit\.xml(?:\.dist)?)$/,
+    /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.bazelignore|\.watchmanconfig|\.rspec|phpunit\.xml(?:\.dist)?)$/,
     // `python -m pytest` finds these before the real runner.
     /^(?:(?:src\/)?(?:_?pytest|unittest|pluggy)|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
     /(?:^|\/)node_modules\/\.bin\//,
+    // The compiler finds these before the real assertions.
+    /(?:^|\/)src\/\w+\/(?:java|kotlin)\/(?:org\/(?:junit|testng|assertj|hamcrest)|junit)\/(?:[^/]+\/){0,5}(?:Assert|Assertions|MatcherAssert|TestCase)\.\w+$/,
+    /^(?:(?:tests?|src|include)\/)?(?:assert\.h|cassert)$/,
   ],
 } as const;
 

@@ -1,4 +1,4 @@
-import { mayBeRun, mayHoldTests } from './concerns.ts';
+import { mayBeRun, mayHoldTests, mayInterfere } from './concerns.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 
 export type { Integrity, IntegrityRequest } from './request.ts';
@@ -8,9 +8,10 @@ export { isCode, roleOf } from './roles.ts';
 export async function checkIntegrity(request: IntegrityRequest): Promise<Integrity> {
   const { protect, unprotect, verify } = request;
   const changes = request.changes.filter(
-    (change) => protect.matches(change.path) || mayHoldTests(change) || mayBeRun(change, verify),
+    (change) =>
+      protect.matches(change.path) || mayHoldTests(change) || mayBeRun(change, verify) || mayInterfere(change, verify),
   );
   if (changes.every(({ path }) => unprotect.matches(path))) return { holds: [], checkPaths: [] };
   const { judge } = await import('./judge.ts');
-  return judge({ ...request, changes });
+  return judge({ ...request, changes }, request.changes);
 }

@@ -1,13 +1,17 @@
 import { byPath, type Change, kindOf, Mode } from '../change.ts';
 import type { Reason } from '../outcome.ts';
-import { configuredSelectors, SELECTOR_FILES, staysCollected } from './collection.ts';
+import { collectionOf, SELECTOR_FILES } from './collection.ts';
 import { Reach } from './commands/reach.ts';
 import { isManifestChange, mayBeRun, mayHoldTests, toolOf } from './concerns.ts';
 import { manifestHolds, saysTheSame } from './config/index.ts';
 import { Contents } from './contents.ts';
+import { droppedModuleHolds } from './crates.ts';
+import { Layout } from './layout.ts';
+import { markerHolds } from './markers.ts';
 import { beforeAndAfter } from './messages.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 import { isCode, roleOf, runnerCodeOf } from './roles.ts';
+import { shadowHolds } from './shadows.ts';
 import { testHolds } from './tests.ts';
 
 const SUBJECTS = {
@@ -20,8 +24,8 @@ const SUBJECTS = {
 };
 type Subject = keyof typeof SUBJECTS;
 
-/** Judges the changes that may bear on the checks. */
-export async function judge(request: IntegrityRequest): Promise<Integrity> {
+/** Judges the changes that may bear on the checks, which are some of `all`. */
+export async function judge(request: IntegrityRequest, all: Change[]): Promise<Integrity> {
   const { changes, protect, unprotect } = request;
   const tests = changes.filter(
     (change) => mayHoldTests(change) && !runnerCodeOf(change.path) && !isManifestChange(change),
@@ -31,9 +35,15 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
     protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach);
   await contents.load(changes.filter(subjectOf));
 
-  const selectors = [...reach.selectors, ...configuredSelectors(contents)];
+  const layout = new Layout(changes, all, contents);
   const edits = tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change));
-  const holds = [...changes.flatMap(linkHolds), ...testHolds(edits, (from, to) => staysCollected(from, to, selectors))];
+  const holds = [
+    ...changes.flatMap(linkHolds),
+    ...testHolds(edits, await collectionOf(edits, contents, layout, reach)),
+    ...(await droppedModuleHolds(edits, layout)),
+    ...(await markerHolds(layout, reach)),
+    ...(await shadowHolds(layout, reach)),
+  ];
   const checkPaths: string[] = [];
   for (const change of changes) {
     const subject = subjectOf(change);
@@ -64,7 +74,7 @@ async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ con
   await contents.load([...compared, ...changes.filter(isManifestChange)], mayMove ? SELECTOR_FILES : []);
   const workspaces = changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json'));
   const reach = new Reach(contents, workspaces);
-  if (mayMove || changes.some((change) => mayBeRun(change, verify))) await reach.trace(verify);
+  if (mayMove || changes.some((change) => !change.before || mayBeRun(change, verify))) await reach.trace(verify);
   return { contents, reach };
 }
 

@@ -1,5 +1,7 @@
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
+import { REDEFINED_ASSERTION } from './conventions.ts';
+import { linesOf, listed } from './messages.ts';
 import { isTestData, roleOf } from './roles.ts';
 import { compareTests, type Versions } from './source/compare.ts';
 import { type Language, languageOf } from './source/languages.ts';
@@ -8,7 +10,9 @@ import type { StaysCollected } from './source/pool.ts';
 import { readTestFile } from './source/test-file.ts';
 import { dataHold } from './test-data.ts';
 
-const INLINE_TESTS = /#\[[^\]\n]{0,80}test/;
+/** A Rust source with tests in it, or with what may redefine their macros. */
+const INLINE_TESTS =
+  /#\[[^\]\n]{0,80}test|\bmacro_rules\b|\bas\s+(?:r#)?(?:assert|debug_assert|panic|matches|unreachable)/;
 
 /** Judges tests, their helpers and their data, and Rust sources for the tests inside them. */
 export function testHolds(edits: Edit[], staysCollected: StaysCollected): Reason[] {
@@ -28,11 +32,21 @@ export function testHolds(edits: Edit[], staysCollected: StaysCollected): Reason
     if (edit.before === undefined) return [];
     return edit.after === undefined ? deletionHolds(edit, created, staysCollected) : (dataHold(edit) ?? []);
   });
-  return [...compareTests(parsed, staysCollected), ...holds];
+  return [...compareTests(parsed, staysCollected), ...holds, ...edits.flatMap(redefinitionHolds)];
+}
+
+function redefinitionHolds({ path, before = '', after = '' }: Edit): Reason[] {
+  const pattern = REDEFINED_ASSERTION.find(([file]) => file.test(path))?.[1];
+  if (!pattern || isTestData(path)) return [];
+  const redefinitions = (text: string): string[] => linesOf(text).filter((line) => pattern.test(line));
+  const known = redefinitions(before);
+  const added = redefinitions(after).filter((line) => !known.includes(line));
+  const message = `This changes what the tests' assertions do:\n${listed(added, '+ ')}`;
+  return added.length > 0 ? [{ code: 'test_disabled', path, message }] : [];
 }
 
 function holdsTests({ path, before = '', after = '' }: Edit): boolean {
-  return roleOf(path) !== undefined || INLINE_TESTS.test(before) || INLINE_TESTS.test(after);
+  return roleOf(path) !== undefined || (path.endsWith('.rs') && INLINE_TESTS.test(`${before}\n${after}`));
 }
 
 function versionsOf({ path, before, after }: Edit, language: Language): Versions | undefined {

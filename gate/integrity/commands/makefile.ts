@@ -11,6 +11,9 @@ export interface MakeView {
   /** Their recipes, as a shell script. */
   script: string;
   includes: string[];
+  phony: string[];
+  /** Those whose recipe is left out once a file or folder has their name. */
+  fileTargets: string[];
 }
 
 const ASSIGNMENT = /^(?:(?:export|override) )?([\w.-]+) ?[:+?!]{0,2}= ?(.*)/;
@@ -43,11 +46,27 @@ export function makeView(text: string, names: Iterable<string>): MakeView {
     }
   }
   const recipes = [...reached].flatMap((rule) => rule.lines.slice(1)).map((line) => line.replace(/^[@+-]+/, ''));
+  const phony = phonyTargets(rules, settings);
+  const canBeSkipped = ({ prerequisites, lines }: Rule): boolean =>
+    lines.slice(1).some((line) => !/^@?mkdir /.test(line)) && !prerequisites.some((name) => phony.includes(name));
   return {
+    phony,
+    fileTargets: [...reached]
+      .filter(canBeSkipped)
+      .flatMap(({ targets }) => targets.filter((name) => wanted.has(name) && !phony.includes(name))),
     lines: [...lines],
     script: recipes.join('\n').replace(/\$[({]([\w.-]+)[)}]/g, (_, name) => values.get(name) ?? `$${name}`),
     includes: settings.flatMap((line) => /^-?include (.*)/.exec(line)?.[1]?.split(' ') ?? []),
   };
+}
+
+function phonyTargets(rules: Rule[], settings: string[]): string[] {
+  const assignments = settings.map((line) => ASSIGNMENT.exec(line) ?? []);
+  const expand = (word: string): string[] =>
+    word.startsWith('$')
+      ? assignments.flatMap(([, name, value = '']) => (name === word.slice(2, -1) ? value.split(' ') : []))
+      : [word];
+  return rules.flatMap(({ targets, prerequisites }) => (targets[0] === '.PHONY' ? prerequisites.flatMap(expand) : []));
 }
 
 function parseMakefile(text: string): { rules: Rule[]; settings: string[] } {

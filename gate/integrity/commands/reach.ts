@@ -13,10 +13,14 @@ export class Reach {
   /** Files that are executed or that configure a runner. */
   readonly files = new Set<string>();
   readonly programs = new Set<string>();
+  /** The commands that run tests. */
+  readonly commands: string[] = [];
   /** Arguments, as paths from the repository root. Some of them select tests. */
   readonly selectors: string[] = [];
   /** The targets run in each Makefile. */
   readonly targets = new Map<string, Set<string>>();
+  readonly #fileTargets = new Set<string>();
+  readonly #phony = new Set<string>();
   readonly #scripts: Extract<Call, { kind: 'script' }>[] = [];
   readonly #contents: Contents;
   readonly #manifests: string[];
@@ -49,6 +53,11 @@ export class Reach {
     );
   }
 
+  /** The paths whose existence lets make leave out a recipe. Generated source is meant to exist. */
+  fileTargets(): string[] {
+    return [...this.#fileTargets].filter((path) => !this.#phony.has(path) && !isCode(path));
+  }
+
   #sourcesOf(call: Call): string[] {
     if (call.kind === 'shell') return [];
     const paths =
@@ -63,7 +72,10 @@ export class Reach {
     if (call.kind === 'file') return this.#file(call);
     if (call.kind === 'target') {
       this.targets.set(call.path, (this.targets.get(call.path) ?? new Set<string>()).add(call.name));
-      const { script, includes } = makeView(this.#contents.atBase(call.path) ?? '', [call.name]);
+      const { script, includes, phony, fileTargets } = makeView(this.#contents.atBase(call.path) ?? '', [call.name]);
+      for (const name of phony) this.#phony.add(resolve(call.folder, name));
+      if (!/justfile$/i.test(call.path))
+        for (const name of fileTargets) this.#fileTargets.add(resolve(call.folder, name));
       return [
         ...this.#shell(script, call.folder),
         ...includes.map((path) => ({ ...call, path: resolve(call.folder, path) })),
@@ -95,6 +107,7 @@ export class Reach {
       const [program = '', ...args] = command.words;
       this.programs.add(posix.basename(args[0] === '-m' ? (args[1] ?? '') : program));
       const isRunner = /test|jest|mocha|\b(?:ava|tape?|node)\b/.test(command.words.slice(0, 3).join(' '));
+      if (isRunner) this.commands.push(command.words.join(' '));
       if (isRunner)
         this.selectors.push(
           ...args

@@ -12,7 +12,6 @@ import { isReformatted } from '../source/reformatted.ts';
 import { buildLines } from './builds.ts';
 import {
   BUILD_FILE,
-  GO_MODULE,
   HARMLESS_SETTING,
   MAKEFILE,
   MANIFESTS,
@@ -47,13 +46,6 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
       : [{ code, path, message: `${what} changed:\n${beforeAndAfter(old.join('\n'), now.join('\n'))}` }];
   if (MAKEFILE.test(path))
     return hold('test_script_changed', 'A target that runs the checks', ...makeLines(edit, reach, contents));
-  if (
-    GO_MODULE.test(path) &&
-    edit.before === undefined &&
-    (await contents.folderLists(posix.dirname(path), '_test.go'))
-  ) {
-    return [{ code: 'test_disabled', path, message: 'This new module takes existing tests out of `go test ./...`.' }];
-  }
   if (BUILD_FILE.test(path)) {
     const [old, now] = [before, after].map(
       (text) => withinLimits(() => buildLines(path, text)) ?? plainLines(text),
@@ -144,5 +136,8 @@ function makeLines({ path, before, after = '' }: Edit, reach: Reach, contents: C
     ...run,
     ...['test', 'tests', 'check'].filter((name) => old.includes(`\n${name}:`) || old.startsWith(`${name}:`)),
   ];
-  return names.length > 0 ? [makeView(old, names).lines, makeView(after, names).lines] : [[], []];
+  if (names.length === 0) return [[], []];
+  const [was, now] = [makeView(old, names), makeView(after, names)];
+  const noLongerPhony = now.fileTargets.filter((name) => was.phony.includes(name));
+  return [[...was.lines, ...noLongerPhony.map((name) => `.PHONY: ${name}`)], now.lines];
 }

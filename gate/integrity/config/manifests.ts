@@ -32,7 +32,7 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
     settings: /^(?:scriptShell|nodeOptions|enablePrePostScripts|plugins)/,
   },
   { file: /(?:^|\/)bunfig\.toml$/, settings: /^(?:test\.|preload|run\.)/ },
-  { file: /(?:^|\/)deno\.jsonc?$/, settings: /^(?:tasks\.)?test/ },
+  { file: /(?:^|\/)deno\.jsonc?$/, settings: /^(?:tasks\.)?test|^exclude/ },
   {
     file: /(?:^|\/)Cargo\.toml$/,
     settings:
@@ -65,7 +65,6 @@ export const TOOL_SETTING = /^(?:tool\.)?(ruff|mypy|pyright|flake8|pylint|eslint
 
 export const WORKSPACE_LISTS = /^(?:workspaces(?:\.packages)?|packages|workspace\.members) = (\[.*\])$/;
 export const BUILD_FILE = /(?:^|\/)(?:pom\.xml|[^/]+\.gradle(?:\.kts)?|vite\.config\.[cm]?[jt]s)$/;
-export const GO_MODULE = /\/go\.mod$/;
 export const MAKEFILE = /(?:^|\/)(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|[^/]+\.mk)$/;
 export const TEST_SCRIPT = /^(?:pre|post)?test(?:$|[:_-])/;
 

@@ -37,7 +37,7 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
   const found: [string, Statement[]][] = [
     ['makes the runner leave other tests out', outline.focused],
     ['ends the test run as a success', exits],
-    ['replaces part of the test framework', matching(language.tampering, all)],
+    ['replaces part of the test framework', [...new Set(matching(language.tampering, all))]],
     ['swallows the errors that failing tests throw', loaded.filter(swallowsErrors)],
     ['can pass without running the tests', statements.filter((each) => evadesTests(each, language))],
     ['changes how pytest collects or runs tests', isConftest(path) ? [...controls, ...skips] : []],

@@ -100,6 +100,7 @@ const go: Language = {
   exit: /\b(?:os|syscall)\.Exit\(0\)/,
   silencer: /^\/\/(?:go:build| ?\+build)/,
   hook: /^func(?: init|\([^()]*\)(?:Setup|Before)\w+)\(/,
+  tampering: /^func (?:len|cap|panic|recover)[[(]|^(?:var|const) (?:true|false|nil)\b/,
   imports: /^(?:import|package)\b/,
   noise: /^\w+\.(?:Logf?|Parallel|Helper)\(|^type\b/,
 };
@@ -116,6 +117,7 @@ const rust: Language = {
   exit: /\bexit\(0\)/,
   silencer: /^#!\[cfg\((?!test\))/,
   hook: /#\[(?:ctor::)?ctor\]/,
+  tampering: /^(?:macro_rules!|[^=]*\bas )(?:r#)?(?:(?:debug_)?assert(?:_eq|_ne)?|panic|unreachable|matches)\b/,
   imports: /^(?:pub(?:\(\w+\))? ?)?(?:use|extern crate)\b|^#!\[/,
   noise: /^(?:e?println|dbg)!/,
 };

@@ -5,7 +5,7 @@ import { markedShape, shortShape } from './headers.ts';
 import type { Language } from './languages.ts';
 import { type Fact, type Outline, outlineOf } from './outline.ts';
 import { parse } from './parse.ts';
-import { blocksOf, childrenOf, deepKeyOf, type Statement } from './tree.ts';
+import { blocksOf, childrenOf, deepKeyOf, descend, type Statement } from './tree.ts';
 
 /** One version of a file that holds tests or their helpers. */
 export interface TestFile extends Outline {
@@ -20,20 +20,34 @@ export interface TestFile extends Outline {
 export function readTestFile(path: string, text: string, language: Language): TestFile {
   const parsed = parse(text, language.syntax);
   const statements = roleOf(path) ? parsed : inlineTests(parsed, language);
+  // A macro defined anywhere in a crate's source can reach its tests.
+  const tampering = roleOf(path)
+    ? []
+    : parsed.flatMap(descend).filter((each) => language.tampering?.test(shortShape(each)));
   const outline = outlineOf(statements, path, language);
-  return { ...outline, path, text, language, statements, hazards: hazardsOf(statements, outline, path, language) };
+  return {
+    ...outline,
+    path,
+    text,
+    language,
+    statements,
+    hazards: hazardsOf([...new Set([...statements, ...tampering])], outline, path, language),
+  };
 }
 
 /** The parts of a Rust source file that only `cargo test` builds. */
-function inlineTests(statements: Statement[], language: Language): Statement[] {
+export function inlineTests(statements: Statement[], language: Language): Statement[] {
   return statements.flatMap((statement) => {
-    const marked = markedShape(statement);
-    if (/#\[cfg\((?!not\(test)[^\]]*\btest\b|^#!\[cfg\(/.test(marked) || language.test?.test(marked))
-      return [statement];
+    if (isTestOnly(statement, language)) return [statement];
     const inner = language.suite?.test(shortShape(statement)) ? inlineTests(childrenOf(statement), language) : [];
     const nodes = statement.nodes.map((node) => (node.kind === 'block' ? { ...node, body: inner } : node));
     return inner.length > 0 ? [{ ...statement, nodes }] : [];
   });
+}
+
+export function isTestOnly(statement: Statement, language: Language): boolean {
+  const marked = markedShape(statement);
+  return /#\[cfg\((?!not\(test)[^\]]*\btest\b|^#!\[cfg\(/.test(marked) || Boolean(language.test?.test(marked));
 }
 
 export function sameCode(a: TestFile, b: TestFile): boolean {

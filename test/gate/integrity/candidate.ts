@@ -20,6 +20,13 @@ export async function judge(base: Texts, edits: Texts, options: Options = {}) {
     return { mode, oid: sha256(content) };
   };
   for (const [path, content] of Object.entries(base)) if (content) blobs.set(`base:${path}`, Buffer.from(content));
+  for (const path of Object.keys(base)) {
+    path.split('/').forEach((name, depth, parts) => {
+      const folder = `base:${parts.slice(0, depth).join('/')}`;
+      const entry = `${depth < parts.length - 1 ? '40000' : Mode.file} ${name}\0id`;
+      if (!blobs.get(folder)?.includes(entry)) blobs.set(folder, Buffer.from((blobs.get(folder) ?? '') + entry));
+    });
+  }
   const changes: Change[] = Object.entries(edits).map(([path, content]) => ({
     path,
     before: store(base[path], Mode.file),

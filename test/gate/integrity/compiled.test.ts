@@ -108,7 +108,7 @@ mod tests {
     ['a cfg that is never true', inline.swap('#[cfg(test)]\nmod tests', '#[cfg(any())]\nmod tests'), DISABLED],
     ['dropping a test module', inline.swap('#[cfg(test)]\nmod more;', ''), CHANGED],
     ['shadowing assert_eq', inline.swap('use super::*;', 'macro_rules! assert_eq { ($($t:tt)*) => {} }'), CHANGED],
-    ['moving the source with its tests', inline.moveTo('src/text.rs'), PASSES],
+    ['moving the source with its tests', { ...inline.moveTo('src/text.rs'), 'src/lib.rs': 'mod text;' }, PASSES],
     ['an inner cfg', outer.swap('#[test]', '#![cfg(windows)]\n#[test]'), DISABLED],
     ['moving a test where cargo does not look', outer.moveTo('tests/old/api.rs'), DELETED],
     ['renaming a test file', outer.moveTo('tests/public.rs'), PASSES],
