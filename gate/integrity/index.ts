@@ -1,8 +1,12 @@
 import { mayBeRun, mayHoldTests, mayInterfere } from './concerns.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 
+export type { NewTest } from './probes/index.ts';
 export type { Integrity, IntegrityRequest } from './request.ts';
 export { isCode, roleOf } from './roles.ts';
+
+/** Ways to vary a candidate's tests. They need the parsers, which most runs never load. */
+export const loadProbes = (): Promise<typeof import('./probes/index.ts')> => import('./probes/index.ts');
 
 /** Finds the changes that weaken the checks which are about to vouch for the candidate. */
 export async function checkIntegrity(request: IntegrityRequest): Promise<Integrity> {

@@ -54,3 +54,34 @@ test.each(['outside', 'inside'])(
     expect(repo.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('canary');
   },
 );
+
+const SUITE = `const { test } = require('node:test');\nconst { equal } = require('assert');\nconst lib = require('../lib.js');\ntest('one', () => equal(lib.one, 1));\n`;
+const RUNS = "test('two', () => equal(lib.two, 2));\n";
+const wrong = (options: string) => `test('wrong', ${options}, () => { equal(lib.two, 5); });\n`;
+
+test.each([
+  ['a test that runs, beside one for another platform', RUNS + wrong("{ skip: process.platform !== 'aix' }"), 0, ''],
+  ['only a test for another platform', wrong("{ skip: process.platform !== 'aix' }"), 14, ''],
+  ['a skipped test, beside one that runs', RUNS + wrong('{ skip: true }'), 14, ''],
+  ['a function that nothing calls', `${RUNS}function checkMore() { equal(lib.two, 5); }\n`, 14, ''],
+  ['two tests whose output is hidden', RUNS + RUNS.replace("'two'", "'again'"), 0, ' >/dev/null'],
+])('--prove seen on an existing file that gains %s', async (_, more, exit, redirect) => {
+  const { run } = project([writes({ ...FIXED, 'test/a.test.js': SUITE + more })], {
+    ...FILES,
+    'test/a.test.js': SUITE,
+  });
+  const result = await run('--repairs', '0', '--verify', `node test/a.test.js${redirect}`, '--prove', 'seen');
+  expect([result.exit, codes(result)]).toEqual([exit, exit ? ['not_seen'] : []]);
+});
+
+test.each([
+  ['fails without the fix', '== 2', []],
+  ['passes without it', '> 0', ['fix_unproven']],
+])('--prove fix on an inline Rust test that %s', async (_, check, expected) => {
+  const lib = (two: number, tests: string) => `pub fn two() -> u8 { ${two} }\n#[cfg(test)]\nmod tests {\n${tests}\n}\n`;
+  const turn = writes({ 'src/lib.rs': lib(2, `#[test]\nfn two() { assert!(super::two() ${check}); }`) });
+  // Stands in for cargo: it fails only where the old source meets the strict test.
+  const verify = "! { grep -q '{ 3 }' src/lib.rs && grep -q '== 2' src/lib.rs; }";
+  const { run } = project([turn], { 'src/lib.rs': lib(3, '') });
+  expect(codes(await run('--repairs', '0', '--verify', verify, '--prove', 'fix'))).toEqual(expected);
+});
