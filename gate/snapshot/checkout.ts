@@ -4,7 +4,7 @@ import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
 import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
-import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
+import { type Conventions, conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
 import { linkEscapes, statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
@@ -35,14 +35,18 @@ export class Checkout {
   readonly #surveyor: Surveyor;
 
   /** `trusted` says that no worker has had the chance to write to the repository's configuration. */
-  static of(repository: Repository, tree: string, { trusted }: { trusted: boolean }): Checkout {
+  static of(
+    repository: Repository,
+    tree: string,
+    { trusted, conventions = conventionsOf(repository, { trusted }) }: { trusted: boolean; conventions?: Conventions },
+  ): Checkout {
     const { root, commonDir, gitDir } = repository;
     const lacks = (key: string): boolean => trusted && isEnabled(repository, key) === false;
     return new Checkout({
       root,
       commonDir,
       tree,
-      conventions: conventionsOf(repository, { trusted }),
+      conventions,
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
       heedsFlags: trusted,

@@ -56,6 +56,7 @@ export async function writeAttemptReceipt(
       worker: turn && {
         agy_version: (await job.agy()).version,
         model: turn.model ?? worker.model ?? null,
+        persona: worker.persona,
         usage: { ...job.usage },
       },
     },

@@ -1,6 +1,6 @@
 import { cpSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { type Repository, statWithin, usageError } from '../../gate/index.ts';
+import { isWithin, type Repository, statWithin, usageError } from '../../gate/index.ts';
 import { type Manifest, recordManifest } from '../workspace/manifest.ts';
 
 /** The `copy` paths that exist. Each must be git-ignored, so that a repository cannot name a link of its own. */
@@ -22,8 +22,13 @@ export async function copyableFiles({ root, git }: Repository, names: string[], 
 }
 
 export function copyFiles(paths: string[], from: string, to: string): void {
-  for (const path of paths)
-    cpSync(realpathSync(join(from, path)), join(to, path), { recursive: true, verbatimSymlinks: true });
+  for (const path of paths) {
+    const source = realpathSync(join(from, path));
+    // Whoever can write to the checkout could otherwise fetch any file of the user's into the sandbox.
+    if (!isWithin(from, source))
+      throw usageError('bad_copy', `copy: ${path} is a link that leads outside the repository.`);
+    cpSync(source, join(to, path), { recursive: true, verbatimSymlinks: true });
+  }
 }
 
 /** Changes whenever what `copyFiles` would bring does. */

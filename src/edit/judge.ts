@@ -61,7 +61,7 @@ export async function explainFailure(job: Job<EditPlan>, bench: Bench): Promise<
       /not found|cannot find|no module named|no such file|unresolved/i.test(output) &&
       'A job has none of your installed dependencies, virtual environments or links: install them with --setup.',
     worker.sandbox &&
-      /ENOTFOUND|EAI_AGAIN|unreachable|resolve host|name resolution/i.test(output) &&
+      /\bENOTFOUND|EAI_AGAIN|[Nn]etwork is unreachable|resolve host|name resolution/.test(output) &&
       'Verifiers have no network: download with --setup, or pass --network.',
   ];
   return {

@@ -9,6 +9,8 @@ export const edit: JobKind<EditPlan, EditOutcome> = {
   continues: true,
   render: renderEdit,
   run,
+  requireReopenable: async (job, plan) => (await import('./branch.ts')).requireOwnBranch(job, plan),
+  workOf: async (job, plan, applied) => (await import('./discard.ts')).workOf(job, plan, applied),
   discard: async (job, plan) => (await import('./discard.ts')).discardEdit(job, plan),
 };
 

@@ -53,10 +53,13 @@ export function isApprovable({ verdict, verifiers }: Attempt): boolean {
   return verdict === 'held' && verifiers.length > 0;
 }
 
-function nextSteps({ job, state, attempts }: EditResult): string[] {
+function nextSteps({ job, state, reasons, attempts }: EditResult): string[] {
   const last = attempts.at(-1);
   const diff = last?.changes.length ? [`diff ${job}`] : [];
   if (state === 'passed') return [...diff, `apply ${job}`];
+  // A job's terms are fixed, so resuming would run the same command again.
+  if (reasons.some(({ code }) => code === 'setup_failed'))
+    return [`resume ${job}    # if the cause has passed; other commands need a new run`, `discard ${job}`];
   const approve = last && isApprovable(last) ? [`apply ${job} --approve`] : [];
   const again = state === 'held' || state === 'rejected' ? `continue ${job} "WHAT TO CHANGE"` : `resume ${job}`;
   return [...diff, ...approve, again, `discard ${job}`];

@@ -15,7 +15,7 @@ import type { Job } from '../job/job.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
-import { placeBranch, requireOwnBranch } from './branch.ts';
+import { placeBranch } from './branch.ts';
 import { explainFailure, gatherEvidence, noteStaleDependencies, submoduleViolations } from './judge.ts';
 import { watchCheckout } from './outside.ts';
 import type { EditPlan } from './plan.ts';
@@ -82,7 +82,6 @@ export class EditSession {
       state.follow_ups.push(job.followUp);
       state.pending = undefined;
     }
-    await requireOwnBranch(job, state);
     await placeBranch(job, state);
     sealHoldout(job);
     if (state.unsaved) return bench.reopen();
@@ -182,6 +181,10 @@ export class EditSession {
   #reasonToStop(attempt: Attempt, earlier: Attempt[]): string | undefined {
     if (earlier.some(({ tree, exit }) => tree === attempt.tree && exit === attempt.exit)) {
       return 'Repairs stopped early, because the worker repeated an earlier attempt.';
+    }
+    const lacksProgram = attempt.verifiers.some(({ exit, output }) => exit === 127 && /command not found/.test(output));
+    if (lacksProgram && this.#onBase?.code === 'base_also_fails') {
+      return 'No repair was tried: a verifier needs a program that is missing, which no edit can supply. Start a new job with --setup.';
     }
     const plantsHooks = attempt.changes.some(({ path }) =>
       AGENT_CONFIG_FOLDERS.some((folder) => path.startsWith(`${folder}/`)),

@@ -6,7 +6,13 @@ import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
 import { readCached } from '../state/stored.ts';
 import { LaneEntrySchema } from './earlier.ts';
-import { FleetRecordSchema, fleetFile } from './store.ts';
+import { FleetRecordSchema, fleetFile, readFleetRecord } from './store.ts';
+
+export function remainingJobs(fleet: string): string[] {
+  return readFleetRecord(fleet).lanes.flatMap(({ job }) =>
+    job !== undefined && existsSync(jobFolder(job)) ? job : [],
+  );
+}
 
 /** Removes what is recorded of fleets and lanes whose jobs have all gone. */
 export function forgetEmptyFleets(): void {

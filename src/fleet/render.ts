@@ -41,7 +41,9 @@ function nextSteps({ fleet, jobs, combined }: FleetResult): string[] {
   if (failing) steps.push(`result ${failing.job}`);
   if (combined?.job)
     steps.push(`diff ${combined.job}`, `${combined.exit === Exit.passed ? 'apply' : 'result'} ${combined.job}`);
-  return steps.map((step) => `agy-gate ${step}`);
+  const passing = jobs.find(({ job, exit, branch }) => job && branch && exit === Exit.passed);
+  if (passing && combined?.exit !== Exit.passed) steps.push(`apply ${passing.job}`);
+  return [...steps, `discard ${fleet}`].map((step) => `agy-gate ${step}`);
 }
 
 /** What `--dry-run` shows. */

@@ -59,7 +59,7 @@ export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } =
   for (const status of listJobs().jobs) {
     const { job } = status;
     try {
-      const reason = reasonToKeep(status, olderThanMs);
+      const reason = await reasonToKeep(status, olderThanMs);
       if (reason) collection.skipped.push({ job, reason });
       else if (!dryRun) collection.notes.push(...(await discardJob(job)).notes);
       if (!reason) collection.removed.push(job);
@@ -80,14 +80,16 @@ export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } =
   return collection;
 }
 
-function reasonToKeep({ state, kind, applied_at, ended_at }: JobStatus, olderThanMs: number): string | undefined {
+async function reasonToKeep(status: JobStatus, olderThanMs: number): Promise<string | undefined> {
+  const { job, state, kind, applied_at, ended_at } = status;
   if (isActive(state)) return `it is ${state}`;
   if (state === 'interrupted') return 'it was interrupted and can be resumed';
-  if (kind === 'edit')
-    return applied_at
-      ? undefined
-      : `it ${state === 'passed' || state === 'failed' ? state : `was ${state}`} and is not applied yet`;
-  return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'its answer is recent';
+  const work = await (await loadKind(kind)).workOf?.(job, readPlan(job), applied_at !== undefined);
+  if (work === 'landed') return undefined;
+  if (work === 'undone') return 'it was applied, but your files no longer hold it';
+  if (work === 'waiting')
+    return `it ${state === 'passed' || state === 'failed' ? state : `was ${state}`} and is not applied yet`;
+  return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'it is recent';
 }
 
 function diskUse(root: string): number {

@@ -24,6 +24,9 @@ export interface JobResult extends Outcome {
   notes: string[];
 }
 
+/** Whether a job's edits have reached the user's files. */
+export type Work = 'waiting' | 'landed' | 'undone';
+
 export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome = Outcome> {
   /** Also called for `resume` and `continue`. A thrown `Failure` becomes the job's result. */
   run(job: Job<Plan>): Promise<Result>;
@@ -31,6 +34,10 @@ export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome 
   render(result: Result & JobResult): string;
   /** Whether `continue` means anything for this kind. */
   continues: boolean;
+  /** Throws if the job cannot be resumed or continued as things stand. Its record is then left as it is. */
+  requireReopenable?(job: string, plan: Plan): Promise<void>;
+  /** For `gc`. It gives `undefined` for a job that holds no work, only an answer. */
+  workOf?(job: string, plan: Plan, applied: boolean): Promise<Work | undefined>;
   /** Removes what the job keeps outside its folder and workspace. Gives notes on anything it left. */
   discard?(job: string, plan: Plan): Promise<string[]>;
 }

@@ -58,7 +58,9 @@ export async function reopenJob(name: string, followUp?: string): Promise<OpenJo
   try {
     const record = readRecord(job);
     await (followUp === undefined ? requireResumable(record) : requireContinuable(record, followUp));
-    await requirePrerequisites(readPlan(job));
+    const plan = readPlan(job);
+    await (await loadKind(plan.kind)).requireReopenable?.(job, plan);
+    await requirePrerequisites(plan);
     killFamily({ mark: record.mark });
     for (const file of ['cancel', 'extension', 'progress.json'] as const) rmSync(jobFile(job, file), { force: true });
     const restart = {

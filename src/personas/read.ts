@@ -27,7 +27,8 @@ export async function readPersona(path: string): Promise<Persona> {
   if (head === undefined || yaml === undefined) {
     throw usageError(CODE, `${file} must start with front matter between two --- lines, holding a description.`);
   }
-  const { name, description, modes, evidence, receipt } = parseYaml(yaml, file, PersonaFrontMatterSchema, CODE);
+  const header = parseYaml(yaml, file, PersonaFrontMatterSchema, CODE);
+  const { name = basename(file, extname(file)), description, modes, evidence, receipt } = header;
   const instructions = text.slice(head.length).trim();
   if (instructions === '' || Buffer.byteLength(instructions) > INSTRUCTIONS_LIMIT_BYTES) {
     throw usageError(
@@ -35,20 +36,26 @@ export async function readPersona(path: string): Promise<Persona> {
       `${file} needs 1 to ${INSTRUCTIONS_LIMIT_BYTES} bytes of instructions below its front matter.`,
     );
   }
-  await requireEvidence(file, evidence, receipt);
+  await requireEvidence(file, name, evidence, receipt);
   return {
-    name: name ?? basename(file, extname(file)),
+    name,
     ...{ description, modes, read_only: !modes.includes('edit'), evidence, file, sha256: sha256(text), instructions },
   };
 }
 
-async function requireEvidence(file: string, evidence: Persona['evidence'], path: string | undefined): Promise<void> {
+async function requireEvidence(
+  file: string,
+  name: string,
+  evidence: Persona['evidence'],
+  path: string | undefined,
+): Promise<void> {
   const verdict = EVIDENCE_VERDICTS[evidence];
   if (verdict === undefined) return;
-  const rule = `${file} claims ${evidence}, which needs \`receipt:\` to name the receipt of an agy job that was ${verdict}.`;
+  const rule = `${file} claims ${evidence}, which needs \`receipt:\` to name the receipt of an agy job with this persona that was ${verdict}.`;
   if (path === undefined) throw usageError(CODE, rule);
   const receipt = await readReceipt(resolve(dirname(file), path)).catch((error: unknown) => {
     throw usageError(CODE, `${rule} ${messageOf(error)}`);
   });
-  if (!receipt.worker || receipt.verdict !== verdict) throw usageError(CODE, `${rule} ${path} is not one.`);
+  if (!receipt.worker?.persona || receipt.worker.persona.name !== name || receipt.verdict !== verdict)
+    throw usageError(CODE, `${rule} ${path} is not one.`);
 }

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { mkdirSync, realpathSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
+import { realPath } from '../../gate/index.ts';
 
 const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
 
@@ -22,6 +23,6 @@ export function configFolder(): string {
 }
 
 /** The state home with links resolved, without creating it. */
-export function realStateHome(path = stateHome()): string {
-  return existsSync(path) ? realpathSync.native(path) : join(realStateHome(dirname(path)), basename(path));
+export function realStateHome(): string {
+  return realPath(stateHome());
 }

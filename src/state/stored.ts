@@ -1,19 +1,10 @@
-import { randomUUID } from 'node:crypto';
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type * as z from 'zod';
-import { describeIssues, Exit, Failure, messageOf, unlessMissing } from '../../gate/index.ts';
+import { describeIssues, Exit, Failure, messageOf, replaceFile, unlessMissing } from '../../gate/index.ts';
 
 /** Replaces a file whole. `durable: false` skips the wait for the disk, for what can be made again. */
 export function writeStored(path: string, value: unknown, { durable = true } = {}): void {
-  // Not write-file-atomic, which takes a short write for a whole one, and so cuts the record when the disk fills.
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600, flush: durable });
-    renameSync(draft, path);
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
+  replaceFile(path, `${JSON.stringify(value)}\n`, { mode: 0o600, durable });
 }
 
 /** Gives `undefined` for a missing file, and throws `damaged_record` for one that does not fit the schema. */

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
@@ -44,7 +45,11 @@ export function leaseSlot(job: string, commonDir: string, purpose: string): stri
 /** Returns a slot to the pool, and removes the idle slots beyond `poolSize` that were used longest ago. */
 export function releaseSlot(folder: string, poolSize: number): void {
   rmSync(join(folder, 'lease'), { force: true });
-  for (const surplus of idle(listSlots()).slice(poolSize)) removeIdleSlot(surplus);
+  for (const surplus of idle(listSlots()).slice(poolSize)) {
+    // Deleting a large folder takes many seconds, which no verdict should wait for. `rm` outlives the wait.
+    if (take(surplus, REMOVAL))
+      spawnSync('/bin/sh', ['-c', 'rm -rf "$0" & wait', moveAside(surplus)], { stdio: 'ignore', timeout: 250 });
+  }
 }
 
 export function removeIdleSlot(folder: string): boolean {
@@ -56,11 +61,16 @@ export function removeIdleSlot(folder: string): boolean {
 /** No job has this id, so `gc` finishes a removal that was cut short. */
 const REMOVAL = '-';
 
-/** Removes a slot that the caller holds. It is moved aside first, so that nobody leases a half-removed folder. */
+/** Removes a slot that the caller holds. */
 export function removeSlot(folder: string): void {
+  removeTree(moveAside(folder));
+}
+
+/** So that nobody leases a half-removed folder. */
+function moveAside(folder: string): string {
   const aside = join(dirname(folder), `removed-${randomUUID()}`);
   unlessMissing(() => renameSync(folder, aside));
-  removeTree(aside);
+  return aside;
 }
 
 /** Most recently used first. */

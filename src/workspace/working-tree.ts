@@ -1,4 +1,5 @@
-import { Checkout, type Oddity, type Repository } from '../../gate/index.ts';
+import { existsSync } from 'node:fs';
+import { Checkout, listFolder, type Oddity, type Repository } from '../../gate/index.ts';
 
 /**
  * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
@@ -10,10 +11,18 @@ export async function captureWorkingTree(
 ): Promise<{ tree: string; leftOut: Oddity[] }> {
   const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, { trusted: true });
   try {
-    const { changes, oddities } = await checkout.snapshot({ skip: new Set(withheld ? [withheld] : []) });
+    const { changes, oddities } = await checkout.snapshot({
+      skip: new Set([...installedFolders(repository.root), ...(withheld ? [withheld] : [])]),
+    });
     const leftOut = oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link');
     return { tree: await checkout.freeze(changes), leftOut };
   } finally {
     checkout.close();
   }
+}
+
+/** Installed dependencies are nobody's work, even where the user has forgotten to ignore them. */
+function installedFolders(root: string): string[] {
+  const folders = (listFolder(root, '') ?? []).flatMap(({ path, type }) => (type === 'folder' ? path : []));
+  return folders.filter((path) => path === 'node_modules' || existsSync(`${root}/${path}/pyvenv.cfg`));
 }

@@ -31,7 +31,15 @@ export interface Origin {
 }
 
 /** `contents.json` says what the files were last set to. It is absent while they are in between. */
-const ContentsSchema = z.object({ version: z.literal(1), tree: z.string(), conventions: z.string() });
+const ContentsSchema = z.object({
+  version: z.literal(1),
+  tree: z.string(),
+  conventions: z.string(),
+  reused: z.boolean(),
+});
+
+/** Beyond this many files with new times, it pays to rewrite the index rather than to read them at each snapshot. */
+const MOST_TOUCHED = 200;
 
 const rootIn = (slot: string, origin: Origin): string => join(slot, 'files', basename(origin.root));
 
@@ -47,6 +55,7 @@ export class Workspace {
   added: string[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
+  #touched = 0;
 
   /** Whether the job still holds a workspace with its files, which the user may have deleted. */
   static isKept(job: string, origin: Origin): boolean {
@@ -82,7 +91,9 @@ export class Workspace {
     rmSync(notes, { force: true });
     // Whatever keeps the old files from being reused, starting afresh is the cure.
     const warm =
-      !cold && earlier?.conventions === conventions && (await this.#move(earlier.tree, tree).catch(() => false));
+      !cold &&
+      earlier?.conventions === conventions &&
+      (await this.#move(earlier.tree, tree, earlier.reused).catch(() => false));
     if (!warm) {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
@@ -91,7 +102,7 @@ export class Workspace {
         throw /cannot read object|unable to read sha1/.test(messageOf(error)) ? objectsMissing(tree) : error;
       });
     }
-    writeStored(notes, { version: 1, tree, conventions }, { durable: false });
+    writeStored(notes, { version: 1, tree, conventions, reused: warm }, { durable: false });
     return warm;
   }
 
@@ -108,6 +119,7 @@ export class Workspace {
       this.#git.fields(['diff-files', '--name-only', '-z', '--ignore-submodules']),
     ]);
     if (!this.#clear(snapshot)) return false;
+    this.#touched = touched.length;
     const changed = new Set(snapshot.changes.map(({ path }) => path));
     const input = nulTerminated(touched.filter((path) => !changed.has(path)));
     if (input) await this.#git.run(['checkout-index', '--force', '-z', '--stdin'], { input });
@@ -148,7 +160,7 @@ export class Workspace {
     return this.checkout.git.with({ GIT_INDEX_FILE: this.index });
   }
 
-  async #move(from: string, to: string): Promise<boolean> {
+  async #move(from: string, to: string, reused: boolean): Promise<boolean> {
     const { git } = this.reopen(from);
     const [snapshot, changes, folders] = await Promise.all([
       this.snapshot(),
@@ -158,8 +170,11 @@ export class Workspace {
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
       basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
-    if (changes.some(unsettling) || !this.#clear(snapshot) || this.#hasOddMode(['.', ...folders])) return false;
-    await this.#readTree(to);
+    if (changes.some(unsettling) || this.#hasOddMode(['.', ...folders])) return false;
+    // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
+    const staysPut = from === to && reused;
+    if (!(staysPut ? await this.lay(to, snapshot) : this.#clear(snapshot))) return false;
+    if (!staysPut || this.#touched > MOST_TOUCHED) await this.#readTree(to);
     return true;
   }
 

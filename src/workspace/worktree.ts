@@ -103,8 +103,18 @@ function inTurn<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
   return whileClaimed(stateFolder('locks', sha256(commonDir).slice(0, 16)), work);
 }
 
-/** For commands that must respect the user's worktrees, such as deleting a branch that one has checked out. */
-export function porcelain(commonDir: string, args: string[]): Promise<string> {
+/** Where the user, rather than a job, has `branch` checked out. */
+export async function userCheckoutOf(commonDir: string, branch: string): Promise<string | undefined> {
+  const listing = await inTurn(commonDir, () => porcelain(commonDir, ['worktree', 'list', '--porcelain']));
+  return listing
+    .split('\n\n')
+    .map((entry) => entry.split('\n'))
+    .filter((lines) => lines.includes(`branch refs/heads/${branch}`))
+    .map(([first = '']) => first.replace('worktree ', ''))
+    .find((path) => !isWithin(realStateHome(), path));
+}
+
+function porcelain(commonDir: string, args: string[]): Promise<string> {
   const env = gitEnvironment({ GIT_DIR: commonDir });
   // simple-git guards against untrusted settings and variables. These are our own, and there to disable programs.
   const allowed = { allowEnvironment: Object.keys(env), allowConfig: Object.keys(PINNED_SETTINGS) };

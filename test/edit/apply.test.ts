@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, readlinkSync } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codes } from '../support/cli.ts';
@@ -100,4 +100,32 @@ test('having been applied in one worktree hides no conflict in another', async (
   const other = tempDir();
   repo.sh(`git worktree add -q --detach ${other}; echo user > ${other}/b.ts`);
   expect((await json('apply', job, '--repo', other)).reasons.at(-1)).toMatchObject({ code: 'conflict', path: 'b.ts' });
+});
+
+test("content that a filter strips is not overwritten, and a file's own line endings are kept", async () => {
+  const { json, repo, run } = project([BOTH], { ...FILES, '.gitattributes': '* text=auto\nb.ts filter=strip\n' });
+  repo.git('config', 'filter.strip.clean', 'sed /LOCAL/d');
+  const { job } = await run();
+  repo.write({ 'a.ts': FILES['a.ts'].replaceAll('\n', '\r\n'), 'b.ts': 'b\nLOCAL\n' });
+  expect((await json('apply', job)).reasons.slice(1)).toMatchObject([{ path: 'b.ts' }]);
+  repo.write({ 'b.ts': 'b\n' });
+  await json('apply', job);
+  expect(repo.read('a.ts')).toBe(lines('job', '6').replaceAll('\n', '\r\n'));
+});
+
+test('a job applies to its repository after that has moved', async () => {
+  const { options, json, repo, run } = project([BOTH], FILES);
+  const { job } = await run();
+  options.cwd = join(tempDir(), 'moved');
+  renameSync(repo.root, options.cwd);
+  expect((await json('apply', job, '--repo', '.')).changes).toHaveLength(2);
+});
+
+test('gc keeps an applied job whose change the user has taken back', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const [first, second] = [await run(), await run()];
+  await json('apply', first.job);
+  repo.git('checkout', '.');
+  expect((await json('gc')).removed).toEqual([]);
+  expect((await json('discard', first.job, second.job)).jobs).toHaveLength(2);
 });

@@ -44,8 +44,9 @@ test('a rejection goes back to the same conversation with the failing output', a
 
 test('repairs stop when the tree repeats, and the branch stays at the base', async () => {
   const { repo, run } = project([NEW]);
-  const result = await run('--verify', 'no-such-tool', '--repairs', '5');
+  const result = await run('--verify', 'cat no-such-file', '--repairs', '5');
   expect([result.exit, result.attempts.length]).toEqual([14, 2]);
+  expect((await run('--verify', 'no-such-tool')).attempts).toHaveLength(1);
   expect(result.reasons.at(-1)).toMatchObject({ code: 'base_also_fails', message: expect.stringContaining('--setup') });
   expect(repo.git('rev-parse', result.branch)).toBe(repo.base);
 });
@@ -100,6 +101,10 @@ test("continue never overwrites the user's commits on the branch", async () => {
   const { json, repo, run } = project([NEW]);
   const { job, branch } = await run();
   repo.git('switch', branch);
+  expect([codes(await json('continue', job, 'More')), (await json('result', job)).exit]).toEqual([
+    ['branch_in_use'],
+    0,
+  ]);
   const mine = repo.commit({ mine: 'x' });
   repo.git('switch', 'main');
   expect(codes(await json('continue', job, 'More'))).toEqual(['branch_moved']);

@@ -60,8 +60,8 @@ test('a read-only persona cannot be widened, by a flag or by a file of the same 
 });
 
 test("a persona heads the prompt, and its job's receipt earns the matching level only", async () => {
-  const { run, agy } = project([writes({ 'a.txt': 'new' })], { 'p.md': persona('modes: [edit]\n') });
-  const { receipt } = await run('--persona', 'p.md');
+  const { run, agy } = project([writes({ 'a.txt': 'new' })], { 'mine.md': persona('modes: [edit]\n') });
+  const { receipt } = await run('--persona', 'mine.md');
   expect(agy.calls()[0]?.prompt).toMatch(/^Speak plainly/);
   const claiming = (level: string) => read(persona(`evidence: ${level}\nreceipt: ${receipt}\n`));
   expect((await claiming('accepted-real-candidate')).evidence).toBe('accepted-real-candidate');

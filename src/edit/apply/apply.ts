@@ -12,6 +12,7 @@ import {
   type Repository,
   removeTree,
   requireRoot,
+  resolveCommit,
   sha256,
   statWithin,
   usageError,
@@ -25,6 +26,7 @@ import { type Candidate, candidateOf } from '../candidate.ts';
 import { isApprovable } from '../result.ts';
 import { readEditState, writeEditState } from '../state.ts';
 import { planMerge } from './merge.ts';
+import { prepareFiles } from './prepare.ts';
 import { swapIn } from './swap.ts';
 
 export interface ApplyOptions {
@@ -53,14 +55,10 @@ export async function applyJob(name: string, options: ApplyOptions = {}): Promis
     const state = readEditState(job);
     const root = options.repo === undefined ? plan.origin.root : requireRoot(options.repo);
     const repository = await openRepository(root);
-    if (repository.commonDir !== plan.origin.commonDir)
+    // By content rather than by path, so that a repository which has been moved is still the job's.
+    if (!(await resolveCommit(repository, attempt.commit)))
       throw usageError('wrong_repository', `${job} belongs to ${plan.origin.root}.`);
-    const checkout = new Checkout({
-      ...plan.origin,
-      root,
-      tree: plan.base.tree,
-      index: join(repository.gitDir, 'index'),
-    });
+    const checkout = Checkout.of(repository, plan.base.tree, { trusted: true, conventions: plan.origin.conventions });
     const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
     const changes = await whileClaimed(lock, () =>
       land(checkout, repository, candidate, state.applied?.[root]),
@@ -77,7 +75,9 @@ export async function applyJob(name: string, options: ApplyOptions = {}): Promis
 function requireConsent({ job, attempt }: Candidate, { approve, unverified }: ApplyOptions): void {
   if (attempt.verdict === 'passed' || unverified || (approve && isApprovable(attempt))) return;
   const flag = isApprovable(attempt) ? '--approve' : '--unverified';
-  const message = `${job} did not pass (${attempt.verdict}). Read \`agy-gate diff ${job}\`; to take it anyway, add ${flag}.`;
+  const passed = readEditState(job).attempts.findLast(({ verdict }) => verdict === 'passed');
+  const earlier = passed ? ` For the work that did pass, add --attempt ${passed.attempt}.` : '';
+  const message = `${job} did not pass (${attempt.verdict}). Read \`agy-gate diff ${job}\`; to take it anyway, add ${flag}.${earlier}`;
   throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
 }
 
@@ -95,7 +95,7 @@ async function land(
     writeFileSync(join(scratch, '.gitignore'), '*\n');
     const startedAt = statWithin(scratch)('.gitignore')?.ctimeMs ?? 0;
     const { writes, conflicts } = await planMerge(checkout, repository, attempt.tree, applied, scratch);
-    if (conflicts.length === 0) await checkout.write(writes, join(scratch, 'new'));
+    if (conflicts.length === 0) conflicts.push(...(await prepareFiles(checkout, writes, scratch)));
     const stat = statWithin(checkout.root);
     for (const { path } of writes) {
       if ((stat(path)?.ctimeMs ?? 0) > startedAt)
