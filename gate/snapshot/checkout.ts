@@ -107,6 +107,8 @@ export class Checkout {
         snapshot.oddities.push({ kind: 'escaping_link', path, ignored: false });
       }
     }
+    const changed = new Set(snapshot.changes.map(({ path }) => path));
+    snapshot.touched = snapshot.touched.filter(({ path }) => !changed.has(path));
     snapshot.changes.sort(byPath);
     return snapshot;
   }

@@ -11,6 +11,8 @@ export interface Oddity {
 export interface Snapshot {
   /** Sorted by path. */
   changes: Change[];
+  /** Files that were written to, but that git would store unchanged: with other line endings, say. */
+  touched: Change[];
   /** Git-ignored files, which are listed but not read. */
   ignored: string[];
   oddities: Oddity[];

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Entry } from '../change.ts';
 import { unlessMissing } from '../files.ts';
 import type { Git } from '../git/git.ts';
-import { parseRawDiff, RAW_DIFF } from '../git/objects.ts';
+import { isSubmodule, parseRawDiff, RAW_DIFF } from '../git/objects.ts';
 import { IndexFile } from './index-file.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { pathsLeftOut, type SparseRules } from './sparse.ts';
@@ -32,7 +32,7 @@ export interface Survey {
   isMissed(path: string): boolean;
   /** Every path that may differ from the base, with the base's entry for it. */
   suspects: Map<string, Entry | undefined>;
-  /** All but the changes. */
+  /** Without changes, and with every file that has new times as `touched`. */
   snapshot: Snapshot;
 }
 
@@ -71,6 +71,7 @@ export class Surveyor {
       const isMissed = (path: string): boolean => (reported.has(path) || index.flagged.has(path)) && !leftOut.has(path);
       const snapshot = {
         changes: [],
+        touched: [...reported].flatMap(([path, before]) => (before && !isSubmodule(before) ? { path, before } : [])),
         ignored: ignored.filter((path) => !suspects.has(path)),
         oddities,
         untracked: topmost,

@@ -28,7 +28,13 @@ export async function gatherEvidence(
   const { policy, prove, holdout } = job.plan;
   await bench.lay(tree, snapshot);
   const { holds, checkPaths } = await inspectIntegrity(bench.checkout, changes, policy);
-  const verification = await bench.verify('verifying', { changes, ignored: [], oddities: [], untracked: [] });
+  const verification = await bench.verify('verifying', {
+    changes,
+    touched: [],
+    ignored: [],
+    oddities: [],
+    untracked: [],
+  });
   for (const { command, output } of verification.runs) if (output) job.journal.log(`output of ${command}:\n${output}`);
   evidence.verification = verification;
   if (!verified(verification)) return;

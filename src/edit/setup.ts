@@ -101,7 +101,8 @@ export class SetupOutput {
 
   async #adopt(baseTree: string): Promise<void> {
     const workspace = this.#workspace;
-    const [{ untracked, changes }] = await Promise.all([workspace.snapshot(), workspace.settle()]);
+    await workspace.settle();
+    const { untracked, changes } = await workspace.snapshot();
     workspace.spared = new Set(untracked);
     const tracked = changes.filter(({ before }) => before).map(({ path }) => path);
     if (tracked.length === 0) return;

@@ -12,7 +12,6 @@ import {
   isSubmodule,
   lstatIfPresent,
   messageOf,
-  nulTerminated,
   onDisk,
   prerequisiteError,
   removeTree,
@@ -55,7 +54,6 @@ export class Workspace {
   added: string[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
-  #touched = 0;
 
   /** Whether the job still holds a workspace with its files, which the user may have deleted. */
   static isKept(job: string, origin: Origin): boolean {
@@ -113,20 +111,15 @@ export class Workspace {
    */
   async lay(tree: string, current?: Snapshot): Promise<boolean> {
     const { checkout } = this;
-    const [snapshot, wanted, touched] = await Promise.all([
+    const [snapshot, wanted] = await Promise.all([
       current ?? this.snapshot(),
       diffTrees(checkout.git, checkout.tree, tree),
-      this.#git.fields(['diff-files', '--name-only', '-z', '--ignore-submodules']),
     ]);
     if (!this.#clear(snapshot)) return false;
-    this.#touched = touched.length;
-    const changed = new Set(snapshot.changes.map(({ path }) => path));
-    const input = nulTerminated(touched.filter((path) => !changed.has(path)));
-    if (input) await this.#git.run(['checkout-index', '--force', '-z', '--stdin'], { input });
     const stat = statWithin(this.root);
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
     const paths = new Set(wanted.map(({ path }) => path));
-    const undone = snapshot.changes.flatMap(({ path, before }): Change | [] =>
+    const undone = [...snapshot.changes, ...snapshot.touched].flatMap(({ path, before }): Change | [] =>
       paths.has(path) ? [] : { path, after: before },
     );
     for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
@@ -142,6 +135,7 @@ export class Workspace {
   /** Stops counting as touched the files that only got new times, as when an installer hard-links them. */
   async settle(): Promise<void> {
     await this.#git.run(['update-index', '-q', '--ignore-submodules', '--refresh']);
+    this.reopen(this.checkout.tree);
   }
 
   /** Keeps the lease, so that the files stay as they are. */
@@ -172,9 +166,10 @@ export class Workspace {
       basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
     if (changes.some(unsettling) || this.#hasOddMode(['.', ...folders])) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
-    const staysPut = from === to && reused;
-    if (!(staysPut ? await this.lay(to, snapshot) : this.#clear(snapshot))) return false;
-    if (!staysPut || this.#touched > MOST_TOUCHED) await this.#readTree(to);
+    const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
+    if (staysPut) return this.lay(to, snapshot);
+    if (!this.#clear(snapshot)) return false;
+    await this.#readTree(to);
     return true;
   }
 
