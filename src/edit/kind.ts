@@ -1,4 +1,3 @@
-import { Failure, type Outcome, outcomeOf } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
 import { branchOf } from '../workspace/refs.ts';
@@ -16,10 +15,7 @@ export const edit: JobKind<EditPlan, EditOutcome> = {
 
 async function run(job: Job<EditPlan>): Promise<EditOutcome> {
   const session = new (await import('./session.ts')).EditSession(job);
-  const { exit, reasons }: Outcome = await session.run().catch((error: unknown) => {
-    // Ctrl-C reaches git too, whose death is then no fault.
-    return outcomeOf(job.signal.aborted && !(error instanceof Failure) ? job.signal.reason : error);
-  });
+  const { exit, reasons } = await session.run().catch((error: unknown) => job.outcomeOf(error));
   const { state, bench } = session;
   bench.workspace.close();
   if (!state.unsaved) await bench.worktree.detach();

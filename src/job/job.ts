@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
-import type { SandboxPolicy } from '../../gate/index.ts';
+import { Exit, Failure, type Outcome, outcomeOf, type SandboxPolicy } from '../../gate/index.ts';
 import { type Agy, addUsage, findAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
@@ -57,6 +57,13 @@ export class Job<Plan extends JobPlan = JobPlan> {
 
   phase(phase: string, step?: string): void {
     this.journal.update({ phase, step });
+  }
+
+  /** Once the job is being stopped, that is the cause of any unexpected error: Ctrl-C reaches git too. */
+  outcomeOf(error: unknown): Outcome {
+    if (error instanceof Failure || !this.signal.aborted) return outcomeOf(error);
+    if (this.signal.reason instanceof Failure) return outcomeOf(this.signal.reason);
+    return { exit: Exit.cancelled, reasons: [{ code: 'cancelled', message: 'Cancelled by the caller.' }] };
   }
 
   /** Something that the user should know, shown with the result. */

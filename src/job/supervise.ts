@@ -1,4 +1,4 @@
-import { Exit, messageOf, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
+import { Exit, messageOf, type Outcome, verdictOf } from '../../gate/index.ts';
 import { type Advice, adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';
@@ -33,7 +33,7 @@ export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = 
       .then((kind) => kind.run(job))
       .then(
         (returned) => ({ complete: true, outcome: returned }),
-        (error: unknown) => ({ complete: false, outcome: outcomeOf(error) }),
+        (error: unknown) => ({ complete: false, outcome: job.outcomeOf(error) }),
       )
       .finally(deadline.stop);
     return conclude(job, complete, outcome);

@@ -8,11 +8,11 @@ const NEW = writes({ 'a.txt': 'new\n' });
 const andThen = (command: string) => ({ steps: [...NEW.steps, { shell: command, force: true }] });
 
 test.each([
-  ['line endings', 'text', String.raw`printf '$Id$\r\n' > b.txt`, String.raw`grep -q $'\r' b.txt`],
-  ['an ident', 'ident', `echo '$Id: smuggled $' > b.txt`, 'grep -q smuggled b.txt'],
-])('%s that git would not store cannot make the verifiers pass', async (_, attribute, edit, verify) => {
+  ['line endings', 'text', String.raw`printf '$Id$\r\n' > b.txt`, String.raw`grep -q $'\r' b.txt`, 14],
+  ['an ident', 'ident', `echo '$Id: smuggled $' > b.txt`, 'grep -q smuggled b.txt', 10],
+])('%s that git would not store cannot make the verifiers pass', async (_, attribute, edit, verify, exit) => {
   const { run } = project([andThen(edit)], { '.gitattributes': `b.txt ${attribute}`, 'b.txt': '$Id$\n' });
-  expect((await run('--verify', verify, '--repairs', '0')).exit).toBe(14);
+  expect((await run('--verify', verify, '--repairs', '0')).exit).toBe(exit);
 });
 
 test("a folder's permissions do not reach the next job", async () => {
