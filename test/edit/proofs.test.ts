@@ -1,4 +1,7 @@
 import { expect, test } from 'vitest';
+import { Mode } from '../../gate/index.ts';
+import type { Bench } from '../../src/edit/bench.ts';
+import { proveFix } from '../../src/edit/proofs.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
@@ -84,4 +87,15 @@ test.each([
   const verify = "! { grep -q '{ 3 }' src/lib.rs && grep -q '== 2' src/lib.rs; }";
   const { run } = project([turn], { 'src/lib.rs': lib(3, '') });
   expect(codes(await run('--repairs', '0', '--verify', verify, '--prove', 'fix'))).toEqual(expected);
+});
+
+test('a proved fix leaves one line that shows how the base failed', async () => {
+  const output = `${'noise\n'.repeat(50)}\u001b[31mImportError: helper\u001b[0m\n\n1 error\n`;
+  const runs = [{ command: 'pytest', exit: 2, timed_out: false, output }];
+  const bench = { checkout: { freeze: async () => '' }, verifyTree: async () => ({ runs }) } as unknown as Bench;
+  const notes: string[] = [];
+  await proveFix(bench, [{ path: 'test_a.py', after: { mode: Mode.file, oid: '' } }], (text) => notes.push(text));
+  expect(notes).toEqual([
+    expect.stringMatching(/^Proved fix: .*`pytest` exits with 2: .*ImportError: helper \| 1 error$/),
+  ]);
 });

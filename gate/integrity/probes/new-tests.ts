@@ -33,9 +33,10 @@ interface Found {
   exits: Statement[];
 }
 
-const CONSTANT = /^(?:else )?if\W?(?:true|false|\d)\b\)?\{|\((?:true|false|\d|any\(\))[,)]|:(?:true|"")$|\bignore$/i;
+const CONSTANT =
+  /^(?:else )?if\W?(?:true|false|\d)\b\)?\{|(?:^|if|unless|cfg)\((?:true|false|\d|any\(\))[,)]|:(?:true|"")$|\bignore$/i;
 const OFF = /^inert |^x|^(?:@(?:[\w.]+\.)?|\.|#\[)(?:skip|todo|xfail|expectedFailure|Disabled|Ignore|ignore)\b/;
-const CONDITION = /skip|if|unless|only|requir|need|cfg|enabled|disabled|mark\.|tag|todo|build|^\(/i;
+const CONDITION = /skip|if|unless|only|requir|need|cfg|enabled|disabled|mark\.|tag|todo|build|^\(| argument$/i;
 const CONDITIONAL_SKIP = /^(?:if|elif|else|try|except|catch|switch|match|when)\b|importorskip|\bassum|^(?!skip\()\w+\(/;
 /** Compiled, and by design not run. */
 const GO_SAMPLE = /^func (?:Example|Benchmark)/;
@@ -122,7 +123,8 @@ class Finder {
     const { hook, assertion } = this.#language;
     const shape = shortShape(at);
     if (this.#isHelperFile || at.marks.length > 0 || this.#words.get(name)?.length !== 1) return false;
-    if (hook.test(shape) || /^(?:__|main$|TestMain$)/.test(name) || /\bclass |^macro_rules/.test(shape)) return false;
+    if (hook.test(shape) || /^(?:__|main$|TestMain$)/.test(name) || /\bclass |^macro_rules|^func\(/.test(shape))
+      return false;
     return childrenOf(at)
       .flatMap(descend)
       .some((each) => assertion.test(shortShape(each)));
@@ -138,7 +140,7 @@ function pastCondition(shape: string): Runs {
 }
 
 function pastSwitch(key: string): Runs {
-  if (OFF.test(key)) return 'no';
+  if (OFF.test(key) && !/xfail\((?!\w+=(?!=)|\))/.test(key)) return 'no';
   return CONDITION.test(key) ? pastCondition(key) : 'yes';
 }
 

@@ -52,7 +52,8 @@ export function trapFor(test: Statement, id: number, exits: Statement[], site: S
   const before = next ?? block.body[0];
   if (site.language.syntax.statements === 'indentation')
     return before && indentedTrap(code, startOf(before), site.text);
-  if (site.text[block.start] !== '{') return { at: block.start, text: `((() => { ${code} })(), 0) || ` };
+  const isArrowExpression = block.start === block.body[0]?.start;
+  if (isArrowExpression) return { at: block.start, text: `((() => { ${code} })(), 0) || ` };
   return { at: last && next ? startOf(next) : block.start + 1, text: `${code}\n` };
 }
 
@@ -72,7 +73,7 @@ function failure(test: Statement, id: number, extension: string): string {
       ? `if true { println!("${SIGNAL}{}.", ${id}); return; }`
       : `if true { panic!("${SIGNAL}{}.", ${id}); }`;
   }
-  if (extension !== 'go') return `if (Date.now()) throw new Error("${SIGNAL}".concat("${id}."));`;
+  if (extension !== 'go') return `if ([].length === 0) throw new Error("${SIGNAL}".concat("${id}."));`;
   // A panic would end the package's other tests too.
   const t = /\(([a-zA-Z]\w*)\*testing\.[TF]\)/.exec(shortShape(test))?.[1];
   return t ? `if true { ${t}.Fatalf("${SIGNAL}%d.", ${id}) }` : `if true { panic("${SIGNAL}" + "${id}.") }`;

@@ -11,6 +11,9 @@ test.each([
   ['test_a.py', 'np = pytest.importorskip("numpy")\ndef test_a():\n  assert f()', 'maybe'],
   ['test_a.py', 'def test_a():\n  pytest.skip("x")\n  assert f()', 'no'],
   ['test_a.py', 'def check_a():\n  assert f()', 'no'],
+  ['test_a.py', '@pytest.mark.xfail(reason="x")\ndef test_a():\n  assert f()', 'no'],
+  ['test_a.py', '@pytest.mark.xfail(PYPY, reason="x")\ndef test_a():\n  assert f()', 'maybe'],
+  ['a_test.go', 'func TestA(t *testing.T) {\nif procs(0) > 1 {\nt.Skip()\n}\nf()\n}', 'maybe'],
   ['a.test.js', 'it.skip("a", () => { ok(); });', 'no'],
   ['a.test.js', 'test("a", { skip: true }, () => { ok(); });', 'no'],
   ['a.test.js', 'test("a", { skip: isWindows }, () => { ok(); });', 'maybe'],
@@ -37,6 +40,12 @@ test('a trap follows a skip, and its code does not hold its signal', () => {
   const trapped = withTraps(text, found('test_a.py', text));
   expect(trapped).toMatch(/ {4}g\(\)\n {2}raise .*\n {2}assert f/);
   expect([signalsIn(trapped), signalsIn('Error: agy-gate-ran-12.')]).toEqual([new Set(), new Set([12])]);
+});
+
+test.each(['() => ({ a: 1 })', '() => ok()', 'function () {}'])('a trap in %s goes off', (body) => {
+  const text = `test('a', ${body});`;
+  const run = new Function('test', withTraps(text, found('a.test.js', text)));
+  expect(() => run((_: string, callback: () => void) => callback())).toThrow('agy-gate-ran-0.');
 });
 
 test("Rust: the base's source gets the candidate's tests, in nested modules too", () => {
