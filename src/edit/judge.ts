@@ -39,16 +39,20 @@ export async function gatherEvidence(
   evidence.verification = verification;
   if (!verified(verification)) return;
 
+  // Reported only once all hold, so that the note of a rejected attempt does not outlive it.
+  const proved: string[] = [];
+  const note = (text: string): void => void proved.push(text);
   const proofs = [
-    ...(prove.includes('seen') ? [() => proveSeen(bench, tree, changes)] : []),
-    ...(prove.includes('fix') ? [() => proveFix(bench, changes)] : []),
-    ...(holdout ? [() => passHoldout(bench, tree, join(job.folder, 'holdout'))] : []),
+    ...(prove.includes('seen') ? [() => proveSeen(bench, tree, changes, note)] : []),
+    ...(prove.includes('fix') ? [() => proveFix(bench, changes, note)] : []),
+    ...(holdout ? [() => passHoldout(bench, tree, join(job.folder, 'holdout'), note)] : []),
   ];
   for (const proof of proofs) {
     evidence.unproven = await proof();
     if (evidence.unproven.length > 0) return;
   }
-  evidence.holds = holds.length > 0 ? holds : await baseChecksHold(bench, changes, checkPaths);
+  evidence.holds = holds.length > 0 ? holds : await baseChecksHold(bench, changes, checkPaths, note);
+  for (const text of proved) job.note(text);
 }
 
 /** Says whether the verifiers fail without the worker's change too, and if so what the likely cause is. */
