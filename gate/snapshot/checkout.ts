@@ -65,6 +65,11 @@ export class Checkout {
     this.#surveyor = new Surveyor(this.git, this.#shadow, source);
   }
 
+  /** Whether a snapshot has had to do without the index. */
+  get indexIsDamaged(): boolean {
+    return this.#surveyor.indexIsDamaged;
+  }
+
   close(): void {
     removeTree(this.#shadow);
   }

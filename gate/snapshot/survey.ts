@@ -45,6 +45,7 @@ export class Surveyor {
   readonly #shadow: string;
   readonly #source: SurveySource;
   #baseline?: Baseline;
+  indexIsDamaged = false;
 
   constructor(git: Git, shadow: string, source: SurveySource) {
     this.#git = git;
@@ -61,6 +62,7 @@ export class Surveyor {
       if (!this.#baseline) {
         const index = copy && IndexFile.parse(copy, this.#source.tree.length / 2);
         this.#baseline = await this.#baselineFrom(index ?? (await this.#freshIndex()));
+        this.indexIsDamaged = !index;
         if (!index) comparison = this.#compare(abandon.signal);
       }
       const { index, walker, doubted, leftOut } = this.#baseline;

@@ -115,7 +115,7 @@ export class Workspace {
       current ?? this.snapshot(),
       diffTrees(checkout.git, checkout.tree, tree),
     ]);
-    if (!this.#clear(snapshot)) return false;
+    if (checkout.indexIsDamaged || !this.#clear(snapshot)) return false;
     const stat = statWithin(this.root);
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
     const paths = new Set(wanted.map(({ path }) => path));
