@@ -44,6 +44,8 @@ const piExtension = {
 
 export default defineConfig([
   program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
+  program('src/cli/entries/all.ts', 'dist/bin/all', 'main'),
+  program('src/cli/entries/check.ts', 'dist/bin/check', 'main'),
   piExtension,
   program('simulator/main.ts', 'dist/simulator', 'agy'),
   program('benchmark/main.ts', 'dist/bench', 'main'),

@@ -1,5 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import type * as z from 'zod';
 import { messageOf, usageError } from './outcome.ts';
 
@@ -7,7 +6,8 @@ import { messageOf, usageError } from './outcome.ts';
 export async function readUpTo(path: string, limit: number, what: string): Promise<Buffer> {
   try {
     if (path === '-') return await firstBytes(process.stdin, limit);
-    const stats = await stat(path);
+    const stats = statSync(path);
+    if (stats.isFile() && stats.size <= limit) return readFileSync(path);
     // A pipe with no writer never opens. Those under /dev, as from `<(command)`, have one.
     if (!stats.isFile() && !path.startsWith('/dev/')) throw new Error('it is not a regular file');
     return await firstBytes(createReadStream(path), limit);

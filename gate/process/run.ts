@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { constants } from 'node:os';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { withoutGitVariables } from '../git/environment.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import { FAMILY_VARIABLE, interruptFamily, killFamily } from './family.ts';
@@ -92,7 +91,7 @@ async function supervise({ argv, cwd, env }: Launch, request: ProcessRequest): P
     request.signal?.removeEventListener('abort', abort);
     killFamily(family);
     // A child that escaped us could hold the pipes open for ever.
-    await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+    await Promise.race([closed, new Promise((resolve) => setTimeout(resolve, DRAIN_MS).unref())]);
     for (const stream of child.stdio) stream?.destroy();
   }
 }

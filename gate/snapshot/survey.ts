@@ -79,8 +79,9 @@ export class Surveyor {
         untracked: topmost,
       };
       return { index, isMissed, suspects, snapshot };
-    } finally {
+    } catch (error) {
       abandon.abort();
+      throw error;
     }
   }
 
