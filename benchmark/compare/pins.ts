@@ -6,11 +6,15 @@ export function fileHash(path: string): string | undefined {
   return unlessMissing(() => sha256(readFileSync(path)));
 }
 
-/** Covers an executable and the `chunks` folder beside it, where a bundle keeps most of its code. */
+/** Covers an executable and the folders beside it in which our bundles keep their code. */
 export function programHash(path: string): string {
-  const chunks = join(dirname(path), 'chunks');
-  const names = (unlessMissing(() => readdirSync(chunks)) ?? []).sort();
-  return sha256(JSON.stringify([fileHash(path), names.map((name) => [name, fileHash(join(chunks, name))])]));
+  const bundled = ['all', 'check', 'chunks'].flatMap((folder) => {
+    const names = unlessMissing(() => readdirSync(join(dirname(path), folder), { recursive: true, encoding: 'utf8' }));
+    return (names ?? []).filter((name) => name.endsWith('js')).map((name) => join(folder, name));
+  });
+  return sha256(
+    JSON.stringify([fileHash(path), bundled.sort().map((name) => [name, fileHash(join(dirname(path), name))])]),
+  );
 }
 
 /** A script runs on our own Node, so that all variants have the same one. */

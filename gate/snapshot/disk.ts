@@ -17,12 +17,14 @@ export function isSettled(changedMs: number): boolean {
   return changedMs < Date.now() - SETTLED_MS;
 }
 
-/** What a folder holds, or `undefined` if it cannot be read. */
-export function listFolder(root: string, folder: string): Item[] | undefined {
+/** What a folder holds, apart from the files named in `known`, or `undefined` if it cannot be read. */
+export function listFolder(root: string, folder: string, known?: ReadonlyMap<string, unknown>): Item[] | undefined {
   const prefix = folder === '' ? '' : `${folder}/`;
   const item = (entry: Dirent<string | Buffer>, name: string): Item => ({ path: prefix + name, type: typeOf(entry) });
   try {
-    const entries = readdirSync(onDisk(root, folder), { withFileTypes: true });
+    const entries = readdirSync(onDisk(root, folder), { withFileTypes: true }).filter(
+      (entry) => entry.name.includes('\ufffd') || !(known?.has(entry.name) && typeOf(entry) === 'file'),
+    );
     if (!entries.some(({ name }) => name.includes('\ufffd'))) return entries.map((entry) => item(entry, entry.name));
     const raw = readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'buffer' });
     return raw.map((entry) => item(entry, textOfBytes(entry.name)));

@@ -16,8 +16,9 @@ export class IndexFile {
   readonly #data: Buffer;
   readonly #view: DataView;
   readonly #hashBytes: number;
-  readonly #offsets = new Map<string, number>();
-  readonly folders = new Set<string>();
+  /** For each folder, the root being '', where the entry of each of its files starts. */
+  readonly folders = new Map<string, Map<string, number>>();
+  readonly #starts: number[] = [];
   readonly submodules: string[] = [];
   /** Entries that git does not compare with the disk: assume-unchanged and skip-worktree. */
   readonly flagged = new Set<string>();
@@ -47,11 +48,11 @@ export class IndexFile {
   }
 
   has(path: string): boolean {
-    return this.#offsets.has(path);
+    return this.#startOf(path) !== undefined;
   }
 
   entry(path: string): Entry | undefined {
-    const at = this.#offsets.get(path);
+    const at = this.#startOf(path);
     if (at === undefined) return undefined;
     return {
       mode: this.#data.readUInt32BE(at + 24).toString(8),
@@ -63,11 +64,13 @@ export class IndexFile {
   newest(files: number, bytes: number): string[] {
     const view = this.#view;
     const changed = (at: number): number => view.getUint32(at) + view.getUint32(at + 4) / 1e9;
-    const cutoff = new Float64Array([...this.#offsets.values()].map(changed)).sort().at(-files) ?? 0;
+    const cutoff = new Float64Array(this.#starts.map(changed)).sort().at(-files) ?? 0;
     const recent: [string, number][] = [];
-    this.#offsets.forEach((at, path) => {
-      if (changed(at) >= cutoff) recent.push([path, at]);
-    });
+    for (const [folder, names] of this.folders) {
+      names.forEach((at, name) => {
+        if (changed(at) >= cutoff) recent.push([folder ? `${folder}/${name}` : name, at]);
+      });
+    }
     let room = bytes;
     return recent
       .sort(([, a], [, b]) => changed(b) - changed(a))
@@ -80,6 +83,20 @@ export class IndexFile {
       });
   }
 
+  #startOf(path: string): number | undefined {
+    const slash = path.lastIndexOf('/');
+    return this.folders.get(path.slice(0, Math.max(slash, 0)))?.get(path.slice(slash + 1));
+  }
+
+  #namesIn(folder: string): Map<string, number> {
+    const known = this.folders.get(folder);
+    if (known) return known;
+    const names = new Map<string, number>();
+    this.folders.set(folder, names);
+    this.#namesIn(folder.slice(0, Math.max(folder.lastIndexOf('/'), 0)));
+    return names;
+  }
+
   #readEntries(version: number): number {
     const [data, view] = [this.#data, this.#view];
     // Slicing one string is much faster than decoding each name, and right for every name that is ASCII.
@@ -87,6 +104,7 @@ export class IndexFile {
     let at = 12;
     let previous: Buffer = Buffer.alloc(0);
     let folder = '';
+    let names = this.#namesIn(folder);
     for (let left = data.readUInt32BE(8); left > 0; left--) {
       const start = at;
       at += STAT_BYTES + this.#hashBytes;
@@ -106,14 +124,13 @@ export class IndexFile {
         at = start + ((end - start + 8) & ~7);
       }
 
-      this.#offsets.set(path, start);
       if (view.getUint32(start + 24) === SUBMODULE) this.submodules.push(path);
       if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(path);
       const slash = path.lastIndexOf('/');
-      if (slash > 0 && (slash !== folder.length || path.slice(0, slash) !== folder)) {
-        folder = path.slice(0, slash);
-        for (let end = slash; end > 0; end = path.lastIndexOf('/', end - 1)) this.folders.add(path.slice(0, end));
-      }
+      const parent = path.slice(0, Math.max(slash, 0));
+      if (parent !== folder) [folder, names] = [parent, this.#namesIn(parent)];
+      names.set(path.slice(slash + 1), start);
+      this.#starts.push(start);
     }
     return at;
   }

@@ -102,7 +102,7 @@ export class Walker {
   }
 
   #list(folder: string): Item[] | undefined {
-    const items = listFolder(this.#git.cwd, folder);
+    const items = listFolder(this.#git.cwd, folder, this.#index.folders.get(folder));
     for (const item of items ?? []) {
       // macOS may list a name decomposed that git stores composed.
       if (process.platform === 'darwin' && !this.#index.has(item.path) && !this.#index.folders.has(item.path)) {
