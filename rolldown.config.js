@@ -1,4 +1,7 @@
-import { chmodSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import Module from 'node:module';
+import { setFlagsFromString } from 'node:v8';
+import { Script } from 'node:vm';
 import { defineConfig } from 'rolldown';
 
 /** The licences of bundled packages ask to be passed on with their code. */
@@ -16,8 +19,19 @@ const notices = {
   },
 };
 
+/** Leaves the entry's bytecode beside it, for src/cli/main.ts. */
+const precompile = {
+  name: 'precompile',
+  writeBundle({ dir }) {
+    setFlagsFromString('--no-lazy');
+    const script = new Script(Module.wrap(readFileSync(`${dir}/main.cjs`, 'utf8')));
+    setFlagsFromString('--lazy');
+    writeFileSync(`${dir}/main.cjs.v8`, script.createCachedData());
+  },
+};
+
 /** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
-const program = (input, dir, name) => ({
+const program = (input, dir, name, ...plugins) => ({
   input: { [name]: input },
   platform: 'node',
   // jsonc-parser's CommonJS entry hides its imports from bundlers.
@@ -31,7 +45,7 @@ const program = (input, dir, name) => ({
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
   },
-  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
+  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }, ...plugins],
 });
 
 /** pi imports its extensions, and finds only those named .js or .ts. */
@@ -45,7 +59,7 @@ const piExtension = {
 export default defineConfig([
   program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
   program('src/cli/entries/all.ts', 'dist/bin/all', 'main'),
-  program('src/cli/entries/check.ts', 'dist/bin/check', 'main'),
+  program('src/cli/entries/check.ts', 'dist/bin/check', 'main', precompile),
   piExtension,
   program('simulator/main.ts', 'dist/simulator', 'agy'),
   program('benchmark/main.ts', 'dist/bench', 'main'),

@@ -10,7 +10,7 @@ export function fileHash(path: string): string | undefined {
 export function programHash(path: string): string {
   const bundled = ['all', 'check', 'chunks'].flatMap((folder) => {
     const names = unlessMissing(() => readdirSync(join(dirname(path), folder), { recursive: true, encoding: 'utf8' }));
-    return (names ?? []).filter((name) => name.endsWith('js')).map((name) => join(folder, name));
+    return (names ?? []).filter((name) => /\.(c?js|v8)$/.test(name)).map((name) => join(folder, name));
   });
   return sha256(
     JSON.stringify([fileHash(path), bundled.sort().map((name) => [name, fileHash(join(dirname(path), name))])]),
