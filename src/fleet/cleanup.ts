@@ -1,14 +1,32 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTree, unlessMissing } from '../../gate/index.ts';
-import { jobFolder } from '../job/store.ts';
+import { discardJob } from '../job/cleanup.ts';
+import { jobFolder, resolveJob } from '../job/store.ts';
+import { oneLine, plural } from '../render/text.ts';
 import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
 import { readCached } from '../state/stored.ts';
 import { LaneEntrySchema } from './earlier.ts';
-import { FleetRecordSchema, fleetFile, readFleetRecord } from './store.ts';
+import { FleetRecordSchema, fleetFile, isFleet, readFleetRecord } from './store.ts';
 
-export function remainingJobs(fleet: string): string[] {
+/** Discards jobs, where a fleet's id stands for all of its jobs and its own record. */
+export async function discardAll(
+  names: string[],
+  options?: { force?: boolean },
+): Promise<{ jobs: string[]; notes: string[]; summary: string }> {
+  const jobs = [...new Set(names.flatMap((name) => (isFleet(name) ? remainingJobs(name) : resolveJob(name))))];
+  const notes: string[] = [];
+  for (const job of jobs) notes.push(...(await discardJob(job, options)).notes);
+  forgetEmptyFleets();
+  const summary = [
+    `Discarded ${jobs.length === 1 ? jobs[0] : plural(jobs.length, 'job')}.`,
+    ...notes.map(oneLine),
+  ].join('\n');
+  return { jobs, notes, summary };
+}
+
+function remainingJobs(fleet: string): string[] {
   return readFleetRecord(fleet).lanes.flatMap(({ job }) =>
     job !== undefined && existsSync(jobFolder(job)) ? job : [],
   );

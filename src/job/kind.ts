@@ -10,6 +10,8 @@ export interface JobPlan {
   title: string;
   /** The root of the user's checkout, which the sandbox hides. */
   repo?: string;
+  /** Where the job was asked for. Without a repository, this decides which agents may see it. */
+  folder?: string;
   worker: WorkerPlan;
 }
 

@@ -36,6 +36,7 @@ export async function createJob(plan: JobPlan): Promise<OpenJob> {
       kind: plan.kind,
       title,
       repo: plan.repo,
+      folder: plan.folder,
       state: 'queued',
       created_at: now,
       started_at: now,

@@ -15,6 +15,7 @@ export const JobRecordSchema = z.object({
   kind: z.enum(['edit', 'review', 'explore', 'text']),
   title: z.string(),
   repo: z.string().optional(),
+  folder: z.string().optional(),
   state: z.enum(['queued', 'running', 'interrupted', 'cancelled', 'passed', 'rejected', 'held', 'failed']),
   created_at: z.string(),
   started_at: z.string(),

@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import {
   openRepository,
   type Repository,
+  realPath,
   redactSecrets,
   requireRoot,
   unlessMissing,
@@ -44,6 +45,7 @@ export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
     kind: 'review',
     title: `Review ${description}`,
     repo: repository?.root,
+    folder: repository ? undefined : realPath(resolve(request.repo ?? '.')),
     hidden: await foldersOf(repository),
     worker: await planWorker(request, config, { mode: 'review', subject: focus ?? description }),
     subject: { ...withoutReport(subject, request.previous), description },

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import prettyBytes from 'pretty-bytes';
-import { findRoot, isWithin, REDACTED, readUpTo, redactSecrets, usageError } from '../../gate/index.ts';
+import { findRoot, isWithin, REDACTED, readUpTo, realPath, redactSecrets, usageError } from '../../gate/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
 import { loadConfig } from '../config/load.ts';
 import { toList } from '../config/schema.ts';
@@ -55,7 +55,9 @@ export class Planner {
       `${label}:\n${fenced(await this.redact(content.replaceAll('\r\n', '\n').trimEnd(), source))}`;
     const blocks = text?.trim() ? [await block('Text', text, 'the text')] : [];
     for (const name of toList(input)) {
-      blocks.push(await block(`File ${JSON.stringify(name)}`, await this.read(name, 'input'), name));
+      blocks.push(
+        await block(`File ${JSON.stringify(await redactSecrets(name))}`, await this.read(name, 'input'), name),
+      );
       requireWithin(Buffer.byteLength(blocks.join('')), PROMPT_BUDGET_BYTES, 'the input');
     }
     return blocks;
@@ -73,6 +75,7 @@ export class Planner {
       title: `${task} ${subject.trim().split('\n')[0]}`,
       // A home folder kept in git holds agy and our own state, so it cannot be hidden.
       repo: root !== undefined && isWithin(root, realStateHome()) ? undefined : root,
+      folder: realPath(this.#folder),
       worker,
       output: output === undefined ? undefined : planDestination(this.path(output), force),
     };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { fleetStatus, planFleet, runFleet } from '../../src/fleet/index.ts';
 import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
 import { SANDBOX } from '../support/sandbox.ts';
 import { does, exits, fleetArgs, fleetProject, lane } from './support.ts';
 
@@ -138,4 +139,13 @@ test('the library reports progress and obeys a signal', async () => {
     state: 'cancelled',
     jobs: [{ state: 'passed' }, { state: 'cancelled' }],
   });
+});
+
+test('discarding a fleet takes its jobs, branches and record', async () => {
+  const { json, repo } = project([writes({ 'a.txt': 'new\n' })], {
+    'f.yaml': 'verify: "true"\njobs: [{id: a, task: A}]',
+  });
+  const { fleet } = await json('fleet', 'f.yaml', '--combine', '--sandbox', SANDBOX);
+  expect((await json('discard', fleet)).jobs).toHaveLength(2);
+  expect([repo.git('branch', '--list', 'agy/*'), (await json('fleet', 'status', fleet)).exit]).toEqual(['', 64]);
 });

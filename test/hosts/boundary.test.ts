@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { TOOLS } from '../../src/hosts/tools/index.ts';
 import { parametersOf } from '../../src/hosts/tools/tool.ts';
-import { codes } from '../support/cli.ts';
+import { cliJson, codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
@@ -123,6 +123,14 @@ describe.skipIf(noSandbox)('with jobs', () => {
     const elsewhere = await connect({ ...options, cwd: createRepo().root });
     expect((await elsewhere.call('status')).jobs).toEqual([]);
     expect(codes(await elsewhere.call('discard', { job: above.job }))).toEqual(['outside_workspace']);
+  });
+
+  test('a text job from a folder outside any repository is hidden too', async () => {
+    const { options } = project([{ text: 'Private.' }]);
+    const cwd = tempDir();
+    const { job } = await cliJson(['ask', 'Why?'], { ...options, cwd });
+    expect(codes(await (await connect(options)).call('result', { job }))).toEqual(['outside_workspace']);
+    expect((await (await connect({ ...options, cwd })).call('result', { job })).exit).toBe(0);
   });
 
   test('a follow-up cannot rewrite a file that the user had written outside the workspace', async () => {

@@ -70,7 +70,7 @@ export class Boundary {
   /** The id of a job that is ours to see and steer. */
   job(name: string): string {
     const status = jobStatus(name);
-    if (!this.holdsJob(status)) throw this.#outside(`The repository of ${status.job}`);
+    if (!this.holdsJob(status)) throw this.#outside(`The folder of ${status.job}`);
     return status.job;
   }
 
@@ -81,8 +81,9 @@ export class Boundary {
     return true;
   }
 
-  holdsJob({ repo }: { repo?: string }): boolean {
-    return repo === undefined || this.#holdsRepository(repo);
+  /** A job from no folder at all was started by a tool, and saw nothing but that tool's arguments. */
+  holdsJob({ repo, folder = repo }: { repo?: string; folder?: string }): boolean {
+    return folder === undefined || this.#holdsRepository(repo ?? folder);
   }
 
   /** A host opened on part of a repository may read all of it. */

@@ -2,9 +2,9 @@ import * as z from 'zod';
 import { PASSED, usageError } from '../../../gate/index.ts';
 import { duration } from '../../config/schema.ts';
 import { milliseconds } from '../../duration.ts';
+import { discardAll } from '../../fleet/cleanup.ts';
 import { cancelFleet, waitForFleet } from '../../fleet/index.ts';
 import { detach } from '../../job/background.ts';
-import { discardJob } from '../../job/cleanup.ts';
 import { cancelJob } from '../../job/deadline.ts';
 import type { JobPlan } from '../../job/kind.ts';
 import { reopenJob } from '../../job/open.ts';
@@ -121,11 +121,11 @@ export const cancel = defineTool({
 
 export const discard = defineTool({
   name: 'discard',
-  description: 'Deletes a job with its attempts and branch, for good. What was applied stays.',
+  description: 'Deletes a job, or a fleet, with its attempts and branch, for good. What was applied stays.',
   effect: 'overwrites',
   schema: z.strictObject({ job: jobArgument }),
   async call(request, { boundary }) {
-    const { job, notes } = await discardJob(boundary.job(request.job));
-    return { ...PASSED, job, report: [`Discarded ${job}.`, ...notes.map(oneLine)].join('\n') };
+    const job = boundary.isFleet(request.job) ? request.job : boundary.job(request.job);
+    return { ...PASSED, job, report: (await discardAll([job])).summary };
   },
 });

@@ -23,7 +23,7 @@ function toolOf(task: TextTask): Tool {
     async call(request: Record<string, unknown>, { boundary }) {
       const repo = await boundary.folderIfAny(request.repo as string | undefined);
       for (const file of FILES.flatMap((key) => request[key] ?? [])) boundary.readable(String(file), repo);
-      return started(await startJob(await task.plan({ ...request, repo })));
+      return started(await startJob({ ...(await task.plan({ ...request, repo })), folder: repo }));
     },
   });
 }

@@ -23,7 +23,10 @@ export function compare(source: string, translation: string, terms: Term[]): Dif
     ...surplus(has, had).map((item) => difference(item, 'was added')),
   ];
   const reordered = changed.some(({ kind }) => kind === 'heading') ? [] : headingOrder(had, has);
-  return [...changed, ...reordered, ...missingTerms(before, after, terms)].sort((a, b) => a.line - b.line);
+  const misplaced = changed.length > 0 ? [] : [...argumentOrder(had, has), ...tagOrder(had, has)];
+  return [...changed, ...reordered, ...misplaced, ...missingTerms(before, after, terms)].sort(
+    (a, b) => a.line - b.line,
+  );
 }
 
 /** The items that `others` has no match for. Order does not count, since languages differ in it. */
@@ -50,6 +53,29 @@ function headingOrder(had: Item[], has: Item[]): Difference[] {
   return headings(had).flatMap((item, index) =>
     item.text === after[index]?.text ? [] : difference(item, `became ${after[index]?.text}`),
   );
+}
+
+/** printf fills unnumbered placeholders in turn, so theirs is an order that a translation must keep. */
+function argumentOrder(had: Item[], has: Item[]): Difference[] {
+  const positional = (items: Item[]): Item[] =>
+    items.filter(({ kind, text }) => kind === 'placeholder' && /^%[-+#.\d]*l{0,2}[a-zX@]$/.test(text));
+  const after = positional(has);
+  const moved = positional(had).find((item, index) => item.text !== after[index]?.text);
+  return moved ? [difference(moved, 'has changed places with another')] : [];
+}
+
+/** Tags may move, but none may come to be closed before it is opened. */
+function tagOrder(had: Item[], has: Item[]): Difference[] {
+  const unopened = (items: Item[]): Item[] => {
+    const open = new Map<string, number>();
+    return items.filter(({ kind, text }) => {
+      const [, slash, name = ''] = (kind === 'tag' && /^<(\/?)([\w-]+)/.exec(text)) || [];
+      const depth = (open.get(name) ?? 0) + (slash ? -1 : 1);
+      open.set(name, Math.max(depth, 0));
+      return depth < 0;
+    });
+  };
+  return surplus(unopened(has), unopened(had)).map((item) => difference(item, 'comes before its opening tag'));
 }
 
 /** Block by block where the blocks still pair up, so that one right use does not excuse a wrong one elsewhere. */

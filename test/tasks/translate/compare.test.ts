@@ -24,6 +24,8 @@ test.each([
   ['placeholder', 'Pick one {item}', 'Wähle ein {Ding}'],
   ['placeholder', '{count, plural, one {file} other {files}}', '{Zahl, plural, one {Datei} other {Dateien}}'],
   ['tag', 'A <a href="/x">b</a>', 'A <a href="/y">b</a>'],
+  ['placeholder', 'Use %s of %d', 'Nutze %d von %s'],
+  ['tag', 'Hi <b>x</b>', 'Hi </b>x<b>'],
   ['tag', 'A <0>b</0>', 'A b'],
   ['heading', '# A\n## B', '## A\n# B'],
   ['structure', 'A\n\nB', 'A'],

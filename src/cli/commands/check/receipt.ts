@@ -2,7 +2,7 @@ import { appendFileSync, existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { PASSED, type Receipt, readReceipt, usageError } from '../../../../gate/index.ts';
 import { readEditState } from '../../../edit/state.ts';
-import { resolveJob } from '../../../job/store.ts';
+import { readRecord, resolveJob } from '../../../job/store.ts';
 import { receiptAsMarkdown, receiptAsStatement, receiptAsText } from '../../../receipt/render.ts';
 import { type ReceiptCheck, verifyReceipt } from '../../../receipt/verify.ts';
 import { commandLines, section } from '../../../render/judgement.ts';
@@ -70,7 +70,9 @@ function defineVerify(command: Command): void {
 
 function receiptPath(name: string): string {
   if (existsSync(name) || /[./]/.test(name)) return name;
-  const receipt = readEditState(resolveJob(name)).attempts.findLast((attempt) => attempt.receipt)?.receipt;
+  const { job, kind } = readRecord(resolveJob(name));
+  const receipt =
+    kind === 'edit' ? readEditState(job).attempts.findLast((attempt) => attempt.receipt)?.receipt : undefined;
   if (receipt === undefined) throw usageError('no_receipt', `${name} has no receipt. Only a judged edit has one.`);
   return receipt;
 }

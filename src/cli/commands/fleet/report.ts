@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
-import { lstatIfPresent, PASSED, readUpTo, replaceFile, usageError } from '../../../../gate/index.ts';
+import { dirname, resolve } from 'node:path';
+import { lstatIfPresent, PASSED, readUpTo, realPath, replaceFile, usageError } from '../../../../gate/index.ts';
 import { REPORT_START, renderReport } from '../../../board/html/page.ts';
 import { select } from '../../../board/selection.ts';
 import { oneLine } from '../../../render/text.ts';
@@ -27,6 +27,8 @@ export const define: Define = (command) => {
 };
 
 async function requireReplaceable(path: string): Promise<void> {
+  if (!lstatIfPresent(realPath(dirname(path)))?.isDirectory())
+    throw usageError('no_such_folder', `The folder for ${path} does not exist.`);
   if (!lstatIfPresent(path)) return;
   const start = String(await readUpTo(path, REPORT_START.length, 'file'));
   if (start !== '' && !start.startsWith(REPORT_START))

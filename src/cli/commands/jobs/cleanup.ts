@@ -1,10 +1,8 @@
 import prettyBytes from 'pretty-bytes';
 import { PASSED } from '../../../../gate/index.ts';
 import { milliseconds } from '../../../duration.ts';
-import { forgetEmptyFleets, remainingJobs } from '../../../fleet/cleanup.ts';
-import { isFleet } from '../../../fleet/store.ts';
-import { type Collection, collectGarbage, discardJob } from '../../../job/cleanup.ts';
-import { resolveJob } from '../../../job/store.ts';
+import { discardAll, forgetEmptyFleets } from '../../../fleet/cleanup.ts';
+import { type Collection, collectGarbage } from '../../../job/cleanup.ts';
 import { section } from '../../../render/judgement.ts';
 import { capped, oneLine, plural } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
@@ -14,11 +12,8 @@ export const defineDiscard: Define = (command) => {
     .argument('<jobs...>', "jobs, or a fleet's id for all of its jobs")
     .option('--force', 'also when its records are damaged')
     .action(async (names: string[], flags: { force?: boolean }) => {
-      const jobs = [...new Set(names.flatMap((name) => (isFleet(name) ? remainingJobs(name) : resolveJob(name))))];
-      const notes: string[] = [];
-      for (const job of jobs) notes.push(...(await discardJob(job, flags)).notes);
-      const summary = `Discarded ${jobs.length === 1 ? jobs[0] : plural(jobs.length, 'job')}.`;
-      finish(command, { ...PASSED, job: jobs[0], jobs, notes }, () => [summary, ...notes.map(oneLine)].join('\n'));
+      const { jobs, notes, summary } = await discardAll(names, flags);
+      finish(command, { ...PASSED, job: jobs[0], jobs, notes }, () => summary);
     });
 };
 

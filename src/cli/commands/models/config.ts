@@ -36,7 +36,7 @@ export const define: Define = (command) => {
   const unset = command.command('unset').description('Remove a setting from your own file');
   unset.argument('<key>', 'a setting, such as model').action(async (key: string) => {
     await unsetSetting(key);
-    finish(unset, { ...PASSED, key, file: userConfigFile() }, ({ file }) => oneLine(`${key} is not set in ${file}.`));
+    finish(unset, { ...PASSED, key, file: userConfigFile() }, ({ file }) => oneLine(`${key} is now unset in ${file}.`));
   });
 };
 
