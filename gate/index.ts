@@ -44,6 +44,6 @@ export * from './secrets/index.ts';
 export { Checkout, type CheckoutSource } from './snapshot/checkout.ts';
 export { listFolder, statWithin } from './snapshot/disk.ts';
 export type { Oddity, Snapshot, SnapshotOptions } from './snapshot/snapshot.ts';
-export { foldersAbove } from './snapshot/walk.ts';
+export { foldersAbove, type Listing, type Listings } from './snapshot/walk.ts';
 export { decide, type Evidence, needsVerifying, type Verdict, verdictOf, verificationFaults } from './verdict.ts';
 export { DEFAULT_VERIFY_TIMEOUT_MS, runVerifiers, type Verification, verified } from './verifiers.ts';

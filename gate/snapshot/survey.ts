@@ -7,7 +7,7 @@ import { isSubmodule, parseRawDiff, RAW_DIFF } from '../git/objects.ts';
 import { IndexFile } from './index-file.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { pathsLeftOut, type SparseRules } from './sparse.ts';
-import { Walker } from './walk.ts';
+import { type Listings, Walker } from './walk.ts';
 
 export interface SurveySource {
   tree: string;
@@ -16,6 +16,8 @@ export interface SurveySource {
   sparse?: SparseRules;
   /** For the user's own checkout, where an index flag marks a file as private rather than hiding a change. */
   heedsFlags?: boolean;
+  /** From an earlier walk with this very index. It is brought up to date in place. */
+  listings?: Listings;
 }
 
 interface Baseline {
@@ -113,11 +115,11 @@ export class Surveyor {
   }
 
   async #baselineFrom(index: IndexFile): Promise<Baseline> {
-    const { sparse, tree, heedsFlags } = this.#source;
+    const { sparse, tree, heedsFlags, listings } = this.#source;
     const doubted = [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)];
     return {
       index,
-      walker: new Walker(this.#git, index),
+      walker: new Walker(this.#git, index, listings),
       doubted: heedsFlags ? doubted.filter((path) => !index.flagged.has(path)) : doubted,
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };

@@ -16,8 +16,13 @@ export interface Strays {
   oddities: Oddity[];
 }
 
-interface Listing {
-  changed: number;
+/** For each tracked folder, what it held when it was last listed. It is true only of one index. */
+export type Listings = Map<string, Listing>;
+
+export interface Listing {
+  /** Absent if the folder had changed too recently for its time to prove anything. */
+  changed?: number;
+  mode?: number;
   folders: string[];
   strays: Item[];
   oddities: Oddity[];
@@ -27,9 +32,10 @@ interface Listing {
 export class Walker {
   readonly #git: Git;
   readonly #index: IndexFile;
-  readonly #listings = new Map<string, Listing>();
+  readonly #listings: Listings;
 
-  constructor(git: Git, index: IndexFile) {
+  constructor(git: Git, index: IndexFile, listings: Listings = new Map()) {
+    this.#listings = listings;
     this.#git = git;
     this.#index = index;
   }
@@ -83,12 +89,12 @@ export class Walker {
 
   /** A folder's change time moves whenever it gains or loses an entry, so a second walk lists few folders. */
   #listTracked(folder: string): Listing {
-    const changed = lstatIfPresent(onDisk(this.#git.cwd, folder))?.ctimeMs ?? Number.NaN;
+    const { ctimeMs = Number.NaN, mode } = lstatIfPresent(onDisk(this.#git.cwd, folder)) ?? {};
     const known = this.#listings.get(folder);
-    if (known?.changed === changed) return known;
+    if (known?.changed === ctimeMs) return known;
 
-    const listing: Listing = { changed, folders: [], strays: [], oddities: [] };
-    if (isSettled(changed)) this.#listings.set(folder, listing);
+    const changed = isSettled(ctimeMs) ? ctimeMs : undefined;
+    const listing: Listing = { changed, mode, folders: [], strays: [], oddities: [] };
     const items = this.#list(folder);
     if (!items) listing.oddities.push({ kind: 'unreadable', path: folder, ignored: false });
     for (const item of items ?? []) {
@@ -98,6 +104,7 @@ export class Walker {
       else if (type === 'folder' && this.#index.folders.has(path)) listing.folders.push(path);
       else if (type !== 'folder' || !isSubmodule(this.#index.entry(path))) listing.strays.push(item);
     }
+    this.#listings.set(folder, listing);
     return listing;
   }
 

@@ -1,7 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { Exit, Failure, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
-import { quietly } from '../job/journal.ts';
 import type { JobResult } from '../job/kind.ts';
 import { createJob, reopenJob } from '../job/open.ts';
 import type { JobProgress } from '../job/record.ts';
@@ -9,7 +8,7 @@ import { jobResult, waitForJob } from '../job/status.ts';
 import { supervise } from '../job/supervise.ts';
 import type { ReviewPlan } from '../review/plan.ts';
 import { reviewWithoutModel } from '../review/without-model.ts';
-import { writeStored } from '../state/stored.ts';
+import { quietly, writeStored } from '../state/stored.ts';
 import { planCombined } from './combine.ts';
 import { earlierJob, rememberJob } from './earlier.ts';
 import { exportLanes } from './export.ts';

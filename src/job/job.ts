@@ -4,8 +4,8 @@ import { Exit, Failure, type Outcome, outcomeOf, type SandboxPolicy } from '../.
 import { type Agy, addUsage, findAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
-import { writeStored } from '../state/stored.ts';
-import { type Journal, quietly } from './journal.ts';
+import { quietly, writeStored } from '../state/stored.ts';
+import type { Journal } from './journal.ts';
 import type { JobPlan } from './kind.ts';
 import type { JobRecord } from './record.ts';
 import { jobFile, jobFolder, readJobFile, updateRecord } from './store.ts';

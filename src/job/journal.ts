@@ -1,5 +1,5 @@
 import { appendFileSync } from 'node:fs';
-import { writeStored } from '../state/stored.ts';
+import { quietly, writeStored } from '../state/stored.ts';
 import type { JobProgress } from './record.ts';
 import { jobFile } from './store.ts';
 
@@ -53,13 +53,5 @@ export class Journal {
     this.#written[file] += text.length;
     const ending = this.#written[file] > LOG_LIMIT_BYTES ? '[the rest is not kept]\n' : '';
     quietly(() => appendFileSync(jobFile(this.#job, file), text + ending, { mode: 0o600 }));
-  }
-}
-
-export function quietly(write: () => void): void {
-  try {
-    write();
-  } catch {
-    // A full disk shows itself at the next write that matters.
   }
 }

@@ -31,3 +31,12 @@ export function readCached<T>(path: string, schema: z.ZodType<T>): T | undefined
     return undefined;
   }
 }
+
+/** For a write whose loss does no harm. */
+export function quietly(write: () => void): void {
+  try {
+    write();
+  } catch {
+    // A full disk shows itself at the next write that matters.
+  }
+}

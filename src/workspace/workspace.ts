@@ -10,6 +10,8 @@ import {
   foldersAbove,
   type Git,
   isSubmodule,
+  type Listing,
+  type Listings,
   lstatIfPresent,
   messageOf,
   onDisk,
@@ -19,7 +21,7 @@ import {
   sha256,
   statWithin,
 } from '../../gate/index.ts';
-import { readCached, writeStored } from '../state/stored.ts';
+import { quietly, readCached, writeStored } from '../state/stored.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
 /** What a workspace needs of a repository, read before any worker starts. */
@@ -36,6 +38,8 @@ const ContentsSchema = z.object({
   conventions: z.string(),
   reused: z.boolean(),
 });
+
+const ListingsSchema = z.object({ version: z.literal(1), listings: z.custom<[string, Listing][]>(Array.isArray) });
 
 /** Beyond this many files with new times, it pays to rewrite the index rather than to read them at each snapshot. */
 const MOST_TOUCHED = 200;
@@ -54,6 +58,7 @@ export class Workspace {
   added: string[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
+  #listings: Listings = new Map();
 
   /** Whether the job still holds a workspace with its files, which the user may have deleted. */
   static isKept(job: string, origin: Origin): boolean {
@@ -75,9 +80,10 @@ export class Workspace {
   }
 
   /** Takes up files that were reset to `tree` earlier, with whatever has been done to them since. */
-  reopen(tree: string): Checkout {
+  reopen(tree: string, listings: Listings = new Map()): Checkout {
+    this.#listings = listings;
     this.#checkout?.close();
-    this.#checkout = new Checkout({ ...this.#origin, root: this.root, tree, index: this.index });
+    this.#checkout = new Checkout({ ...this.#origin, root: this.root, tree, index: this.index, listings });
     return this.#checkout;
   }
 
@@ -86,12 +92,13 @@ export class Workspace {
     const notes = join(this.slot, 'contents.json');
     const conventions = sha256(JSON.stringify([this.root, this.#origin.conventions]));
     const earlier = readCached(notes, ContentsSchema);
-    rmSync(notes, { force: true });
+    const listings = new Map(readCached(join(this.slot, 'listings.json'), ListingsSchema)?.listings);
+    for (const file of [notes, join(this.slot, 'listings.json')]) rmSync(file, { force: true });
     // Whatever keeps the old files from being reused, starting afresh is the cure.
     const warm =
       !cold &&
       earlier?.conventions === conventions &&
-      (await this.#move(earlier.tree, tree, earlier.reused).catch(() => false));
+      (await this.#move(earlier.tree, tree, earlier.reused, listings).catch(() => false));
     if (!warm) {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
@@ -145,6 +152,9 @@ export class Workspace {
   }
 
   release(poolSize: number): void {
+    // A folder whose change time is the same next time need not be listed again.
+    const notes = { version: 1, listings: [...this.#listings] };
+    quietly(() => writeStored(join(this.slot, 'listings.json'), notes, { durable: false }));
     this.close();
     releaseSlot(this.slot, poolSize);
   }
@@ -154,17 +164,13 @@ export class Workspace {
     return this.checkout.git.with({ GIT_INDEX_FILE: this.index });
   }
 
-  async #move(from: string, to: string, reused: boolean): Promise<boolean> {
-    const { git } = this.reopen(from);
-    const [snapshot, changes, folders] = await Promise.all([
-      this.snapshot(),
-      diffTrees(git, from, to),
-      git.fields(['ls-tree', '-r', '-d', '-z', '--name-only', from]),
-    ]);
+  async #move(from: string, to: string, reused: boolean, listings: Listings): Promise<boolean> {
+    const { git } = this.reopen(from, listings);
+    const [snapshot, changes] = await Promise.all([this.snapshot(), diffTrees(git, from, to)]);
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
       basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
-    if (changes.some(unsettling) || this.#hasOddMode(['.', ...folders])) return false;
+    if (changes.some(unsettling) || this.#hasOddMode()) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
     if (staysPut) return this.lay(to, snapshot);
@@ -174,9 +180,9 @@ export class Workspace {
   }
 
   /** git neither sees nor restores the permissions of a folder. */
-  #hasOddMode(folders: string[]): boolean {
+  #hasOddMode(): boolean {
     const usual = lstatIfPresent(join(this.slot, 'files'))?.mode;
-    return folders.some((folder) => (lstatIfPresent(onDisk(this.root, folder))?.mode ?? usual) !== usual);
+    return [...this.#listings.values()].some(({ mode = usual }) => mode !== usual);
   }
 
   async #readTree(tree: string): Promise<void> {

@@ -17,11 +17,11 @@ import {
   statWithin,
   usageError,
 } from '../../../gate/index.ts';
-import { quietly } from '../../job/journal.ts';
 import { whileHolding } from '../../job/open.ts';
 import { updateRecord } from '../../job/store.ts';
 import { whileClaimed } from '../../state/claim.ts';
 import { stateFolder } from '../../state/folders.ts';
+import { quietly } from '../../state/stored.ts';
 import { type Candidate, candidateOf } from '../candidate.ts';
 import { isApprovable } from '../result.ts';
 import { readEditState, writeEditState } from '../state.ts';
