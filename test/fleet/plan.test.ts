@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Failure, outcomeOf } from '../../gate/index.ts';
 import { type Fleet, planFleet } from '../../src/fleet/index.ts';
@@ -131,4 +132,28 @@ test('overlaps are found through files, through folders that do not exist yet, a
 
 test.each(['0/2', '3/2', '1', 'a/b'])('--shard %s is refused', async (shard) => {
   await expect(planner().plan({ jobs: [lane('a')] }, { shard })).rejects.toThrow(/is not I\/N/);
+});
+
+test('any file gives lanes with ids of their own, or a usage error', async () => {
+  const { plan } = planner();
+  const lines = [
+    '  - id: a',
+    '  - id: b',
+    '  - each: src/*',
+    '    task: Do {file}',
+    '    task: Do',
+    '    mode: review',
+  ];
+  const rest = fc.array(fc.constantFrom(...lines, '    only: [', '    repairs: -1', 'sandbox: off', ''), {
+    maxLength: 4,
+  });
+  const property = fc.asyncProperty(rest, async (more) => {
+    const text = ['verify: "true"', 'jobs:', '  - id: a', '    task: First', ...more].join('\n');
+    const ids = await plan(fleetFile(text)).then(
+      ({ lanes }) => lanes.map(({ id }) => id),
+      (error) => void expect(outcomeOf(error).exit).toBe(64),
+    );
+    if (ids) expect([...new Set(['a', ...ids])]).toEqual(ids);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });

@@ -62,7 +62,8 @@ function resultOf(finding: ReviewFinding): Result {
     locations: [
       { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine, endLine } } },
     ],
-    partialFingerprints: { 'agyGateFinding/v1': id },
+    // GitHub code scanning follows an alert by this one key alone.
+    partialFingerprints: { 'agyGateFinding/v1': id, primaryLocationLineHash: id },
     baselineState: status && BASELINE_STATES[status],
     properties: { severity, priority, confidence, gating, side },
   };
