@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { prerequisiteError, usageError } from '../../gate/index.ts';
+import { usageError } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
-import { branchOf, readRef, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
+import { branchOf, readRef, refFolderOf, requireRoomForBranches, setRefs, storeGit } from '../workspace/refs.ts';
 import { userCheckoutOf } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
 import { type EditState, readEditState } from './state.ts';
@@ -12,11 +12,8 @@ export async function placeBranch({ id, plan }: Job<EditPlan>, state: EditState)
   const refs = { [`refs/heads/${branchOf(id)}`]: state.tip, [`${refFolderOf(id)}/base`]: plan.base.id };
   const git = storeGit(plan.origin.commonDir);
   await setRefs(git, refs).catch(async (error: unknown) => {
-    if (!(await readRef(git, 'refs/heads/agy'))) throw error;
-    throw prerequisiteError(
-      'branch_in_the_way',
-      'A branch named agy leaves no room for agy/JOB. Fix: git branch -m agy NEW_NAME',
-    );
+    await requireRoomForBranches(git);
+    throw error;
   });
 }
 

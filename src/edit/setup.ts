@@ -1,20 +1,12 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import {
-  type CommandRun,
-  Exit,
-  Failure,
-  lfsMissing,
-  prerequisiteError,
-  removeTree,
-  sha256,
-  succeeded,
-} from '../../gate/index.ts';
+import { type CommandRun, Exit, Failure, prerequisiteError, removeTree, sha256, succeeded } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import { lastLines } from '../render/text.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { linkInSetupOutput } from '../workspace/checkout-links.ts';
+import { requireLfs } from '../workspace/lfs.ts';
 import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/manifest.ts';
 import { setupInputs } from '../workspace/setup-inputs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -77,7 +69,7 @@ export class SetupOutput {
     const key = await this.#key();
     if (!keepDownloads) removeTree(this.home);
     mkdirSync(this.home, { recursive: true });
-    await this.#requireLfs();
+    await requireLfs(workspace.checkout.git.with({ GIT_INDEX_FILE: workspace.index }), origin.conventions);
     copyFiles(copy, origin.root, workspace.root);
     for (const command of setup) {
       job.phase('setup', command);
@@ -119,14 +111,6 @@ export class SetupOutput {
     const inputs = await setupInputs(this.#workspace.checkout.git, base.tree, setup);
     const tools = setup.length > 0 ? [process.version, variables.sort(), worker.sandbox] : [];
     return sha256(JSON.stringify([setup, inputs, copyFingerprint(copy, origin.root), tools]));
-  }
-
-  /** Without its filter, git checks out LFS pointers in place of files, and says nothing. */
-  async #requireLfs(): Promise<void> {
-    const { checkout, index } = this.#workspace;
-    if (this.#job.plan.origin.conventions.settings.some(([key]) => key.startsWith('filter.lfs.'))) return;
-    if (await checkout.git.text(['ls-files', ':(attr:filter=lfs)'], { env: { GIT_INDEX_FILE: index } }))
-      throw lfsMissing();
   }
 }
 

@@ -1,4 +1,4 @@
-import { Git } from '../../gate/index.ts';
+import { Git, prerequisiteError } from '../../gate/index.ts';
 
 /** git on a repository's objects and refs, whatever has become of its checkouts. */
 export function storeGit(commonDir: string): Git {
@@ -33,4 +33,13 @@ export async function setRefs(git: Git, refs: Record<string, string>): Promise<v
 
 export async function readRef(git: Git, ref: string): Promise<string | undefined> {
   return (await git.text(['rev-parse', '--verify', '--quiet', ref], { answers: [1] })) || undefined;
+}
+
+/** git cannot have both a branch `agy` and branches below `agy/`. */
+export async function requireRoomForBranches(git: Git): Promise<void> {
+  if (!(await readRef(git, 'refs/heads/agy'))) return;
+  throw prerequisiteError(
+    'branch_in_the_way',
+    'A branch named agy leaves no room for agy/JOB. Fix: git branch -m agy NEW_NAME',
+  );
 }

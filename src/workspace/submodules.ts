@@ -4,10 +4,7 @@ import { Git, Mode, openRepository, prerequisiteError, resolveCommit } from '../
 
 /** Fills each submodule of `tree` from the user's own copy of it, without the network. */
 export async function provideSubmodules(git: Git, tree: string, from: string): Promise<void> {
-  if (!existsSync(join(git.cwd, '.gitmodules'))) return;
-  for (const entry of await git.fields(['ls-tree', '-r', '-d', '-z', tree])) {
-    if (!entry.startsWith(Mode.submodule)) continue;
-    const [commit = '', path] = [entry.split(/[ \t]/)[2], entry.slice(entry.indexOf('\t') + 1)];
+  for (const { path, commit } of await submodulesOf(git, tree)) {
     const source = await openRepository(join(from, path)).catch(() => undefined);
     if (!source || !(await resolveCommit(source, commit))) {
       const fix = 'Run `git submodule update --init --recursive` first.';
@@ -22,4 +19,12 @@ export async function provideSubmodules(git: Git, tree: string, from: string): P
     await inner.run(['checkout', '--quiet', '--detach', commit]);
     await provideSubmodules(inner, commit, source.root);
   }
+}
+
+/** None where the working files have no `.gitmodules`, which spares listing the tree. */
+export async function submodulesOf(git: Git, tree: string): Promise<{ path: string; commit: string }[]> {
+  if (!existsSync(join(git.cwd, '.gitmodules'))) return [];
+  return (await git.fields(['ls-tree', '-r', '-d', '-z', tree]))
+    .filter((entry) => entry.startsWith(Mode.submodule))
+    .map((entry) => ({ path: entry.slice(entry.indexOf('\t') + 1), commit: entry.split(/[ \t]/)[2] ?? '' }));
 }

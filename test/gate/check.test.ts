@@ -1,24 +1,16 @@
 import { expect, test } from 'vitest';
 import { check } from '../../gate/index.ts';
 import { codes } from '../support/cli.ts';
+import { NO_CHANGES } from '../support/envelope.ts';
 import { createRepo, type Repo } from '../support/repo.ts';
 
 // The conformance kit holds most of the gate's tests. These are the cases beyond its contract.
 
 function judge(repo: Repo, terms = {}) {
-  const account = {
-    status: 'completed',
-    summary: 's',
-    files_changed: [],
-    risks: [],
-    open_questions: [],
-    confidence: 1,
-    requires_human: false,
-  };
   return check({
     repo: repo.root,
     base: repo.base,
-    envelope: Buffer.from(JSON.stringify(account)),
+    envelope: Buffer.from(NO_CHANGES),
     verify: ['true'],
     ...terms,
   });

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { codes } from '../support/cli.ts';
+import { NO_CHANGES } from '../support/envelope.ts';
 import { project, writes } from '../support/job.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
 import { SANDBOX } from '../support/sandbox.ts';
@@ -78,16 +79,7 @@ test('a branch cannot supply the commands of its own rerun', async () => {
 test('check writes a receipt once, and never over a file', async () => {
   const { json, repo } = project([]);
   const folder = tempDir();
-  const account = {
-    status: 'completed',
-    summary: 's',
-    files_changed: [],
-    risks: [],
-    open_questions: [],
-    confidence: 1,
-    requires_human: false,
-  };
-  writeFiles(folder, { envelope: JSON.stringify(account) });
+  writeFiles(folder, { envelope: NO_CHANGES });
   const check = () =>
     json(
       'check',

@@ -1,9 +1,12 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Globs, lfsMissing, Mode, openRepository, requireRoot, resolveCommit } from '../../../gate/index.ts';
+import { conventionsOf, Globs, openRepository, requireRoot } from '../../../gate/index.ts';
 import { loadConfig } from '../../config/load.ts';
 import { toList } from '../../config/schema.ts';
 import { plural } from '../../render/text.ts';
+import { requireLfs } from '../../workspace/lfs.ts';
+import { requireRoomForBranches } from '../../workspace/refs.ts';
+import { submodulesOf } from '../../workspace/submodules.ts';
 import { missingPrograms } from '../programs.ts';
 import { type Finding, fail, ok, warn } from './check.ts';
 
@@ -11,26 +14,18 @@ export const NO_REPOSITORY = warn('not_a_repository', 'None here. Run this in on
 
 export async function checkRepository(folder: string): Promise<Finding> {
   const repository = await openRepository(requireRoot(folder));
-  const { root, head, git, commonDir, settings } = repository;
+  const { root, head, git, commonDir } = repository;
   if (!head) return fail('no_commit', `${root} has no commit yet. Make a first commit.`);
   if (!['objects', 'refs'].every((name) => isWritable(join(commonDir, name)))) {
     return fail('repository_unwritable', `Jobs keep their commits in ${commonDir}. Make it writable.`);
   }
-  if (await resolveCommit(repository, 'refs/heads/agy')) {
-    return fail('branch_in_the_way', 'A branch named agy leaves no room for agy/JOB. Fix: git branch -m agy NEW_NAME');
-  }
-  const hasLfs = settings.some(({ key }) => key.startsWith('filter.lfs.'));
-  if (!hasLfs && (await git.text(['ls-files', ':(attr:filter=lfs)']))) throw lfsMissing();
-  const submodules = (await git.fields(['ls-tree', '-r', '-d', '-z', head.tree])).filter((entry) =>
-    entry.startsWith(Mode.submodule),
-  );
-  const absent = submodules
-    .map((entry) => entry.slice(entry.indexOf('\t') + 1))
-    .find((path) => !existsSync(join(root, path, '.git')));
-  if (absent !== undefined && existsSync(join(root, '.gitmodules'))) {
+  await requireRoomForBranches(git);
+  await requireLfs(git, conventionsOf(repository, { trusted: true }));
+  const absent = (await submodulesOf(git, head.tree)).find(({ path }) => !existsSync(join(root, path, '.git')));
+  if (absent) {
     return fail(
       'submodule_missing',
-      `The submodule ${absent} is not checked out. Fix: git submodule update --init --recursive`,
+      `The submodule ${absent.path} is not checked out. Fix: git submodule update --init --recursive`,
     );
   }
   return ok(`${root}, at ${head.id.slice(0, 7)}`);
