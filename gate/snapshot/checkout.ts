@@ -4,7 +4,7 @@ import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
 import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
-import { type Conventions, conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
+import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
 import { linkEscapes, statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
@@ -38,7 +38,7 @@ export class Checkout {
   static of(
     repository: Repository,
     tree: string,
-    { trusted, conventions = conventionsOf(repository, { trusted }) }: { trusted: boolean; conventions?: Conventions },
+    { trusted, ...given }: { trusted: boolean } & Partial<Pick<CheckoutSource, 'conventions' | 'listings'>>,
   ): Checkout {
     const { root, commonDir, gitDir } = repository;
     const lacks = (key: string): boolean => trusted && isEnabled(repository, key) === false;
@@ -46,7 +46,8 @@ export class Checkout {
       root,
       commonDir,
       tree,
-      conventions,
+      conventions: given.conventions ?? conventionsOf(repository, { trusted }),
+      listings: given.listings,
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
       heedsFlags: trusted,

@@ -18,16 +18,19 @@ export function isSettled(changedMs: number): boolean {
 }
 
 /** What a folder holds, apart from the files named in `known`, or `undefined` if it cannot be read. */
-export function listFolder(root: string, folder: string, known?: ReadonlyMap<string, unknown>): Item[] | undefined {
+export function listFolder(root: string, folder: string, known?: ReadonlySet<string>): Item[] | undefined {
   const prefix = folder === '' ? '' : `${folder}/`;
-  const item = (entry: Dirent<string | Buffer>, name: string): Item => ({ path: prefix + name, type: typeOf(entry) });
   try {
-    const entries = readdirSync(onDisk(root, folder), { withFileTypes: true }).filter(
-      (entry) => entry.name.includes('\ufffd') || !(known?.has(entry.name) && typeOf(entry) === 'file'),
-    );
-    if (!entries.some(({ name }) => name.includes('\ufffd'))) return entries.map((entry) => item(entry, entry.name));
-    const raw = readdirSync(onDisk(root, folder), { withFileTypes: true, encoding: 'buffer' });
-    return raw.map((entry) => item(entry, textOfBytes(entry.name)));
+    const place = onDisk(root, folder);
+    const decoded = readdirSync(place, { withFileTypes: true });
+    const isLossy = decoded.some(({ name }) => name.includes('\ufffd'));
+    const items: Item[] = [];
+    for (const entry of isLossy ? readdirSync(place, { withFileTypes: true, encoding: 'buffer' }) : decoded) {
+      const name = typeof entry.name === 'string' ? entry.name : textOfBytes(entry.name);
+      const type = typeOf(entry);
+      if (type !== 'file' || !known?.has(name)) items.push({ path: prefix + name, type });
+    }
+    return items;
   } catch (error) {
     if (hasCode(error, 'ENOENT')) return [];
     if (hasCode(error, 'EACCES', 'EPERM', 'ENAMETOOLONG')) return undefined;

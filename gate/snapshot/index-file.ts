@@ -1,27 +1,43 @@
 import { type Entry, Mode } from '../change.ts';
-import { textOfBytes } from '../git/path-bytes.ts';
+import { bytesOfText, textOfBytes } from '../git/path-bytes.ts';
 
 const STAT_BYTES = 40;
 const ASSUME_UNCHANGED = 0x8000;
 const EXTENDED = 0x4000;
-const BEYOND_ASCII = /[\x80-\xff]/;
 const STAGE = 0x3000;
+const NAME_LENGTH = 0xfff;
 const SKIP_WORKTREE = 0x4000;
+const SUBMODULE = Number.parseInt(Mode.submodule, 8);
+
+/** A name with one character for each byte. Such strings compare in git's order. */
+type RawName = string;
+
+const BEYOND_ASCII = /[\x80-\uffff]/;
+const rawOf = (path: string): RawName => (BEYOND_ASCII.test(path) ? bytesOfText(path).toString('latin1') : path);
+const pathOf = (name: RawName): string => (BEYOND_ASCII.test(name) ? textOfBytes(Buffer.from(name, 'latin1')) : name);
+
+/** The names directly in a folder. A submodule counts as a file. */
+export interface Children {
+  files: Set<string>;
+  folders: Set<string>;
+}
 
 /**
- * git's index, read directly: no command lists change times at a useful speed. Entries stay in the buffer, so
- * a large repository costs one string each. See gitformat-index(5).
+ * git's index, read directly: no command lists change times at a useful speed. Entries stay in the buffer and are
+ * found by bisection, so that a large repository costs no object for each file. See gitformat-index(5).
  */
 export class IndexFile {
-  readonly #data: Buffer;
-  readonly #view: DataView;
-  readonly #hashBytes: number;
-  /** For each folder, the root being '', where the entry of each of its files starts. */
-  readonly folders = new Map<string, Map<string, number>>();
-  readonly #starts: number[] = [];
   readonly submodules: string[] = [];
   /** Entries that git does not compare with the disk: assume-unchanged and skip-worktree. */
   readonly flagged = new Set<string>();
+  readonly #data: Buffer;
+  readonly #view: DataView;
+  readonly #hashBytes: number;
+  /** Where each entry starts in `#data`. */
+  readonly #starts: Uint32Array;
+  /** Where each entry's name starts and ends in `#names`. */
+  readonly #spans: Uint32Array;
+  #names: string;
 
   /** Gives `undefined` for an index that is damaged, split, sparse or in the middle of a merge. */
   static parse(data: Buffer, hashBytes: number): IndexFile | undefined {
@@ -34,11 +50,15 @@ export class IndexFile {
   }
 
   constructor(data: Buffer, hashBytes: number) {
+    const [version, count] = [data.readUInt32BE(4), data.readUInt32BE(8)];
+    if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) throw new RangeError('Not an index');
+    if (count * STAT_BYTES > data.length) throw new RangeError('Cut short');
     this.#data = data;
     this.#view = new DataView(data.buffer, data.byteOffset, data.length);
     this.#hashBytes = hashBytes;
-    const version = data.readUInt32BE(4);
-    if (data.toString('latin1', 0, 4) !== 'DIRC' || version < 2 || version > 4) throw new RangeError('Not an index');
+    this.#starts = new Uint32Array(count);
+    this.#spans = new Uint32Array(count * 2);
+    this.#names = data.toString('latin1');
     let at = this.#readEntries(version);
     for (; at < data.length - hashBytes; at += 8 + data.readUInt32BE(at + 4)) {
       // An extension with a lower-case name changes what the entries mean.
@@ -47,65 +67,78 @@ export class IndexFile {
     if (at !== data.length - hashBytes) throw new RangeError('Cut short');
   }
 
-  has(path: string): boolean {
-    return this.#startOf(path) !== undefined;
-  }
-
   entry(path: string): Entry | undefined {
-    const at = this.#startOf(path);
-    if (at === undefined) return undefined;
+    const name = rawOf(path);
+    const number = this.#firstFrom(name);
+    const at = this.#starts[number];
+    if (at === undefined || this.#name(number) !== name) return undefined;
     return {
-      mode: this.#data.readUInt32BE(at + 24).toString(8),
+      mode: this.#view.getUint32(at + 24).toString(8),
       oid: this.#data.toString('hex', at + STAT_BYTES, at + STAT_BYTES + this.#hashBytes),
     };
   }
 
+  /** The root is ''. */
+  childrenOf(folder: string): Children {
+    const children: Children = { files: new Set(), folders: new Set() };
+    const prefix = folder === '' ? '' : `${rawOf(folder)}/`;
+    for (let number = this.#firstFrom(prefix); number < this.#starts.length; ) {
+      const name = this.#name(number);
+      if (!name.startsWith(prefix)) break;
+      const slash = name.indexOf('/', prefix.length);
+      if (slash < 0) children.files.add(pathOf(name.slice(prefix.length)));
+      else children.folders.add(pathOf(name.slice(prefix.length, slash)));
+      // '0' comes right after '/', so this passes over all that the folder holds.
+      number = slash < 0 ? number + 1 : this.#firstFrom(`${name.slice(0, slash)}0`);
+    }
+    return children;
+  }
+
   /** The entries that changed last, up to a number of files and of bytes. */
   newest(files: number, bytes: number): string[] {
-    const view = this.#view;
-    const changed = (at: number): number => view.getUint32(at) + view.getUint32(at + 4) / 1e9;
-    const cutoff = new Float64Array(this.#starts.map(changed)).sort().at(-files) ?? 0;
-    const recent: [string, number][] = [];
-    for (const [folder, names] of this.folders) {
-      names.forEach((at, name) => {
-        if (changed(at) >= cutoff) recent.push([folder ? `${folder}/${name}` : name, at]);
-      });
-    }
+    const [view, starts] = [this.#view, this.#starts];
+    const times = new Float64Array(starts.length);
+    starts.forEach((at, number) => {
+      times[number] = view.getUint32(at) + view.getUint32(at + 4) / 1e9;
+    });
+    const cutoff = times.toSorted().at(-files) ?? 0;
+    const recent: { number: number; time: number }[] = [];
+    times.forEach((time, number) => {
+      if (time >= cutoff) recent.push({ number, time });
+    });
     let room = bytes;
     return recent
-      .sort(([, a], [, b]) => changed(b) - changed(a))
+      .sort((a, b) => b.time - a.time)
       .slice(0, files)
-      .flatMap(([path, at]) => {
-        const size = view.getUint32(at + 36);
+      .flatMap(({ number }) => {
+        const size = view.getUint32((starts[number] ?? 0) + 36);
         if (size > room) return [];
         room -= size;
-        return path;
+        return pathOf(this.#name(number));
       });
   }
 
-  #startOf(path: string): number | undefined {
-    const slash = path.lastIndexOf('/');
-    return this.folders.get(path.slice(0, Math.max(slash, 0)))?.get(path.slice(slash + 1));
+  #name(number: number): RawName {
+    return this.#names.slice(this.#spans[number * 2], this.#spans[number * 2 + 1]);
   }
 
-  #namesIn(folder: string): Map<string, number> {
-    const known = this.folders.get(folder);
-    if (known) return known;
-    const names = new Map<string, number>();
-    this.folders.set(folder, names);
-    this.#namesIn(folder.slice(0, Math.max(folder.lastIndexOf('/'), 0)));
-    return names;
+  /** The number of the first entry that does not come before `name`. */
+  #firstFrom(name: RawName): number {
+    let [low, high] = [0, this.#starts.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.#name(middle) < name) low = middle + 1;
+      else high = middle;
+    }
+    return low;
   }
 
   #readEntries(version: number): number {
-    const [data, view] = [this.#data, this.#view];
-    // Slicing one string is much faster than decoding each name, and right for every name that is ASCII.
-    const ascii = data.toString('latin1');
+    const [text, view, starts, spans] = [this.#names, this.#view, this.#starts, this.#spans];
+    let expanded = '';
+    let previous = '';
     let at = 12;
-    let previous: Buffer = Buffer.alloc(0);
-    let folder = '';
-    let names = this.#namesIn(folder);
-    for (let left = data.readUInt32BE(8); left > 0; left--) {
+    for (let number = 0; number < starts.length; number++) {
       const start = at;
       at += STAT_BYTES + this.#hashBytes;
       const flags = view.getUint16(at);
@@ -113,41 +146,45 @@ export class IndexFile {
       at += flags & EXTENDED ? 4 : 2;
       if (flags & STAGE) throw new RangeError('Unmerged entry');
 
-      let path: string;
+      let name: RawName;
+      let from = at;
       if (version === 4) {
-        ({ name: previous, end: at } = expandName(data, at, previous));
-        path = textOfBytes(previous);
+        ({ name, end: at } = expandName(text, at, previous));
+        from = expanded.length;
+        expanded += name;
       } else {
-        const end = (flags & 0xfff) < 0xfff ? at + (flags & 0xfff) : data.indexOf(0, at);
-        path = ascii.slice(at, end);
-        if (BEYOND_ASCII.test(path)) path = textOfBytes(data.subarray(at, end));
-        at = start + ((end - start + 8) & ~7);
+        name = text.slice(at, (flags & NAME_LENGTH) < NAME_LENGTH ? at + (flags & NAME_LENGTH) : endOfName(text, at));
+        at = start + ((at + name.length - start + 8) & ~7);
       }
+      if (name <= previous) throw new RangeError('Out of order');
+      previous = name;
 
-      if (view.getUint32(start + 24) === SUBMODULE) this.submodules.push(path);
-      if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(path);
-      const slash = path.lastIndexOf('/');
-      const parent = path.slice(0, Math.max(slash, 0));
-      if (parent !== folder) [folder, names] = [parent, this.#namesIn(parent)];
-      names.set(path.slice(slash + 1), start);
-      this.#starts.push(start);
+      if (view.getUint32(start + 24) === SUBMODULE) this.submodules.push(pathOf(name));
+      if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(pathOf(name));
+      starts[number] = start;
+      spans[number * 2] = from;
+      spans[number * 2 + 1] = from + name.length;
     }
+    if (version === 4) this.#names = expanded;
     return at;
   }
 }
 
-const SUBMODULE = Number.parseInt(Mode.submodule, 8);
-
 /** Version 4 stores how many bytes to drop from the previous name, then what to add. */
-function expandName(data: Buffer, start: number, previous: Buffer): { name: Buffer; end: number } {
+function expandName(text: string, start: number, previous: RawName): { name: RawName; end: number } {
   let at = start;
   let drop = -1;
   let byte: number;
   do {
-    byte = data.readUInt8(at++);
+    byte = text.charCodeAt(at++);
     drop = (drop + 1) * 128 + (byte & 0x7f);
   } while (byte & 0x80);
-  const end = data.indexOf(0, at);
+  const end = endOfName(text, at);
+  return { name: previous.slice(0, previous.length - drop) + text.slice(at, end), end: end + 1 };
+}
+
+function endOfName(text: string, start: number): number {
+  const end = text.indexOf('\0', start);
   if (end < 0) throw new RangeError('Cut short');
-  return { name: Buffer.concat([previous.subarray(0, previous.length - drop), data.subarray(at, end)]), end: end + 1 };
+  return end;
 }

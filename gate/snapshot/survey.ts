@@ -16,7 +16,7 @@ export interface SurveySource {
   sparse?: SparseRules;
   /** For the user's own checkout, where an index flag marks a file as private rather than hiding a change. */
   heedsFlags?: boolean;
-  /** From an earlier walk with this very index. It is brought up to date in place. */
+  /** For files that are surveyed again: empty, or from a walk with this very index. It is kept up to date in place. */
   listings?: Listings;
 }
 

@@ -5,7 +5,7 @@ import { isSubmodule } from '../git/objects.ts';
 import { onDisk } from '../git/path-bytes.ts';
 import { Exit, Failure } from '../outcome.ts';
 import { type Item, isSettled, listFolder } from './disk.ts';
-import type { IndexFile } from './index-file.ts';
+import type { Children, IndexFile } from './index-file.ts';
 import type { Oddity, SnapshotOptions } from './snapshot.ts';
 
 /** What a walk of the disk found besides the index's own files. */
@@ -32,9 +32,9 @@ export interface Listing {
 export class Walker {
   readonly #git: Git;
   readonly #index: IndexFile;
-  readonly #listings: Listings;
+  readonly #listings?: Listings;
 
-  constructor(git: Git, index: IndexFile, listings: Listings = new Map()) {
+  constructor(git: Git, index: IndexFile, listings?: Listings) {
     this.#listings = listings;
     this.#git = git;
     this.#index = index;
@@ -79,7 +79,7 @@ export class Walker {
     const strays: Item[][] = [];
     const folders = [''];
     for (const folder of folders) {
-      const listing = this.#listTracked(folder);
+      const listing = this.#listings ? this.#recall(folder, this.#listings) : this.#listTracked(folder);
       for (const child of listing.folders) folders.push(child);
       strays.push(listing.strays);
       oddities.push(...listing.oddities);
@@ -88,39 +88,42 @@ export class Walker {
   }
 
   /** A folder's change time moves whenever it gains or loses an entry, so a second walk lists few folders. */
-  #listTracked(folder: string): Listing {
+  #recall(folder: string, listings: Listings): Listing {
     const { ctimeMs = Number.NaN, mode } = lstatIfPresent(onDisk(this.#git.cwd, folder)) ?? {};
-    const known = this.#listings.get(folder);
+    const known = listings.get(folder);
     if (known?.changed === ctimeMs) return known;
-
     const changed = isSettled(ctimeMs) ? ctimeMs : undefined;
-    const listing: Listing = { changed, mode, folders: [], strays: [], oddities: [] };
-    const items = this.#list(folder);
-    if (!items) listing.oddities.push({ kind: 'unreadable', path: folder, ignored: false });
-    for (const item of items ?? []) {
-      const { path, type } = item;
-      if ((type === 'file' && this.#index.has(path)) || path === '.git') continue;
-      if (path.endsWith('/.git')) listing.oddities.push({ kind: 'nested_repository', path, ignored: false });
-      else if (type === 'folder' && this.#index.folders.has(path)) listing.folders.push(path);
-      else if (type !== 'folder' || !isSubmodule(this.#index.entry(path))) listing.strays.push(item);
-    }
-    this.#listings.set(folder, listing);
+    const listing = { changed, mode, ...this.#listTracked(folder) };
+    listings.set(folder, listing);
     return listing;
   }
 
-  #list(folder: string): Item[] | undefined {
-    const items = listFolder(this.#git.cwd, folder, this.#index.folders.get(folder));
+  #listTracked(folder: string): Listing {
+    const listing: Listing = { folders: [], strays: [], oddities: [] };
+    const tracked = this.#index.childrenOf(folder);
+    const items = this.#list(folder, tracked);
+    if (!items) listing.oddities.push({ kind: 'unreadable', path: folder, ignored: false });
     for (const item of items ?? []) {
-      // macOS may list a name decomposed that git stores composed.
-      if (process.platform === 'darwin' && !this.#index.has(item.path) && !this.#index.folders.has(item.path)) {
-        item.path = item.path.normalize('NFC');
-      }
-      if (item.type === 'special' && /(^|\/)\.git(ignore|attributes|modules)$/.test(item.path)) {
-        const message = 'is a special file, which git would wait on for ever. Remove it.';
-        throw new Failure(Exit.scope, { code: 'special_file', path: item.path, message });
-      }
+      const { path, type } = item;
+      if (path === '.git') continue;
+      if (path.endsWith('/.git')) listing.oddities.push({ kind: 'nested_repository', path, ignored: false });
+      else if (type === 'folder' && tracked.folders.has(nameOf(path))) listing.folders.push(path);
+      else if (type !== 'folder' || !isSubmodule(this.#index.entry(path))) listing.strays.push(item);
     }
-    return items;
+    return listing;
+  }
+
+  /** What a folder holds besides its tracked files. */
+  #list(folder: string, tracked?: Children): Item[] | undefined {
+    const items = listFolder(this.#git.cwd, folder, tracked?.files);
+    const trap = items?.find(
+      ({ path, type }) => type === 'special' && /^\.git(ignore|attributes|modules)$/.test(nameOf(path)),
+    );
+    if (trap) {
+      const message = 'is a special file, which git would wait on for ever. Remove it.';
+      throw new Failure(Exit.scope, { code: 'special_file', path: trap.path, message });
+    }
+    return process.platform === 'darwin' ? items?.flatMap((item) => composed(item, tracked)) : items;
   }
 
   async #ignoredAmong(items: Item[]): Promise<Set<string>> {
@@ -129,6 +132,17 @@ export class Walker {
     const ignored = await this.#git.fields(['check-ignore', '--no-index', '--stdin', '-z'], { input, answers: [1] });
     return new Set(ignored.map((path) => path.slice(2)));
   }
+}
+
+/** macOS may list a name decomposed that git stores composed. */
+function composed({ path, type }: Item, tracked?: Children): Item | [] {
+  const name = nameOf(path);
+  if (tracked?.folders.has(name) || tracked?.files.has(name)) return { path, type };
+  return type === 'file' && tracked?.files.has(name.normalize('NFC')) ? [] : { path: path.normalize('NFC'), type };
+}
+
+function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf('/') + 1);
 }
 
 export function foldersAbove(path: string): string[] {
