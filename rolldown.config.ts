@@ -2,13 +2,14 @@ import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import Module from 'node:module';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
-import { defineConfig } from 'rolldown';
+import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
+import { bytecodeFile } from './src/cli/bytecode.ts';
 
 /** The licences of bundled packages ask to be passed on with their code. */
-const notices = {
+const notices: Plugin = {
   name: 'notices',
   generateBundle(_, bundle) {
-    const modules = Object.values(bundle).flatMap((chunk) => chunk.moduleIds ?? []);
+    const modules = Object.values(bundle).flatMap((chunk) => (chunk.type === 'chunk' ? chunk.moduleIds : []));
     const packages = new Set(modules.flatMap((id) => id.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []));
     const texts = [...packages].sort().map((folder) => {
       const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
@@ -19,19 +20,22 @@ const notices = {
   },
 };
 
-/** Leaves the entry's bytecode beside it, for src/cli/main.ts. */
-const precompile = {
+/** Leaves each file's bytecode beside it, for src/cli/main.ts. */
+const precompile: Plugin = {
   name: 'precompile',
-  writeBundle({ dir }) {
-    setFlagsFromString('--no-lazy');
-    const script = new Script(Module.wrap(readFileSync(`${dir}/main.cjs`, 'utf8')));
-    setFlagsFromString('--lazy');
-    writeFileSync(`${dir}/main.cjs.v8`, script.createCachedData());
+  writeBundle({ dir }, bundle) {
+    for (const { fileName, code } of Object.values(bundle).filter((file) => file.type === 'chunk')) {
+      const filename = `${dir}/${fileName}`;
+      setFlagsFromString('--no-lazy');
+      const script = new Script(Module.wrap(code), { filename });
+      setFlagsFromString('--lazy');
+      writeFileSync(bytecodeFile(filename), script.createCachedData());
+    }
   },
 };
 
 /** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
-const program = (input, dir, name, ...plugins) => ({
+const program = (input: string, dir: string, name: string, ...plugins: Plugin[]): RolldownOptions => ({
   input: { [name]: input },
   platform: 'node',
   // jsonc-parser's CommonJS entry hides its imports from bundlers.
@@ -41,6 +45,8 @@ const program = (input, dir, name, ...plugins) => ({
     dir,
     cleanDir: true,
     format: 'cjs',
+    // A precompiled script cannot call `import()`.
+    dynamicImportInCjs: false,
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
@@ -49,7 +55,7 @@ const program = (input, dir, name, ...plugins) => ({
 });
 
 /** pi imports its extensions, and finds only those named .js or .ts. */
-const piExtension = {
+const piExtension: RolldownOptions = {
   ...program('src/hosts/pi/extension.ts', 'dist/pi', 'extension'),
   output: { dir: 'dist/pi', cleanDir: true, format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
   checks: { ineffectiveDynamicImport: false },
@@ -58,7 +64,7 @@ const piExtension = {
 
 export default defineConfig([
   program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
-  program('src/cli/entries/all.ts', 'dist/bin/all', 'main'),
+  program('src/cli/entries/all.ts', 'dist/bin/all', 'main', precompile),
   program('src/cli/entries/check.ts', 'dist/bin/check', 'main', precompile),
   piExtension,
   program('simulator/main.ts', 'dist/simulator', 'agy'),
