@@ -5,10 +5,11 @@ import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
 import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
-import { linkEscapes, statWithin } from './disk.ts';
+import { statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
 import { hiddenInKeywords } from './keywords.ts';
+import { escapingLinks } from './links.ts';
 import { createShadow, type ShadowSource } from './shadow.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { sparseRulesOf } from './sparse.ts';
@@ -109,10 +110,8 @@ export class Checkout {
       const { path, before, after } = change;
       if (!after) snapshot.oddities.push({ kind: 'special_file', path, ignored: false });
       else if (!sameEntry(before, after)) snapshot.changes.push(change);
-      if (after?.mode === Mode.link && linkEscapes(this.root, path)) {
-        snapshot.oddities.push({ kind: 'escaping_link', path, ignored: false });
-      }
     }
+    snapshot.oddities.push(...escapingLinks(this.root, snapshot.changes, index.links));
     const changed = new Set(snapshot.changes.map(({ path }) => path));
     snapshot.touched = snapshot.touched.filter(({ path }) => !changed.has(path));
     snapshot.changes.sort(byPath);

@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readlinkSync, type Stats } from 'node:fs';
+import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
 import { hasCode, lstatIfPresent } from '../files.ts';
 import { onDisk, textOfBytes } from '../git/path-bytes.ts';
@@ -9,7 +9,6 @@ export interface Item {
   type: 'file' | 'folder' | 'special';
 }
 
-const MOST_LINKS = 40;
 const SETTLED_MS = 2000;
 
 /** Whether a change time is old enough that no change still to come could share it, even with coarse times. */
@@ -54,30 +53,4 @@ export function statWithin(root: string): (path: string) => Stats | undefined {
     return folders.get(parent) ? lstatIfPresent(onDisk(root, path)) : undefined;
   };
   return stat;
-}
-
-/** Whether a link leads out of the working files, directly or through other links, dangling or not. */
-export function linkEscapes(root: string, link: string): boolean {
-  const reached: string[] = [];
-  const ahead = link.split('/');
-  for (let followed = 0; ahead.length > 0 && followed <= MOST_LINKS; ) {
-    const name = ahead.shift() ?? '';
-    if (name === '' || name === '.') continue;
-    if (name.toLowerCase() === '.git') return true;
-    if (name === '..') {
-      if (reached.pop() === undefined) return true;
-      continue;
-    }
-    const path = onDisk(root, [...reached, name].join('/'));
-    if (!lstatIfPresent(path)?.isSymbolicLink()) {
-      reached.push(name);
-      continue;
-    }
-    const target = textOfBytes(readlinkSync(path, 'buffer'));
-    // An absolute target stays behind when the change lands in another checkout.
-    if (target.startsWith('/')) return true;
-    ahead.unshift(...target.split('/'));
-    followed++;
-  }
-  return false;
 }

@@ -7,6 +7,7 @@ const EXTENDED = 0x4000;
 const STAGE = 0x3000;
 const NAME_LENGTH = 0xfff;
 const SKIP_WORKTREE = 0x4000;
+const LINK = Number.parseInt(Mode.link, 8);
 const SUBMODULE = Number.parseInt(Mode.submodule, 8);
 
 /** A name with one character for each byte. Such strings compare in git's order. */
@@ -28,6 +29,7 @@ export interface Children {
  */
 export class IndexFile {
   readonly submodules: string[] = [];
+  readonly links: string[] = [];
   /** Entries that git does not compare with the disk: assume-unchanged and skip-worktree. */
   readonly flagged = new Set<string>();
   readonly #data: Buffer;
@@ -159,7 +161,9 @@ export class IndexFile {
       if (name <= previous) throw new RangeError('Out of order');
       previous = name;
 
-      if (view.getUint32(start + 24) === SUBMODULE) this.submodules.push(pathOf(name));
+      const mode = view.getUint32(start + 24);
+      if (mode === SUBMODULE) this.submodules.push(pathOf(name));
+      if (mode === LINK) this.links.push(pathOf(name));
       if (flags & ASSUME_UNCHANGED || more & SKIP_WORKTREE) this.flagged.add(pathOf(name));
       starts[number] = start;
       spans[number * 2] = from;

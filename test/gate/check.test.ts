@@ -34,6 +34,19 @@ test('emptying a submodule is an edit, and never having checked it out is not', 
   expect((await judge(repo)).exit).toBe(0);
 });
 
+test('changing one link may not lead an older one outside', async () => {
+  const repo = createRepo({ 'deep/er/a': '', 'deep/est/a': '' });
+  repo.sh('ln -s deep/er hop; ln -s hop/../../README.md old; ln -s ../elsewhere outside');
+  repo.base = repo.commit();
+  const retarget = async (target: string) => {
+    repo.sh(`ln -sfn ${target} hop`);
+    const envelope = { ...JSON.parse(NO_CHANGES), files_changed: [{ path: 'hop', change: 'modified' }] };
+    return (await judge(repo, { envelope: Buffer.from(JSON.stringify(envelope)) })).reasons;
+  };
+  expect(await retarget('deep/est')).toEqual([]);
+  expect(await retarget('deep')).toMatchObject([{ code: 'escaping_link', path: 'old' }]);
+});
+
 test('a tracked change that --allow keeps out of the tree is named', async () => {
   const repo = createRepo();
   repo.write({ 'README.md': 'edited' });
