@@ -58,14 +58,21 @@ export function prerequisiteError(code: string, message: string): Failure {
   return new Failure(Exit.prerequisite, { code, message });
 }
 
+export function cancellation(message: string): Failure {
+  return new Failure(Exit.cancelled, { code: 'cancelled', message });
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
 
 export function outcomeOf(error: unknown): Outcome {
   if (error instanceof Failure) return { exit: error.exit, reasons: error.reasons };
-  if (error instanceof Error && error.name === 'AbortError') {
-    return { exit: Exit.cancelled, reasons: [{ code: 'cancelled', message: 'Cancelled by the caller.' }] };
-  }
+  if (error instanceof Error && error.name === 'AbortError') return outcomeOfAbort(error);
   return { exit: Exit.internal, reasons: [{ code: 'internal_error', message: messageOf(error) }] };
+}
+
+/** A signal's reason may be anything. Only a `Failure` says more than that the caller gave up. */
+export function outcomeOfAbort(reason: unknown): Outcome {
+  return outcomeOf(reason instanceof Failure ? reason : cancellation('Cancelled by the caller.'));
 }

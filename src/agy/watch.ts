@@ -1,4 +1,4 @@
-import { Exit, Failure, type Outcome, outcomeOf, type ProcessResult } from '../../gate/index.ts';
+import { Exit, Failure, type Outcome, outcomeOf, outcomeOfAbort, type ProcessResult } from '../../gate/index.ts';
 import { classify, endedAtDenial } from './classify.ts';
 import { knownFailure } from './failures.ts';
 import { LONGEST_TIMER_MS } from './invocation.ts';
@@ -143,11 +143,7 @@ export class Watch {
     this.#stop(new Failure(Exit.timedOut, { code: 'idle_timeout', message }));
   }
 
-  readonly #onAbort = (): void => {
-    const reason: unknown = this.#request.signal?.reason;
-    const cancelled = { code: 'cancelled', message: 'Cancelled.' };
-    this.#stop(reason instanceof Failure ? reason : new Failure(Exit.cancelled, cancelled));
-  };
+  readonly #onAbort = (): void => this.#stop(outcomeOfAbort(this.#request.signal?.reason));
 
   /** A caller's listener runs inside a stream event, where an error, such as a full disk, would end the process. */
   #tell(listener: () => void): void {

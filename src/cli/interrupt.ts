@@ -1,4 +1,4 @@
-import { Exit, Failure } from '../../gate/index.ts';
+import { cancellation, Exit } from '../../gate/index.ts';
 
 /** npm and terminals may both pass on one Ctrl-C. A signal later than this is the user insisting. */
 const ECHO_MS = 3000;
@@ -11,7 +11,7 @@ export function interruptSignal(): AbortSignal {
     process.on(name, () => {
       firstAt ??= Date.now();
       if (Date.now() - firstAt > ECHO_MS) process.exit(Exit.cancelled);
-      controller.abort(new Failure(Exit.cancelled, { code: 'cancelled', message: `Cancelled by ${name}.` }));
+      controller.abort(cancellation(`Cancelled by ${name}.`));
     });
   }
   return controller.signal;

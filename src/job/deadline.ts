@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import prettyMs from 'pretty-ms';
-import { Exit, Failure, unlessMissing, usageError } from '../../gate/index.ts';
+import { cancellation, Exit, Failure, unlessMissing, usageError } from '../../gate/index.ts';
 import { isActive } from './record.ts';
 import { currentRecord, waitForJob } from './status.ts';
 import { jobFile, resolveJob, type StoredResult } from './store.ts';
@@ -24,7 +24,7 @@ export function watchDeadline(
     if (!paused()) spentMs += now - last;
     last = now;
     if (existsSync(jobFile(job, 'cancel'))) {
-      controller.abort(new Failure(Exit.cancelled, { code: 'cancelled', message: 'The job was cancelled.' }));
+      controller.abort(cancellation('The job was cancelled.'));
     } else if (spentMs > limitMs && spentMs > limitMs + extensionOf(job)) {
       const message = `The job reached its time limit of ${prettyMs(limitMs + extensionOf(job))}.`;
       controller.abort(new Failure(Exit.timedOut, { code: 'timed_out', message }));

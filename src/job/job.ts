@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { Exit, Failure, type Outcome, outcomeOf, type SandboxPolicy } from '../../gate/index.ts';
+import { Failure, type Outcome, outcomeOf, outcomeOfAbort, type SandboxPolicy } from '../../gate/index.ts';
 import { type Agy, addUsage, findAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
@@ -61,9 +61,7 @@ export class Job<Plan extends JobPlan = JobPlan> {
 
   /** Once the job is being stopped, that is the cause of any unexpected error: Ctrl-C reaches git too. */
   outcomeOf(error: unknown): Outcome {
-    if (error instanceof Failure || !this.signal.aborted) return outcomeOf(error);
-    if (this.signal.reason instanceof Failure) return outcomeOf(this.signal.reason);
-    return { exit: Exit.cancelled, reasons: [{ code: 'cancelled', message: 'Cancelled by the caller.' }] };
+    return error instanceof Failure || !this.signal.aborted ? outcomeOf(error) : outcomeOfAbort(this.signal.reason);
   }
 
   /** Something that the user should know, shown with the result. */
