@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import fc from 'fast-check';
@@ -38,6 +38,19 @@ test.for([
   await json('install', host);
   expect(contents()).toEqual(installed);
   await json('uninstall', host);
+  expect(contents()).toEqual(before);
+});
+
+test.for([
+  ['pi', '.pi/agent/extensions'],
+  ['pi', '.pi'],
+  ['claude', '.claude/skills'],
+  ['codex', '.codex/plugins'],
+] as const)('uninstalling for %s keeps an empty %s that was there before', async ([host, folder]) => {
+  const { json, contents, home } = user({ '.codex/config.toml': '' });
+  mkdirSync(join(home, folder), { recursive: true });
+  const before = contents();
+  for (const command of ['install', 'install', 'uninstall']) expect((await json(command, host)).exit).toBe(0);
   expect(contents()).toEqual(before);
 });
 

@@ -8,6 +8,7 @@ export const claude: Host = {
   homeVariable: 'CLAUDE_CONFIG_DIR',
   defaultHome: '.claude',
   target: 'skills/agy-gate',
+  note: '.installed',
   isOurs: (target) => /"name":\s*"agy-gate"/.test(readIfPresent(join(target, '.claude-plugin/plugin.json'))),
   write: (target) => copyPinned('claude', target),
   prepare(home, installing) {

@@ -1,9 +1,10 @@
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { lstatIfPresent, replaceFile } from '../../../gate/index.ts';
+import { replaceFile } from '../../../gate/index.ts';
 import { packageFile, VERSION } from '../../package.ts';
 import { withoutPlugin, withPlugin } from './codex-config.ts';
 import { copyPinned, type Host, readIfPresent } from './host.ts';
+
+const SETTINGS = 'config.toml';
 
 /** Leaves what `codex plugin add agy-gate@agy-gate` would, so either way of installing replaces the other. */
 export const codex: Host = {
@@ -11,16 +12,17 @@ export const codex: Host = {
   homeVariable: 'CODEX_HOME',
   defaultHome: '.codex',
   target: 'plugins/cache/agy-gate',
+  note: '.installed',
+  settings: SETTINGS,
   isOurs: () => true,
   write: (target) => copyPinned('codex', join(target, 'agy-gate', VERSION)),
   prepare(home, installing) {
-    const file = join(home, 'config.toml');
+    const file = join(home, SETTINGS);
     const before = readIfPresent(file);
     const after = installing ? withPlugin(before, packageFile(), file) : withoutPlugin(before, file);
     return () => {
       if (after === before) return [];
-      if (after === '' && lstatIfPresent(file)?.isFile()) rmSync(file);
-      else replaceFile(file, after);
+      replaceFile(file, after);
       return [file];
     };
   },

@@ -12,6 +12,10 @@ export interface Host {
   defaultHome: string;
   /** The file or folder, below the agent's home, that is ours alone. */
   target: string;
+  /** The file in the target that takes notes for `uninstall`. Empty when the target is that file. */
+  note: string;
+  /** The settings file, below the agent's home, that `prepare` may have to make. */
+  settings?: string;
   isOurs(target: string): boolean;
   write(target: string): void;
   /** Checks the agent's settings before anything is written. What it returns saves them, and names what changed. */

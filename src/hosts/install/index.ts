@@ -1,10 +1,11 @@
-import { existsSync, readdirSync, rmdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import { isWithin, lstatIfPresent, removeTree, usageError } from '../../../gate/index.ts';
+import { join, resolve } from 'node:path';
+import { lstatIfPresent, removeTree, usageError } from '../../../gate/index.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import type { Host } from './host.ts';
+import { madePaths, noteMade, removeIfEmpty } from './made-paths.ts';
 import { pi } from './pi.ts';
 
 export const HOSTS = { codex, claude, pi } satisfies Record<string, Host>;
@@ -23,8 +24,10 @@ export function install(name: HostName): Installation {
     throw usageError('not_ours', `${target} was not made by agy-gate, so it was left alone. Move it, then try again.`);
   }
   const saveSettings = host.prepare(home, true);
+  const made = madePaths(host, home);
   removeTree(target);
   host.write(target);
+  noteMade(host, target, made);
   return { host: name, paths: [target, ...saveSettings()] };
 }
 
@@ -32,8 +35,9 @@ export function uninstall(name: HostName): Installation {
   const { host, home, target } = locate(name);
   const paths = host.prepare(home, false)();
   if (!existsSync(target) || !host.isOurs(target)) return { host: name, paths };
+  const made = madePaths(host, home);
   removeTree(target);
-  removeEmptyFolders(dirname(target), process.env[host.homeVariable] ? home : homedir());
+  made.forEach(removeIfEmpty);
   return { host: name, paths: [target, ...paths] };
 }
 
@@ -41,12 +45,4 @@ function locate(name: HostName): { host: Host; home: string; target: string } {
   const host = HOSTS[name];
   const home = resolve(process.env[host.homeVariable] || join(homedir(), host.defaultHome));
   return { host, home, target: join(home, host.target) };
-}
-
-/** Upwards from `folder`, stopping short of `top`. */
-function removeEmptyFolders(folder: string, top: string): void {
-  if (folder === top || !isWithin(top, folder)) return;
-  if (!lstatIfPresent(folder)?.isDirectory() || readdirSync(folder).length > 0) return;
-  rmdirSync(folder);
-  removeEmptyFolders(dirname(folder), top);
 }

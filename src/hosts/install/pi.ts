@@ -11,6 +11,7 @@ export const pi: Host = {
   homeVariable: 'PI_CODING_AGENT_DIR',
   defaultHome: '.pi/agent',
   target: 'extensions/agy-gate.js',
+  note: '',
   isOurs: (target) => readIfPresent(target).startsWith(HEADER),
   write(target) {
     mkdirSync(dirname(target), { recursive: true });
