@@ -49,3 +49,9 @@ export function proseOf(root: Nodes): string {
   };
   return nodesOf(root).map(wordsOf).join('');
 }
+
+/** The blocks that hold text and no other block, in reading order. */
+export function leafBlocksOf(node: Nodes): Nodes[] {
+  if (['paragraph', 'heading', 'tableCell', 'html', 'code'].includes(node.type)) return [node];
+  return 'children' in node ? node.children.flatMap(leafBlocksOf) : [];
+}

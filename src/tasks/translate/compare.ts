@@ -1,6 +1,7 @@
 import type { Nodes } from 'mdast';
-import { excessOf, nodesOf, parseMarkdown, proseOf } from '../markdown.ts';
+import { excessOf, leafBlocksOf, parseMarkdown, proseOf } from '../markdown.ts';
 import { type Item, type ItemKind, inventoryOf } from './inventory.ts';
+import { swappedTargets, withPlainTargets } from './links.ts';
 import { honours, type Term, termsIn } from './terms.ts';
 
 export interface Difference {
@@ -16,15 +17,18 @@ const SHOWN_LENGTH = 80;
 export function compare(source: string, translation: string, terms: Term[]): Difference[] {
   const excess = excessOf(translation);
   if (excess) return [{ kind: 'structure', line: 1, message: `The translation ${excess}.` }];
-  const [before, after] = [nodesOf(parseMarkdown(source)), nodesOf(parseMarkdown(translation))];
+  const parse = (text: string): Nodes => withPlainTargets(parseMarkdown(text));
+  const [before, after] = [parse(source), parse(translation)];
   const [had, has] = [inventoryOf(before), inventoryOf(after)];
+  const [blocks, translated] = [leafBlocksOf(before), leafBlocksOf(after)];
   const changed = [
     ...surplus(had, has).map((item) => difference(item, 'is missing or changed')),
     ...surplus(has, had).map((item) => difference(item, 'was added')),
   ];
   const reordered = changed.some(({ kind }) => kind === 'heading') ? [] : headingOrder(had, has);
-  const misplaced = changed.length > 0 ? [] : [...argumentOrder(had, has), ...tagOrder(had, has)];
-  return [...changed, ...reordered, ...misplaced, ...missingTerms(before, after, terms)].sort(
+  const misplaced =
+    changed.length > 0 ? [] : [...argumentOrder(had, has), ...tagOrder(had, has), ...movedItems(blocks, translated)];
+  return [...changed, ...reordered, ...misplaced, ...missingTerms(blocks, translated, terms)].sort(
     (a, b) => a.line - b.line,
   );
 }
@@ -78,15 +82,27 @@ function tagOrder(had: Item[], has: Item[]): Difference[] {
   return surplus(unopened(has), unopened(had)).map((item) => difference(item, 'comes before its opening tag'));
 }
 
+/** Nothing is missing from the whole, but each item must also be in its own block, and each target with its link. */
+function movedItems(blocks: Nodes[], translated: Nodes[]): Difference[] {
+  return blocks.flatMap((block, index) => {
+    const counterpart = translated[index];
+    if (!counterpart || blocks.length !== translated.length) return [];
+    const moved = surplus(inventoryOf(block), inventoryOf(counterpart)).filter(({ kind }) => kind !== 'heading');
+    if (moved.length > 0) return moved.map((item) => difference(item, 'has moved to another block'));
+    return swappedTargets(block, counterpart).map((text) =>
+      difference({ kind: 'url', text, line: lineOf(block) }, 'has changed places with that of another link'),
+    );
+  });
+}
+
+function lineOf(block: Nodes): number {
+  return block.position?.start.line ?? 1;
+}
+
 /** Block by block where the blocks still pair up, so that one right use does not excuse a wrong one elsewhere. */
-function missingTerms(before: Nodes[], after: Nodes[], terms: Term[]): Difference[] {
+function missingTerms(blocks: Nodes[], after: Nodes[], terms: Term[]): Difference[] {
   if (terms.length === 0) return [];
-  const isLeaf = ({ type }: Nodes): boolean => ['paragraph', 'heading', 'tableCell', 'html'].includes(type);
-  const leaves = (nodes: Nodes[]): Nodes[] => {
-    const inline = new Set(nodes.filter(isLeaf).flatMap((node) => nodesOf(node).slice(1)));
-    return nodes.filter((node) => isLeaf(node) && !inline.has(node));
-  };
-  const [blocks, translated] = [leaves(before), leaves(after).map(proseOf)];
+  const translated = after.map(proseOf);
   const whole = translated.join('\n');
   return blocks.flatMap((block, index) => {
     const counterpart = blocks.length === translated.length ? (translated[index] ?? '') : whole;
@@ -94,7 +110,7 @@ function missingTerms(before: Nodes[], after: Nodes[], terms: Term[]): Differenc
       .filter((term) => !honours(counterpart, term))
       .map(({ source, target }): Difference => {
         const what = source === target ? 'was not kept' : `is not translated as "${target}"`;
-        return { kind: 'glossary', line: block.position?.start.line ?? 1, message: `The term "${source}" ${what}.` };
+        return { kind: 'glossary', line: lineOf(block), message: `The term "${source}" ${what}.` };
       });
   });
 }

@@ -1,4 +1,5 @@
 import type { Nodes } from 'mdast';
+import { nodesOf } from '../markdown.ts';
 
 export type ItemKind = 'code' | 'url' | 'placeholder' | 'tag' | 'heading' | 'structure';
 
@@ -26,13 +27,11 @@ const PLACEHOLDER = new RegExp(
 const TAG = /<\/?[A-Za-z\d][^<>]*>/g;
 const TRANSLATED_ATTRIBUTE = /\b(alt|title|placeholder|label|summary)\s*=\s*("[^"]*"|'[^']*')/gi;
 const CODE_ELEMENT = /<(pre|code|script|style)\b[^<>]*>(.*?)(?:<\/\1>|$)/gis;
-/** East Asian punctuation ends an address for a reader, though not for the parser. */
-const WIDE_PUNCTUATION = /[\u3000-\u303f\uff00-\uffef].*/s;
 const BARE_URL = /\b[a-z][a-z\d+]{1,15}:\/\/[^\s<>"']*[\w/=#]/gi;
 
-export function inventoryOf(nodes: Nodes[]): Item[] {
+export function inventoryOf(root: Nodes): Item[] {
   let line = 1;
-  return nodes.flatMap((node) => {
+  return nodesOf(root).flatMap((node) => {
     line = node.position?.start.line ?? line;
     return itemsOf(node).map(([kind, text]) => ({ kind, text, line }));
   });
@@ -59,10 +58,7 @@ function itemsOf(node: Nodes): Found[] {
     case 'link':
     case 'image':
     case 'definition':
-      return [['url', node.url.replace(WIDE_PUNCTUATION, '')]];
-    case 'linkReference':
-    case 'imageReference':
-      return [['structure', 'reference link']];
+      return [['url', node.url]];
     case 'footnoteReference':
     case 'footnoteDefinition':
       return [['structure', `footnote ${node.identifier}`]];

@@ -19,6 +19,13 @@ test.each([
   ['url', '[a](docs/a.md)', '[a](doku/a.md)'],
   ['url', 'See https://example.com/en.', 'Siehe https://example.com/de.'],
   ['url', 'See s3://bucket/new', 'Siehe s3://bucket/neu'],
+  ['url', '[Buy](/a)\n\n[Sell](/b)', '[Kaufen](/b)\n\n[Verkaufen](/a)'],
+  ['url', '|[Buy](/a)|[Sell](/b)|\n|-|-|', '|[Kaufen](/b)|[Verkaufen](/a)|\n|-|-|'],
+  ['url', '- [Buy][a]\n- [Sell][b]\n\n[a]: /a\n[b]: /b', '- [Kauf][a]\n- [Verkauf][b]\n\n[a]: /b\n[b]: /a'],
+  ['url', '[Linux guide](/a) or [help](/b)', '[Linux指南](/b)或[帮助](/a)'],
+  ['url', '[`a`](/a), [`b`](/b)', '[`a`](/b), [`b`](/a)'],
+  ['url', '[![](a.svg)](/a) [![](b.svg)](/b)', '[![](a.svg)](/b) [![](b.svg)](/a)'],
+  ['code', 'Add:\n```\na\n```\nDrop:\n```\nb\n```', 'Neu:\n```\nb\n```\nWeg:\n```\na\n```'],
   ['placeholder', '%1$s of %d', '%1$s von'],
   ['placeholder', 'Hi {{ user }}', 'Hi {{ Nutzer }}'],
   ['placeholder', 'Pick one {item}', 'Wähle ein {Ding}'],
@@ -31,7 +38,7 @@ test.each([
   ['structure', 'A\n\nB', 'A'],
   ['structure', 'A', 'Here is the translation:\n\nA'],
   ['structure', '---\ntitle: A\n---', '---\nTitel: A\n---'],
-  ['structure', '[a]\n\n[a]: /x', '[b]\n\n[a]: /x'],
+  ['url', '[a]\n\n[a]: /x', '[b]\n\n[a]: /x'],
   ['glossary', 'A request\n\nA Request', 'Eine Anfrage\n\nEine Bitte'],
   ['glossary', 'Use Go', 'Nimm Los'],
   ['glossary', '请用Go写', 'Write it'],
@@ -40,6 +47,9 @@ test.each([
 });
 
 test.each([
+  ['[Buy](/a) in the [Linux shop](/b)', 'Im [Linux-Laden](/b) [kaufen](/a)'],
+  ['[Node API docs](/a) and [changes](/b)', '[API-Doku](/a) und [Neues in Node](/b)'],
+  ['[Buy][], [Sell][]\n\n[Buy]: /a\n[Sell]: /b', '[Kauf][], [Abgabe][]\n\n[Abgabe]: /b\n[Kauf]: /a'],
   ['{a} before `b`', '`b` nach {a}'],
   ['50% of users, 100%sure, $5', '50 % der Nutzer, sicher, 5 $'],
   ['Pick one {item}', 'Wähle ein {item}'],
