@@ -1,5 +1,6 @@
 import { Exit, Failure, type Outcome, outcomeOf, outcomeOfAbort, type ProcessResult } from '../../gate/index.ts';
 import { classify, endedAtDenial } from './classify.ts';
+import { keyRemover } from './environment.ts';
 import { knownFailure } from './failures.ts';
 import { LONGEST_TIMER_MS } from './invocation.ts';
 import { rejectedSettingsFlag, unconfinedShell } from './permissions.ts';
@@ -26,8 +27,9 @@ export class Watch {
   readonly #transcribe?: (line: string) => void;
   readonly #digest = new Digest();
   readonly #diagnostics = new Diagnostics();
-  readonly #stdout = new Lines(EVENT_LIMIT_BYTES, (line, whole) => this.#onStdoutLine(line, whole));
-  readonly #stderr = new Lines(STDERR_LINE_LIMIT_BYTES, (line) => this.#onStderrLine(line));
+  readonly #withoutKey = keyRemover();
+  readonly #stdout = new Lines(EVENT_LIMIT_BYTES, (line, whole) => this.#onStdoutLine(this.#withoutKey(line), whole));
+  readonly #stderr = new Lines(STDERR_LINE_LIMIT_BYTES, (line) => this.#onStderrLine(this.#withoutKey(line)));
   readonly #stopper = new AbortController();
   readonly #idleTimer?: NodeJS.Timeout;
   #lingerTimer?: NodeJS.Timeout;

@@ -218,3 +218,14 @@ describe.skipIf(noSandbox)('with the sandbox on', () => {
     expect((await run('--verify', 'git status && ! git config --list | grep canary')).exit).toBe(0);
   });
 });
+
+test("agy's key reaches no record, even when the worker prints it", async () => {
+  const key = 'k3y-of-no-known-vendor-0123456789';
+  const steps = [{ shell: 'env', force: true }, { stderr: `${key}\n` }, { write: { 'a.txt': 'new\n' } }];
+  const { agy, options, run, repo, json } = project([{ steps, envelope: { summary: `Used ${key}.` } }]);
+  options.env.GEMINI_API_KEY = key;
+  const result = await run();
+  expect(result.attempts[0].account.summary).toBe('Used [REDACTED].');
+  expect((await json('logs', result.job, '--raw')).log).toContain('GEMINI_API_KEY=[REDACTED]');
+  expect(repo.sh(`grep -rl ${key} ${agy.env.AGY_GATE_HOME} || true`)).toBe('');
+});
