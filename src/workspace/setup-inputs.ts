@@ -21,6 +21,9 @@ const INPUT_NAMES = new RegExp(
 const READS_SOURCE =
   /"((pre|post)?(install|prepare)|prepublish|injected)"\s*:|"(file|portal):|^\s*(-e|--editable|-r|-c|\.|file:)|injectWorkspacePackages/m;
 
+/** Common install scripts that read no source. husky is switched off in jobs. */
+const INERT_SCRIPT = /"\w+"\s*:\s*"(husky( install)?|(npx (-y |--yes )?)?only-allow \w+)( \|\| (true|exit 0))?"/g;
+
 export function isSetupInput(path: string): boolean {
   return INPUT_NAMES.test(path);
 }
@@ -38,6 +41,7 @@ export async function setupInputs(git: Git, tree: string, commands: string[]): P
     manifests.map((entry) => entry.split(/[ \t]/)[2] ?? ''),
   );
   const builds =
-    inputs.some((entry) => entry.endsWith('binding.gyp')) || texts.some((text) => READS_SOURCE.test(String(text)));
+    inputs.some((entry) => entry.endsWith('binding.gyp')) ||
+    texts.some((text) => READS_SOURCE.test(String(text).replace(INERT_SCRIPT, '')));
   return builds ? [tree] : inputs;
 }

@@ -50,6 +50,18 @@ test('an install is reused across source changes, but not across manifest change
   expect(await runs()).toBe(1);
 });
 
+test.each([
+  ['husky || true', 0],
+  ['husky || true && cp a.txt built.cache', 1],
+])('after a source change, an install whose prepare script is `%s` runs %i more times', async (prepare, runs) => {
+  const { json, repo, run } = project([NEW], { ...FILES, 'package.json': JSON.stringify({ scripts: { prepare } }) });
+  const setup = ['--setup', 'npm install --offline --no-audit'];
+  await run(...setup);
+  repo.commit({ 'src.js': '1' });
+  const { exit, job } = await run(...setup);
+  expect([exit, await setupRuns(json, job)]).toEqual([0, runs]);
+});
+
 test('setup that may read the source runs again when the source changes', async () => {
   const { repo, run } = project([writes({ 'b.txt': '' })], FILES);
   const flags = ['--setup', 'cp a.txt built.cache', '--verify', 'cmp a.txt built.cache'];
