@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Exit, type Verdict, verdictOf } from '../../gate/index.ts';
 
 export const UsageSchema = z.object({
   input_tokens: z.number(),
@@ -43,4 +44,9 @@ export type JobStatus = Omit<JobRecord, 'version' | 'mark' | 'follow_up'> &
 
 export function isActive(state: JobState): boolean {
   return state === 'queued' || state === 'running';
+}
+
+/** The state in which an exit leaves a job. */
+export function stateOf(exit: Exit): Verdict | 'cancelled' {
+  return exit === Exit.cancelled ? 'cancelled' : verdictOf(exit);
 }

@@ -7,7 +7,7 @@ import { Journal } from './journal.ts';
 import type { JobPlan, JobResult } from './kind.ts';
 import { loadKind } from './kinds.ts';
 import { createJob, type OpenJob } from './open.ts';
-import type { JobProgress } from './record.ts';
+import { type JobProgress, stateOf } from './record.ts';
 import { jobFile, readPlan, type StoredResult, updateRecord } from './store.ts';
 
 export interface Watcher {
@@ -54,7 +54,7 @@ function advise(job: Job, outcome: Outcome): { advice?: Advice[] } {
 
 function conclude(job: Job, complete: boolean, outcome: Outcome): StoredResult {
   const { id, plan, usage, conversation, notes } = job;
-  const state = outcome.exit === Exit.cancelled ? 'cancelled' : verdictOf(outcome.exit);
+  const state = stateOf(outcome.exit);
   const common = { job: id, kind: plan.kind, state, usage, conversation_id: conversation } as const;
   const result: JobResult = { verdict: verdictOf(outcome.exit), ...outcome, ...common, ...advise(job, outcome), notes };
   job.journal.log(`${state} (exit ${outcome.exit})`);

@@ -1,5 +1,6 @@
 import { PASSED, textOfBytes } from '../../../../gate/index.ts';
 import { candidateOf, patchOf } from '../../../edit/candidate.ts';
+import { stateOf } from '../../../job/record.ts';
 import { colour } from '../../../render/colour.ts';
 import { headline } from '../../../render/judgement.ts';
 import { reasonLines } from '../../../render/reasons.ts';
@@ -32,7 +33,7 @@ export const define: Define = (command) => {
       // A pipe gets the exact bytes, for `git apply`.
       process.stdout.write(process.stdout.isTTY ? coloured(printable(patch.toString())) : patch);
       if (verdict !== 'passed')
-        process.stderr.write(`\n${[headline(verdict, exit), ...reasonLines(reasons)].join('\n  ')}\n`);
+        process.stderr.write(`\n${[headline(stateOf(exit), exit), ...reasonLines(reasons)].join('\n  ')}\n`);
     });
 };
 
