@@ -1,0 +1,21 @@
+import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
+import type { EditPlan } from './plan.ts';
+import type { Attempt } from './state.ts';
+
+/** Why a rejected attempt should not go back to the worker, though repairs are left. */
+export function reasonNotToRepair(plan: EditPlan, attempt: Attempt, earlier: Attempt[]): string | undefined {
+  if (earlier.some(({ tree, exit }) => tree === attempt.tree && exit === attempt.exit)) {
+    return 'Repairs stopped early, because the worker repeated an earlier attempt.';
+  }
+  const lacksProgram = attempt.verifiers.some(({ exit, output }) => exit === 127 && /command not found/.test(output));
+  if (lacksProgram && attempt.reasons.some(({ code }) => code === 'base_also_fails')) {
+    return 'No repair was tried: a verifier needs a program that is missing, which no edit can supply. Start a new job with --setup.';
+  }
+  const plantsHooks = attempt.changes.some(({ path }) =>
+    AGENT_CONFIG_FOLDERS.some((folder) => path.startsWith(`${folder}/`)),
+  );
+  if (plantsHooks && !plan.worker.sandbox) {
+    return 'No repair was tried: the attempt changes agent hooks, which agy would run without a sandbox.';
+  }
+  return undefined;
+}
