@@ -66,11 +66,11 @@ function groundFinding(reported: unknown, revision: Revision, options: Grounding
   if (error) return { reason: 'malformed_finding', message: `The finding is malformed (${summariseIssues(error)}).` };
   const file = revision(data.file);
   if ('reason' in file) return file;
-  const place = locate(data, file);
   const counts = (each: Located | Refusal): boolean =>
     !('reason' in each) && (options.isInTarget?.(file.path, each) ?? true);
+  const place = locate(data, file, counts);
   // A change may delete one of two equal lines. The finding is then about that one, not the one that is left.
-  const deleted = file.hasOldSide && !counts(place) ? locate({ ...data, side: 'old' }, file) : place;
+  const deleted = file.hasOldSide && !counts(place) ? locate({ ...data, side: 'old' }, file, counts) : place;
   const best = counts(deleted) ? deleted : place;
   return 'reason' in best ? best : findingAt(data, file.path, best, options);
 }

@@ -1,6 +1,7 @@
+import { leavesBracket } from './brackets.ts';
 import type { Reading } from './readings.ts';
 import type { SourceText } from './source-text.ts';
-import { isInString, joins } from './tokens.ts';
+import { cutsToken, isInString, isShellScript, joins, joinsInShell } from './tokens.ts';
 
 /** First and last line. */
 export type LineRange = [number, number];
@@ -14,16 +15,27 @@ export interface Match {
   index: number;
 }
 
+/** A fragment of the quote, and where it stands in the compact text. */
+interface Piece {
+  fragment: SourceText;
+  start: number;
+  end: number;
+}
+
 /** Characters that one search may compare, so that a repetitive file cannot stall it. */
 const EFFORT_LIMIT = 500_000;
+/** A bracket that stays open for this many characters is not followed further. */
+const BRACKET_REACH = 2000;
 
 /** Looks for one reading of a quote in one file. */
 export class Search {
   readonly #source: SourceText;
   readonly #reading: Reading;
+  readonly #isShell: boolean;
   #effort = 0;
 
-  constructor(source: SourceText, reading: Reading) {
+  constructor(path: string, source: SourceText, reading: Reading) {
+    this.#isShell = isShellScript(path, source);
     this.#source = source;
     this.#reading = reading;
   }
@@ -39,12 +51,14 @@ export class Search {
       const index = this.#next(first, from, limit);
       if (index === -1) break;
       const line = source.lineOf(index);
-      if (this.#startsWell(index, line)) {
-        const ranges = this.#rangesFrom(index, known);
-        if (!ranges) break;
-        matches.push({ index, line, endLine: ranges.at(-1)?.[1] ?? line, ranges });
-      }
       from = source.startOfLine(line + 1);
+      if (!this.#startsWell(index, line)) continue;
+      const pieces = this.#piecesFrom(index, known);
+      if (!pieces) break;
+      if (this.#belongTogether(pieces)) {
+        const ranges = pieces.map(({ start, end }): LineRange => [source.lineOf(start), source.lineOf(end - 1)]);
+        matches.push({ index, line, endLine: ranges.at(-1)?.[1] ?? line, ranges });
+      } else from = index + 1;
     }
     return matches;
   }
@@ -55,19 +69,34 @@ export class Search {
   }
 
   /** Follows the fragments in order. `known` remembers where each was last found, as starts only move forward. */
-  #rangesFrom(start: number, known: number[]): LineRange[] | undefined {
-    const ranges: LineRange[] = [];
-    let from = start;
-    known[0] = start;
+  #piecesFrom(first: number, known: number[]): Piece[] | undefined {
+    const pieces: Piece[] = [];
+    let end = first;
+    known[0] = first;
     for (const [at, fragment] of this.#reading.fragments.entries()) {
       const earlier = known[at] ?? -1;
-      const index = earlier >= from ? earlier : this.#next(fragment, from, Number.POSITIVE_INFINITY);
-      if (index === -1) return undefined;
-      known[at] = index;
-      from = index + fragment.compact.length;
-      ranges.push([this.#source.lineOf(index), this.#source.lineOf(from - 1)]);
+      const start = earlier >= end ? earlier : this.#next(fragment, end, Number.POSITIVE_INFINITY);
+      if (start === -1) return undefined;
+      known[at] = start;
+      end = start + fragment.compact.length;
+      pieces.push({ fragment, start, end });
     }
-    return ranges;
+    return pieces;
+  }
+
+  /** Whole lines may be left out anywhere. An ellipsis that cuts into a line must stay within its brackets. */
+  #belongTogether(pieces: Piece[]): boolean {
+    const source = this.#source;
+    return pieces.every((right, at) => {
+      const left = pieces[at - 1];
+      if (!left) return true;
+      const cutsNoLine = [left.end, right.start].every((index) => source.gapBefore(index).includes('\n'));
+      if (this.#reading.skipsLines) return cutsNoLine && right.start > left.end;
+      if (cutsNoLine) return true;
+      const skipped = Math.min(right.start, left.end + BRACKET_REACH);
+      this.#effort += skipped - left.end;
+      return !leavesBracket(left.fragment, right.fragment, source, [left.end, skipped]);
+    });
   }
 
   #next(fragment: SourceText, from: number, limit: number): number {
@@ -84,13 +113,15 @@ export class Search {
   /** The characters are equal already. Whitespace may differ only where it parts no token and is in no string. */
   #hasSameTokens(fragment: SourceText, start: number): boolean {
     const source = this.#source;
-    const cutsToken = (index: number): boolean => source.gapBefore(index) === '' && joins(source.compact, index);
-    if (cutsToken(start) || cutsToken(start + fragment.compact.length)) return false;
+    if ([start, start + fragment.compact.length].some((index) => cutsToken(source, index, this.#isShell))) return false;
     for (let at = 1; at < fragment.compact.length; at++) {
       const [real, quoted] = [source.gapBefore(start + at), fragment.gapBefore(at)];
       if (real === quoted) continue;
-      if ((real === '' || quoted === '') && joins(source.compact, start + at)) return false;
-      if (!(real + quoted).includes('\n') && isInString(source, start + at)) return false;
+      const isParted = real === '' || quoted === '';
+      if (isParted && joins(source.compact, start + at)) return false;
+      if ((real + quoted).includes('\n')) continue;
+      if (isInString(source, start + at)) return false;
+      if (isParted && this.#isShell && joinsInShell(source.compact, start + at)) return false;
     }
     return true;
   }

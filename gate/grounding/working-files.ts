@@ -1,5 +1,6 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, posix, relative } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import { isWithin } from '../files.ts';
 import type { Revision } from './findings.ts';
 import type { FileVersions, Refusal } from './locate.ts';
@@ -9,11 +10,12 @@ export const SOURCE_LIMIT_BYTES = 32 * 2 ** 20;
 export const FILE_NOT_FOUND: Refusal = { reason: 'file_not_found', message: 'There is no such file.' };
 const OUTSIDE: Refusal = { reason: 'outside_repository', message: "The path is not among the repository's files." };
 
-/** The paths that a reviewer may mean by a name: itself, or else without what a diff or a link puts before it. */
+/** The paths that a reviewer may mean by a name: itself, or else without what a diff or a link puts around it. */
 export function pathsMeant(root: string, name: string): string[] {
-  const plain = name.replace(/^file:\/\//, '');
+  const plain = name.startsWith('file://') ? unescapeUrl(name.slice('file://'.length)) : name;
   const path = isAbsolute(plain) ? relative(root, plain) : posix.normalize(plain);
-  return [...new Set([path, posix.normalize(path.replaceAll('\\', '/')), path.replace(/^[ab]\//, '')])];
+  const bare = path.replace(/(?::|#L)\d+(?:[:-]L?\d+)?$/, '');
+  return [...new Set([path, bare, posix.normalize(bare.replaceAll('\\', '/')), bare.replace(/^[ab]\//, '')])];
 }
 
 /** The files in a folder. Names are untrusted: nothing outside it, in `.git` or other than a plain file is read. */

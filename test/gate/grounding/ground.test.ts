@@ -80,3 +80,29 @@ test('HEAD vouches for the removed lines of a hunk, but stale code grounds nothi
 test('the benchmark workload is answered rightly', async () => {
   await expect(groundingWorkload(tempDir())()).resolves.toBeUndefined();
 });
+
+test('history vouches for a hunk of a branch that is committed', async () => {
+  const branch = createRepo({ 'cart.js': CART });
+  for (const cart of [
+    CART.replace('sum = 0', 'sum = 1'),
+    CART.replace('sum = 0', 'sum = 2').replace(/.*log.*\n/, ''),
+  ]) {
+    branch.write({ 'cart.js': cart });
+    branch.commit();
+  }
+  const quotes = [
+    '-  let sum = 0;\n+  let sum = 2;',
+    '   }\n-  log("total of  cart", sum);\n   return sum;',
+    '-  let sum = 3;\n+  let sum = 2;',
+  ];
+  const result = await ground({ report: report(quotes.map((quote) => finding({ quote }))), repo: branch.root });
+  expect(result).toMatchObject({ findings: [{ line: 2 }, { line: 5 }], rejected: [{ quote: quotes[2] }] });
+});
+
+test('a path may come as a link or with its lines', async () => {
+  const { root } = createRepo({ 'my cart.js': CART });
+  for (const file of ['my cart.js:3', 'my cart.js#L3-L4', `file://${root}/my%20cart.js#L3`]) {
+    const { findings } = await ground({ report: report([finding({ file })]), repo: root });
+    expect(findings).toMatchObject([{ file: 'my cart.js' }]);
+  }
+});
