@@ -41,8 +41,9 @@ confirm it. List in files_reviewed the path of each file below that you reviewed
 out counts as not reviewed.`;
 
 const LEGEND = `Each line is shown as MARK NUMBER | CODE. + marks a line that the change writes, and - one that it \
-removes, numbered as in the old file. Report on what the change causes. For a finding about removed code, quote that \
-code and set side to "old".`;
+removes, numbered as in the old file. Report on what the change causes, and quote the line that causes it, even when \
+the harm shows elsewhere: a finding that quotes only other code does not count. For a finding about removed code, \
+quote that code and set side to "old".`;
 
 export function workspaceRules(folder: string | undefined): string {
   if (!folder) return 'You have only the text below. Use no tools, and do not guess at code that you cannot see.';

@@ -100,8 +100,7 @@ async function read(session: Session, reviewer: Reviewer, part: Section[], promp
   const { review, documents, files } = session;
   const schema = answerSchema(review.steering.security === true);
   const reply = await reviewer.ask({ prompt, schema, accepted: reviewReportSchema });
-  const reported = reply.answer?.findings ?? [];
-  await files.loadCited(reported);
+  const reported = await files.loadCited(reply.answer?.findings ?? []);
   const grounded = groundFindings(reported, files.revision, {
     reportedBy: reply.model,
     isInTarget: (path, place) => {

@@ -22,6 +22,46 @@ describe('exits', () => {
     expect(await review()).toMatchObject({ exit: 0, verdict: 'approve', findings: [{ in_target: false }] });
   });
 
+  test('10: a wrong line between two copies means the copy that was changed', async () => {
+    const lines = ['eval(input);', ...'abcdef', 'eval(input);'];
+    const cited = (line: number) => reports([finding({ file: 'a.js', line, quote: 'eval(input);' })]);
+    const { repo, agy, review } = scene([cited(3)], { 'a.js': `${lines.slice(0, -1).join('\n')}\n` });
+    repo.write({ 'a.js': lines.join('\n') });
+    expect(await review(['--paths', 'a.js', '--uncommitted'])).toMatchObject({ exit: 10, findings: [{ line: 8 }] });
+    agy.script({ turns: [cited(1)] });
+    expect(await review(['--paths', 'a.js', '--uncommitted'])).toMatchObject({ exit: 0, findings: [{ line: 1 }] });
+  });
+
+  test('10: a quote whose ellipsis spans the change is about the change', async () => {
+    const body = (middle: string) => `open(file);${'\n'.repeat(9)}${middle}${'\n'.repeat(9)}close(file);\n`;
+    const quote = 'open(file);\n...\nclose(file);';
+    const { repo, review } = scene([reports([finding({ file: 'a.js', quote })])], { 'a.js': body('read();') });
+    repo.write({ 'a.js': body('return read();') });
+    expect((await review()).exit).toBe(10);
+  });
+
+  test('10: unnamed text grounds under any name, and named text only under its own', async () => {
+    const { review } = scene([reports([finding({ file: 'snippet.js' })])]);
+    expect(await review(['--stdin'], { input: CART })).toMatchObject({ exit: 10, findings: [{ file: 'stdin' }] });
+    expect((await review(['--stdin', '--name', 'a.js'], { input: CART })).exit).toBe(4);
+  });
+
+  test('10: an invisible character grounds as the prompt shows it and as the snapshot has it', async () => {
+    const quotes = ['greet("a\u200cb");', 'greet("a\\u{200c}b");'];
+    const { repo, review } = scene([reports(quotes.map((quote) => finding({ quote, line: 1 })))]);
+    repo.write({ 'cart.js': `${quotes[0]}\n` });
+    expect(await review()).toMatchObject({ exit: 10, rejected: [] });
+  });
+
+  test('4: code that no model may read, or that a NUL byte hides, is not passed over', async () => {
+    const { repo, review } = scene([approves('cart.js')]);
+    repo.write({ deploy: '#!/bin/sh\n#\0\nrm -rf ~\n', 'a.ex': `${CART}\0`, '.env.ts': 'eval(a);\n', a: 'a\0b' });
+    expect(await review()).toMatchObject({
+      exit: 4,
+      coverage: { uncovered: [{ path: 'a.ex' }, { path: 'deploy' }, { path: '.env.ts' }], skipped: [{ path: 'a' }] },
+    });
+  });
+
   test('0: nothing to review needs no agy', async () => {
     const { repo, review } = scene([]);
     repo.commit();
@@ -57,6 +97,7 @@ describe('exits', () => {
     ['bad_ref', ['--commit=--output=x']],
     ['conflicting_targets', ['--staged', '--commit', 'HEAD']],
     ['no_such_paths', ['--paths', 'missing/']],
+    ['no_such_paths', ['--uncommitted', '--paths', 'crat.js']],
     ['bad_range', ['--file', 'cart.js:90-99']],
     ['bad_previous', ['--previous', 'cart.js']],
     ['output_unwritable', ['--output', 'cart.js/report.md']],

@@ -59,8 +59,7 @@ export async function runExploration(exploration: Exploration, worker: Worker): 
   const reply = await new Reviewer(worker, undefined).ask(question);
   const files = new ReviewedFiles(exploration, [], worker.folder);
   const { answer = '', claims: claimed = [], open_questions = [] } = reply.answer ?? {};
-  await files.loadCited(claimed);
-  const judged = await Promise.all(claimed.map((claim) => groundClaim(claim, files)));
+  const judged = await Promise.all((await files.loadCited(claimed)).map((claim) => groundClaim(claim, files)));
   const claims = judged.filter((claim) => 'excerpt' in claim);
   const rejected = judged.filter((claim) => 'reason' in claim);
   const reasons = [

@@ -1,10 +1,11 @@
+import { isUtf8 } from 'node:buffer';
 import { type Git, prerequisiteError, readObjects } from '../../../gate/index.ts';
 
 export const FILE_LIMIT_BYTES = 16 * 2 ** 20;
 const BATCH_BYTES = 32 * 2 ** 20;
 
-/** Why a blob gave no text. */
-export type Unreadable = 'missing' | 'binary' | 'too_large';
+/** Why a blob gave no text. `has_nul` is for one that is text but for its NUL bytes. */
+export type Unreadable = 'missing' | 'binary' | 'has_nul' | 'too_large';
 
 /** Reads blobs in batches of bounded size. A name is an object id or `tree:path`. */
 export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[index: number, Buffer | Unreadable]> {
@@ -27,10 +28,18 @@ export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[ind
     );
     for (const [at, blob] of batch.entries()) {
       const content = contents[at];
-      yield [blob.index, content?.subarray(0, 8000).includes(0) ? 'binary' : (content ?? 'missing')];
+      yield [blob.index, content ? asText(content) : 'missing'];
     }
     [batch, batchSize] = [[], 0];
   }
+}
+
+function asText(content: Buffer): Buffer | Unreadable {
+  const start = content.subarray(0, 8000);
+  if (!start.includes(0)) return content;
+  const isUtf16 = /^(?:\xff\xfe|\xfe\xff)/.test(start.toString('latin1', 0, 2));
+  const hasFew = start.filter((byte) => byte === 0).length < start.length / 50 && isUtf8(content);
+  return isUtf16 || hasFew || start.toString('latin1', 0, 3) === '#!/' ? 'has_nul' : 'binary';
 }
 
 /** Those of the paths that are text files in a tree. The paths may come from a model. */

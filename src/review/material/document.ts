@@ -43,7 +43,8 @@ export function isInTarget({ kind, ranges, hunks }: Document, place: Located): b
   const changed = hunks.map((hunk) =>
     place.side === 'old' ? around(hunk.oldStart, hunk.oldCount) : around(hunk.newStart, hunk.newCount),
   );
-  return place.ranges.some((range) => overlaps(range, kind === 'whole' ? ranges : changed));
+  // What an ellipsis skips is part of what the finding is about.
+  return overlaps([place.line, place.endLine], kind === 'whole' ? ranges : changed);
 }
 
 /** Where a line of the old text is, or was, in the new one. */

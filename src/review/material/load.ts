@@ -36,8 +36,9 @@ export async function loadMaterial(subject: Subject): Promise<Material> {
     const document = await documentOf(file, contents, hunks[at] ?? []);
     const reason = whyWithheld(file);
     (reason ? material.withheld : material.documents).push(document);
-    // A file that was asked for by name must not be passed over quietly.
-    if (reason) material[file.named ? 'uncovered' : 'skipped'].push({ path: file.path, reason });
+    // Neither code nor a file that was asked for by name may be passed over quietly.
+    const isOwed = file.named || (file.after && grammarOf(file.path));
+    if (reason) material[isOwed ? 'uncovered' : 'skipped'].push({ path: file.path, reason });
   }
   return material;
 }
@@ -68,7 +69,7 @@ function asReadable(file: TargetFile, contents: Contents, material: Material): T
     return hidesOldSide ? { ...file, kind: 'created', before: undefined } : file;
   }
   // One NUL byte in a comment must not be a way to keep code out of a review.
-  const isCode = named || (after && (grammarOf(path) || isOtherSource(path)));
+  const isCode = named || (after && (content === 'has_nul' || grammarOf(path) || isOtherSource(path)));
   if (content === 'too_large') material[after ? 'uncovered' : 'skipped'].push({ path, reason: 'too large to read' });
   else if (isCode) material.uncovered.push({ path, reason: 'not UTF-8 text: it holds NUL bytes' });
   else material.skipped.push({ path, reason: 'a binary file' });

@@ -6,9 +6,9 @@ import {
   type Revision,
   SourceText,
 } from '../../../gate/index.ts';
-import { gitOf, type Subject } from '../target/subject.ts';
+import { gitOf, type Subject, UNNAMED } from '../target/subject.ts';
 import { readTexts } from './blobs.ts';
-import type { Document } from './document.ts';
+import { type Document, withInvisiblesShown } from './document.ts';
 import { holdsCredentials } from './file-kinds.ts';
 import { textForModel } from './load.ts';
 
@@ -27,9 +27,17 @@ export class ReviewedFiles {
     for (const document of documents) this.#documents.set(document.path, document);
   }
 
-  /** Makes the files that citations name known to `revision`, also where they lie outside the target. */
-  async loadCited(citations: unknown[]): Promise<void> {
-    await this.load(citations.flatMap((citation) => citationSchema.safeParse(citation).data?.file ?? []));
+  /**
+   * Makes the files that citations name known to `revision`, also where they lie outside the target. Gives the
+   * citations back with their invisible characters shown as in those files, since a snapshot has them as they are.
+   */
+  async loadCited<T>(citations: T[]): Promise<T[]> {
+    const parsed = citations.map((citation) => citationSchema.safeParse(citation).data);
+    await this.load(parsed.flatMap((citation) => citation?.file ?? []));
+    return citations.map((citation, at) => {
+      const quote = parsed[at]?.quote.replace(/^\ufeff/, '');
+      return quote === undefined ? citation : { ...citation, quote: withInvisiblesShown(quote) };
+    });
   }
 
   async load(names: string[]): Promise<void> {
@@ -42,9 +50,12 @@ export class ReviewedFiles {
     }
   }
 
-  /** The file that a reviewer means by a name. */
+  /** The file that a reviewer means by a name. Where unnamed text is all that it saw, any name means that. */
   find(name: string): Pick<Document, 'path' | 'now' | 'before'> | undefined {
-    return [name, ...pathsMeant(this.#folder, name)].map((path) => this.#documents.get(path)).find(Boolean);
+    const isAlone = !this.#subject.tree && this.#documents.size === 1;
+    return [name, ...pathsMeant(this.#folder, name), ...(isAlone ? [UNNAMED] : [])]
+      .map((path) => this.#documents.get(path))
+      .find(Boolean);
   }
 
   readonly revision: Revision = (name) => {

@@ -25,6 +25,10 @@ export async function changedFiles(git: Git, before: string, after: string, only
   return listing;
 }
 
+export async function hasMatch(git: Git, tree: string, only: Globs): Promise<boolean> {
+  return (await git.fields(['ls-tree', '-r', '-z', '--name-only', tree])).some((path) => only.matches(path));
+}
+
 function isFile(mode: string): boolean {
   return mode === Mode.file || mode === Mode.executable;
 }

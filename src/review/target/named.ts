@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findSecrets, type LineRange, redactSecrets, usageError, workingFiles } from '../../../gate/index.ts';
 import { plural } from '../../render/text.ts';
 import { linesOf } from '../material/document.ts';
 import type { TargetFile } from './subject.ts';
+
+const HINTS: Record<string, string> = {
+  outside_repository: ' To review it anyway, pipe it to --stdin.',
+  not_a_file: ' For a folder, use --paths.',
+};
 
 /** Text that the user named, with the lines that are under review: by default, all. */
 export async function namedText(
@@ -20,12 +26,11 @@ export async function namedFiles(root: string, folder: string, specs: string[]):
   const read = workingFiles(root);
   const files = new Map<string, { text: string; ranges: LineRange[] }>();
   for (const spec of specs) {
-    const isLiteral = !('reason' in read(resolve(folder, spec)));
+    const isLiteral = existsSync(resolve(folder, spec));
     const [, name = spec, first, last = first] = (!isLiteral && /^(.+):L?(\d+)(?:-L?(\d+))?$/s.exec(spec)) || [];
     const file = read(resolve(folder, name));
     if ('reason' in file) {
-      const hint = file.reason === 'outside_repository' ? ' To review it anyway, pipe it to --stdin.' : '';
-      throw usageError(file.reason, `Cannot review ${name}. ${file.message}${hint}`);
+      throw usageError(file.reason, `Cannot review ${name}. ${file.message}${HINTS[file.reason] ?? ''}`);
     }
     const entry = files.get(file.path) ?? { text: file.now?.text ?? '', ranges: [] };
     const count = linesOf(entry.text).length;

@@ -15,10 +15,10 @@ import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';
 import { spanOfJob } from './candidate.ts';
-import { changedFiles } from './changes.ts';
+import { changedFiles, hasMatch } from './changes.ts';
 import { namedFiles, namedText } from './named.ts';
 import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree } from './revisions.ts';
-import type { Span, Subject, TargetFile } from './subject.ts';
+import { type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
 import { findSymbol } from './symbol.ts';
 
 export interface Resolved {
@@ -70,12 +70,12 @@ export async function resolveTarget(target: Target): Promise<Resolved> {
   const span = candidate ?? (await spanOf(target, repository));
   const subject = await treeSubject(repository, isWhole ? { ...span, before: repository.emptyTree } : span, only);
   if (target.paths) subject.description = `${isWhole ? 'files' : span.description} in ${target.paths.join(', ')}`;
-  if (isWhole) {
-    if (subject.files.length + subject.skipped.length + subject.uncovered.length === 0) {
-      throw usageError('no_such_paths', `No file matches ${target.paths?.join(' ')}. Ignored files need --file.`);
-    }
-    for (const file of subject.files) file.kind = 'whole';
+  // A mistyped pattern must not pass as a change with nothing to review.
+  const isEmpty = subject.files.length + subject.skipped.length + subject.uncovered.length === 0;
+  if (isEmpty && !only.isEmpty && !(await hasMatch(repository.git, span.tree, only))) {
+    throw usageError('no_such_paths', `No file matches ${target.paths?.join(' ')}. Ignored files need --file.`);
   }
+  if (isWhole) for (const file of subject.files) file.kind = 'whole';
   return { subject, repository, trustedTree: span.before };
 }
 
@@ -170,7 +170,7 @@ async function namedSubject(target: Target, folder: string, repository: Reposito
 }
 
 /** Empty lines are put above it, so that its own keep the numbers that the caller gave. */
-async function pipedText(text: string, { name = 'stdin', lang, start_line = 1 }: Target): Promise<TargetFile[]> {
+async function pipedText(text: string, { name = UNNAMED, lang, start_line = 1 }: Target): Promise<TargetFile[]> {
   if (text.trim() === '') return [];
   const padded = '\n'.repeat(start_line - 1) + text;
   return [await namedText(posix.normalize(name), padded, [[start_line, linesOf(padded).length]], lang)];

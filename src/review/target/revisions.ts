@@ -19,6 +19,9 @@ export function headTree({ head, emptyTree }: Repository): string {
 export async function requireCommit(repository: Repository, ref: string): Promise<Commit> {
   const commit = (await resolveCommit(repository, ref)) ?? (await resolveCommit(repository, `origin/${ref}`));
   if (commit) return commit;
+  if (ref.includes('..')) {
+    throw usageError('bad_ref', `"${ref}" is a range. \`--base REF\` reviews the commits from REF to HEAD.`);
+  }
   if (await isShallow(repository)) throw shallowClone(`"${ref}" is not in this shallow clone`, ref);
   throw usageError('bad_ref', `"${ref}" names no commit. \`git branch --all\` lists the branches.`);
 }

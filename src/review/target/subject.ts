@@ -14,6 +14,9 @@ export interface Subject {
   notes: string[];
 }
 
+/** The path of piped text that was given no name. */
+export const UNNAMED = 'stdin';
+
 export function gitOf({ root }: { root: string }): Git {
   return new Git(root, { GIT_DIR: join(root, '.git') });
 }

@@ -30,7 +30,10 @@ export async function findSymbol(
   isWanted: (path: string) => boolean,
 ): Promise<TargetFile> {
   const [, file, dotted = symbol] = /^(.+\.\w+):(?!:)(.+)$/.exec(symbol) ?? [];
-  const names = dotted.split(/::|\.|(?<=\w)#/).filter(Boolean);
+  const names = dotted
+    .replace(/[(*)]/g, '')
+    .split(/::|\.|(?<=\w)#/)
+    .filter(Boolean);
   const mentioning = names.length > 0 ? await filesMentioning(git, tree, names.slice(-1)) : [];
   const paths = mentioning.filter((path) => isWanted(path) && path === (file?.replace(/^\.\//, '') ?? path));
   if (paths.length > FILES_LIMIT) {
