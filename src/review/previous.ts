@@ -38,7 +38,8 @@ export async function compareWithPrevious(
   await files.load(previous.map(({ file }) => file));
   const comparison: Comparison = { resolved: [], not_reported_again: [] };
   for (const finding of findings) finding.status = 'new';
-  for (const earlier of previous) {
+  for (const reported of previous) {
+    const earlier = await followed(reported, files);
     const path = files.find(earlier.file)?.path;
     const candidates = findings.filter(({ status, file }) => status === 'new' && file === (path ?? earlier.file));
     const unclaimed = candidates.filter((each) => !previous.some(({ id }) => id === each.id));
@@ -56,6 +57,12 @@ export async function compareWithPrevious(
       });
   }
   return comparison;
+}
+
+/** A file that is gone may only have been renamed, with the defect in it. */
+async function followed(earlier: Earlier, files: ReviewedFiles): Promise<Earlier> {
+  if (earlier.side === 'old' || files.find(earlier.file)?.now !== undefined) return earlier;
+  return { ...earlier, file: (await files.holderOf(earlier.quote)) ?? earlier.file };
 }
 
 /** An id changes with the quote's first line, so a like title or the same code under the same category also counts. */

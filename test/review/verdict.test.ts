@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import type { ScriptedTurn } from '../support/agy.ts';
 import { cliJson, codes } from '../support/cli.ts';
+import { tempDir } from '../support/repo.ts';
 import { CART, finding } from '../support/review.ts';
 import { approves, GOOD_CART, reports, scene } from './support.ts';
 
@@ -170,6 +171,18 @@ test('--previous takes only changed code for a fix', async () => {
   expect(result.coverage).toMatchObject({ reviewed: ['cart.js'], uncovered: [] });
   expect(result.findings).toMatchObject([{ status: 'new' }, { status: 'persisting' }]);
   expect(result.previous).toMatchObject({ resolved: [{ line: 3 }], not_reported_again: [{ title: 'Noisy' }] });
+});
+
+test('--previous follows a file that was renamed since', async () => {
+  const { repo, agy, review } = scene([reports([finding()])]);
+  const previous = join(tempDir(), 'first.json');
+  await review(['--output', previous]);
+  repo.sh('mv cart.js basket.js');
+  repo.commit();
+  repo.write({ 'a.js': 'a();\n' });
+  agy.script({ turns: [approves('a.js')] });
+  const result = await review(['--previous', previous]);
+  expect(result.previous).toMatchObject({ resolved: [], not_reported_again: [{ file: 'basket.js' }] });
 });
 
 test('a review is a job that can run in the background', async () => {

@@ -55,6 +55,14 @@ export async function readTexts(git: Git, tree: string, paths: string[]): Promis
   return texts;
 }
 
+/** The files of a tree that hold any of the words. */
+export async function filesMentioning(git: Git, tree: string, words: string[]): Promise<string[]> {
+  if (words.length === 0) return [];
+  const patterns = words.flatMap((word) => ['-e', word]);
+  const args = ['grep', '-lzFw', '--text', '--no-textconv', '--no-recurse-submodules', ...patterns, tree];
+  return (await git.fields(args, { answers: [1] })).map((name) => name.slice(tree.length + 1));
+}
+
 export function missingObject(path: string): Error {
   const fix = 'In a partial clone, check that revision out once, or run `git fetch --refetch --no-filter`.';
   return prerequisiteError('object_missing', `The repository lacks the content of ${path}. ${fix}`);

@@ -2,15 +2,18 @@ import {
   citationSchema,
   FILE_NOT_FOUND,
   type FileVersions,
+  locate,
   pathsMeant,
   type Revision,
   SourceText,
 } from '../../../gate/index.ts';
 import { gitOf, type Subject, UNNAMED } from '../target/subject.ts';
-import { readTexts } from './blobs.ts';
+import { filesMentioning, readTexts } from './blobs.ts';
 import { type Document, withInvisiblesShown } from './document.ts';
 import { holdsCredentials } from './file-kinds.ts';
 import { textForModel } from './load.ts';
+
+const FILES_SEARCHED = 200;
 
 /** The revision under review as a reviewer saw it. It is read from git, never from a folder that agy could reach. */
 export class ReviewedFiles {
@@ -48,6 +51,19 @@ export class ReviewedFiles {
     for (const [path, text] of await readTexts(gitOf(this.#subject), tree, wanted)) {
       this.#documents.set(path, { path, now: await textForModel(path, text) });
     }
+  }
+
+  /** A file that has the quoted code. Only those with the quote's longest word are read. */
+  async holderOf(quote: string): Promise<string | undefined> {
+    const { tree } = this.#subject;
+    const words = (quote.match(/\w+/g) ?? []).sort((a, b) => b.length - a.length).slice(0, 1);
+    const paths = tree ? (await filesMentioning(gitOf(this.#subject), tree, words)).slice(0, FILES_SEARCHED) : [];
+    await this.load(paths);
+    return paths.find((path) => {
+      const file = this.revision(path);
+      const place = 'reason' in file ? file : locate({ quote }, { ...file, hasOldSide: false });
+      return !('reason' in place) || place.reason === 'quote_ambiguous';
+    });
   }
 
   /** The file that a reviewer means by a name. Where unnamed text is all that it saw, any name means that. */

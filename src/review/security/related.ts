@@ -1,11 +1,11 @@
 import type { LineRange } from '../../../gate/index.ts';
 import { fenced } from '../../render/markdown.ts';
+import { filesMentioning } from '../material/blobs.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';
 import { rangeListing } from '../material/listing.ts';
 import type { ReviewedFiles } from '../material/reviewed-files.ts';
-import { definitionsIn } from '../target/definitions.ts';
+import { definitionsIn, grammarOf } from '../target/definitions.ts';
 import { gitOf, type Subject } from '../target/subject.ts';
-import { filesMentioning } from '../target/symbol.ts';
 
 interface Names {
   defined: Set<string>;
@@ -31,7 +31,7 @@ export async function relatedCode(
   const { defined, called, scopes } = await namesIn(documents);
   if (!tree || defined.size + called.size === 0) return [];
   const mentioning = async (names: Set<string>): Promise<string[]> =>
-    names.size > 0 ? (await filesMentioning(gitOf({ root }), tree, [...names])).slice(0, FILES_LIMIT) : [];
+    (await filesMentioning(gitOf({ root }), tree, [...names])).filter(grammarOf).slice(0, FILES_LIMIT);
   const paths = [...new Set((await Promise.all([defined, called].map(mentioning))).flat())];
   await files.load(paths);
   const excerpts: string[] = [];

@@ -16,6 +16,7 @@ import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';
 import { spanOfJob } from './candidate.ts';
 import { changedFiles, hasMatch } from './changes.ts';
+import { targetsGiven } from './given.ts';
 import { namedFiles, namedText } from './named.ts';
 import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree } from './revisions.ts';
 import { type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
@@ -28,27 +29,6 @@ export interface Resolved {
   /** The tree that the change starts from, and so the only one whose configuration may be read. */
   trustedTree?: string;
 }
-
-const FLAGS = {
-  uncommitted: '--uncommitted',
-  staged: '--staged',
-  base: '--base',
-  commit: '--commit',
-  job: '--job',
-  files: '--file',
-  symbol: '--symbol',
-  text: '--stdin',
-  paths: '--paths',
-};
-const CHANGES = ['uncommitted', 'staged', 'base', 'commit', 'job'];
-/** Targets that may be given together. */
-const COMBINATIONS = [
-  ['base', 'uncommitted', 'paths'],
-  ['symbol', 'files'],
-  ['symbol', 'paths'],
-  ['text'],
-  ...CHANGES.map((name) => [name, 'paths']),
-];
 
 /** Freezes what a request names. */
 export async function resolveTarget(target: Target): Promise<Resolved> {
@@ -83,19 +63,6 @@ function requireFolder(repo = '.'): string {
   const folder = unlessMissing(() => realpathSync.native(`${repo}/.`));
   if (folder === undefined) throw usageError('repo_not_found', `${repo} is not a folder. Check --repo.`);
   return folder;
-}
-
-function targetsGiven(target: Target): string[] {
-  const isGiven = (value: unknown): boolean =>
-    Array.isArray(value) ? value.length > 0 : value !== undefined && value !== false;
-  const given = Object.entries(FLAGS).filter(([name]) => isGiven(target[name as keyof Target]));
-  if (!COMBINATIONS.some((names) => given.every(([name]) => names.includes(name)))) {
-    throw usageError('conflicting_targets', `Give one target, not ${given.map(([, flag]) => flag).join(' and ')}.`);
-  }
-  if (target.text === undefined && [target.name, target.lang, target.start_line].some(isGiven)) {
-    throw usageError('conflicting_targets', '--name, --lang and --start-line describe --stdin. Add it, or drop them.');
-  }
-  return given.map(([name]) => name);
 }
 
 function globsFrom(root: string, folder: string, patterns: string[] = []): Globs {

@@ -1,5 +1,5 @@
 import { Exit, Failure, type Git, usageError } from '../../../gate/index.ts';
-import { readTexts } from '../material/blobs.ts';
+import { filesMentioning, readTexts } from '../material/blobs.ts';
 import { type Definition, definitionsIn, grammarOf } from './definitions.ts';
 import { namedText } from './named.ts';
 import type { TargetFile } from './subject.ts';
@@ -14,14 +14,6 @@ interface Choice {
 
 const FILES_LIMIT = 2000;
 
-/** The source files of a tree that hold any of the words. */
-export async function filesMentioning(git: Git, tree: string, words: string[]): Promise<string[]> {
-  const patterns = words.flatMap((word) => ['-e', word]);
-  const args = ['grep', '-lzFw', '--text', '--no-textconv', '--no-recurse-submodules', ...patterns, tree];
-  const names = await git.fields(args, { answers: [1] });
-  return names.map((name) => name.slice(tree.length + 1)).filter(grammarOf);
-}
-
 /** Finds `name`, `Owner.name` or `path:Owner.name` among the files of a tree that `isWanted` accepts. */
 export async function findSymbol(
   git: Git,
@@ -34,8 +26,10 @@ export async function findSymbol(
     .replace(/[(*)]/g, '')
     .split(/::|\.|(?<=\w)#/)
     .filter(Boolean);
-  const mentioning = names.length > 0 ? await filesMentioning(git, tree, names.slice(-1)) : [];
-  const paths = mentioning.filter((path) => isWanted(path) && path === (file?.replace(/^\.\//, '') ?? path));
+  const mentioning = await filesMentioning(git, tree, names.slice(-1));
+  const paths = mentioning
+    .filter(grammarOf)
+    .filter((path) => isWanted(path) && path === (file?.replace(/^\.\//, '') ?? path));
   if (paths.length > FILES_LIMIT) {
     throw usageError('symbol_too_common', `${paths.length} files mention ${dotted}. Narrow the search with --paths.`);
   }
