@@ -99,6 +99,20 @@ test('history vouches for a hunk of a branch that is committed', async () => {
   expect(result).toMatchObject({ findings: [{ line: 2 }, { line: 5 }], rejected: [{ quote: quotes[2] }] });
 });
 
+test('a partial clone vouches with the versions that it has', async () => {
+  const origin = createRepo({ 'app/cart.js': CART });
+  origin.write({ 'app/cart.js': CART.replace('sum = 0', 'sum = 1') });
+  origin.commit();
+  const clone = tempDir();
+  origin.sh(`git config uploadpack.allowFilter true; git clone -q --filter=blob:none "file://$PWD" ${clone}`);
+  writeFiles(clone, { 'app/cart.js': CART.replace('sum = 0', 'sum = 2') });
+  const findings = [1, 0].map((was) => finding({ quote: `-  let sum = ${was};\n+  let sum = 2;` }));
+  expect(await ground({ report: report(findings), repo: `${clone}/app` })).toMatchObject({
+    findings: [{ line: 2 }],
+    rejected: [{ reason: 'removed_lines_not_found' }],
+  });
+});
+
 test('a path may come as a link or with its lines', async () => {
   const { root } = createRepo({ 'my cart.js': CART });
   for (const file of ['my cart.js:3', 'my cart.js#L3-L4', `file://${root}/my%20cart.js#L3`]) {
