@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { DURATION_RULE, durationOf } from '../duration.ts';
+import { durationOf, durationRule } from '../duration.ts';
 
 const text = z.string().regex(/\S/, 'Must not be blank');
 
@@ -13,7 +13,7 @@ export function toList<T>(value: T | T[] | undefined): T[] {
 }
 
 const texts = listOf(text, 'text (quote `true` and numbers)');
-export const duration = z.string({ error: DURATION_RULE }).refine(durationOf, DURATION_RULE);
+export const duration = z.string({ error: durationRule() }).refine((text) => durationOf(text), durationRule());
 
 /** How agy is run, for every kind of job. */
 export const workerSettings = {

@@ -126,7 +126,7 @@ test('gc keeps passed work until it is applied', async () => {
   const { job } = await run();
   expect(await json('gc')).toMatchObject({ removed: [], skipped: [{ job }], workspaces: [{}] });
   await json('apply', job);
-  expect((await json('gc')).removed).toEqual([job]);
+  expect((await json('gc', '--older-than', '12w')).removed).toEqual([job]);
   expect(repo.git('for-each-ref', '--format=%(refname)')).toBe('refs/heads/main');
 });
 

@@ -7,6 +7,8 @@ import { section } from '../../../render/judgement.ts';
 import { capped, oneLine, plural } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
 
+const OLDEST_DAYS = 3650;
+
 export const defineDiscard: Define = (command) => {
   command
     .argument('<jobs...>', "jobs, or a fleet's id for all of its jobs")
@@ -24,7 +26,7 @@ export const defineGc: Define = (command) => {
     .action(async ({ dryRun, olderThan }: { dryRun?: boolean; olderThan?: string }) => {
       const collection = await collectGarbage({
         dryRun,
-        olderThanMs: olderThan === undefined ? undefined : milliseconds(olderThan),
+        olderThanMs: olderThan === undefined ? undefined : milliseconds(olderThan, OLDEST_DAYS),
       });
       if (!dryRun) forgetEmptyFleets();
       finish(command, { ...PASSED, ...collection }, () => render(collection, dryRun));
