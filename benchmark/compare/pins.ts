@@ -6,11 +6,11 @@ export function fileHash(path: string): string | undefined {
   return unlessMissing(() => sha256(readFileSync(path)));
 }
 
-/** Covers an executable and the folders beside it in which our bundles keep their code. */
+/** Covers an executable and the folders beside it in which our bundles keep their code. Bytecode differs in each build. */
 export function programHash(path: string): string {
   const bundled = ['all', 'check', 'chunks'].flatMap((folder) => {
     const names = unlessMissing(() => readdirSync(join(dirname(path), folder), { recursive: true, encoding: 'utf8' }));
-    return (names ?? []).filter((name) => /\.(c?js|v8)$/.test(name)).map((name) => join(folder, name));
+    return (names ?? []).filter((name) => /\.c?js$/.test(name)).map((name) => join(folder, name));
   });
   return sha256(
     JSON.stringify([fileHash(path), bundled.sort().map((name) => [name, fileHash(join(dirname(path), name))])]),

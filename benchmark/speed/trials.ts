@@ -15,7 +15,9 @@ export async function runExpecting(machine: Machine, argv: readonly string[], ex
   const finished = await machine.run(argv);
   if (finished.exit === exit) return finished;
   const output = lastLines(`${finished.stderr}${finished.stdout.slice(0, 600)}`, 8);
-  throw new Error(`\`${argv.slice(0, 3).join(' ')}\` should exit with ${exit}, not ${finished.exit}.\n${output}`);
+  throw new Error(
+    `\`${argv.slice(0, 3).join(' ')}\` should exit with ${exit}, not ${finished.exit}.\n${output}`.trim(),
+  );
 }
 
 /** Runs the built command with `--json`. The caller checks the fields of `result` that it relies on. */
