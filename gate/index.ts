@@ -39,6 +39,7 @@ export {
 } from './receipt.ts';
 export type { SandboxPolicy } from './sandbox/policy.ts';
 export { requireSandbox, SANDBOX_NAME } from './sandbox/probe.ts';
+export { packageSettingsPaths } from './sandbox/rules.ts';
 export { oddityReason } from './scope.ts';
 export * from './secrets/index.ts';
 export { Checkout, type CheckoutSource } from './snapshot/checkout.ts';

@@ -12,8 +12,8 @@ const SYSTEM_NEEDS = ['/etc/resolv.conf', '/run/current-system'];
 
 /** Turns a policy into rules on real paths, the widest first. */
 export function resolveRules(policy: SandboxPolicy, launch: Launch): Rule[] {
-  const secrets = [...CREDENTIAL_STORES, ...(policy.packageSettings ? [] : PACKAGE_SETTINGS)];
-  const hidden = rulesFor('hide', [...(policy.hidden ?? []), ...secrets.flatMap(placesOf), ...movedStores()]);
+  const secrets = [...CREDENTIAL_STORES.flatMap(placesOf), ...(policy.packageSettings ? [] : packageSettingsPaths())];
+  const hidden = rulesFor('hide', [...(policy.hidden ?? []), ...secrets, ...movedStores()]);
   const session = rulesFor('hide', SESSION_FOLDERS.length > 0 ? [...SESSION_FOLDERS, tmpdir()] : []);
   const mentioned = rulesFor('read', [...SYSTEM_NEEDS, homedir(), ...pathsMentioned(launch)]).filter(
     ({ path }) =>
@@ -27,6 +27,11 @@ export function resolveRules(policy: SandboxPolicy, launch: Launch): Rule[] {
     return rule === undefined || (rule.access === 'read' && rule.path !== socket);
   };
   return [...rules, ...rulesFor('hide', boundSockets()).filter(({ path }) => isExposed(path))];
+}
+
+/** Where the user's package managers may keep their settings. */
+export function packageSettingsPaths(): string[] {
+  return PACKAGE_SETTINGS.flatMap(placesOf);
 }
 
 /** One rule for each path, the last given. */

@@ -32,7 +32,7 @@ export class Bench {
   constructor(job: Job<EditPlan>) {
     const { origin } = job.plan;
     this.#job = job;
-    this.workspace = new Workspace(job.id, origin, 'edit');
+    this.workspace = new Workspace(job.id, job.plan);
     this.worktree = new Worktree(this.workspace, job.id, origin.commonDir);
     // husky installs itself into the git configuration, which the worktree shares with the user.
     this.env = { ...movedEnvironment(process.env, origin.root, this.workspace.root), HUSKY: '0' };

@@ -37,7 +37,7 @@ export async function candidateOf(name: string, number?: number): Promise<Candid
 
 async function salvage(job: string, plan: EditPlan): Promise<void> {
   const state = readEditState(job);
-  const workspace = new Workspace(job, plan.origin, 'edit');
+  const workspace = new Workspace(job, plan);
   try {
     const checkout = workspace.reopen(plan.base.tree);
     const { changes } = await checkout.snapshot({ skip: new Set(readSetupRecord(workspace)?.topmost) });

@@ -129,7 +129,11 @@ export async function planBase(
   const { tree, leftOut } = await captureWorkingTree(repository, inside);
   for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
     notes.push(`Left out of the base: ${path} ${message}.`);
-  return tree === head.tree ? head : { id: await commitTree(git, tree, [head.id], 'Uncommitted work'), tree };
+  if (tree === head.tree) return head;
+  // Dated as HEAD is, so that the same work gives the same commit and setup's output can be reused.
+  const date = await git.text(['rev-list', '--max-count=1', '--no-commit-header', '--format=@%ct +0000', head.id]);
+  const dated = git.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
+  return { id: await commitTree(dated, tree, [head.id], 'Uncommitted work'), tree };
 }
 
 function holdoutFolder(path: string): string {

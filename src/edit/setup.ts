@@ -8,7 +8,8 @@ import { readCached, writeStored } from '../state/stored.ts';
 import { linkInSetupOutput } from '../workspace/checkout-links.ts';
 import { requireLfs } from '../workspace/lfs.ts';
 import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/manifest.ts';
-import { setupInputs } from '../workspace/setup-inputs.ts';
+import { storeGit } from '../workspace/refs.ts';
+import { machineInputs, repositoryInputs } from '../workspace/setup-inputs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { copyFiles, copyFingerprint } from './copy.ts';
 import type { EditPlan } from './plan.ts';
@@ -18,11 +19,9 @@ const OutputSchema = z.object({
   key: z.string(),
   topmost: z.array(z.string()),
   manifest: ManifestSchema,
+  /** Tracked files that setup changed. */
+  undone: z.array(z.string()).default([]),
 });
-
-/** Variables that choose a toolchain or what it installs. */
-const STEERS_INSTALL =
-  /^(PATH|NODE_ENV|NODE_OPTIONS|CI|CC|CXX|\w*FLAGS|(npm_config|NPM_CONFIG|PNPM|YARN|PIP|UV|CARGO|RUSTUP|PYENV)_\w+|GO[A-Z]+)$/;
 
 /** What setup leaves in a workspace, and the proof that nobody has touched it since. */
 export class SetupOutput {
@@ -49,7 +48,9 @@ export class SetupOutput {
 
   /** Whether running setup on the workspace's base would give what is already there. */
   async isCurrent(): Promise<boolean> {
-    return this.#recorded?.key === (await this.#key()) && this.restore();
+    const current = this.#recorded?.key === (await this.#key()) && this.restore();
+    if (current) this.#noteUndone();
+    return current;
   }
 
   /** Takes the workspace's word that the output is gone, or about to be. */
@@ -82,35 +83,38 @@ export class SetupOutput {
         );
       }
     }
-    if (setup.length + copy.length > 0) await this.#adopt(base.tree);
+    const undone = setup.length + copy.length > 0 ? await this.#adopt(base.tree) : [];
     const topmost = [...workspace.spared];
     const manifest = recordManifest(workspace.root, topmost);
     const link = linkInSetupOutput(workspace.root, manifest, origin.root);
     if (link !== undefined) throw wrongCode(link);
-    this.#recorded = { version: 1, key, topmost, manifest };
+    this.#recorded = { version: 1, key, topmost, manifest, undone };
+    this.#noteUndone();
     writeStored(this.#file, this.#recorded, { durable: false });
   }
 
-  async #adopt(baseTree: string): Promise<void> {
+  #noteUndone(): void {
+    const paths = this.#recorded?.undone.slice(0, 5).join(', ');
+    if (paths) this.#job.note(`Setup changed tracked files, which were put back: ${paths}.`);
+  }
+
+  /** Spares what setup added, and gives the tracked files that had to be put back. */
+  async #adopt(baseTree: string): Promise<string[]> {
     const workspace = this.#workspace;
     await workspace.settle();
     const { untracked, changes } = await workspace.snapshot();
     workspace.spared = new Set(untracked);
     const tracked = changes.filter(({ before }) => before).map(({ path }) => path);
-    if (tracked.length === 0) return;
-    this.#job.note(`Setup changed tracked files, which were put back: ${tracked.slice(0, 5).join(', ')}.`);
-    if (!(await workspace.lay(baseTree)))
+    if (tracked.length > 0 && !(await workspace.lay(baseTree)))
       throw prerequisiteError('setup_failed', 'Setup changed files in a submodule.');
+    return tracked;
   }
 
   async #key(): Promise<string> {
     const { setup, copy, origin, base, worker } = this.#job.plan;
-    const variables = Object.entries(process.env).filter(
-      ([name]) => STEERS_INSTALL.test(name) || setup.join().includes(name),
-    );
-    const inputs = await setupInputs(this.#workspace.checkout.git, base.tree, setup);
-    const tools = setup.length > 0 ? [process.version, variables.sort(), worker.sandbox] : [];
-    return sha256(JSON.stringify([setup, inputs, copyFingerprint(copy, origin.root), tools]));
+    const inputs = [await repositoryInputs(storeGit(origin.commonDir), base, setup), machineInputs(setup)];
+    const reach = setup.length > 0 ? worker.sandbox : undefined;
+    return sha256(JSON.stringify([setup, inputs, copyFingerprint(copy, origin.root), reach]));
   }
 }
 

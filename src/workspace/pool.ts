@@ -27,13 +27,16 @@ export function slotsOf(job: string): string[] {
   return listSlots().flatMap((slot) => (slot.job === job ? slot.folder : []));
 }
 
-/** The job's own slot for this purpose, or else the warmest idle one, or else a new one. */
-export function leaseSlot(job: string, commonDir: string, purpose: string): string {
-  const family = `${purpose}-${sha256(commonDir).slice(0, 10)}-`;
-  const slots = listSlots().filter(({ folder }) => basename(folder).startsWith(family));
-  const own = slots.find((slot) => slot.job === job);
+/**
+ * The job's own slot for this purpose, or else the warmest idle one, or else a new one. Jobs of another `variety`
+ * get another slot, so that they do not undo each other's setup.
+ */
+export function leaseSlot(job: string, commonDir: string, purpose: string, variety: string[] = []): string {
+  const named = (start: string): Slot[] => listSlots().filter(({ folder }) => basename(folder).startsWith(start));
+  const own = named(`${purpose}-`).find((slot) => slot.job === job);
   if (own) return own.folder;
-  const warm = idle(slots).find((folder) => take(folder, job));
+  const family = `${purpose}-${sha256([commonDir, ...variety].join('\0')).slice(0, 10)}-`;
+  const warm = idle(named(family)).find((folder) => take(folder, job));
   if (warm) return warm;
   for (let number = 1; ; number++) {
     const folder = join(stateFolder('workspaces'), `${family}${number}`);

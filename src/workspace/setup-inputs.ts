@@ -1,47 +1,86 @@
-import { type Git, readObjects } from '../../gate/index.ts';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import which from 'which';
+import { type Commit, type Git, packageSettingsPaths, readObjects, realPath } from '../../gate/index.ts';
+import { recordManifest } from './manifest.ts';
+import { filesReadBy, isManifest } from './package-manifests.ts';
+
+const PLAIN_FLAG = String.raw`(?: --?[\w=-]+| (?:--prefix|--dir|--cwd|-C|--filter|--workspace|-w)[ =][\w@./-]+)`;
 
 /** Commands whose output follows from manifests and lock files alone. Any other may read any file. */
 const INSTALLERS = [
-  /^(npm (ci|install|i)|(corepack )?(pnpm (install|i)|yarn( install)?)|bun install)( --?[\w=-]+)*$/,
-  /^(cargo fetch|go mod download)( --?[\w=-]+)*$/,
+  new RegExp(`^(npm|(corepack )?(pnpm|yarn)|bun)${PLAIN_FLAG}* (ci|install|i)${PLAIN_FLAG}*$`),
+  new RegExp(`^((corepack )?yarn|cargo fetch|go mod download)${PLAIN_FLAG}*$`),
   /^(python[\d.]* -m venv|uv venv)( --?[\w=-]+)*( [\w.-]+)?$/,
   /^([\w./-]*pip3?|[\w./-]*python[\d.]* -m pip|uv pip) install( -q| --quiet| -r [\w./-]*requirements[\w./-]*| [a-z][\w=<>.-]*(?<!\.whl|\.gz|\.zip))+$/,
+  /^cd [\w./-]+$/,
 ];
 
 const INPUT_NAMES = new RegExp(
   `(^|/)(${[
     'package\\.json|package-lock\\.json|npm-shrinkwrap\\.json|pnpm-(lock|workspace)\\.yaml|yarn\\.lock|bun\\.lockb?',
     '\\.npmrc|\\.yarnrc(\\.yml)?|\\.pnpmfile\\.[cm]js|bunfig\\.toml|\\.nvmrc|\\.node-version|\\.tool-versions|binding\\.gyp',
-    'Cargo\\.(toml|lock)|rust-toolchain(\\.toml)?|go\\.(mod|sum|work)|pyproject\\.toml|uv\\.lock|\\.python-version',
-    '[^/]*(requirements|constraints)[^/]*(/[^/]+)?|[^/]+\\.patch|(\\.yarn|\\.cargo)/.+|\\.gitignore',
+    'Cargo\\.(toml|lock)|rust-toolchain(\\.toml)?|go\\.(mod|sum|work)|pyproject\\.toml|uv\\.(lock|toml)|\\.python-version',
+    '[^/]*(requirements|constraints)[^/]*(/[^/]+)?|[^/]+\\.(patch|tgz|whl)|(\\.yarn|\\.cargo)/.+|\\.gitignore',
   ].join('|')})$`,
 );
 
-/** In a manifest, these make the install build or copy the repository's own files. */
-const READS_SOURCE =
-  /"((pre|post)?(install|prepare)|prepublish|injected)"\s*:|"(file|portal):|^\s*(-e|--editable|-r|-c|\.|file:)|injectWorkspacePackages/m;
+/** Variables that choose a toolchain or what it installs. */
+const STEERS_INSTALL =
+  /^(PATH|NODE_ENV|NODE_OPTIONS|CI|CC|CXX|\w*FLAGS|(npm_config|NPM_CONFIG|PNPM|YARN|PIP|UV|CARGO|RUSTUP|PYENV)_\w+|GO[A-Z]+)$/;
 
-/** Common install scripts that read no source. husky is switched off in jobs. */
-const INERT_SCRIPT = /"\w+"\s*:\s*"(husky( install)?|(npx (-y |--yes )?)?only-allow \w+)( \|\| (true|exit 0))?"/g;
+/** In the home folder, besides the package managers' own settings. */
+const TOOLCHAIN_SETTINGS = [
+  '.cargo/config.toml',
+  '.rustup/settings.toml',
+  '.config/go/env',
+  '.pyenv/version',
+  '.tool-versions',
+];
 
 export function isSetupInput(path: string): boolean {
   return INPUT_NAMES.test(path);
 }
 
-/** What the commands' output can depend on: the manifests where that is certain, or else the whole tree. */
-export async function setupInputs(git: Git, tree: string, commands: string[]): Promise<string[]> {
+/**
+ * What of the repository the commands' output can depend on: the manifests where that is certain, or else the whole
+ * commit and the tags, from which a build may take its version.
+ */
+export async function repositoryInputs(git: Git, base: Commit, commands: string[]): Promise<string[]> {
   if (commands.length === 0) return [];
-  const steps = commands.flatMap((command) => command.split('&&')).map((step) => step.trim());
-  if (!steps.every((step) => INSTALLERS.some((installer) => installer.test(step)))) return [tree];
+  const onlyInstalls = stepsOf(commands).every((step) => INSTALLERS.some((installer) => installer.test(step)));
+  const inputs = onlyInstalls ? await installInputs(git, base.tree) : undefined;
+  return inputs ?? [base.id, await git.text(['for-each-ref', 'refs/tags'])];
+}
+
+/** What of this machine the commands' output can depend on: variables, the user's settings and the programs named. */
+export function machineInputs(commands: string[]): unknown[] {
+  if (commands.length === 0) return [];
+  const variables = Object.entries(process.env).filter(
+    ([name]) => STEERS_INSTALL.test(name) || commands.some((command) => command.includes(name)),
+  );
+  const names = stepsOf(commands).flatMap((step) => step.match(/^[\w.-]+(?= |$)/) ?? []);
+  const programs = names.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
+  const files = [...packageSettingsPaths(), ...TOOLCHAIN_SETTINGS.map((path) => join(homedir(), path)), ...programs];
+  return [process.version, variables.sort(), recordManifest('', files.map(realPath))];
+}
+
+function stepsOf(commands: string[]): string[] {
+  return commands.flatMap((command) => command.split('&&')).map((step) => step.trim());
+}
+
+/** Gives `undefined` if the install builds or copies the repository's own code. */
+async function installInputs(git: Git, tree: string): Promise<string[] | undefined> {
+  const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
   const entries = await git.fields(['ls-tree', '-r', '-z', tree]);
-  const inputs = entries.filter((entry) => isSetupInput(entry.slice(entry.indexOf('\t') + 1)));
-  const manifests = inputs.filter((entry) => /package\.json$|requirements|pnpm-workspace/.test(entry));
+  const inputs = entries.filter((entry) => isSetupInput(pathOf(entry)));
+  const manifests = inputs.filter((entry) => isManifest(pathOf(entry)));
   const texts = await readObjects(
     git,
     manifests.map((entry) => entry.split(/[ \t]/)[2] ?? ''),
   );
-  const builds =
-    inputs.some((entry) => entry.endsWith('binding.gyp')) ||
-    texts.some((text) => READS_SOURCE.test(String(text).replace(INERT_SCRIPT, '')));
-  return builds ? [tree] : inputs;
+  const read = manifests.flatMap((entry, at) => filesReadBy(pathOf(entry), new TextDecoder().decode(texts[at])));
+  if (read.includes(undefined)) return undefined;
+  const named = new Set(read);
+  return [...inputs, ...(named.size > 0 ? entries.filter((entry) => named.has(pathOf(entry))) : [])];
 }

@@ -7,7 +7,7 @@ export async function provideSubmodules(git: Git, tree: string, from: string): P
   for (const { path, commit } of await submodulesOf(git, tree)) {
     const source = await openRepository(join(from, path)).catch(() => undefined);
     if (!source || !(await resolveCommit(source, commit))) {
-      const fix = 'Run `git submodule update --init --recursive` first.';
+      const fix = 'Run `git submodule update --init --recursive` first, with the base checked out.';
       throw prerequisiteError(
         'submodule_missing',
         `The submodule ${join(from, path)} does not have commit ${commit}. ${fix}`,

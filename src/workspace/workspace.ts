@@ -65,9 +65,9 @@ export class Workspace {
     return slotsOf(job).some((slot) => existsSync(rootIn(slot, origin)));
   }
 
-  /** Workspaces are reused only for the same repository and `purpose`. A job gets back one that it still holds. */
-  constructor(job: string, origin: Origin, purpose: string) {
-    this.slot = leaseSlot(job, origin.commonDir, purpose);
+  /** Workspaces are reused only for the same checkout and `setup` commands. A job gets back one that it still holds. */
+  constructor(job: string, { origin, setup }: { origin: Origin; setup: string[] }) {
+    this.slot = leaseSlot(job, origin.commonDir, 'edit', [basename(origin.root), ...setup]);
     this.root = rootIn(this.slot, origin);
     this.index = join(this.slot, 'index');
     this.#origin = origin;

@@ -1,4 +1,4 @@
-import { copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import {
@@ -38,7 +38,7 @@ export class Worktree {
       removeTree(stand);
       await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', stand, branchOf(this.#job)]);
       const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
-      removeTree(join(root, '.git'));
+      this.#unlink();
       writeFileSync(join(root, '.git'), `gitdir: ${gitDir}\n`);
       writeFileSync(join(gitDir, 'gitdir'), `${root}/.git\n`);
       removeTree(stand);
@@ -74,7 +74,15 @@ export class Worktree {
 
   async detach(): Promise<void> {
     await forgetWorktree(this.#commonDir, this.#job);
-    removeTree(join(this.#workspace.root, '.git'));
+    this.#unlink();
+  }
+
+  /** A command may have left the root read-only. */
+  #unlink(): void {
+    const { root } = this.#workspace;
+    const stats = lstatIfPresent(root);
+    if (stats?.isDirectory() && (stats.mode & 0o700) !== 0o700) chmodSync(root, stats.mode | 0o700);
+    removeTree(join(root, '.git'));
   }
 }
 

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
-import { createRepo } from '../support/repo.ts';
+import { createRepo, writeFiles } from '../support/repo.ts';
 
 const FILES = { 'a.txt': 'old\n', '.gitignore': 'deps\n*.cache\n.env\nnode_modules\n' };
 const NEW = writes({ 'a.txt': 'new\n' });
@@ -50,16 +51,42 @@ test('an install is reused across source changes, but not across manifest change
   expect(await runs()).toBe(1);
 });
 
-test.each([
-  ['husky || true', 0],
-  ['husky || true && cp a.txt built.cache', 1],
-])('after a source change, an install whose prepare script is `%s` runs %i more times', async (prepare, runs) => {
-  const { json, repo, run } = project([NEW], { ...FILES, 'package.json': JSON.stringify({ scripts: { prepare } }) });
-  const setup = ['--setup', 'npm install --offline --no-audit'];
-  await run(...setup);
-  repo.commit({ 'src.js': '1' });
-  const { exit, job } = await run(...setup);
-  expect([exit, await setupRuns(json, job)]).toEqual([0, runs]);
+test("setup runs again when the user's package settings change", async () => {
+  const { agy, json, run } = project([NEW], FILES);
+  const runs = async () => setupRuns(json, (await run(...SETUP)).job);
+  expect([await runs(), await runs()]).toEqual([1, 0]);
+  writeFiles(agy.env.HOME, { '.npmrc': 'omit=dev\n' });
+  expect([await runs(), await runs()]).toEqual([1, 0]);
+});
+
+test('setup that may read git runs again for a new commit or tag, but not for the same uncommitted work', async () => {
+  const { json, repo, run } = project([NEW], FILES);
+  const runs = async () => setupRuns(json, (await run(...SETUP)).job);
+  await runs();
+  repo.commit();
+  expect(await runs()).toBe(1);
+  repo.git('tag', 'v2');
+  expect(await runs()).toBe(1);
+  repo.write({ 'draft.txt': '' });
+  expect(await runs()).toBe(1);
+  await setTimeout(1000);
+  expect(await runs()).toBe(0);
+});
+
+test("a job with other setup does not undo the first one's, and a reused setup repeats its note", async () => {
+  const { json, run } = project([NEW], FILES);
+  const setup = ['--setup', 'mkdir deps; echo more >> .gitignore'];
+  const { notes } = await run(...setup);
+  await run();
+  const again = await run(...setup);
+  expect([await setupRuns(json, again.job), again.notes]).toEqual([0, notes]);
+  expect(notes).toEqual(['Setup changed tracked files, which were put back: .gitignore.']);
+});
+
+test('a verifier may leave the worktree read-only', async () => {
+  const { run } = project([NEW], FILES);
+  expect((await run('--verify', 'chmod 555 .')).exit).toBe(0);
+  expect((await run('--verify', 'touch x.cache')).exit).toBe(0);
 });
 
 test('setup that may read the source runs again when the source changes', async () => {
