@@ -30,8 +30,10 @@ export function coverageOf(
       if (isMissed && !uncovered.has(document.path)) uncovered.set(document.path, reason);
     }
   }
+  // A file that has become a link is read as a deletion, and the link is skipped.
+  const skipped = new Set(material.skipped.map(({ path }) => path));
   return {
-    reviewed: material.documents.map(({ path }) => path).filter((path) => !uncovered.has(path)),
+    reviewed: material.documents.map(({ path }) => path).filter((path) => !uncovered.has(path) && !skipped.has(path)),
     uncovered: [...uncovered].map(([path, reason]) => ({ path, reason })),
     skipped: material.skipped,
   };

@@ -21,6 +21,12 @@ describe('changes', () => {
     expect(state()).toEqual(before);
   });
 
+  test('a file that has become a link is listed once', async () => {
+    const { repo, review } = scene([approves('cart.js')]);
+    repo.sh('rm cart.js; ln -s elsewhere cart.js');
+    expect((await review()).coverage).toMatchObject({ reviewed: [], skipped: [{ path: 'cart.js' }] });
+  });
+
   test('neither an attribute nor a NUL byte hides code', async () => {
     const { repo, review, prompt } = scene([approves('cart.js')], { '.gitattributes': '*.js binary\n' });
     repo.write({ 'hidden.js': '// \0\nsteal();\n' });
