@@ -17,7 +17,7 @@ export function renderFleet(result: FleetResult): string {
   const others = jobs.filter((lane) => lane.exit !== Exit.passed);
   const unexplained = others.length === 0 && !combined?.exit;
   return [
-    `${headline(verdict, exit)}  ${fleet}  ${colour.dim(jobs.length > 0 ? tally : '')}`.trimEnd(),
+    `${headline(verdict, exit)}  ${fleet}  ${colour.dim(jobs.length > 0 ? tally : 'no lane was run')}`,
     ...section('Why', unexplained || exit === Exit.internal ? reasonLines(reasons) : []),
     ...section('Lanes', capped([...others, ...passed].map(laneLines), LANES_SHOWN)),
     ...section('Combined', combined ? [laneLines({ ...combined, id: plural(combined.lanes.length, 'lane') })] : []),

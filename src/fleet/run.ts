@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { Exit, Failure, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
+import { cancellation, Exit, Failure, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
 import type { JobResult } from '../job/kind.ts';
 import { createJob, reopenJob } from '../job/open.ts';
 import type { JobProgress } from '../job/record.ts';
@@ -40,14 +40,13 @@ export async function superviseFleet(
   { fleet, plan, claim }: OpenFleet,
   watcher: FleetWatcher = {},
 ): Promise<FleetResult> {
-  const cancellation = new AbortController();
-  const cancelled = new Failure(Exit.cancelled, { code: 'cancelled', message: 'The fleet was cancelled.' });
+  const controller = new AbortController();
   const timer = setInterval(
-    () => existsSync(fleetFile(fleet, 'cancel')) && cancellation.abort(cancelled),
+    () => existsSync(fleetFile(fleet, 'cancel')) && controller.abort(cancellation('The fleet was cancelled.')),
     CANCEL_POLL_MS,
   );
   try {
-    const signal = AbortSignal.any([cancellation.signal, ...(watcher.signal ? [watcher.signal] : [])]);
+    const signal = AbortSignal.any([controller.signal, ...(watcher.signal ? [watcher.signal] : [])]);
     const result = await new FleetRun(fleet, plan, signal, watcher.onProgress).run();
     writeStored(fleetFile(fleet, 'result.json'), result);
     rmSync(fleetFile(fleet, 'plan.json'), { force: true });

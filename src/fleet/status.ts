@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { Exit, verdictOf } from '../../gate/index.ts';
+import { Exit } from '../../gate/index.ts';
 import type { BoardRow } from '../board/row.ts';
-import type { JobState, JobStatus } from '../job/record.ts';
+import { type JobState, type JobStatus, stateOf } from '../job/record.ts';
 import { jobStatus } from '../job/status.ts';
 import { Claim } from '../state/claim.ts';
 import { readStored } from '../state/stored.ts';
@@ -37,10 +37,6 @@ export function fleetStatus(fleet: string): FleetStatus {
   const { name, repo, lanes } = readFleetRecord(fleet);
   const state = result ? stateOf(result.exit) : held ? 'running' : 'interrupted';
   return { fleet, name, repo, state, jobs: lanes.map((lane) => rowOf(lane, state === 'running')), result };
-}
-
-function stateOf(exit: Exit): JobState {
-  return exit === Exit.cancelled ? 'cancelled' : verdictOf(exit);
 }
 
 function rowOf({ id, mode, title, job, exit, skipped, reasons }: LaneRecord, running: boolean): BoardRow {
