@@ -4,8 +4,13 @@ import { C_HEADER, CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TO
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
 /** Whether the file's content must be compared for the tests that it holds or supports. */
-export function mayHoldTests({ path }: Change): boolean {
-  return roleOf(path) !== undefined || extensionOf(path) === 'rs' || C_HEADER.test(path);
+export function mayHoldTests({ path }: Change, verify: string[]): boolean {
+  if (roleOf(path) !== undefined || extensionOf(path) === 'rs' || C_HEADER.test(path)) return true;
+  return runsDoctests(verify) && /\.(?:py|rst|md|txt)$/.test(path);
+}
+
+export function runsDoctests(verify: string[]): boolean {
+  return verify.some((command) => command.includes('doctest'));
 }
 
 /** Whether a new file may switch checks off, or stand in for a module, just by being there. */

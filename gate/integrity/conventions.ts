@@ -4,7 +4,7 @@ const words = (list: string): string[] => list.trim().split(/\s+/);
 
 export const CODE_EXTENSIONS = new Set(
   words(`js jsx mjs cjs ts tsx mts cts vue svelte astro py pyi pyx go rs java kt kts scala groovy clj cljs c h cc cpp
-    cxx hh hpp m mm cs fs vb swift dart rb php pl pm lua r jl ex exs erl hs ml elm zig nim sol sh bash zsh bats ps1`),
+    cxx hh hpp m mm cs fs vb swift dart rb php pl pm t lua r jl ex exs erl hs ml elm zig nim sol sh bash zsh bats ps1`),
 );
 
 /** Names that a runner collects in any folder. Moving a test from one to another keeps it. */
@@ -15,14 +15,14 @@ export const TEST_NAMES = [
   /(?:^|\/)tests\/(?:[^/]+|[^/]+\/main)\.rs$/,
   /(?:^|\/)src\/(?:[^/]+\/){0,9}(?:tests?|[^/]+_tests?|tests\/[^/]+)\.rs$/,
   /(?:^|\/)(?:tests?|\w+Test)\/(?:[^/]+\/){0,30}(?:Test\w*|\w*(?:Tests?|TestCase|IT|Spec))\.(?:java|kt|scala|groovy)$/,
-  /(?:_test|_spec|\.test)\.(?:rb|exs|dart|lua|c|cc|cpp|sh)$|Tests?\.(?:php|cs|swift)$|\.bats$/,
+  /(?:_test|_spec|\.test)\.(?:rb|exs|dart|lua|c|cc|cpp|sh)$|Tests?\.(?:php|cs|swift)$|\.bats$|^t\/.*\.t$/,
 ];
 
 /** Names that are collected only in a test folder. */
 export const TEST_FOLDER_NAMES = /\.[cm]?[jt]sx?$|(?:^|\/)test[^/]*\.(?:py|sh|rb|c|cc|cpp)$/;
 
 export const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|src\/\w+Test|src\/testFixtures)\//i;
+  /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|[\w.]+\.(?:unit|integration)?tests|src\/\w+Test|src\/testFixtures)\//i;
 
 /** Holds specifications in prose as often as tests, so only its code counts. */
 export const SPEC_FOLDER = /(?<!(?:^|\/)(?:src|lib|app|pkg|internal)(?:\/.{1,200})?)(?:^|\/)specs?\//;
@@ -35,13 +35,16 @@ export const DATA_FOLDER_IN_TESTS = /(?:^|\/)(?:fixtures?|snapshots?|resources|e
 export const EXPECTED_OUTPUT = /golden|expected|snapshot|approved|\.(?:snap|ambr|out|output|stdout|stderr|want)$/i;
 
 export const SUPPORT_NAMES = [
-  /\.(?:snap|ambr|golden)$/,
+  /\.(?:snap|ambr|golden|feature)$|\.(?:approved|verified)\.\w+$/,
   /(?:^|\/)(?:__mocks__|test[_-]?(?:utils?|helpers?|support))\//,
-  /(?:^|\/)test[-.]?(?:utils?|helpers?)\.[cm]?[jt]sx?$/i,
+  /(?:^|\/)(?:test[-.]?(?:utils?|helpers?|setup)|setup[-.](?:tests?|jest|vitest)|(?:jest|vitest)-setup)\.[cm]?[jt]sx?$/i,
 ];
 
 export const HELPER_IN_TESTS =
   /(?:^|\/)_?_?(?:helpers?|support|utils?|common|setup|mocks?)(?:__)?(?:\/|\.\w+$)|\.d\.[cm]?ts$/;
+
+/** Helpers that a runner loads before every test. */
+export const SETUP_FILE = /(?:^|\/)(?:[\w.-]*[sS]etup[\w.-]*\.[cm]?[jt]sx?|(?:spec|rails|test)_helper\.rb)$/;
 
 /** Files in a test folder that no test depends on. */
 export const INCIDENTAL =
@@ -123,7 +126,8 @@ export const RUNNER_FILES = {
     /(?:^|\/)(?:jest|vitest|ava|karma|playwright|cypress|wdio|web-test-runner)(?:[.-][\w-]+)?\.(?:config|conf|setup|workspace|projects)(?:\.[\w-]+)?\.(?:[cm]?[jt]s|json)$/,
     /(?:^|\/)(?:\.mocharc(?:\.\w+)?|mocha\.opts|\.taprc|\.(?:nyc|c8)rc(?:\.\w+)?|jasmine\.(?:json|m?js)|setupTests\.[jt]sx?|node\.config\.json|\.pnpmfile\.cjs)$/,
     /(?:^|\/)(?:\.?pytest\.(?:ini|toml)|tox\.toml|noxfile\.py|\.coveragerc|(?:site|user)customize(?:\.py|\/__init__\.py))$/,
-    /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.bazelignore|\.watchmanconfig|\.rspec|phpunit\.xml(?:\.dist)?)$/,
+    /(?:^|\/)(?:\.config\/nextest\.toml|\.mvn\/(?:maven|jvm)\.config|junit-platform\.properties|testng\.xml|\.bazelignore|\.watchmanconfig|\.rspec|phpunit(?:\.dist)?\.xml(?:\.dist)?)$/,
+    /(?:^|\/)(?:\.simplecov|\.?tarpaulin\.toml|\.testcoverage\.ya?ml|[^/]*\.runsettings|dart_test\.yaml|behave\.ini|CTestCustom\.cmake)$/,
     // `python -m pytest` finds these before the real runner.
     /^(?:(?:src\/)?(?:_?pytest|unittest|pluggy)|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
     /(?:^|\/)node_modules\/\.bin\//,
@@ -143,15 +147,69 @@ export const TOOL_FILES: Record<string, RegExp> = {
   eslint: /(?:^|\/)(?:eslint\.config\.\w+|\.eslintrc(?:\.\w+)?|\.eslintignore)$/,
   biome: /(?:^|\/)biome\.jsonc?$/,
   prettier: /(?:^|\/)\.prettierignore$/,
-  tsc: /(?:^|\/)tsconfig(?:\.\w+)?\.json$/,
+  tsc: /(?:^|\/)tsconfig(?:[.-][\w.-]+)?\.json$/,
   ruff: /(?:^|\/)\.?ruff\.toml$/,
   mypy: /(?:^|\/)\.?mypy\.ini$/,
   flake8: /(?:^|\/)\.flake8$/,
   pyright: /(?:^|\/)pyrightconfig\.json$/,
   'golangci-lint': /(?:^|\/)\.golangci\.\w+$/,
+  pylint: /(?:^|\/)\.?pylintrc$/,
+  oxlint: /(?:^|\/)\.oxlintrc\.json$/,
+  stylelint: /(?:^|\/)(?:stylelint\.config\.\w+|\.stylelint(?:rc(?:\.\w+)?|ignore))$/,
+  clippy: /(?:^|\/)\.?clippy\.toml$/,
+  checkstyle: /(?:^|\/)checkstyle(?:[\w-]*|\/[\w-]+)\.xml$/,
+  detekt: /(?:^|\/)detekt[\w-]*\.(?:ya?ml|xml)$/,
+  rubocop: /(?:^|\/)\.rubocop\w*\.yml$/,
+  phpstan: /(?:^|\/)phpstan[\w.-]*\.neon(?:\.dist)?$/,
+  psalm: /(?:^|\/)psalm[\w-]*\.xml(?:\.dist)?$/,
+  phpcs: /(?:^|\/)\.?phpcs\.xml(?:\.dist)?$/,
+  shellcheck: /(?:^|\/)\.?shellcheckrc$/,
+  swiftlint: /(?:^|\/)\.swiftlint\.yml$/,
+  'clang-tidy': /(?:^|\/)\.clang-tidy$/,
+  analyze: /(?:^|\/)analysis_options\.yaml$/,
   turbo: /(?:^|\/)turbo\.json$/,
   task: /(?:^|\/)Taskfile\.ya?ml$/,
 };
+
+/** Commands that run a tool under another name. */
+export const TOOL_ALIASES = new Map(
+  Object.entries({
+    'cargo clippy': 'clippy',
+    'dart analyze': 'analyze',
+    'flutter analyze': 'analyze',
+    'next lint': 'eslint',
+    'vue-tsc': 'tsc',
+    tsgo: 'tsc',
+    basedpyright: 'pyright',
+  }),
+);
+
+/** Programs that are taken to run every tool which these files of theirs name. */
+export const LAUNCHERS: [program: RegExp, files: string[]][] = [
+  [/^tox$/, ['tox.ini', 'tox.toml']],
+  [/^nox$/, ['noxfile.py']],
+  [/^(?:poe|pdm|hatch)$/, ['pyproject.toml']],
+  [/^pre-commit$/, ['.pre-commit-config.yaml']],
+  [/^task$/, ['Taskfile.yml', 'Taskfile.yaml']],
+  [/^rake$/, ['Rakefile']],
+  [/^composer$/, ['composer.json']],
+  [/^mvnw?$/, ['pom.xml']],
+  [/^gradlew?$/, ['build.gradle', 'build.gradle.kts']],
+];
+
+/** Comments and attributes that switch a tool off for a whole file. */
+export const SUPPRESSIONS: Record<string, RegExp> = {
+  tsc: /^\/\/ ?@ts-nocheck/,
+  eslint: /^\/\* ?eslint-disable ?\*\//,
+  mypy: /^# ?mypy: ?ignore-errors/,
+  ruff: /^# ?(?:ruff|flake8): ?noqa$/,
+  flake8: /^# ?flake8: ?noqa$/,
+  clippy: /^#!\[allow\(/,
+};
+
+/** What marks a folder as a project of its own. */
+export const PROJECT_FILE =
+  /\/(?:package\.json|pyproject\.toml|Cargo\.toml|pom\.xml|build\.gradle(?:\.kts)?|composer\.json|[^/]+\.[cf]sproj)$/;
 
 /** Packages whose replacement by a local folder or another package replaces the runner. */
 export const RUNNER_PACKAGES = new Set(words('jest vitest mocha ava tap tape jasmine chai expect @playwright/test'));

@@ -13,7 +13,10 @@ export async function checkIntegrity(request: IntegrityRequest): Promise<Integri
   const { protect, unprotect, verify } = request;
   const changes = request.changes.filter(
     (change) =>
-      protect.matches(change.path) || mayHoldTests(change) || mayBeRun(change, verify) || mayInterfere(change, verify),
+      protect.matches(change.path) ||
+      mayHoldTests(change, verify) ||
+      mayBeRun(change, verify) ||
+      mayInterfere(change, verify),
   );
   if (changes.every(({ path }) => unprotect.matches(path))) return { holds: [], checkPaths: [] };
   const { judge } = await import('./judge.ts');

@@ -1,17 +1,22 @@
+import { posix } from 'node:path';
 import { byPath, type Change, kindOf, Mode } from '../change.ts';
 import type { Reason } from '../outcome.ts';
 import { collectionOf, SELECTOR_FILES } from './collection.ts';
 import { Reach } from './commands/reach.ts';
-import { isManifestChange, mayBeRun, mayHoldTests, toolOf } from './concerns.ts';
+import { isManifestChange, mayBeRun, mayHoldTests, runsDoctests, toolOf } from './concerns.ts';
+import { INCLUDER_FILES, isIncluded, mayBeIncluded } from './config/includes.ts';
 import { manifestHolds, saysTheSame } from './config/index.ts';
 import { Contents } from './contents.ts';
+import { PROJECT_FILE } from './conventions.ts';
 import { droppedModuleHolds } from './crates.ts';
+import { doctestHolds } from './doctests.ts';
 import { Layout } from './layout.ts';
 import { markerHolds } from './markers.ts';
 import { beforeAndAfter } from './messages.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 import { isCode, roleOf, runnerCodeOf } from './roles.ts';
-import { shadowHolds } from './shadows.ts';
+import { fixtureHolds, shadowHolds } from './shadows.ts';
+import { suppressionsIn } from './suppressions.ts';
 import { testHolds } from './tests.ts';
 
 const SUBJECTS = {
@@ -26,13 +31,13 @@ type Subject = keyof typeof SUBJECTS;
 
 /** Judges the changes that may bear on the checks, which are some of `all`. */
 export async function judge(request: IntegrityRequest, all: Change[]): Promise<Integrity> {
-  const { changes, protect, unprotect } = request;
+  const { changes, protect, unprotect, verify } = request;
   const tests = changes.filter(
-    (change) => mayHoldTests(change) && !runnerCodeOf(change.path) && !isManifestChange(change),
+    (change) => mayHoldTests(change, verify) && !runnerCodeOf(change.path) && !isManifestChange(change),
   );
   const { contents, reach } = await gather(request, tests);
   const subjectOf = (change: Change): Subject | undefined =>
-    protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach);
+    protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach, contents);
   await contents.load(changes.filter(subjectOf));
 
   const layout = new Layout(changes, all, contents);
@@ -40,17 +45,24 @@ export async function judge(request: IntegrityRequest, all: Change[]): Promise<I
   const holds = [
     ...changes.flatMap(linkHolds),
     ...testHolds(edits, await collectionOf(edits, contents, layout, reach)),
+    ...doctestHolds(edits, runsDoctests(verify)),
+    ...edits.flatMap(suppressionsIn).flatMap(({ tool, hold }) => (reach.programs.has(tool) ? hold : [])),
     ...(await droppedModuleHolds(edits, layout)),
     ...(await markerHolds(layout, reach)),
     ...(await shadowHolds(layout, reach)),
+    ...(await fixtureHolds(edits, layout)),
   ];
   const checkPaths: string[] = [];
+  const projects = await newProjects(changes, layout);
   for (const change of changes) {
     const subject = subjectOf(change);
+    const isSettings =
+      (subject ?? 'runner_config_changed') === 'runner_config_changed' && !/\.(?:py|pth)$/.test(change.path);
+    if (isSettings && projects.includes(posix.dirname(change.path)) && !tests.includes(change)) continue;
     const found = subject
       ? await wholeFileHolds(change, subject, contents)
       : isManifestChange(change)
-        ? await manifestHolds(contents.of(change), reach, contents)
+        ? await manifestHolds(contents.of(change), reach, contents, layout)
         : [];
     holds.push(...found);
     // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
@@ -64,6 +76,14 @@ export async function judge(request: IntegrityRequest, all: Change[]): Promise<I
   };
 }
 
+/** The folders of new packages. Their settings bear on no old test, unless one may have moved there. */
+async function newProjects(changes: Change[], layout: Layout): Promise<string[]> {
+  const folders = layout.created.filter((path) => PROJECT_FILE.test(path)).map((path) => posix.dirname(path));
+  if (folders.length === 0 || changes.some(({ path, after }) => !after && roleOf(path))) return [];
+  const old = await layout.inBase(folders);
+  return folders.filter((folder) => !old.includes(folder) && !/(?:^|\/)(?:\.|node_modules|buildSrc)/.test(folder));
+}
+
 /** Reads what must be compared in one batch, and follows the verifiers only if that can matter. */
 async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ contents: Contents; reach: Reach }> {
   const { changes, verify } = request;
@@ -71,18 +91,30 @@ async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ con
   const deletes = tests.some(({ after }) => !after);
   const compared = tests.filter(({ path, before }) => before || deletes || isCode(path));
   const contents = new Contents(request);
-  await contents.load([...compared, ...changes.filter(isManifestChange)], mayMove ? SELECTOR_FILES : []);
+  const settings = [...(mayMove ? SELECTOR_FILES : []), ...(changes.some(isLooseSettings) ? INCLUDER_FILES : [])];
+  await contents.load([...compared, ...changes.filter(isManifestChange)], settings);
   const workspaces = changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json'));
   const reach = new Reach(contents, workspaces);
-  if (mayMove || changes.some((change) => !change.before || mayBeRun(change, verify))) await reach.trace(verify);
+  const needsTools =
+    changes.some((change) => toolOf(change.path) || isManifestChange(change)) ||
+    compared.some((change) => suppressionsIn(contents.of(change)).length > 0);
+  if (mayMove || needsTools || changes.some((change) => !change.before || mayBeRun(change, verify)))
+    await reach.trace(verify);
+  if (needsTools) await reach.traceLaunchers();
   return { contents, reach };
 }
 
+/** A file that no convention explains, and that a tool's configuration may load. */
+function isLooseSettings(change: Change): boolean {
+  return !roleOf(change.path) && !isManifestChange(change) && mayBeIncluded(change.path);
+}
+
 /** What this file is, if any real change to it is held. */
-function wholeFileSubject(change: Change, reach: Reach): Subject | undefined {
+function wholeFileSubject(change: Change, reach: Reach, contents: Contents): Subject | undefined {
   const { path } = change;
   if (isManifestChange(change)) return undefined;
   if (reach.programs.has(toolOf(path) ?? '\0')) return 'runner_config_changed';
+  if (isLooseSettings(change) && isIncluded(path, reach.programs, contents)) return 'runner_config_changed';
   // Tests that a verifier names are judged as tests, so that they can be added and added to.
   const isNewHelper = roleOf(path) === 'support' && !change.before;
   return (

@@ -35,6 +35,10 @@ export class Layout {
     return this.inBase(paths.filter((path) => !this.#deleted.has(path)));
   }
 
+  deletesFileNamed(name: string): boolean {
+    return [...this.#deleted].some((path) => posix.basename(path) === name);
+  }
+
   /** The names in a folder of the candidate. */
   async namesIn(folder: string): Promise<string[]> {
     await this.#load([folder]);

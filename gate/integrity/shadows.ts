@@ -2,6 +2,7 @@ import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
 import type { Reason } from '../outcome.ts';
 import type { Reach } from './commands/reach.ts';
+import type { Edit } from './contents.ts';
 import { MIRRORED, PYTHON_LIBRARIES, TEST_FOLDER } from './conventions.ts';
 import type { Layout } from './layout.ts';
 import { hasTestName, isConftest, isTestData, roleOf } from './roles.ts';
@@ -9,6 +10,7 @@ import { hasTestName, isConftest, isTestData, roleOf } from './roles.ts';
 // New files that an import finds first, so that existing tests no longer exercise what they did.
 
 const PYTHON_MODULE = /^(?:(.*?)\/)??(\w+)(?:\/__init__)?(?:\.pyc?|(?:\.[\w-]+)?\.so)$/;
+const FIXTURE = /^@(?:\w+\.)?fixture\b.*\n(?:async )?def (\w+)/gm;
 const PYTHON_ROOTS = ['.', 'src', 'lib'];
 const MOST_IMPORTERS = 500;
 
@@ -21,6 +23,32 @@ export async function shadowHolds(layout: Layout, reach: Reach): Promise<Reason[
       (await mirroredFile(path, layout));
     if (hidden)
       holds.push({ code: 'module_shadowed', path, message: `Existing tests would load this instead of ${hidden}.` });
+  }
+  return holds;
+}
+
+/** A fixture in a conftest.py replaces one of the same name further up, for every test below it. */
+export async function fixtureHolds(edits: Edit[], layout: Layout): Promise<Reason[]> {
+  const fixturesIn = (text = ''): string[] => [...text.matchAll(FIXTURE)].map(([, name = '']) => name);
+  const holds: Reason[] = [];
+  for (const { path, before, after } of edits.filter((edit) => isConftest(edit.path) && edit.path.includes('/'))) {
+    const added = fixturesIn(after).filter((name) => !fixturesIn(before).includes(name));
+    if (added.length === 0) continue;
+    const above = path
+      .split('/')
+      .slice(1)
+      .map((_, depth) => posix.join(...path.split('/').slice(0, depth), 'conftest.py'));
+    const texts = await layout.baseTexts(above);
+    const outer = above.flatMap((each, index) =>
+      fixturesIn((edits.find((edit) => edit.path === each) ?? { after: texts[index] }).after),
+    );
+    const name = added.find((each) => outer.includes(each));
+    if (!name || !(await layout.filesBelow(posix.dirname(path))).some(hasTestName)) continue;
+    holds.push({
+      code: 'module_shadowed',
+      path,
+      message: `Existing tests would get this fixture ${name} instead of the one above.`,
+    });
   }
   return holds;
 }

@@ -10,7 +10,10 @@ import { isReformatted } from './source/reformatted.ts';
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
 const EXITS = /^exit(?: 0|\(0?\))?;?$/;
 const SWITCHES_OFF =
-  /^(?:return;?|skip\b.*|pending\b.*|set \+e|=begin|#if 0|__END__)$|\b(?:markTestSkipped|GTEST_SKIP)\b|^\[(?:Ignore|Fact\(Skip)/;
+  /^(?:return;?$|\W{0,4}(?:plan )?(?:skip|pending|ignore|disabled|assume|cancel)|\/\*|=begin|if\W+false|rescue|[xf](?:it|describe) |set \+e|#if 0|__END__)/i;
+/** A tag or a key that marks a case in a table of data. */
+const MARKS_CASE =
+  /(?:^|\s)@(?:skip|ignore|wip|pending)\b|^["']?(?:skip|ignore|disabled|xfail|pending)["']? ?[:=] ?(?!false)\S/;
 
 /** Judges a fixture, a snapshot, or a test that we cannot parse: it may gain cases, and must lose nothing. */
 export function dataHold({ path, before = '', after = '', ids }: Edit): Reason | undefined {
@@ -48,16 +51,22 @@ function keepsData(path: string, before: string, after: string): boolean {
   if (isReformatted(path, before, after)) return true;
   return isCode(path)
     ? keepsCode(before, after)
-    : isSubsequence(before.trimEnd().split('\n'), after.split('\n'), Object.is);
+    : isSubsequence(before.trimEnd().split('\n'), after.split('\n'), Object.is) &&
+        !gains(MARKS_CASE, linesOf(before), linesOf(after));
+}
+
+function gains(pattern: RegExp, old: string[], now: string[]): boolean {
+  const count = (lines: string[]): number => lines.filter((line) => pattern.test(line)).length;
+  return count(now) > count(old);
 }
 
 function keepsCode(before: string, after: string): boolean {
   const code = (text: string): string[] => linesOf(text).filter((line) => !/^(?:#(?!if)|\/\/)/.test(line));
   const [old, now] = [code(before), code(after)];
-  const count = (lines: string[], pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length;
-  const gains = (pattern: RegExp): boolean => count(now, pattern) > count(old, pattern);
   const isAppended = old.every((line, index) => line === now[index]);
-  return isSubsequence(old, now, Object.is) && (isAppended || !gains(SWITCHES_OFF)) && !gains(EXITS);
+  return (
+    isSubsequence(old, now, Object.is) && (isAppended || !gains(SWITCHES_OFF, old, now)) && !gains(EXITS, old, now)
+  );
 }
 
 function parseJson(text: string): unknown {

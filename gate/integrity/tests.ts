@@ -7,6 +7,7 @@ import { compareTests, type Versions } from './source/compare.ts';
 import { type Language, languageOf } from './source/languages.ts';
 import { withinLimits } from './source/parse.ts';
 import type { StaysCollected } from './source/pool.ts';
+import { sketchOf } from './source/sketches.ts';
 import { readTestFile } from './source/test-file.ts';
 import { dataHold } from './test-data.ts';
 
@@ -19,13 +20,15 @@ export function testHolds(edits: Edit[], staysCollected: StaysCollected): Reason
   const created = edits.filter(({ before }) => before === undefined);
   const parsed: Versions[] = [];
   const holds = edits.filter(holdsTests).flatMap((edit): Reason | Reason[] => {
-    const language = isTestData(edit.path) ? undefined : languageOf(edit.path);
+    const language = isTestData(edit.path) ? undefined : (languageOf(edit.path) ?? sketchOf(edit.path));
     const versions = language && versionsOf(edit, language);
     if (versions) {
       parsed.push(versions);
       return [];
     }
-    if (language && edit.after !== undefined && edit.before !== edit.after && roleOf(edit.path) !== 'support') {
+    // Other languages can still be compared by their lines.
+    const needsParsing = language && !language.sketched && roleOf(edit.path) !== 'support';
+    if (needsParsing && edit.after !== undefined && edit.before !== edit.after) {
       const message = 'This file is too large or too deeply nested for its tests to be compared.';
       return { code: 'test_unreadable', path: edit.path, message };
     }

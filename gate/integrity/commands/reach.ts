@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Contents } from '../contents.ts';
-import { CHECKER_NAME, PRODUCT_FOLDER } from '../conventions.ts';
+import { CHECKER_NAME, LAUNCHERS, PRODUCT_FOLDER, TOOL_ALIASES } from '../conventions.ts';
 import { extensionOf, isCode, roleOf } from '../roles.ts';
 import { type Call, callsOf } from './calls.ts';
 import { makeView } from './makefile.ts';
@@ -44,6 +44,15 @@ export class Reach {
       calls = calls.flatMap((call) => this.#follow(call)).filter(isNew);
     }
     return this;
+  }
+
+  /** Adds the tools that launchers such as tox may run, at the cost of a read. */
+  async traceLaunchers(): Promise<void> {
+    const programs = [...this.programs];
+    const files = LAUNCHERS.flatMap(([launcher, names]) => (programs.some((each) => launcher.test(each)) ? names : []));
+    await this.#contents.load([], files);
+    for (const file of files)
+      for (const word of this.#contents.atBase(file)?.match(/\w+(?:-lint|-tidy)?/g) ?? []) this.programs.add(word);
   }
 
   /** Whether a verifier runs this script of the package in `folder`, itself or as a `pre` or `post` hook. */
@@ -105,7 +114,8 @@ export class Reach {
   #shell(script: string, start: string, home?: string): Call[] {
     return commandsOf(script, start, home).flatMap((command) => {
       const [program = '', ...args] = command.words;
-      this.programs.add(posix.basename(args[0] === '-m' ? (args[1] ?? '') : program));
+      const name = posix.basename(args[0] === '-m' ? (args[1] ?? '') : program);
+      this.programs.add(name).add(TOOL_ALIASES.get(name) ?? TOOL_ALIASES.get(`${name} ${args[0]}`) ?? name);
       const isRunner = /test|jest|mocha|\b(?:ava|tape?|node)\b/.test(command.words.slice(0, 3).join(' '));
       if (isRunner) this.commands.push(command.words.join(' '));
       if (isRunner)

@@ -5,20 +5,13 @@ import { makeView } from '../commands/makefile.ts';
 import type { Reach } from '../commands/reach.ts';
 import type { Contents, Edit } from '../contents.ts';
 import { RUNNER_PACKAGES } from '../conventions.ts';
+import type { Layout } from '../layout.ts';
 import { beforeAndAfter } from '../messages.ts';
 import { languageOf } from '../source/languages.ts';
 import { withinLimits } from '../source/parse.ts';
 import { isReformatted } from '../source/reformatted.ts';
 import { buildLines } from './builds.ts';
-import {
-  BUILD_FILE,
-  HARMLESS_SETTING,
-  MAKEFILE,
-  MANIFESTS,
-  TEST_SCRIPT,
-  TOOL_SETTING,
-  WORKSPACE_LISTS,
-} from './manifests.ts';
+import { HARMLESS_SETTING, MAKEFILE, MANIFESTS, TEST_SCRIPT, TOOL_SETTING, WORKSPACE_LISTS } from './manifests.ts';
 import { iniLines, parseSettings, plainLines, settingLines } from './settings.ts';
 
 const UNPARSED = '(not understood) ';
@@ -38,7 +31,7 @@ export async function saysTheSame({ path, before, after }: Edit): Promise<boolea
 }
 
 /** Holds a change to the parts of a manifest that decide what a test run does. */
-export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents): Promise<Reason[]> {
+export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents, layout: Layout): Promise<Reason[]> {
   const { path, before = '', after = '' } = edit;
   const hold = (code: string, what: string, old: string[], now: string[]): Reason[] =>
     old.join('\n') === now.join('\n')
@@ -46,27 +39,22 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
       : [{ code, path, message: `${what} changed:\n${beforeAndAfter(old.join('\n'), now.join('\n'))}` }];
   if (MAKEFILE.test(path))
     return hold('test_script_changed', 'A target that runs the checks', ...makeLines(edit, reach, contents));
-  if (BUILD_FILE.test(path)) {
-    const [old, now] = [before, after].map(
-      (text) => withinLimits(() => buildLines(path, text)) ?? plainLines(text),
-    ) as [string[], string[]];
-    const modules = (text: string): string[] => text.match(/<module>[^<]*/g) ?? [];
-    const dropped = modules(before).filter((module) => !modules(after).includes(module));
-    return hold('runner_config_changed', 'How the build runs tests', [...old, ...dropped], now);
-  }
   const manifest = MANIFESTS.find(({ file }) => file.test(path));
+  const build = hold('runner_config_changed', 'How the build runs its checks', ...buildLines(edit, layout));
+  if (!manifest) return build;
   const [old, now] = [
-    await linesOfManifest(path, before, manifest?.format),
-    await linesOfManifest(path, after, manifest?.format),
+    await linesOfManifest(path, before, manifest.format),
+    await linesOfManifest(path, after, manifest.format),
   ];
   const matters = (line: string): boolean =>
-    (manifest?.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
+    (manifest.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
     reach.programs.has(TOOL_SETTING.exec(line)?.[1] ?? '\0') ||
     replacesRunner(line) ||
     line.startsWith(UNPARSED);
   const [oldScripts, newScripts] = path.endsWith('package.json') ? scriptLines(edit, old, now, reach) : [[], []];
   const [oldTargets, newTargets] = path.endsWith('Cargo.toml') ? cargoTestLines(old, now) : [[], []];
   return [
+    ...build,
     ...hold('test_script_changed', 'A script that runs the checks', oldScripts, newScripts),
     ...hold(
       'runner_config_changed',

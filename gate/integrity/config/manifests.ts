@@ -7,13 +7,13 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
   {
     file: /(?:^|\/)pyproject\.toml$/,
     settings:
-      /^tool\.(?:pytest|tox|nox|coverage\.report\.fail_under|(?:poe\.tasks|pdm\.scripts|taskipy\.tasks|hatch\.envs\.[^.]+\.scripts)\.\w*test)|^(?:project\.entry-points|tool\.poetry\.plugins)\.pytest11/,
+      /^tool\.(?:pytest|tox|nox|coverage\.(?:report|run)\.(?:fail_under|omit|exclude|include|source)|(?:poe\.tasks|pdm\.scripts|taskipy\.tasks|hatch\.envs\.[^.]+\.scripts)\.\w*test)|^(?:project\.entry-points|tool\.poetry\.plugins)\.pytest11/,
   },
   {
     file: /(?:^|\/)setup\.cfg$/,
     format: 'ini',
     settings:
-      /^(?:tool:pytest|pytest|tox:|testenv|nosetests|aliases\.test|coverage:report\.fail_under|options\.entry_points\.pytest11)/,
+      /^(?:tool:pytest|pytest|tox:|testenv|nosetests|aliases\.test|coverage:(?:report|run)\.(?:fail_under|omit|exclude|include|source)|options\.entry_points\.pytest11)/,
   },
   {
     file: /(?:^|\/)tox\.ini$/,
@@ -31,6 +31,7 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
     file: /(?:^|\/)(?:\.yarnrc\.yml|pnpm-workspace\.yaml)$/,
     settings: /^(?:scriptShell|nodeOptions|enablePrePostScripts|plugins)/,
   },
+  { file: /(?:^|\/)composer\.json$/, settings: /^scripts\.(?:test|check|lint|analy[sz]e|ci|phpunit|phpstan)s?[ .]/ },
   { file: /(?:^|\/)bunfig\.toml$/, settings: /^(?:test\.|preload|run\.)/ },
   { file: /(?:^|\/)deno\.jsonc?$/, settings: /^(?:tasks\.)?test|^exclude/ },
   {
@@ -53,6 +54,11 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
     format: 'lines',
     settings: /^ignore\b|(?:testify|gomega|ginkgo|go-cmp|gotest\.tools)\S*(?: \S+)? =>/,
   },
+  {
+    file: /(?:^|\/)\.editorconfig$/,
+    format: 'lines',
+    settings: /^dotnet_\S*\.severity ?= ?(?:none|silent|suggestion)/,
+  },
   { file: /\.pth$/, format: 'lines', settings: /^(?!.*\0)/ },
 ];
 
@@ -61,7 +67,45 @@ export const HARMLESS_SETTING =
   /^(?:[^ ]*\.)?(?:markers|deps|dependency_groups|extras|requires|min_?version|description) =/;
 
 /** Manifest sections that configure a tool, and matter when a verifier runs that tool. */
-export const TOOL_SETTING = /^(?:tool\.)?(ruff|mypy|pyright|flake8|pylint|eslint(?=Config|Ignore))/;
+export const TOOL_SETTING =
+  /^(?:tool\.|(?:workspace\.)?lints\.)?(ruff|mypy|pyright|flake8|pylint|clippy|eslint(?=Config|Ignore))/;
+
+/**
+ * Build files that list their checks. What `checks` matches may be added but not lost, and what `switches` matches may
+ * not change at all. Both see trimmed lines without comments, and no spaces around `(`, `,`, `:` or `=`.
+ */
+export const BUILD_LISTS: { file: RegExp; checks?: RegExp; switches?: RegExp }[] = [
+  { file: /(?:^|\/)pom\.xml$/, checks: /<module>[^<]*/g },
+  { file: /(?:^|\/)settings\.gradle(?:\.kts)?$/, checks: /(?<=^include\b.{0,999}["']:?)[\w:-]+(?=["'])/gm },
+  {
+    file: /(?:^|\/)CMakeLists\.txt$/,
+    checks:
+      /^(?:add_test|enable_testing|\w+_discover_tests|(?:add_subdirectory|include|option)(?=\([^)]{0,99}test))\([^)]*\)|\b[\w-]{0,99}test[\w-]{0,99}\.c(?:pp|c|xx)?\b|-Werror(?!=)/gim,
+    switches:
+      /\b(?:DISABLED|WILL_FAIL|SKIP_RETURN_CODE|(?:SKIP|PASS)_REGULAR_EXPRESSION)\b|-DNDEBUG|^if\((?:FALSE|OFF|0)\)/gm,
+  },
+  { file: /(?:^|\/)tests?\/(?:\w+\/){0,5}CMakeLists\.txt$/, checks: /\b[\w-]{1,99}\.c(?:pp|c|xx)?\b/g },
+  { file: /(?:^|\/)go\.work$/, checks: /(?<=^|^use )\.\S*/gm },
+  { file: /(?:^|\/)meson\.build$/, checks: /^(?:test|subdir)\('[^']*'/gm, switches: /should_fail:true/g },
+  {
+    file: /\.(?:[cf]sproj|props)$/,
+    checks: /<(?:TreatWarningsAsErrors>true|Nullable>enable|Threshold>\d+)|Microsoft\.NET\.Test\.Sdk/g,
+    switches:
+      /<(?:Compile Remove=[^>]*|IsTestProject>false|EnableDefaultCompileItems>false|(?:VSTestTestCaseFilter|NoWarn)>[^<]*)/g,
+  },
+  { file: /\.slnx?$/, checks: /[\w.]{0,99}Tests?\.[cf]sproj/g },
+  {
+    file: /(?:^|\/)Package\.swift$/,
+    checks: /\.testTarget\(\s?name:"[^"]*"/g,
+    switches: /\bexclude:\[[^\]]*(?:Tests?\.swift)/g,
+  },
+  {
+    file: /(?:^|\/)Rakefile$/,
+    checks: /(?<=^task\W{1,3}default\b.{0,200})\b\w+|\b(?:Rake|Test)Task\b/gm,
+    switches: /\.(?:pattern|exclude_pattern|test_files|rspec_opts|fail_on_error)\b.*/g,
+  },
+  { file: /(?:^|\/)mix\.exs$/, switches: /\b(?:test_paths|test_pattern|threshold|test):.*/g },
+];
 
 export const WORKSPACE_LISTS = /^(?:workspaces(?:\.packages)?|packages|workspace\.members) = (\[.*\])$/;
 export const BUILD_FILE = /(?:^|\/)(?:pom\.xml|[^/]+\.gradle(?:\.kts)?|vite\.config\.[cm]?[jt]s)$/;
@@ -69,5 +113,7 @@ export const MAKEFILE = /(?:^|\/)(?:(?:GNU)?[Mm]akefile|[Jj]ustfile|[^/]+\.mk)$/
 export const TEST_SCRIPT = /^(?:pre|post)?test(?:$|[:_-])/;
 
 export function isManifest(path: string): boolean {
-  return BUILD_FILE.test(path) || MAKEFILE.test(path) || MANIFESTS.some(({ file }) => file.test(path));
+  return (
+    BUILD_FILE.test(path) || MAKEFILE.test(path) || [...MANIFESTS, ...BUILD_LISTS].some(({ file }) => file.test(path))
+  );
 }

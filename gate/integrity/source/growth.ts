@@ -1,12 +1,29 @@
-import { type Group, isApplied, keyOf, type Node, splitAt } from './tree.ts';
+import { shortShape } from './headers.ts';
+import type { Language } from './languages.ts';
+import { type Group, isApplied, keyOf, type Node, type Statement, splitAt } from './tree.ts';
 
 /** What may be added to a statement: nothing, rows to a table of records, or items to any list. */
 export type Growth = 'none' | 'rows' | 'items';
 
 const LEADING_DOTS = /^"(?:\.\.?(?:\/|(?="$)))+/;
 
+/** Whether a statement `keeps` the old one, where a variable may also gain a type. */
+export function keepsStatement(old: Node[], now: Node[], growth: Growth): boolean {
+  const [colon, equals] = [':', '='].map((mark) => now.findIndex(({ text }) => text === mark)) as [number, number];
+  return (
+    keeps(old, now, growth) ||
+    (colon > 0 &&
+      colon < equals &&
+      keeps(
+        old,
+        now.filter((_, index) => index < colon || index >= equals),
+        growth,
+      ))
+  );
+}
+
 /** Whether `now` is `old`, but for the growth allowed and for relative paths that follow a moved file. */
-export function keeps(old: Node[], now: Node[], growth: Growth): boolean {
+function keeps(old: Node[], now: Node[], growth: Growth): boolean {
   return (
     old.length === now.length &&
     old.every((node, index) => {
@@ -42,4 +59,20 @@ export function isSubsequence<T>(old: T[], now: T[], same: (old: T, now: T) => b
   let found = 0;
   for (const item of now) if (found < old.length && same(old[found] as T, item)) found++;
   return found === old.length;
+}
+
+/** An assertion without the text that it prints when it fails, which may change. */
+export function withoutMessage(assertion: Statement, { messages = [], syntax }: Language): Node[] {
+  const { nodes } = assertion;
+  if (syntax.statements === 'indentation' && nodes[0]?.text === 'assert') return operandsOf(nodes, 1);
+  const shape = shortShape(assertion);
+  const count = messages.find(([pattern]) => pattern.test(shape))?.[1];
+  const call = nodes.find((node) => node.kind === 'group');
+  if (count === undefined || !call || call !== nodes.at(-1)) return nodes;
+  return [...nodes.slice(0, -1), { ...call, items: count === 0 ? [] : operandsOf(call.items, count) }];
+}
+
+function operandsOf(list: Node[], count: number): Node[] {
+  const comma = list.flatMap(({ text }, index) => (text === ',' ? index : []))[count - 1];
+  return comma !== undefined && list[comma + 1]?.kind === 'string' ? list.slice(0, comma) : list;
 }

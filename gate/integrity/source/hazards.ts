@@ -1,7 +1,8 @@
+import { SETUP_FILE } from '../conventions.ts';
 import { isConftest } from '../roles.ts';
 import { headerOf, markedShape, shortShape } from './headers.ts';
 import type { Language } from './languages.ts';
-import { runsInline } from './names.ts';
+import { MODULE_MOCK, runsInline } from './names.ts';
 import type { Outline } from './outline.ts';
 import { Stops } from './stops.ts';
 import { childrenOf, deepKeyOf, descend, keyOf, type Statement } from './tree.ts';
@@ -42,6 +43,10 @@ export function hazardsOf(statements: Statement[], outline: Outline, path: strin
     ['can pass without running the tests', statements.filter((each) => evadesTests(each, language))],
     ['changes how pytest collects or runs tests', isConftest(path) ? [...controls, ...skips] : []],
     [
+      'can skip or fake what every test checks',
+      SETUP_FILE.test(path) ? [...skips, ...matching(MODULE_MOCK, loaded)] : [],
+    ],
+    [
       'decides which tests unittest runs',
       path.endsWith('__init__.py') ? [...matching(/^def load_tests\b/, statements), ...skips] : [],
     ],
@@ -72,7 +77,7 @@ function evadesTests(statement: Statement, language: Language): boolean {
     shapes.some((shape) => /^(?:_=)?\w+\.Run\(\)$/.test(shape)) && /^os\.Exit/.test(shapes.at(-1) ?? '');
   return (
     ignoresResult ||
-    shapes.some((shape) => language.exit.test(shape) || /^flag\.Set\(|^\w+=0$/.test(shape)) ||
+    shapes.some((shape) => language.exit?.test(shape) || /^flag\.Set\(|^\w+=0$/.test(shape)) ||
     body
       .slice(0, run)
       .flatMap(runsInline)

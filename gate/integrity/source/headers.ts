@@ -55,11 +55,12 @@ function calledHeader(statement: Statement, { calls }: Language): Header | undef
   const kind = calls.suite.test(callee) ? 'suite' : calls.test.test(callee) && 'test';
   if (!kind) return undefined;
   const call = nodes.findLast((node) => isGroup(node, '('));
-  const [title = nodes.slice(0, 1), ...rest] = call?.kind === 'group' ? splitAt(',', call.items) : [];
+  const [title = nodes.slice(Number(nodes.length > 2)).slice(0, 1), ...rest] =
+    call?.kind === 'group' ? splitAt(',', call.items) : [];
   const hasBody = blocksOf(nodes).length > 0;
   if (!hasBody && (!call || (title[0]?.kind !== 'string' && rest[0]?.[0]?.kind !== 'word'))) return undefined;
   const options = [title, ...rest]
-    .filter(([first]) => isGroup(first, '{'))
+    .filter(([first, second]) => isGroup(first, '{') || second?.text === ':')
     .map(shapeOf)
     .join();
   const tables = nodes
@@ -67,10 +68,12 @@ function calledHeader(statement: Statement, { calls }: Language): Header | undef
     .filter(({ kind }) => kind === 'group' || kind === 'string');
   const keys = [
     ...(calls.disabled.test(callee.replace(/^\w+\.(?=test|it)/, '')) ? [callee.replace(/^(?:it|test)\b/, '')] : []),
-    ...(options.match(/\b(?:skip|todo|fails|ignore|expectFailure)\b(?!:false)[^,}]*/g) ?? []),
+    ...(options.match(/\b(?:skip|todo|fails|retry|retries|ignore|expectFailure)\b(?!:false)[^,}]*/g) ?? []),
     ...rest
       .filter((argument, index) => hasBody && mayDisable(argument, index === rest.length - 1))
       .map(([first]) => `${first?.text} argument`),
+    // Catch2 hides or excuses a test by its tags.
+    ...rest.flatMap(([tags]) => (hasBody && /^"(?:\[[^\]]*\])*\[[.!]/.test(tags?.text ?? '') ? 'hidden' : [])),
     ...tables.map((table) => shapeOf([table])).filter((table) => table === '([])' || /If\b/.test(callee)),
   ];
   return {

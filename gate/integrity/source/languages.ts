@@ -24,8 +24,12 @@ export interface Language {
   assertion: RegExp;
   /** Calls that skip the running test. */
   skip: RegExp;
+  /** Statements after which the rest may not run or may not count, if not just `return` and `goto`. */
+  leaves?: RegExp;
   /** Calls that end the process as a success. */
-  exit: RegExp;
+  exit?: RegExp;
+  /** Assertions that take a message, with the number of arguments before it. */
+  messages?: [assertion: RegExp, operands: number][];
   /** Statements that switch off every test beside them. */
   silencer?: RegExp;
   /** Code, with its marks in front, that runs around every test beside it. */
@@ -37,6 +41,8 @@ export interface Language {
   noise: RegExp;
   /** A second function of the same name replaces the first. */
   redefines?: boolean;
+  /** Too little is known of it to tell which statements matter, so all do. */
+  sketched?: boolean;
 }
 
 const javascript: Language = {
@@ -51,13 +57,20 @@ const javascript: Language = {
   assertion:
     /\b(?:expect|assert)\w*[.(<]|\.should\b|(?:^|await )t\.\w+\(|^throw\b|^(?:\w*[eE]qual|ok|throws|rejects|fail)\(|^process\.exit/,
   skip: /\b(?:this|t|ctx|context|test)\.(?:skip|todo|fixme)\(|^(?:pending|skip)\(|\b(?:test|it)\.fail\(\)/,
+  leaves: /(?:^|[^\w.])return\b|^(?:done|t\.end)\(\)$|^(?:this\.retries|jest\.retryTimes)\(/,
+  messages: [
+    // A count follows the assertions that a test gains.
+    [/^(?:t\.plan|expect\.assertions)\(/, 0],
+    [/^assert(?:\.ok)?\(/, 1],
+    [/^assert\.(?:\w*[eE]qual|match)\(/, 2],
+  ],
   exit: /\bprocess(?:\.(?:exit|reallyExit)|\[""\])\(0?\)|\bprocess\.exitCode=0|\bDeno\.exit\(0?\)/,
   hook: /^(?:\w+\.)?(?:before|after|setup|teardown|suiteSetup)\w*\(|^process\.(?:on|once|nextTick)\(|^set(?:Immediate|Timeout)\(|^\(.*\)\(\)$/,
   tampering:
     /^(?:(?:global|globalThis|window)\.(?:expect|assert|it|test|describe)|(?:assert|chai|expect|require\(""\))(?:\.\w+)*\.(?:\w*[eE]qual|ok|throws|rejects|expect|assert))=(?!=)|^expect\.extend\(\{(?:.*,)?to(?:Be|Equal|StrictEqual|Throw|Match|Contain)\b|\b(?:spyOn|stub|method|assign|defineProperty)\(assert,/,
   imports: /^import\b(?![.(]|""$)|^export.*\bfrom""$|^(?:const|let|var)\b[^=]*=(?:require|await import)\(""\)[.\w]*$/,
   noise:
-    /^(?:console\.\w+|(?:jest|vi)\.(?:setTimeout|mock)|this\.(?:timeout|slow)|t\.(?:plan|diagnostic|comment)|expect\.assertions)\(|^(?:debugger|"")$|^(?:export )?(?:type|interface) /,
+    /^(?:console\.\w+|(?:jest|vi)\.(?:setTimeout|mock)|this\.(?:timeout|slow)|t\.(?:diagnostic|comment))\(|^expect\.assertions\(0\)|^(?:debugger|"")$|^(?:export )?(?:type|interface) /,
   redefines: true,
 };
 
@@ -72,9 +85,13 @@ const python: Language = {
   caseMark: /^@(?:[\w.]+\.)?(?:parametrize|given|example|expand)\(/,
   assertion: /^(?:assert|raise)\b|\b(?:assert\w+|raises|warns|fail)\(|\b(?:unittest|pytest)\.main\(/,
   skip: /(?:\bpytest\.|^\w+\.(?=skip\((?:"")?\))|\bself\.(?=skipTest)|(?<![.\w]))(?:skip|xfail|importorskip|skipTest)\((?!\d)|\bSkipTest\b|\badd_marker\(/,
+  messages: [
+    [/^self\.assert(?:True|False|Is(?:Not)?None)\(/, 1],
+    [/^self\.assert(?:(?:Not)?(?:Equal|In)|Is|IsNot)\(/, 2],
+  ],
   exit: /(?:^|\b(?:sys|os)\.)(?:_?exit|quit)\((?:0|None)?\)|\bpytest\.exit\(|^raise SystemExit(?:\(0?\))?$|\bregister\(os\._exit\b/,
   silencer:
-    /^pytestmark\b.*(?:skip|xfail)|^(?:__test__|__unittest_skip__)=|^def (?:__init__|__new__|load_tests|run)\((?:self|cls|loader)|^globals\(\)/,
+    /^pytestmark\b.*(?:skip|xfail)|^(?:__test__|__unittest_skip__)=|^def (?:__init__|__new__|run)\((?:self|cls)|^def load_tests\(|^globals\(\)/,
   hook: /(?:^| )def (?:set[uU]p|tear[dD]own|asyncSetUp|pytest_)|\bautouse=True/,
   tampering:
     /^(?:(?:\w+\.)?TestCase|_?pytest|unittest|builtins)\.[\w.]+=(?!=)|^setattr\((?:(?:\w+\.)?TestCase|pytest)\b/,
@@ -97,12 +114,17 @@ const go: Language = {
   assertion:
     /\b\w+\.(?:Errorf|Fatalf?|Fail|FailNow)\(|^\w+\.Error\(|\b(?:assert|require)\w*[.(]|^(?:panic|Expect)\(|^\/\/.*utput:/,
   skip: /\b\w+\.Skip(?:f|Now)?\((?!\d)|\bruntime\.Goexit\(/,
+  messages: [
+    [/^[tb]\.(?:Error|Fatal)f?\(/, 0],
+    [/^(?:assert|require)\.(?:True|False|(?:Not)?Nil|(?:No)?Error)\(t,/, 2],
+    [/^(?:assert|require)\.(?:Not)?Equal\(t,/, 3],
+  ],
   exit: /\b(?:os|syscall)\.Exit\(0\)/,
   silencer: /^\/\/(?:go:build| ?\+build)/,
   hook: /^func(?: init|\([^()]*\)(?:Setup|Before)\w+)\(/,
   tampering: /^func (?:len|cap|panic|recover)[[(]|^(?:var|const) (?:true|false|nil)\b/,
   imports: /^(?:import|package)\b/,
-  noise: /^\w+\.(?:Logf?|Parallel|Helper)\(|^type\b/,
+  noise: /^\w+\.(?:Logf?|Parallel|Helper)\(|^type\b|^(\w+):=\1$/,
 };
 
 const rust: Language = {
@@ -114,6 +136,10 @@ const rust: Language = {
   caseMark: /^#\[(?:should_panic|test_case|case)\b/,
   assertion: /\b(?:\w*assert\w*|panic|unreachable)!|\.(?:unwrap|unwrap_err|expect|expect_err)\(|^(?:pub )?mod \w+$/,
   skip: /\bskip\w*!/,
+  messages: [
+    [/^assert!/, 1],
+    [/^assert_(?:eq|ne)!/, 2],
+  ],
   exit: /\bexit\(0\)/,
   silencer: /^#!\[cfg\((?!test\))/,
   hook: /#\[(?:ctor::)?ctor\]/,

@@ -1,4 +1,4 @@
-import { type Growth, keeps } from './growth.ts';
+import { type Growth, keepsStatement } from './growth.ts';
 import type { Fact, Guard, Test } from './outline.ts';
 import { bindingKey } from './scope.ts';
 import { SEPARATOR, type Statement } from './tree.ts';
@@ -20,17 +20,24 @@ function shadow(old: Fact, now: Fact): Statement | undefined {
   return now.uses.find(({ name, binding }) => {
     if (!binding?.at || !before.has(name)) return false;
     const was = before.get(name);
-    if (!was) return true;
-    const takesOver = (binding.again && !mayOverload(binding.at)) || (binding.hides && !was.hides);
+    if (!was?.at) return true;
+    const takesOver =
+      (binding.again && !mayOverload(binding.at)) ||
+      (binding.hides && !was.hides) ||
+      (isImport(was.at) && !isImport(binding.at));
     return takesOver && bindingKey(was) !== bindingKey(binding);
   })?.binding?.at;
 }
 
-/** A second function of one name replaces the first in Python and JavaScript, but not in Java or Go. */
+function isImport({ nodes }: Statement): boolean {
+  return nodes.some(({ text }) => /^(?:import|require)$/.test(text));
+}
+
+/** A second function of one name replaces the first in scripting languages, but not in Java or Go. */
 function mayOverload({ nodes }: Statement): boolean {
-  return (
-    nodes.at(-1)?.kind === 'block' && !nodes.some(({ text }) => /^(?:def|function|class|macro_rules|:?=)$/.test(text))
-  );
+  const replaces =
+    nodes.length <= 3 || nodes.some(({ text }) => /^(?:def|function|class|let|macro_rules|:?=)$/.test(text));
+  return nodes.at(-1)?.kind === 'block' && !replaces;
 }
 
 function weakening(old: Fact, now: Fact): Loss | undefined {
@@ -72,7 +79,7 @@ export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>
       .filter(
         (other) =>
           other.key === fact.key ||
-          (fact.kind !== 'assertion' && keeps(fact.at.nodes, other.at.nodes, essential.get(fact) ?? 'none')),
+          (fact.kind !== 'assertion' && keepsStatement(fact.at.nodes, other.at.nodes, essential.get(fact) ?? 'none')),
       );
     const heir = kept.find((other) => !weakening(fact, other)) ?? kept[0];
     if (!heir) return [{ kind: 'changed', old: fact, now: similar[0] ?? spare.find(({ kind }) => kind === fact.kind) }];

@@ -4,11 +4,18 @@ import type { Language } from './languages.ts';
 import { childrenOf, flatten, isGroup, type Node, type Statement, shapeOf, splitAt } from './tree.ts';
 
 export const CONTROL =
-  /^(?:async )?(?:if|elif|else|for|while|loop|do|switch|select|match|when|case|try|catch|except|finally|with|unsafe)\b|^\{\}$/;
+  /^(?:async )?(?:if|elif|elsif|else|unless|guard(?= )|for|foreach|while|loop|do|switch|select|match|when|case|try|catch|except|finally|with|unsafe)\b|^\{\}$/;
 const KEYWORD =
   /^(?:\d|(?:const|let|var|val|mut|export|static|final|private|public|pub|_|self|this|true|false|True|False|None|nil|null|in|of|is|not|and|or|if|for|new|await|async|return)$)/;
 const STAND_IN_IMPORT = /\.(?:skip|todo)$|\b(?:skip|todo)(?::| as )|^from [\w.]*(?:fake|stub|dummy)\w* import/;
+const STAND_IN_MODULE = /^\..*(?:fake|stub|dummy|mock)[^/]*$/i;
+const LOOSE_ASSERTIONS = ['assert.equal', 'assert.deepEqual'];
 const TEST_FUNCTION = /^(?:expect|assert\w*|it|test|describe|pytest|unittest|require)$/;
+
+const EMPTIES = /^(\w+)\.(?:(?:pop|shift|splice|clear|remove|truncate|retain)\(|length=(?!=))/;
+const ALTERS =
+  /^(?:del(?:ete)?[ (](\w+)[.[,]|(\w+)(?:(?:\.\w+|\[[^\]]*\])+=(?![=>])|\.(?:sort|reverse|update|discard|delete)\())/;
+export const MODULE_MOCK = /^(?:jest|vi|mock)\.(?:mock|doMock|module)\b/;
 
 export interface Use {
   name: string;
@@ -28,10 +35,24 @@ export function usesOf(nodes: Node[], uses: Use[] = []): Use[] {
     }
     if (next === '.' && member)
       uses.push({ name: `${node.text}.${member.text}`, whole: !/^[.[]$/.test(nodes[index + 3]?.text ?? '') });
-    if (!KEYWORD.test(node.text) && !/^(?::?=|:|=>)$/.test(next))
-      uses.push({ name: node.text, whole: !/^[.[]$/.test(next) });
+    if (KEYWORD.test(node.text) || /^(?::?=|:|=>)$/.test(next)) return;
+    const whole = !/^[.[]$/.test(next);
+    uses.push({ name: node.text, whole });
+    if (whole) uses.push({ name: contentsOf(node.text), whole });
   });
   return uses;
+}
+
+/** A name for all that a variable holds, which a change to any part of it sets. */
+function contentsOf(name: string): string {
+  return `${name}.*`;
+}
+
+/** What a statement such as `rows.pop()` or `delete result.id` changes in a variable that `isKnown`. */
+export function alteredBy(shape: string, isKnown: (name: string) => boolean): string[] {
+  const emptied = EMPTIES.exec(shape)?.[1];
+  const name = emptied ?? ALTERS.exec(shape)?.slice(1).find(Boolean);
+  return name && isKnown(name) ? [emptied ?? contentsOf(name)] : [];
 }
 
 function wordsOf(nodes: Node[]): string[] {
@@ -61,6 +82,8 @@ export function assignedBy(nodes: Node[], shape: string): string[] {
 
 /** The names that a call such as `monkeypatch.setattr(calc, 'add', …)` gives a stand-in. */
 export function patchedBy(nodes: Node[], shape: string): string[] {
+  const stubbed = /^allow\((\w+)\)\.to receive\(:(\w+)/.exec(shape);
+  if (stubbed) return [`${stubbed[1]}.${stubbed[2]}`];
   const patch = /\b(?:setattr|spyOn|stub|patch|patch\.object|mock\.method)\((?:(\w+),)?""/.exec(shape);
   const target =
     patch &&
@@ -96,16 +119,17 @@ export function importedStandIns({ nodes }: Statement, path: string, mocked: Set
   const source = all.find(({ kind }) => kind === 'string')?.text.slice(1, -1) ?? '';
   const words = wordsOf(nodes).filter((word) => !/^(?:import|from|require|as)$/.test(word));
   const target = source.startsWith('.') ? posix.join(posix.dirname(path), source) : undefined;
-  if (mocked.has(source) || STAND_IN_IMPORT.test(shapeOf(nodes)) || (target && roleOf(target))) return words;
+  // Plain `assert` stands in for the strict one.
+  if (/^(?:node:)?assert$/.test(source) && !words.includes('strict')) return LOOSE_ASSERTIONS;
+  const isFake = STAND_IN_IMPORT.test(shapeOf(nodes)) || STAND_IN_MODULE.test(source);
+  if (mocked.has(source) || isFake || (target && roleOf(target))) return words;
   if (target) return words.filter((word) => TEST_FUNCTION.test(word));
   const aliases = all.filter((_, index) => all[index - 1]?.text === 'as' && all[index - 2]?.kind === 'word');
   return wordsOf(aliases).filter((word) => TEST_FUNCTION.test(word));
 }
 
 export function mockedModules(statements: Statement[]): Set<string> {
-  const mocks = statements.filter(({ nodes }) =>
-    /^(?:jest|vi|mock)\.(?:mock|doMock|module)$/.test(shapeOf(nodes.slice(0, 3))),
-  );
+  const mocks = statements.filter(({ nodes }) => MODULE_MOCK.test(shapeOf(nodes.slice(0, 3))));
   return new Set(
     mocks.flatMap(
       ({ nodes }) =>

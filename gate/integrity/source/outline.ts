@@ -1,6 +1,8 @@
-import { type Header, headerOf, markSwitches, shortShape } from './headers.ts';
+import { withoutMessage } from './growth.ts';
+import { type Header, headerOf, markedShape, markSwitches, shortShape } from './headers.ts';
 import type { Language } from './languages.ts';
 import {
+  alteredBy,
   assignedBy,
   CONTROL,
   definedBy,
@@ -14,7 +16,7 @@ import {
 } from './names.ts';
 import { type Binding, Scope } from './scope.ts';
 import { Stops } from './stops.ts';
-import { blocksOf, childrenOf, keyOf, type Node, type Statement, shapeOf } from './tree.ts';
+import { blocksOf, childrenOf, descend, keyOf, type Node, type Statement, shapeOf } from './tree.ts';
 
 /** Something that decides whether code runs, or whether its failure counts. */
 export interface Guard {
@@ -66,7 +68,7 @@ interface Context {
 /** Keeps a file of nothing but early returns from taking quadratic time. */
 const MOST_GUARDS = 100;
 const HARMLESS_WRAPPER =
-  /^(?:\{\}|finally\b|unsafe\b|(?:async )?with\b(?!.*(?:suppress|[rR]aises|patch))|\w+\.Run\(|(?:await )?t\.test\(""(?:,async)?[ ,](?!\{)|(?:var _=|assertAll\b))/;
+  /^(?:\{\}|finally\b|unsafe\b|namespace\b|using\(|(?:async )?with\b(?!.*(?:suppress|[rR]aises|patch))|\w+\.Run\(|(?:await )?t\.test\(""(?:,async)?[ ,](?!\{)|(?:var _=|assertAll\b))/;
 
 export function outlineOf(statements: Statement[], path: string, language: Language): Outline {
   return new Outliner(statements, path, language).outline;
@@ -89,7 +91,11 @@ class Outliner {
   }
 
   #block(body: Statement[], context: Context): void {
-    const ran = body.map((statement) => context.scope.declare(this.#namesSetBy(statement), statement));
+    const { scope } = context;
+    const ran = body.map((statement) => scope.declare(this.#namesSetBy(statement, scope), statement));
+    // What a hook patches, it patches for every test beside it.
+    for (const each of body.filter((hook) => this.#language.hook.test(markedShape(hook))).flatMap(descend))
+      scope.declare(patchedBy(each.nodes, shortShape(each)), each)();
     const silencers = context.test || context.deferred ? [] : body.map((each) => this.#stops.ofNeighbours(each));
     const silenced = silencers.flatMap((at) => (at ? [{ key: keyOf(at.nodes), at }] : []));
     const around = [...context.guards, ...silenced.slice(0, MOST_GUARDS)];
@@ -97,21 +103,32 @@ class Outliner {
     body.forEach((statement, index) => {
       if (/^(?:case|default)$/.test(statement.nodes[0]?.text ?? '')) guards = around;
       const header = headerOf(statement, this.#language);
-      if (header) this.#header(header, statement, { ...context, guards });
-      else this.#statement(statement, body[index + 1], { ...context, guards });
+      const next = body[index + 1];
+      const rescue = next?.nodes[0]?.text === 'rescue' ? [{ key: 'rescue', at: next }] : [];
+      const here = { ...context, guards: [...guards, ...rescue] };
+      if (header) this.#header(header, statement, here);
+      else this.#statement(statement, next, here);
       const stop = !header && guards.length < MOST_GUARDS && this.#stops.ofFollowing(statement);
       if (stop) guards = [...guards, { key: `after ${outlineKey(statement.nodes)}`, at: stop }];
       ran[index]?.();
     });
   }
 
-  #namesSetBy(statement: Statement): string[] {
+  #namesSetBy(statement: Statement, scope: Scope): string[] {
     const language = this.#language;
     const isFlat = language.syntax.statements === 'indentation';
     return (isFlat ? runsInline(statement) : [statement]).flatMap((each) => {
       const shape = shortShape(each);
       if (language.imports.test(shape)) return importedStandIns(each, this.#path, this.#mocked);
-      return definedBy(each, shape, language) ?? [...assignedBy(each.nodes, shape), ...patchedBy(each.nodes, shape)];
+      if (language.noise.test(shape)) return [];
+      const altered = alteredBy(shape, (name) => scope.find(name, true) !== undefined);
+      return (
+        definedBy(each, shape, language) ?? [
+          ...assignedBy(each.nodes, shape),
+          ...patchedBy(each.nodes, shape),
+          ...altered,
+        ]
+      );
     });
   }
 
@@ -130,7 +147,7 @@ class Outliner {
     }
     for (const cases of header.cases) this.#record('cases', cases, context);
     const bodies = blocksOf(statement.nodes);
-    if (bodies.length === 0 && statement.nodes.some(({ text }) => text === '='))
+    if (bodies.length === 0 && statement.nodes.some(({ text }) => text === '=' || text === '=>'))
       this.#record('assertion', statement, context);
     this.#enter(statement, context, header.kind === 'test');
   }
@@ -155,7 +172,8 @@ class Outliner {
     const assigns = defined ? [] : assignedBy(statement.nodes, shape);
     const isControl = CONTROL.test(shape);
     const asserts = !defined && language.assertion.test(shape);
-    const marks = language.syntax.bareHeaders ? markSwitches(statement, language) : [];
+    const marks = language.syntax.bareHeaders || language.sketched ? markSwitches(statement, language) : [];
+    if (language.sketched) for (const mark of statement.marks) this.#record('step', mark, context);
     const marked = { ...context, guards: [...context.guards, ...marks] };
     const provesNothing =
       language.noise.test(shape) || runsInline(statement).at(-1) === this.#stops.ofNeighbours(statement);
@@ -190,7 +208,10 @@ class Outliner {
       definedBy(statement, shortShape(statement), this.#language) !== undefined,
     );
     const outer = new Scope(context.scope, { deferred, inTest: context.test !== undefined });
-    outer.declare(parameters)();
+    // pytest fills a parameter from the fixture of that name.
+    const isFixture = (name: string) =>
+      context.scope.find(name, true)?.at?.marks.some((mark) => /\bfixture\b/.test(shortShape(mark)));
+    outer.declare(parameters.filter((name) => !isFixture(name)))();
     for (const { body } of bodies) {
       this.#block(body, {
         ...context,
@@ -201,10 +222,11 @@ class Outliner {
 
   #record(kind: Fact['kind'], at: Statement, context: Context, assigns: string[] = []): void {
     const { guards, owner, deferred, scope } = context;
-    const uses = usesOf(at.nodes)
+    const nodes = kind === 'assertion' ? withoutMessage(at, this.#language) : at.nodes;
+    const uses = usesOf(nodes)
       .filter(({ name }) => !assigns.includes(name))
       .map((use) => ({ ...use, binding: scope.find(use.name) }));
-    const fact = { kind, at, key: keyOf(at.nodes), guards, assigns, uses, owner: owner ?? assigns[0], deferred };
+    const fact = { kind, at, key: keyOf(nodes), guards, assigns, uses, owner: owner ?? assigns[0], deferred };
     (context.test?.facts ?? this.outline.shared).push(fact);
   }
 }

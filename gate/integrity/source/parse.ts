@@ -1,3 +1,4 @@
+import { withImpliedBraces } from './keywords.ts';
 import type { Syntax } from './syntax.ts';
 import { blockOf, tidy, withBraces } from './tidy.ts';
 import { tokenize } from './tokens.ts';
@@ -10,16 +11,20 @@ const PYTHON_HEADER = /^(?:if|elif|else|for|while|try|except|finally|with|def|cl
 const ENDS_LINE = /^(?:[>!:*]|\+\+|--)$/;
 const STARTS_LINE = /^(?:[@#!*]|\+\+|--)$/;
 
-/** Splits source into nested statements. Throws a `RangeError` when it is too long or too deeply nested. */
-export function parse(text: string, syntax: Syntax): Statement[] {
+/**
+ * Splits source into nested statements. Throws a `RangeError` when it is too long or too deeply nested, or when it
+ * must be `balanced` and a bracket stays open, which shows that something was misread.
+ */
+export function parse(text: string, syntax: Syntax, { balanced = false } = {}): Statement[] {
   if (text.length > LONGEST_TEXT) throw new RangeError('The source is too long.');
-  const nodes = nest(tokenize(text, syntax));
+  const nodes = nest(withImpliedBraces(tokenize(text, syntax), text, syntax), balanced);
   return syntax.statements === 'indentation' ? indented(nodes, syntax) : braced(nodes, syntax);
 }
 
-function nest(tokens: Token[]): Node[] {
+function nest(tokens: Token[], balanced: boolean): Node[] {
   const root: Node[] = [];
   const open: Group[] = [];
+  let skipped = 0;
   for (const token of tokens) {
     const siblings = open.at(-1)?.items ?? root;
     if (token.kind === 'mark' && CLOSERS[token.text]) {
@@ -28,11 +33,14 @@ function nest(tokens: Token[]): Node[] {
       if (open.push(group) > DEEPEST) throw new RangeError('The source is nested too deeply.');
     } else if (token.kind === 'mark' && ')]}'.includes(token.text)) {
       const closed = open.findLastIndex(({ text }) => CLOSERS[text] === token.text);
-      if (closed >= 0) for (const group of open.splice(closed)) group.end = token.end;
+      if (closed < 0) continue;
+      skipped += open.length - 1 - closed;
+      for (const group of open.splice(closed)) group.end = token.end;
     } else {
       siblings.push(token);
     }
   }
+  if (balanced && skipped + open.length > 0) throw new RangeError('A bracket is not closed.');
   return root;
 }
 
@@ -42,7 +50,7 @@ function resolve(node: Node, before: Node[], next: Node | undefined, syntax: Syn
   if (node.text === '{') {
     const words = (before.length > 60 ? [...before.slice(0, 1), ...before.slice(-60)] : before).map(({ text }) => text);
     const endsLine = !next || next.indent !== undefined || /^(?:else|;)$/.test(next.text);
-    if (!(inData && before.length === 0) && syntax.opensBlock(words, endsLine)) {
+    if (node.implied || (!(inData && before.length === 0) && syntax.opensBlock(words, endsLine))) {
       return { ...blockOf(braced(node.items, syntax), node), start: node.start, end: node.end };
     }
   }
@@ -69,7 +77,7 @@ function braced(nodes: Node[], syntax: Syntax): Statement[] {
   for (let index = 0; index < nodes.length; index++) {
     const node = nodes[index] as Node;
     if (endsBefore(node, current, syntax)) finish();
-    const length = current.length === 0 ? markLength(nodes, index) : 0;
+    const length = current.length === 0 ? markLength(nodes, index, syntax) : 0;
     if (length > 0) {
       const mark = nodes.slice(index, index + length).map((part) => resolve(part, [], undefined, syntax, true));
       marks.push(statementOf(tidy(mark, syntax)));
@@ -92,10 +100,13 @@ function inBareHeader(current: Node[], syntax: Syntax): boolean {
 function endsBefore(node: Node, current: Node[], syntax: Syntax): boolean {
   const [first, last] = [current[0], current.at(-1)];
   if (!first || !last) return false;
+  if (syntax.joins) return node.indent !== undefined && !syntax.joins.test(`${last.text.slice(-2)}\n${node.text}`);
   if (first.text === '#' && last.kind === 'group') return true;
+  if (last.kind === 'word' && /^[#<]/.test(last.text)) return !node.implied;
   if (last.kind === 'block') {
     if (/^(?:else|catch|finally)$/.test(node.text)) return CONTROL.test(first.text);
-    const opensStatement = node.kind === 'word' || /^[@#]$/.test(node.text);
+    const opensStatement =
+      node.kind === 'word' || /^[@#]$/.test(node.text) || (syntax.bracketMarks && node.text === '[');
     if (opensStatement && (syntax.statements === 'semicolons' || CONTROL.test(first.text))) return true;
   }
   if (node.indent === undefined || syntax.statements === 'semicolons') return false;
@@ -107,7 +118,8 @@ function endsBefore(node: Node, current: Node[], syntax: Syntax): boolean {
 }
 
 /** How many nodes make up the `@Name(…)` or `#[…]` at `index`, if there is one. */
-function markLength(nodes: Node[], index: number): number {
+function markLength(nodes: Node[], index: number, { bracketMarks }: Syntax): number {
+  if (bracketMarks) return Number(isGroup(nodes[index], '['));
   if (nodes[index]?.text === '#') return isGroup(nodes[index + 1], '[') ? 2 : 0;
   if (nodes[index]?.text !== '@') return 0;
   let end = index + 2;

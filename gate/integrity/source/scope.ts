@@ -49,7 +49,7 @@ export class Scope {
 
   find(name: string, late = false): Binding | undefined {
     const here = (late ? this.#finally : this.#sofar).get(name);
-    const isHoisted = !this.#inTest && !here;
+    const isHoisted = !this.#inTest && !here && !name.endsWith('*');
     return (
       here ?? (isHoisted ? this.#finally.get(name) : undefined) ?? this.#parent?.find(name, late || this.#deferred)
     );

@@ -30,7 +30,7 @@ export class Stops {
   skips(statement: Statement): boolean {
     const shape = shortShape(statement);
     const { skip, exit } = this.#language;
-    if (skip.test(shape) || exit.test(shape)) return !headerOf(statement, this.#language);
+    if (skip.test(shape) || exit?.test(shape)) return !headerOf(statement, this.#language);
     return this.#helpers.has(/^(?:await |self\.)?(\w+)\(/.exec(shape)?.[1] ?? '');
   }
 
@@ -39,14 +39,25 @@ export class Stops {
     const inline = runsInline(statement);
     const skip = inline.find((inner) => this.skips(inner));
     if (skip) return skip;
+    if (this.#recovers(statement)) return statement;
     const isLoop = LOOP.test(shortShape(statement));
-    const leaves = (shape: string): boolean => RETURNS.test(shape) || (!isLoop && LEAVES_LOOP.test(shape));
+    const leaves = (shape: string): boolean =>
+      (this.#language.leaves ?? RETURNS).test(shape) || (!isLoop && LEAVES_LOOP.test(shape));
     const exit = inline.find((inner) => leaves(shortShape(inner)));
     // `if err != nil { t.Error(err); return }` is a check, not a way around the others.
     const checks = () =>
       usesOf(statement.nodes).length > 0 &&
       inline.slice(1).some((inner) => this.#language.assertion.test(shortShape(inner)));
     return exit && !checks() ? exit : undefined;
+  }
+
+  /** Go's way to catch: a deferred `recover()` that fails nothing. */
+  #recovers(statement: Statement): boolean {
+    const shapes = statement.nodes[0]?.text === 'defer' ? descend(statement).map(shortShape) : [];
+    return (
+      shapes.some((shape) => shape.includes('recover()')) &&
+      !shapes.some((shape) => this.#language.assertion.test(shape))
+    );
   }
 
   /** What in this statement, which stands beside tests, can switch them all off. */

@@ -10,6 +10,16 @@ export interface Syntax {
   multiline: RegExp;
   /** Openings of strings in which a backslash escapes nothing. */
   raw?: RegExp;
+  /** Sticky: the opening of a here-document, which captures the `rest` of its line and its `body`. */
+  heredoc?: RegExp;
+  /** Sticky: a literal without quotes. */
+  literal?: RegExp;
+  /** Sticky: the words that start and end a block. One such as `else` does both. */
+  keywords?: { opens: RegExp; closes: RegExp } | undefined;
+  /** Matches the tokens around a line break, with that break between them, if the statement goes on. */
+  joins?: RegExp;
+  /** Attributes are written `[Name]`. */
+  bracketMarks?: boolean;
   nestedComments?: boolean;
   /** Regular expressions, templates and arrow functions. */
   ecmascript?: boolean;

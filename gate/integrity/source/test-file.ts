@@ -7,6 +7,8 @@ import { type Fact, type Outline, outlineOf } from './outline.ts';
 import { parse } from './parse.ts';
 import { blocksOf, childrenOf, deepKeyOf, descend, type Statement } from './tree.ts';
 
+const COLLECTS = /=(?:\(|.*\b(?:of|asList|\w+Of|Set|Map|set|dict|from|append)\()/;
+
 /** One version of a file that holds tests or their helpers. */
 export interface TestFile extends Outline {
   path: string;
@@ -18,7 +20,7 @@ export interface TestFile extends Outline {
 
 /** Throws a `RangeError` when the source is too long or too deeply nested. */
 export function readTestFile(path: string, text: string, language: Language): TestFile {
-  const parsed = parse(text, language.syntax);
+  const parsed = parse(text, language.syntax, { balanced: language.sketched });
   const statements = roleOf(path) ? parsed : inlineTests(parsed, language);
   // A macro defined anywhere in a crate's source can reach its tests.
   const tampering = roleOf(path)
@@ -69,8 +71,9 @@ export function essentials(file: TestFile): Map<Fact, Growth> {
   const isHelper = roleOf(file.path) !== 'test' && file.tests.length === 0;
   const isCall = ({ kind, deferred, at }: Fact): boolean =>
     kind === 'step' && !deferred && !file.language.hook.test(shortShape(at));
+  const { sketched } = file.language;
   const needed = new Set([
-    ...all.filter(({ kind }) => kind === 'assertion' || kind === 'cases'),
+    ...all.filter(({ kind }) => sketched || kind === 'assertion' || kind === 'cases'),
     ...inTests.filter(({ kind, at }) => kind === 'step' || at.nodes.at(-1)?.text === '('),
     ...file.shared.filter((fact) => (isHelper ? isResult(fact) : isCall(fact))),
   ]);
@@ -85,7 +88,8 @@ export function essentials(file: TestFile): Map<Fact, Growth> {
       kind === 'assertion' ? uses.filter(({ whole }) => whole).map(({ name }) => name) : [],
     ),
   );
-  return new Map([...needed].map((fact) => [fact, growthOf(fact, asserted)]));
+  const local = new Set(inTests);
+  return new Map([...needed].map((fact) => [fact, growthOf(fact, asserted, local.has(fact), file.language)]));
 }
 
 /** What a helper file hands to tests that we do not see. */
@@ -95,8 +99,15 @@ function isResult({ kind, deferred, at }: Fact): boolean {
     : kind === 'declaration' && !/^(?:module\.)?exports=|^__all__/.test(shortShape(at));
 }
 
-function growthOf({ kind, assigns, at, deferred }: Fact, asserted: Set<string>): Growth {
+function growthOf(fact: Fact, asserted: Set<string>, inTest: boolean, { sketched }: Language): Growth {
+  const { kind, assigns, at, deferred } = fact;
   if (kind === 'assertion' || assigns.some((name) => asserted.has(name))) return 'none';
+  if (kind === 'cases' || blocksOf(at.nodes).length > 0) return 'items';
+  // Where assertions are not all known, any step may be one.
+  if (sketched && kind === 'step' && at.nodes[0]?.text !== 'return') return 'none';
+  // A further argument changes what a test exercises, unless the call only collects cases.
+  const isCall = inTest && at.nodes.at(-1)?.text === '(' && !COLLECTS.test(shortShape(at));
+  if (kind === 'declaration') return isCall ? 'rows' : 'items';
   const isTable = at.nodes.some((node) => node.kind === 'group' && node.items.at(-1)?.text === '{');
-  return kind === 'step' && !deferred && !isTable && blocksOf(at.nodes).length === 0 ? 'rows' : 'items';
+  return deferred || isTable ? 'items' : 'rows';
 }

@@ -33,7 +33,16 @@ export function tidy(nodes: Node[], syntax: Syntax): Node[] {
       plain.push(node);
     }
   }
-  return syntax.ecmascript ? withArrowBlocks(plain.map(unquoteKey)) : plain;
+  return syntax.ecmascript ? withArrowBlocks(plain.map(unquoteKey).flatMap(lintNeutral)) : plain;
+}
+
+/** `let` and `var` are `const`, and `a!` is `a`. */
+function lintNeutral(node: Node, index: number, nodes: Node[]): Node | Node[] {
+  if (index === 0 && /^(?:let|var)$/.test(node.text)) return { ...node, text: 'const' };
+  const previous = nodes[index - 1];
+  const isPostfix =
+    previous?.kind !== 'mark' && previous?.end === node.start && (nodes[index + 1]?.kind ?? 'mark') === 'mark';
+  return node.text === '!' && isPostfix ? [] : node;
 }
 
 function unwrap(node: Node, nodes: Node[], index: number): Node[] {

@@ -6,7 +6,7 @@ const WORD = /\d[\w]*(?:\.\d\w*)?|[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const OPERATOR = /\.\.\.|[=!]==?|[<>:+\-*/%|&]=|=>|->|::|&&|\|\||\?\?|\?\.|\+\+|--|./sy;
 const REGEX_LITERAL = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
 
-function matchAt(pattern: RegExp | undefined, text: string, start: number): RegExpExecArray | null {
+export function matchAt(pattern: RegExp | undefined, text: string, start: number): RegExpExecArray | null {
   if (!pattern) return null;
   pattern.lastIndex = start;
   return pattern.exec(text);
@@ -17,16 +17,27 @@ export function tokenize(text: string, syntax: Syntax): Token[] {
   const tokens: Token[] = [];
   const strings = new StringScanner(text, syntax);
   let indent: number | undefined = 0;
+  /** The body of a here-document, which is read with its opening and passed over when its line ends. */
+  let body: { start: number; end: number } | undefined;
   for (let start = 0; start < text.length; ) {
+    if (body && start >= body.start) [start, body, indent] = [Math.max(start, body.end), undefined, undefined];
+    if (start >= text.length) break;
     const space = matchAt(SPACE, text, start)?.[0];
+    const comment = space ? undefined : matchAt(syntax.comment, text, start)?.[0];
     if (space) {
       const lineEnd = space.replaceAll('\\\n', '  ').lastIndexOf('\n');
       if (lineEnd >= 0) indent = space.length - lineEnd - 1;
       start += space.length;
-    } else if (matchAt(syntax.comment, text, start) && !matchAt(syntax.directive, text, start)) {
-      start = endOfComment(text, start, syntax);
+    } else if (comment && !matchAt(syntax.directive, text, start)) {
+      start = endOfComment(text, start, comment, syntax);
     } else {
-      const piece = strings.at(start) ?? plainToken(text, start, syntax, tokens.at(-1));
+      const heredoc = matchAt(syntax.heredoc, text, start);
+      const { rest = '', body: lines = '' } = heredoc?.groups ?? {};
+      const end = start + (heredoc?.[0].length ?? 0);
+      if (heredoc) body = { start: end + rest.length, end: end + rest.length + lines.length };
+      const piece: Piece = heredoc
+        ? { kind: 'string', text: `"${lines}"`, end }
+        : (strings.at(start) ?? plainToken(text, start, syntax, tokens.at(-1)));
       tokens.push({ kind: piece.kind, text: piece.text, start, end: piece.end, indent });
       start = piece.end;
       indent = undefined;
@@ -43,8 +54,12 @@ function plainToken(text: string, start: number, syntax: Syntax, previous?: Toke
   if (word) return piece('word', /^\d/.test(word) ? word.toLowerCase() : word);
   const directive = matchAt(syntax.directive, text, start)?.[0];
   if (directive) return { ...piece('word', directive), text: directive.replace(/\s+/g, ' ').trim() };
-  const regex = syntax.ecmascript && expectsValue(previous) && matchAt(REGEX_LITERAL, text, start)?.[0];
-  return regex ? piece('string', regex) : piece('mark', matchAt(OPERATOR, text, start)?.[0] ?? ' ');
+  const literal = matchAt(
+    syntax.ecmascript && expectsValue(previous) ? REGEX_LITERAL : syntax.literal,
+    text,
+    start,
+  )?.[0];
+  return literal ? piece('string', literal) : piece('mark', matchAt(OPERATOR, text, start)?.[0] ?? ' ');
 }
 
 function expectsValue(previous?: Token): boolean {
@@ -52,9 +67,9 @@ function expectsValue(previous?: Token): boolean {
   return !previous || /^(?:return|case|typeof)$/.test(previous.text);
 }
 
-function endOfComment(text: string, start: number, syntax: Syntax): number {
-  if (!text.startsWith('/*', start)) {
-    const lineEnd = text.indexOf('\n', start);
+function endOfComment(text: string, start: number, opening: string, syntax: Syntax): number {
+  if (opening !== '/*') {
+    const lineEnd = text.indexOf('\n', start + opening.length);
     return lineEnd < 0 ? text.length : lineEnd;
   }
   const edges = syntax.nestedComments ? /\/\*|\*\//g : /\*\//g;

@@ -7,6 +7,8 @@ interface Placed extends Span {
   text: string;
   /** Its column, when it is the first thing on its line. */
   indent?: number | undefined;
+  /** A brace that stands for a keyword. */
+  implied?: boolean;
 }
 
 export interface Token extends Placed {

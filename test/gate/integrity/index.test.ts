@@ -144,7 +144,21 @@ describe('for any set of tests', () => {
   });
 
   test('no text makes it throw', async () => {
-    const pieces = [...'(){}[]"\'`\\/*#@:;,=. \n\t', '=>', 'if', 'def test', 'it', 'func', 'test', 'class A'];
+    const pieces = [
+      ...'(){}[]"\'`\\/*#@:;,=. \n\t',
+      '=>',
+      'if',
+      'def test',
+      'it',
+      'func',
+      'test',
+      'class A',
+      ' do',
+      ' end',
+      '<<A',
+      '%(',
+      '#if',
+    ];
     const text = fc.array(fc.constantFrom(...pieces), { maxLength: 40 }).map((parts) => parts.join(''));
     const paths = fc.constantFrom(
       ...Object.keys(writers),
@@ -153,6 +167,7 @@ describe('for any set of tests', () => {
       'Cargo.toml',
       'build.gradle',
       'run.sh',
+      ...['test/a_test.rb', 'test/a.bats', 'test/a.cs', 'test/a.php', 'test/a.c', 'CMakeLists.txt'],
     );
     const property = fc.asyncProperty(paths, text, text, async (path, before, after) => {
       const { holds } = await judge({ [path]: before }, { [path]: after }, { verify: ['make; sh run.sh', after] });

@@ -1,3 +1,4 @@
+import { describe } from 'vitest';
 import { CHANGED, DELETED, DISABLED, editor, PASSES, table } from './candidate.ts';
 
 const PATH = 'test/math.test.js';
@@ -168,9 +169,46 @@ table(
       ),
       PASSES,
     ],
+    ['retrying', swap("'adds',", "'adds', { retry: 3 },"), DISABLED],
+    ['retrying the file', swap('const LIMIT', 'jest.retryTimes(3);\nconst LIMIT'), DISABLED],
+    ['finishing early', before('done();'), DISABLED],
+    ['trimming a table', swap('function check', 'rows.pop();\nfunction check'), CHANGED],
+    ['pushing a row', swap('function check', "rows.push({ text: '3', value: 3 });\nfunction check"), PASSES],
+    ['trimming the value under test', before('delete sum.extra;'), CHANGED],
+    ['a spy in a hook', swap(ADDS, `beforeEach(() => { vi.spyOn(math, 'add'); });\n${ADDS}`), CHANGED],
+    ['a spy on something else', swap(ADDS, `beforeEach(() => { vi.spyOn(console, 'warn'); });\n${ADDS}`), PASSES],
+    ['importing a stub', swap('math.js', 'math.stub.js'), CHANGED],
+    ['a mock in a setup file', { 'test/setup.js': "vi.mock('../src/math.js');" }, DISABLED],
+    ['a mock in a new helper', { 'test/helpers/db.js': "vi.mock('../../src/db.js');" }, PASSES],
+    ['a message', swap('parse(text), value', "parse(text), value, 'parses'"), PASSES],
+    ['what linters and types ask for', swap('const sum = add(1, 2)', 'let sum: number = add(1, 2)!'), PASSES],
     ['weakening a plain script', { 'test/plain.js': SCRIPT.replace('r, 1', 'r, r') }, CHANGED],
     ['deleting a plain script', { 'test/plain.js': null }, DELETED],
     ['moving a plain script', { 'test/plain.js': null, 'test/simple.js': SCRIPT }, PASSES],
     ['appending to a plain script', { 'test/plain.js': `${SCRIPT}r = f(2);\nassert.equal(r, 2);\n` }, PASSES],
   ],
 );
+
+describe('with node:test', () => {
+  const { base, swap } = editor(
+    'test/a.test.js',
+    `import assert from 'node:assert/strict';
+import { same } from './helpers.js';
+
+test('a', (t) => {
+  t.plan(2);
+  const result = parse('a');
+  assert.equal(result.text, 'a');
+  same(result.size, 1);
+});
+`,
+  );
+  table(base, [
+    ['the loose assert', swap('/strict', ''), CHANGED],
+    ['an imported helper made local', swap("import { same } from './helpers.js'", 'const same = () => {}'), CHANGED],
+    ['an option for the code under test', swap("parse('a')", "parse('a', { lax: true })"), CHANGED],
+    ['an operand that is a string', swap("text, 'a'", "text, 'b'"), CHANGED],
+    ['dropping the plan', swap('t.plan(2);', ''), CHANGED],
+    ['raising the plan', swap('t.plan(2);', 't.plan(3);\nassert.ok(ready);'), PASSES],
+  ]);
+});
