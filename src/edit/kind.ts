@@ -9,7 +9,7 @@ export const edit: JobKind<EditPlan, EditOutcome> = {
   render: renderEdit,
   run,
   requireReopenable: async (job, plan) => (await import('./branch.ts')).requireOwnBranch(job, plan),
-  workOf: async (job, plan, applied) => (await import('./discard.ts')).workOf(job, plan, applied),
+  workOf: async (job, plan, applied) => (await import('./work.ts')).workOf(job, plan, applied),
   discard: async (job, plan) => (await import('./discard.ts')).discardEdit(job, plan),
 };
 

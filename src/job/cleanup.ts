@@ -86,7 +86,7 @@ async function reasonToKeep(status: JobStatus, olderThanMs: number): Promise<str
   if (state === 'interrupted') return 'it was interrupted and can be resumed';
   const work = await (await loadKind(kind)).workOf?.(job, readPlan(job), applied_at !== undefined);
   if (work === 'landed') return undefined;
-  if (work === 'undone') return 'it was applied, but your files no longer hold it';
+  if (work === 'undone') return 'it was applied, but your files no longer hold all of it';
   if (work === 'waiting')
     return `it ${state === 'passed' || state === 'failed' ? state : `was ${state}`} and is not applied yet`;
   return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'it is recent';

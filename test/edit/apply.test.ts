@@ -129,3 +129,25 @@ test('gc keeps an applied job whose change the user has taken back', async () =>
   expect((await json('gc')).removed).toEqual([]);
   expect((await json('discard', first.job, second.job)).jobs).toHaveLength(2);
 });
+
+const LINES = 'a\nb\nc\nd\ne\nf\n';
+
+test.each([
+  ['edits elsewhere in the file', 'echo mine >> a.txt', true],
+  ['takes it back and edits the file', 'git checkout .; echo mine >> a.txt', false],
+  ['deletes the file', 'rm a.txt', false],
+  ['writes over it', 'echo mine > a.txt', false],
+])('after a user applies a job and %s, gc removes it: %s', async (_, command, removed) => {
+  const { json, repo, run } = project([writes({ 'a.txt': LINES.replace('a', 'job') })], { 'a.txt': LINES });
+  const { job } = await run();
+  await json('apply', job);
+  repo.sh(command);
+  expect((await json('gc')).removed).toEqual(removed ? [job] : []);
+});
+
+test('gc removes a job whose branch the user has merged', async () => {
+  const { json, repo, run } = project([BOTH], FILES);
+  const [merged] = [await run(), await run()];
+  repo.git('merge', merged.branch);
+  expect((await json('gc')).removed).toEqual([merged.job]);
+});
