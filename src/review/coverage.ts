@@ -35,6 +35,6 @@ export function coverageOf(
   return {
     reviewed: material.documents.map(({ path }) => path).filter((path) => !uncovered.has(path) && !skipped.has(path)),
     uncovered: [...uncovered].map(([path, reason]) => ({ path, reason })),
-    skipped: material.skipped,
+    skipped: material.skipped.filter(({ path }) => !uncovered.has(path)),
   };
 }
