@@ -1,8 +1,4 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
-import which from 'which';
-import { type Commit, type Git, packageSettingsPaths, readObjects, realPath } from '../../gate/index.ts';
-import { recordManifest } from './manifest.ts';
+import { type Commit, type Git, Mode, readObjects } from '../../gate/index.ts';
 import { filesReadBy, isManifest } from './package-manifests.ts';
 
 const PLAIN_FLAG = String.raw`(?: --?[\w=-]+| (?:--prefix|--dir|--cwd|-C|--filter|--workspace|-w)[ =][\w@./-]+)`;
@@ -25,19 +21,6 @@ const INPUT_NAMES = new RegExp(
   ].join('|')})$`,
 );
 
-/** Variables that choose a toolchain or what it installs. */
-const STEERS_INSTALL =
-  /^(PATH|NODE_ENV|NODE_OPTIONS|CI|CC|CXX|\w*FLAGS|(npm_config|NPM_CONFIG|PNPM|YARN|PIP|UV|CARGO|RUSTUP|PYENV)_\w+|GO[A-Z]+)$/;
-
-/** In the home folder, besides the package managers' own settings. */
-const TOOLCHAIN_SETTINGS = [
-  '.cargo/config.toml',
-  '.rustup/settings.toml',
-  '.config/go/env',
-  '.pyenv/version',
-  '.tool-versions',
-];
-
 export function isSetupInput(path: string): boolean {
   return INPUT_NAMES.test(path);
 }
@@ -48,25 +31,13 @@ export function isSetupInput(path: string): boolean {
  */
 export async function repositoryInputs(git: Git, base: Commit, commands: string[]): Promise<string[]> {
   if (commands.length === 0) return [];
-  const onlyInstalls = stepsOf(commands).every((step) => INSTALLERS.some((installer) => installer.test(step)));
-  const inputs = onlyInstalls ? await installInputs(git, base.tree) : undefined;
+  const inputs = onlyInstalls(commands) ? await installInputs(git, base.tree) : undefined;
   return inputs ?? [base.id, await git.text(['for-each-ref', 'refs/tags'])];
 }
 
-/** What of this machine the commands' output can depend on: variables, the user's settings and the programs named. */
-export function machineInputs(commands: string[]): unknown[] {
-  if (commands.length === 0) return [];
-  const variables = Object.entries(process.env).filter(
-    ([name]) => STEERS_INSTALL.test(name) || commands.some((command) => command.includes(name)),
-  );
-  const names = stepsOf(commands).flatMap((step) => step.match(/^[\w.-]+(?= |$)/) ?? []);
-  const programs = names.flatMap((name) => which.sync(name, { nothrow: true }) ?? []);
-  const files = [...packageSettingsPaths(), ...TOOLCHAIN_SETTINGS.map((path) => join(homedir(), path)), ...programs];
-  return [process.version, variables.sort(), recordManifest('', files.map(realPath))];
-}
-
-function stepsOf(commands: string[]): string[] {
-  return commands.flatMap((command) => command.split('&&')).map((step) => step.trim());
+export function onlyInstalls(commands: string[]): boolean {
+  const steps = commands.flatMap((command) => command.split('&&'));
+  return steps.every((step) => INSTALLERS.some((installer) => installer.test(step.trim())));
 }
 
 /** Gives `undefined` if the install builds or copies the repository's own code. */
@@ -74,6 +45,7 @@ async function installInputs(git: Git, tree: string): Promise<string[] | undefin
   const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
   const entries = await git.fields(['ls-tree', '-r', '-z', tree]);
   const inputs = entries.filter((entry) => isSetupInput(pathOf(entry)));
+  if (inputs.some((entry) => entry.startsWith(Mode.link))) return undefined;
   const manifests = inputs.filter((entry) => isManifest(pathOf(entry)));
   const texts = await readObjects(
     git,

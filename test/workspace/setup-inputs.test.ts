@@ -1,8 +1,9 @@
-import { chmodSync, renameSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Git } from '../../gate/index.ts';
-import { machineInputs, repositoryInputs } from '../../src/workspace/setup-inputs.ts';
+import { machineInputs } from '../../src/workspace/machine-inputs.ts';
+import { repositoryInputs } from '../../src/workspace/setup-inputs.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../support/repo.ts';
 
 /** Whether committing `path` makes the output of `command` stale. */
@@ -58,18 +59,36 @@ test("the file of a workspace's command is an input, and its other files are not
   expect(await goesStale('npm ci', files, 'p/a/index.js')).toBe(false);
 });
 
-test('replacing a program that setup names changes its inputs', () => {
-  const bin = tempDir();
+test('an input that is a link could lead to any file', async () => {
+  const repo = createRepo({ 'conf/rc': '' });
+  repo.sh('ln -s conf/rc .npmrc');
+  const base = { id: repo.commit(), tree: repo.git('rev-parse', 'HEAD^{tree}') };
+  expect(await repositoryInputs(new Git(repo.root), base, ['npm ci'])).toContain(base.id);
+});
+
+test.each([
+  ['installer --all', 'program', true],
+  ['sh setup.sh', 'program', true],
+  ['sh BIN/installer', 'program', true],
+  ['echo done >> BIN/installer', 'program', false],
+  ['./setup.sh', 'FLAVOUR', true],
+  ['npm ci', 'FROM_MANIFEST', true],
+  ['npm ci', 'FLAVOUR', false],
+  ['npm ci', 'PATH', false],
+  ['make', 'PATH', true],
+])('`%s` depends on its %s: %s', (command, what, depends) => {
+  const [root, bin] = [tempDir(), tempDir()];
+  writeFiles(root, { 'setup.sh': 'set -e\nA=1 installer $FLAVOUR\n', 'package.json': '"echo $FROM_MANIFEST"' });
   vi.stubEnv('PATH', bin);
   onTestFinished(() => void vi.unstubAllEnvs());
   const install = () => {
-    writeFiles(bin, { installer: '' });
-    chmodSync(join(bin, 'installer'), 0o755);
+    writeFileSync(join(bin, 'new'), '', { mode: 0o755 });
+    renameSync(join(bin, 'new'), join(bin, 'installer'));
   };
+  const inputs = () => JSON.stringify(machineInputs([command.replace('BIN', bin)], root));
   install();
-  const before = machineInputs(['installer --all']);
-  expect(machineInputs(['installer --all'])).toEqual(before);
-  renameSync(join(bin, 'installer'), join(bin, 'old'));
-  install();
-  expect(machineInputs(['installer --all'])).not.toEqual(before);
+  const before = inputs();
+  if (what === 'program') install();
+  else vi.stubEnv(what, `${bin}:/more`);
+  expect(inputs() !== before).toBe(depends);
 });
