@@ -82,12 +82,14 @@ export class Bench {
     await this.worktree.shareIndex(workspace.added);
   }
 
-  /** Runs the verifiers on the worktree, which `before` describes. */
-  async verify(phase: string, before?: Snapshot): Promise<Verification> {
+  /** Runs the verifiers on the worktree, which `current` describes. */
+  async verify(phase: string, current?: Snapshot): Promise<Verification> {
     const job = this.#job;
+    const before = current ?? (await this.workspace.snapshot());
+    this.#setup.outdateBy(before.changes);
     return runVerifiers(this.checkout, {
       commands: job.plan.policy.verify,
-      before: before ?? (await this.workspace.snapshot()),
+      before,
       skip: this.workspace.spared,
       timeoutMs: job.plan.verify_timeout_ms,
       onStart: (command) => job.phase(phase, command),

@@ -3,22 +3,23 @@ import { join, posix } from 'node:path';
 import { isWithin, type Repository, statWithin, usageError } from '../../gate/index.ts';
 import { type Manifest, recordManifest } from '../workspace/manifest.ts';
 
-/** The `copy` paths that exist. Each must be git-ignored, so that a repository cannot name a link of its own. */
+/** Each `copy` path must be git-ignored, so that a repository cannot name a link of its own. */
 export async function copyableFiles({ root, git }: Repository, names: string[], notes: string[]): Promise<string[]> {
   const paths: string[] = [];
   for (const name of names) {
     const path = posix.normalize(name).replace(/\/$/, '');
     if (/^(\/|\.\.(\/|$)|\.$|\.git(\/|$))/.test(path))
       throw usageError('bad_copy', `copy: ${name} is not a path inside the repository.`);
-    if (!statWithin(root)(path)) {
-      notes.push(`copy: ${name} does not exist, so it was not copied.`);
-    } else if ((await git.run(['check-ignore', '--quiet', '--', `./${path}`], { answers: [1] })).exitCode === 0) {
-      paths.push(path);
-    } else {
-      throw usageError('bad_copy', `copy: ${name} is not git-ignored. Other files are in the base already.`);
-    }
+    const { exitCode } = await git.run(['check-ignore', '--quiet', '--', `./${path}`], { answers: [1, 128] });
+    if (exitCode === 0) paths.push(path);
+    else if (!statWithin(root)(path)) notes.push(notCopied(name));
+    else throw usageError('bad_copy', `copy: ${name} is not git-ignored. Other files are in the base already.`);
   }
   return paths;
+}
+
+export function notCopied(name: string): string {
+  return `copy: ${name} does not exist, so it was not copied.`;
 }
 
 export function copyFiles(paths: string[], from: string, to: string): void {

@@ -1,11 +1,19 @@
 import { join } from 'node:path';
-import { type Inspection, inspectIntegrity, isSubmodule, type Reason, verified } from '../../gate/index.ts';
+import {
+  foldersAbove,
+  type Inspection,
+  inspectIntegrity,
+  isSubmodule,
+  type Reason,
+  verified,
+} from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import { linkInEnvironment } from '../workspace/checkout-links.ts';
 import { isSetupInput } from '../workspace/setup-inputs.ts';
 import type { Bench } from './bench.ts';
+import { passHoldout } from './holdout.ts';
 import type { EditPlan } from './plan.ts';
-import { baseChecksHold, passHoldout, proveFix, proveSeen } from './proofs.ts';
+import { baseChecksHold, proveFix, proveSeen } from './proofs.ts';
 
 /** A submodule's new commit would exist only in the worktree, and be lost with it. */
 export function submoduleViolations({ changes }: Inspection): Reason[] {
@@ -15,6 +23,17 @@ export function submoduleViolations({ changes }: Inspection): Reason[] {
     path,
     message: 'is a submodule, which a job may not move',
   }));
+}
+
+/** Setup's output is no part of a snapshot, so an edit to it looks like none. */
+export function withSetupExplained(reason: Reason, output: ReadonlySet<string>): Reason {
+  const { code, path = '' } = reason;
+  if (code !== 'declared_but_unchanged' || ![path, ...foldersAbove(path)].some((part) => output.has(part)))
+    return reason;
+  return {
+    ...reason,
+    message: 'is made by setup or copied in, so no edit to it is kept. Leave it out of files_changed.',
+  };
 }
 
 /** Completes the evidence for a candidate that is in scope, by running the verifiers on exactly its tree. */

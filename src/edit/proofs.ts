@@ -1,35 +1,16 @@
-import { cpSync, existsSync, readdirSync, renameSync, writeFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import {
-  type Change,
-  foldersAbove,
-  isCode,
-  loadProbes,
-  Mode,
-  onDisk,
-  type Reason,
-  removeTree,
-  roleOf,
-  statWithin,
-  verified,
-} from '../../gate/index.ts';
-import type { Job } from '../job/job.ts';
-import { lastLines, oneLine, plural } from '../render/text.ts';
+import { writeFileSync } from 'node:fs';
+import { stripVTControlCharacters } from 'node:util';
+import { type Change, isCode, loadProbes, Mode, onDisk, type Reason, roleOf, verified } from '../../gate/index.ts';
+import { oneLine, plural } from '../render/text.ts';
 import type { Bench } from './bench.ts';
 import { tryNewTests } from './new-tests.ts';
-import type { EditPlan } from './plan.ts';
-import { failed, isFile, versionsOf } from './variations.ts';
+import { failed, isFile, type Note, UNUSABLE, versionsOf } from './variations.ts';
 
 // Evidence from the same verifiers, run on variations of a candidate that passed.
 
-/** No language parses this. Verifiers that pass with it in place never read the file. */
-const UNUSABLE = ')]}> agy-gate made this file unusable, to see whether the verifiers notice \\ " \' `\n';
-
 const FAILURE_LINES = 6;
 const LONGEST_LINE = 160;
-
-/** Takes one line for the report, from a proof that holds. */
-type Note = (text: string) => void;
+const NAMES_A_FAILURE = /Error\b|\berror[:[]|assert|[Ee]xpected|panicked|^not ok|FAIL/;
 
 const isTest = (path: string): boolean => roleOf(path) === 'test';
 const isTestOrSupport = (path: string): boolean => isTest(path) || roleOf(path) === 'support';
@@ -97,13 +78,19 @@ export async function proveFix(bench: Bench, changes: Change[], note?: Note): Pr
       { code: 'fix_unproven', message: "The new tests pass on the base's source too, so they do not show the fix." },
     ];
   }
-  const ending = lastLines(run.output.replace(/^\s*\n/gm, ''), FAILURE_LINES)
-    .split('\n')
-    .map((line) => line.trim().slice(0, LONGEST_LINE))
-    .join(' | ');
+  const ending = gistOf(run.output);
   const how = `\`${run.command}\` exits with ${run.exit}${ending ? `: ${ending}` : '.'}`;
   note?.(oneLine(`Proved fix: on the base with only the new tests, ${how}`));
   return [];
+}
+
+/** The first lines that say what failed, since runners end with counts. Or else the last lines. */
+function gistOf(output: string): string {
+  const lines = stripVTControlCharacters(output)
+    .split('\n')
+    .flatMap((line) => line.trim().slice(0, LONGEST_LINE) || []);
+  const telling = lines.filter((line) => NAMES_A_FAILURE.test(line));
+  return (telling.length > 0 ? telling.slice(0, FAILURE_LINES) : lines.slice(-FAILURE_LINES)).join(' | ');
 }
 
 /** Rust keeps tests in its source files, so each is changed to the base's source with the candidate's tests. */
@@ -119,40 +106,4 @@ async function inlineTestChanges(bench: Bench, changes: Change[]): Promise<Chang
     grafted.push({ path, after: { mode: Mode.file, oid } });
   }
   return grafted;
-}
-
-/** `--holdout`. The files never enter git, where the worker could read them, and their output is not kept. */
-export async function passHoldout(bench: Bench, tree: string, folder: string, note?: Note): Promise<Reason[]> {
-  await bench.lay(tree);
-  for (const entry of readdirSync(folder, { recursive: true, withFileTypes: true })) {
-    if (entry.isDirectory()) continue;
-    const path = relative(folder, join(entry.parentPath, entry.name));
-    // The candidate may have a link or a file in the way, and a write through a link would land elsewhere.
-    const stat = statWithin(bench.root);
-    const obstacle = foldersAbove(path).find((part) => stat(part)?.isDirectory() === false) ?? path;
-    removeTree(join(bench.root, obstacle));
-    cpSync(join(folder, path), join(bench.root, path));
-  }
-  if (verified(await bench.verify('running the holdout tests'))) {
-    note?.('Proved holdout: the verifiers pass with the withheld tests in place.');
-    return [];
-  }
-  return [
-    {
-      code: 'holdout_failed',
-      message: 'The change passes the visible checks, but fails tests that are withheld from the worker.',
-    },
-  ];
-}
-
-/** The tests are copied once, so that they cannot change while the job runs. */
-export function sealHoldout({ plan, folder }: Job<EditPlan>): void {
-  const sealed = join(folder, 'holdout');
-  if (plan.holdout === undefined || existsSync(sealed)) return;
-  cpSync(plan.holdout, `${sealed}.part`, {
-    recursive: true,
-    dereference: true,
-    filter: (path) => !path.endsWith('/.git'),
-  });
-  renameSync(`${sealed}.part`, sealed);
 }

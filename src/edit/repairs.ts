@@ -11,6 +11,9 @@ export function reasonNotToRepair(plan: EditPlan, attempt: Attempt, earlier: Att
   if (lacksProgram && attempt.reasons.some(({ code }) => code === 'base_also_fails')) {
     return 'No repair was tried: a verifier needs a program that is missing, which no edit can supply. Start a new job with --setup.';
   }
+  if (attempt.reasons.some(({ code }) => code === 'holdout_not_run')) {
+    return 'No repair was tried, because the worker cannot see the holdout tests.';
+  }
   const plantsHooks = attempt.changes.some(({ path }) =>
     AGENT_CONFIG_FOLDERS.some((folder) => path.startsWith(`${folder}/`)),
   );

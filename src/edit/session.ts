@@ -14,10 +14,16 @@ import { type Answer, suppliedAnswer, workerAnswer } from './answer.ts';
 import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';
-import { explainFailure, gatherEvidence, noteStaleDependencies, submoduleViolations } from './judge.ts';
+import { sealHoldout } from './holdout.ts';
+import {
+  explainFailure,
+  gatherEvidence,
+  noteStaleDependencies,
+  submoduleViolations,
+  withSetupExplained,
+} from './judge.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
-import { sealHoldout } from './proofs.ts';
 import { reasonNotToRepair } from './repairs.ts';
 import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
 
@@ -96,7 +102,10 @@ export class EditSession {
     const options = { skip: bench.workspace.spared, discardsIgnored: true };
     const inspection = await inspect(bench.checkout, Buffer.from(envelope), job.plan.policy, options);
     const { evidence } = inspection;
-    evidence.scope.push(...submoduleViolations(inspection));
+    evidence.scope = [
+      ...evidence.scope.map((reason) => withSetupExplained(reason, options.skip)),
+      ...submoduleViolations(inspection),
+    ];
     // An attempt that a crash left without its verdict keeps its number.
     if (state.pending !== undefined) state.attempts.pop();
     const attempt = await saveAttempt(job.id, job.plan, state, bench.checkout, inspection.changes);

@@ -1,17 +1,29 @@
-import { mkdirSync, rmSync } from 'node:fs';
+import { existsSync, lutimesSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type CommandRun, Exit, Failure, prerequisiteError, removeTree, sha256, succeeded } from '../../gate/index.ts';
+import {
+  type Change,
+  type CommandRun,
+  Exit,
+  Failure,
+  onDisk,
+  prerequisiteError,
+  removeTree,
+  sha256,
+  statWithin,
+  succeeded,
+} from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import { lastLines } from '../render/text.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { linkInSetupOutput } from '../workspace/checkout-links.ts';
 import { requireLfs } from '../workspace/lfs.ts';
+import { machineInputs } from '../workspace/machine-inputs.ts';
 import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/manifest.ts';
 import { storeGit } from '../workspace/refs.ts';
-import { machineInputs, repositoryInputs } from '../workspace/setup-inputs.ts';
+import { repositoryInputs } from '../workspace/setup-inputs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { copyFiles, copyFingerprint } from './copy.ts';
+import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { EditPlan } from './plan.ts';
 
 const OutputSchema = z.object({
@@ -53,6 +65,21 @@ export class SetupOutput {
     return current;
   }
 
+  /**
+   * Dates changed files after the second in which setup ended. Python and some makes compare whole seconds, and would
+   * take what setup compiled from the base for the candidate.
+   */
+  outdateBy(changes: Change[]): void {
+    if (this.#job.plan.setup.length === 0) return;
+    const later = Math.floor(statSync(this.#file).mtimeMs / 1000) + 1;
+    const stat = statWithin(this.#workspace.root);
+    for (const { path } of changes) {
+      const stats = stat(path);
+      if (stats?.isFile() && stats.mtimeMs < later * 1000)
+        lutimesSync(onDisk(this.#workspace.root, path), later, later);
+    }
+  }
+
   /** Takes the workspace's word that the output is gone, or about to be. */
   forget(): void {
     rmSync(this.#file, { force: true });
@@ -66,7 +93,8 @@ export class SetupOutput {
     { keepDownloads }: { keepDownloads: boolean },
   ): Promise<void> {
     const [job, workspace] = [this.#job, this.#workspace];
-    const { setup, copy, origin, base } = job.plan;
+    const { setup, origin, base } = job.plan;
+    const copy = this.#filesToCopy();
     const key = await this.#key();
     if (!keepDownloads) removeTree(this.home);
     mkdirSync(this.home, { recursive: true });
@@ -93,6 +121,14 @@ export class SetupOutput {
     writeStored(this.#file, this.#recorded, { durable: false });
   }
 
+  /** They may have come or gone since the job was planned. */
+  #filesToCopy(): string[] {
+    const { copy, origin } = this.#job.plan;
+    const missing = copy.filter((path) => !existsSync(join(origin.root, path)));
+    for (const path of missing) this.#job.note(notCopied(path));
+    return copy.filter((path) => !missing.includes(path));
+  }
+
   #noteUndone(): void {
     const paths = this.#recorded?.undone.slice(0, 5).join(', ');
     if (paths) this.#job.note(`Setup changed tracked files, which were put back: ${paths}.`);
@@ -111,10 +147,13 @@ export class SetupOutput {
   }
 
   async #key(): Promise<string> {
-    const { setup, copy, origin, base, worker } = this.#job.plan;
-    const inputs = [await repositoryInputs(storeGit(origin.commonDir), base, setup), machineInputs(setup)];
+    const { setup, origin, base, worker } = this.#job.plan;
+    const inputs = [
+      await repositoryInputs(storeGit(origin.commonDir), base, setup),
+      machineInputs(setup, this.#workspace.root),
+    ];
     const reach = setup.length > 0 ? worker.sandbox : undefined;
-    return sha256(JSON.stringify([setup, inputs, copyFingerprint(copy, origin.root), reach]));
+    return sha256(JSON.stringify([setup, inputs, copyFingerprint(this.#filesToCopy(), origin.root), reach]));
   }
 }
 

@@ -1,6 +1,12 @@
 import { type Change, type Entry, Mode, readObjects, type Verification } from '../../gate/index.ts';
 import type { Bench } from './bench.ts';
 
+/** No language parses this. Verifiers that pass with it in place never read the file. */
+export const UNUSABLE = ')]}> agy-gate made this file unusable, to see whether the verifiers notice \\ " \' `\n';
+
+/** Takes one line for the report, from a proof that holds. */
+export type Note = (text: string) => void;
+
 /** The text of a file at the base and in the candidate. */
 export interface Versions {
   path: string;

@@ -58,6 +58,14 @@ test.each(['outside', 'inside'])(
   },
 );
 
+test('holdout tests that the verifiers never read prove nothing', async () => {
+  const { run } = project([writes(FIXED)], FILES);
+  const holdout = tempDir();
+  writeFiles(holdout, { 'misplaced.js': asserts('.two === 3') });
+  const result = await run(...VERIFY.slice(2), '--holdout', holdout);
+  expect([result.exit, result.attempts.map(codes)]).toEqual([14, [['holdout_not_run']]]);
+});
+
 const SUITE = `const { test } = require('node:test');\nconst { equal } = require('assert');\nconst lib = require('../lib.js');\ntest('one', () => equal(lib.one, 1));\n`;
 const RUNS = "test('two', () => equal(lib.two, 2));\n";
 const wrong = (options: string) => `test('wrong', ${options}, () => { equal(lib.two, 5); });\n`;
@@ -95,7 +103,5 @@ test('a proved fix leaves one line that shows how the base failed', async () => 
   const bench = { checkout: { freeze: async () => '' }, verifyTree: async () => ({ runs }) } as unknown as Bench;
   const notes: string[] = [];
   await proveFix(bench, [{ path: 'test_a.py', after: { mode: Mode.file, oid: '' } }], (text) => notes.push(text));
-  expect(notes).toEqual([
-    expect.stringMatching(/^Proved fix: .*`pytest` exits with 2: .*ImportError: helper \| 1 error$/),
-  ]);
+  expect(notes).toEqual([expect.stringMatching(/^Proved fix: .*`pytest` exits with 2: ImportError: helper$/)]);
 });

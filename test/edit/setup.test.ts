@@ -83,6 +83,29 @@ test("a job with other setup does not undo the first one's, and a reused setup r
   expect(notes).toEqual(['Setup changed tracked files, which were put back: .gitignore.']);
 });
 
+test('a changed file is a whole second newer than what setup made of the base', async () => {
+  const { run } = project([andThen('touch built.cache')], FILES);
+  const seconds = (path: string) => `Math.floor(fs.statSync("${path}").mtimeMs / 1000)`;
+  const isNewer = `node -e 'assert(${seconds('a.txt')} > ${seconds('built.cache')})'`;
+  expect((await run('--setup', 'cp a.txt built.cache', '--verify', isNewer, '--repairs', '0')).exit).toBe(0);
+});
+
+test("an edit to setup's output is explained", async () => {
+  const { run } = project([writes({ 'a.txt': 'new', 'deps/lib': 'mine' })], FILES);
+  expect((await run(...SETUP, '--repairs', '0')).reasons).toMatchObject([
+    { path: 'deps/lib', message: expect.stringContaining('is made by setup') },
+  ]);
+});
+
+test('a file to copy may come or go between the runs of a job', async () => {
+  const { json, repo, run } = project([NEW], FILES);
+  const { job, exit } = await run('--copy', '.env', '--setup', 'cat .env');
+  repo.write({ '.env': 'A=1' });
+  expect([exit, await json('resume', job)]).toMatchObject([2, { exit: 0, notes: [] }]);
+  repo.write({ '.env': null });
+  expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed']);
+});
+
 test('a verifier may leave the worktree read-only', async () => {
   const { run } = project([NEW], FILES);
   expect((await run('--verify', 'chmod 555 .')).exit).toBe(0);
