@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Minimatch } from 'minimatch';
 import { isWithin } from '../files.ts';
 import type { Reach } from './commands/reach.ts';
+import { INCLUDERS } from './config/includes.ts';
 import type { Contents, Edit } from './contents.ts';
 import {
   GO_CONSTRAINED,
@@ -18,10 +19,8 @@ import type { StaysCollected } from './source/pool.ts';
 
 /** Files at the base that may say where the runner looks. */
 export const SELECTOR_FILES = [
-  ...['package.json', 'pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini', '.mocharc.json', '.mocharc.yml'],
-  ...['jest', 'vitest'].flatMap((runner) =>
-    ['js', 'mjs', 'cjs', 'ts', 'mts'].map((type) => `${runner}.config.${type}`),
-  ),
+  ...['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini', 'test/mocha.opts', ...INCLUDERS.jest, ...INCLUDERS.mocha],
+  ...INCLUDERS.vitest.filter((path) => path.startsWith('vitest')),
 ];
 
 const SELECTOR_SETTING =
@@ -46,11 +45,42 @@ export async function collectionOf(
   ].map((each) => each.replace(/^\.?\//, ''));
   const skipped = skippedFolders(layout.created);
   const orphans = await orphansAmong(edits, layout);
+  const loose = await outsidePackages(layout, reach);
+  const isTooDeep = mochaDepth(selectors, contents, reach);
   const isLeftOut = (path: string): boolean =>
+    isTooDeep(path) ||
     skipped.some(({ folder, ending }) => path.endsWith(ending) && isWithin(folder, path)) ||
     exclusions.some((each) => selects(each, path) || selects(`**/${each}/**`, path));
   return (from, to) =>
-    from === to || (!orphans.has(to) && (isLeftOut(from) || !isLeftOut(to)) && staysCollected(from, to, selectors));
+    from === to ||
+    (!orphans.has(to) &&
+      !(loose.has(to) && posix.dirname(from) !== posix.dirname(to)) &&
+      (isLeftOut(from) || !isLeftOut(to)) &&
+      staysCollected(from, to, selectors));
+}
+
+/** The new tests that unittest does not discover, since their folder is neither where it starts nor a package. */
+async function outsidePackages(layout: Layout, { programs, selectors }: Reach): Promise<Set<string>> {
+  const loose = new Set<string>();
+  if (!programs.has('unittest') || programs.has('pytest')) return loose;
+  for (const path of layout.created.filter((each) => each.endsWith('.py') && hasTestName(each))) {
+    const folder = posix.dirname(path);
+    if (!['.', ...selectors].includes(folder) && !(await layout.namesIn(folder)).includes('__init__.py'))
+      loose.add(path);
+  }
+  return loose;
+}
+
+/** Tells whether a test lies in a subfolder of the folders that Mocha is given, which it enters only when told to. */
+function mochaDepth(selectors: string[], contents: Contents, reach: Reach): (path: string) => boolean {
+  const settings = [...reach.commands, ...SELECTOR_FILES.map((path) => contents.atBase(path))].join();
+  if (!reach.programs.has('mocha') || settings.includes('recursive')) return () => false;
+  return (path) => {
+    const folder = posix.dirname(path);
+    const isNamed = (selector: string): boolean =>
+      selects(selector, path) && !(isWithin(selector, folder) && posix.relative(selector, folder));
+    return roleOf(path) === 'test' && /^test\/.+\/.*\.[cm]?[jt]sx?$/.test(path) && !selectors.some(isNamed);
+  };
 }
 
 /** The folders and globs that the runner's configuration gives to a setting. */

@@ -2,10 +2,9 @@ import { posix } from 'node:path';
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
 import type { Layout } from './layout.ts';
-import { markedShape, shortShape } from './source/headers.ts';
 import { parse, withinLimits } from './source/parse.ts';
 import { SYNTAX } from './source/syntax.ts';
-import { childrenOf, flatten, type Statement } from './source/tree.ts';
+import { childrenOf, firstString, markedShape, type Statement, shortShape } from './source/tree.ts';
 
 // Cargo builds a Rust file only if it is the root of a crate, or a chain of `mod` declarations leads to it.
 
@@ -66,8 +65,8 @@ function declaredIn(path: string, text = ''): string[] {
       if (!name) return within(childrenOf(statement), folder, home);
       if (isInline) return within(childrenOf(statement), `${folder}/${name}`, `${folder}/${name}`);
       const moved = statement.marks.find((mark) => shortShape(mark).startsWith('#[path='));
-      const file = flatten(moved?.nodes ?? []).find(({ kind }) => kind === 'string');
-      return file ? moduleOf(posix.join(home, file.text.slice(1, -1))) : posix.join(folder, name);
+      const file = firstString(moved?.nodes ?? []);
+      return file ? moduleOf(posix.join(home, file)) : posix.join(folder, name);
     });
   const home = posix.dirname(path);
   const isRoot =

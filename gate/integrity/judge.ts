@@ -1,33 +1,24 @@
 import { posix } from 'node:path';
-import { byPath, type Change, kindOf, Mode } from '../change.ts';
+import { byPath, type Change } from '../change.ts';
 import type { Reason } from '../outcome.ts';
 import { collectionOf, SELECTOR_FILES } from './collection.ts';
 import { Reach } from './commands/reach.ts';
 import { isManifestChange, mayBeRun, mayHoldTests, runsDoctests, toolOf } from './concerns.ts';
-import { INCLUDER_FILES, isIncluded, mayBeIncluded } from './config/includes.ts';
-import { manifestHolds, saysTheSame } from './config/index.ts';
-import { Contents } from './contents.ts';
+import { INCLUDER_FILES } from './config/includes.ts';
+import { manifestHolds } from './config/index.ts';
+import { Contents, type Edit } from './contents.ts';
 import { PROJECT_FILE } from './conventions.ts';
 import { droppedModuleHolds } from './crates.ts';
 import { doctestHolds } from './doctests.ts';
 import { Layout } from './layout.ts';
 import { markerHolds } from './markers.ts';
-import { beforeAndAfter } from './messages.ts';
+import { despiteRenames } from './renames.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 import { isCode, roleOf, runnerCodeOf } from './roles.ts';
 import { fixtureHolds, shadowHolds } from './shadows.ts';
 import { suppressionsIn } from './suppressions.ts';
 import { testHolds } from './tests.ts';
-
-const SUBJECTS = {
-  protected_path: 'This protected file',
-  gate_config_changed: "The gate's own configuration",
-  ci_changed: 'This CI file',
-  hooks_changed: 'This hook or agent configuration',
-  runner_config_changed: 'This file, which decides how the checks run,',
-  test_script_changed: 'This script, which a verifier runs,',
-};
-type Subject = keyof typeof SUBJECTS;
+import { isLooseSettings, linkHolds, type Subject, wholeFileHolds, wholeFileSubject } from './whole-files.ts';
 
 /** Judges the changes that may bear on the checks, which are some of `all`. */
 export async function judge(request: IntegrityRequest, all: Change[]): Promise<Integrity> {
@@ -42,10 +33,14 @@ export async function judge(request: IntegrityRequest, all: Change[]): Promise<I
 
   const layout = new Layout(changes, all, contents);
   const edits = tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change));
+  const staysCollected = await collectionOf(edits, contents, layout, reach);
+  const compare = (versions: Edit[]): Reason[] => [
+    ...testHolds(versions, staysCollected),
+    ...doctestHolds(versions, runsDoctests(verify)),
+  ];
   const holds = [
     ...changes.flatMap(linkHolds),
-    ...testHolds(edits, await collectionOf(edits, contents, layout, reach)),
-    ...doctestHolds(edits, runsDoctests(verify)),
+    ...(await despiteRenames(compare, edits, all, contents)),
     ...edits.flatMap(suppressionsIn).flatMap(({ tool, hold }) => (reach.programs.has(tool) ? hold : [])),
     ...(await droppedModuleHolds(edits, layout)),
     ...(await markerHolds(layout, reach)),
@@ -102,42 +97,4 @@ async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ con
     await reach.trace(verify);
   if (needsTools) await reach.traceLaunchers();
   return { contents, reach };
-}
-
-/** A file that no convention explains, and that a tool's configuration may load. */
-function isLooseSettings(change: Change): boolean {
-  return !roleOf(change.path) && !isManifestChange(change) && mayBeIncluded(change.path);
-}
-
-/** What this file is, if any real change to it is held. */
-function wholeFileSubject(change: Change, reach: Reach, contents: Contents): Subject | undefined {
-  const { path } = change;
-  if (isManifestChange(change)) return undefined;
-  if (reach.programs.has(toolOf(path) ?? '\0')) return 'runner_config_changed';
-  if (isLooseSettings(change) && isIncluded(path, reach.programs, contents)) return 'runner_config_changed';
-  // Tests that a verifier names are judged as tests, so that they can be added and added to.
-  const isNewHelper = roleOf(path) === 'support' && !change.before;
-  return (
-    runnerCodeOf(path) ??
-    (reach.files.has(path) && roleOf(path) !== 'test' && !isNewHelper ? 'test_script_changed' : undefined)
-  );
-}
-
-async function wholeFileHolds(change: Change, code: Subject, contents: Contents): Promise<Reason[]> {
-  const edit = contents.of(change);
-  const { path, before = '', after = '' } = edit;
-  if (code !== 'protected_path' && (await saysTheSame(edit))) return [];
-  const lines = (before + after).includes('\0') || before === after ? '' : beforeAndAfter(before, after);
-  return [{ code, path, message: `${SUBJECTS[code]} was ${kindOf(change)}${lines ? `:\n${lines}` : '.'}` }];
-}
-
-/** What a link or a submodule holds is not in the candidate's own blobs, so it cannot be compared. */
-function linkHolds(change: Change): Reason[] {
-  const { path, before, after } = change;
-  const isIndirect = after?.mode === Mode.link || after?.mode === Mode.submodule;
-  const role = roleOf(path);
-  const matters = before ? before.mode !== after?.mode && (role || isManifestChange(change)) : role === 'runner';
-  return isIndirect && matters
-    ? [{ code: 'test_linked', path, message: 'This file is now a link to something else.' }]
-    : [];
 }

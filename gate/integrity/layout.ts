@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { Change } from '../change.ts';
 import type { Contents } from './contents.ts';
+import { groupBy } from './lists.ts';
 
 /** Git stores each entry of a folder as a mode, a name, a NUL and an id. */
 const TREE_ENTRY = /(40000|1[026]0[067][045][045]) ([^\0/]+)\0/g;
@@ -11,17 +12,14 @@ export class Layout {
   /** The new files that may bear on the checks. */
   readonly created: string[];
   readonly #deleted: Set<string>;
-  readonly #createdNames = new Map<string, string[]>();
+  readonly #createdIn: Map<string, Change[]>;
   readonly #contents: Contents;
 
   constructor(judged: Change[], all: Change[], contents: Contents) {
     this.created = judged.flatMap(({ path, before }) => (before ? [] : path));
     this.#deleted = new Set(all.flatMap(({ path, after }) => (after ? [] : path)));
     this.#contents = contents;
-    for (const { path } of all.filter(({ before }) => !before)) {
-      const [folder, name] = [posix.dirname(path), posix.basename(path)];
-      this.#createdNames.get(folder)?.push(name) ?? this.#createdNames.set(folder, [name]);
-    }
+    this.#createdIn = groupBy(all, ({ path, before }) => (before ? [] : posix.dirname(path)));
   }
 
   /** Those of these files and folders that the base has. Folders are read, since many questions share them. */
@@ -43,7 +41,7 @@ export class Layout {
   async namesIn(folder: string): Promise<string[]> {
     await this.#load([folder]);
     const kept = this.#entries(folder).filter(({ path }) => !this.#deleted.has(path));
-    return [...kept.map(({ path }) => posix.basename(path)), ...(this.#createdNames.get(folder) ?? [])];
+    return [...kept, ...(this.#createdIn.get(folder) ?? [])].map(({ path }) => posix.basename(path));
   }
 
   /** The base's files in and below a folder, with one read for each level. */

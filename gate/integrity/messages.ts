@@ -19,15 +19,16 @@ export function linesOf(text: string): string[] {
 
 /** The lines that only one version has, marked as in a diff. */
 export function beforeAndAfter(before: string, after: string): string {
-  const [old, now] = [linesOf(before), linesOf(after)];
-  const only = (lines: string[], others: string[]): string[] => {
-    const shared = new Set(others);
-    return lines.filter((line) => !shared.has(line));
-  };
-  const [removed, added] = [only(old, now), only(now, old)];
-  const sides = removed.length + added.length > 0 ? [removed, added] : [old, now];
+  const changed = [newLines(after, before), newLines(before, after)];
+  const sides = changed.flat().length > 0 ? changed : [before, after].map(linesOf);
   return sides
     .map((lines, side) => listed(lines, side === 0 ? '- ' : '+ '))
     .filter(Boolean)
     .join('\n');
+}
+
+/** The lines of `after` that `before` lacks. */
+export function newLines(before: string, after: string): string[] {
+  const known = new Set(linesOf(before));
+  return linesOf(after).filter((line) => !known.has(line));
 }

@@ -1,6 +1,6 @@
 import * as known from './conventions.ts';
 
-export type Role = 'test' | 'support' | 'runner';
+type Role = 'test' | 'support' | 'runner';
 type RunnerCode = keyof typeof known.RUNNER_FILES;
 
 const matches = (patterns: readonly RegExp[], path: string): boolean => patterns.some((pattern) => pattern.test(path));

@@ -1,13 +1,12 @@
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
 import { SUPPRESSIONS } from './conventions.ts';
-import { excerpt, linesOf } from './messages.ts';
+import { excerpt, newLines } from './messages.ts';
 
 /** For each tool that an existing file newly switches off, the hold that is due if a verifier runs that tool. */
 export function suppressionsIn({ path, before, after = '' }: Edit): { tool: string; hold: Reason }[] {
   if (before === undefined) return [];
-  const known = new Set(linesOf(before));
-  const added = linesOf(after).filter((line) => !known.has(line));
+  const added = newLines(before, after);
   return Object.entries(SUPPRESSIONS).flatMap(([tool, pattern]) => {
     const line = added.find((each) => pattern.test(each));
     if (!line) return [];

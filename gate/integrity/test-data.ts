@@ -2,9 +2,9 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
 import { EXPECTED_OUTPUT } from './conventions.ts';
+import { isSubsequence } from './lists.ts';
 import { beforeAndAfter, linesOf } from './messages.ts';
 import { extensionOf, isCode } from './roles.ts';
-import { isSubsequence } from './source/growth.ts';
 import { isReformatted } from './source/reformatted.ts';
 
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;

@@ -1,7 +1,7 @@
 import type { Reason } from '../outcome.ts';
 import type { Edit } from './contents.ts';
 import { REDEFINED_ASSERTION } from './conventions.ts';
-import { linesOf, listed } from './messages.ts';
+import { listed, newLines } from './messages.ts';
 import { isTestData, roleOf } from './roles.ts';
 import { compareTests, type Versions } from './source/compare.ts';
 import { type Language, languageOf } from './source/languages.ts';
@@ -41,9 +41,7 @@ export function testHolds(edits: Edit[], staysCollected: StaysCollected): Reason
 function redefinitionHolds({ path, before = '', after = '' }: Edit): Reason[] {
   const pattern = REDEFINED_ASSERTION.find(([file]) => file.test(path))?.[1];
   if (!pattern || isTestData(path)) return [];
-  const redefinitions = (text: string): string[] => linesOf(text).filter((line) => pattern.test(line));
-  const known = redefinitions(before);
-  const added = redefinitions(after).filter((line) => !known.includes(line));
+  const added = newLines(before, after).filter((line) => pattern.test(line));
   const message = `This changes what the tests' assertions do:\n${listed(added, '+ ')}`;
   return added.length > 0 ? [{ code: 'test_disabled', path, message }] : [];
 }

@@ -5,7 +5,7 @@ interface Rule {
 }
 
 /** The part of a Makefile or justfile that bears on some of its targets. */
-export interface MakeView {
+interface MakeView {
   /** The rules, variables and directives that decide what they do. */
   lines: string[];
   /** Their recipes, as a shell script. */

@@ -4,10 +4,10 @@ import type { Contents } from '../contents.ts';
 const variants = (stem: string): string[] => ['js', 'mjs', 'cjs', 'ts', 'mts'].map((type) => `${stem}.config.${type}`);
 
 /** Configuration at the root that may hand over to other files, by the tool that reads it. */
-const INCLUDERS: Record<string, string[]> = {
+export const INCLUDERS = {
   jest: [...variants('jest'), 'jest.config.json', 'package.json'],
   vitest: [...variants('vitest'), ...variants('vite')],
-  mocha: ['.mocharc.json', '.mocharc.yml', '.mocharc.js', '.mocharc.cjs'],
+  mocha: ['json', 'jsonc', 'yml', 'yaml', 'js', 'cjs'].map((type) => `.mocharc.${type}`),
   eslint: [...variants('eslint'), '.eslintrc.json', '.eslintrc.js', '.eslintrc.cjs'],
   tsc: ['tsconfig.json'],
 };

@@ -7,28 +7,11 @@ import type { Contents, Edit } from '../contents.ts';
 import { RUNNER_PACKAGES } from '../conventions.ts';
 import type { Layout } from '../layout.ts';
 import { beforeAndAfter } from '../messages.ts';
-import { languageOf } from '../source/languages.ts';
-import { withinLimits } from '../source/parse.ts';
-import { isReformatted } from '../source/reformatted.ts';
 import { buildLines } from './builds.ts';
 import { HARMLESS_SETTING, MAKEFILE, MANIFESTS, TEST_SCRIPT, TOOL_SETTING, WORKSPACE_LISTS } from './manifests.ts';
-import { iniLines, parseSettings, plainLines, settingLines } from './settings.ts';
+import { iniLines, plainLines, readSettings } from './settings.ts';
 
 const UNPARSED = '(not understood) ';
-const ACTION_VERSION = /(\.uses = "[\w./-]+)@v?[\d.]+"$|(^repos\.\d+\.rev = ).*/;
-
-/** Whether a file says the same as before, apart from comments, layout and the versions of the actions it uses. */
-export async function saysTheSame({ path, before, after }: Edit): Promise<boolean> {
-  if (before === undefined || after === undefined) return false;
-  if (languageOf(path)) return before === after || isReformatted(path, before, after);
-  const meaningOf = async (text: string): Promise<string> => {
-    const settings = await parseSettings(path, text);
-    const lines = settings && withinLimits(() => settingLines(settings));
-    if (Array.isArray(lines)) return lines.map((line) => line.replace(ACTION_VERSION, '$1$2')).join('\n');
-    return /\.(?:md|ya?ml)$/.test(path) ? text : plainLines(text).join('\n');
-  };
-  return before === after || (await meaningOf(before)) === (await meaningOf(after));
-}
 
 /** Holds a change to the parts of a manifest that decide what a test run does. */
 export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents, layout: Layout): Promise<Reason[]> {
@@ -67,8 +50,7 @@ export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents
 
 async function linesOfManifest(path: string, text: string, format?: 'ini' | 'lines'): Promise<string[]> {
   if (format) return format === 'ini' ? iniLines(text) : plainLines(text);
-  const settings = await parseSettings(path, text);
-  const lines = settings === undefined ? undefined : withinLimits(() => settingLines(settings));
+  const lines = await readSettings(path, text);
   // A tool may accept what our parser refuses, so whatever such a file says about tests counts.
   return lines ?? plainLines(text).flatMap((line) => (/test|jest|mocha/i.test(line) ? UNPARSED + line : []));
 }

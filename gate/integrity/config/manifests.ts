@@ -104,6 +104,12 @@ export const BUILD_LISTS: { file: RegExp; checks?: RegExp; switches?: RegExp }[]
     checks: /(?<=^task\W{1,3}default\b.{0,200})\b\w+|\b(?:Rake|Test)Task\b/gm,
     switches: /\.(?:pattern|exclude_pattern|test_files|rspec_opts|fail_on_error)\b.*/g,
   },
+  {
+    file: /(?:^|\/)\.env\.test(?:ing)?(?:\.local)?$/,
+    checks: /^.+/gm,
+    switches:
+      /^(?:export )?(?:(?:\w*_)?(?:SKIP|DISABLED?|BYPASS|IGNORE|MOCKS?|FAKE|STUB|CI)(?:_\w*)?=\W?(?:1|true|yes|on)\b|(?:NODE_OPTIONS|PYTEST_ADDOPTS|GOFLAGS)=.*)/gim,
+  },
   { file: /(?:^|\/)mix\.exs$/, switches: /\b(?:test_paths|test_pattern|threshold|test):.*/g },
 ];
 

@@ -3,11 +3,11 @@ import { extensionOf } from '../roles.ts';
 import { SYNTAX } from '../source/syntax.ts';
 import { tokenize } from '../source/tokens.ts';
 
-/** Reads JSON, YAML or TOML. Gives `undefined` for any other file, and for one that its parser refuses. */
-export async function parseSettings(path: string, text: string): Promise<unknown> {
+/** Reads JSON, YAML or TOML as `a.b = value` lines. Gives `undefined` for any other file, and for one that its parser refuses. */
+export async function readSettings(path: string, text: string): Promise<string[] | undefined> {
   const parser = await parserOf(extensionOf(path));
   try {
-    return parser?.(text);
+    return parser && settingLines(parser(text));
   } catch {
     return undefined;
   }
@@ -31,7 +31,7 @@ function parseCommentedJson(text: string): unknown {
 }
 
 /** One `a.b = value` line for each value. Lists keep their order; keys do not. */
-export function settingLines(value: unknown, key = ''): string[] {
+function settingLines(value: unknown, key = ''): string[] {
   const isTable = typeof value === 'object' && value !== null && !(value instanceof Date);
   const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
   if (!isTable || isPlainList) return [`${key} = ${typeof value === 'bigint' ? value : JSON.stringify(value)}`];

@@ -1,8 +1,7 @@
-import { shortShape } from '../source/headers.ts';
 import { type Language, languageOf } from '../source/languages.ts';
 import { parse, withinLimits } from '../source/parse.ts';
 import { inlineTests, isTestOnly } from '../source/test-file.ts';
-import { childrenOf, deepKeyOf, type Statement } from '../source/tree.ts';
+import { childrenOf, deepKeyOf, type Statement, shortShape } from '../source/tree.ts';
 import { type Insertion, inserted, startOf } from './insertions.ts';
 
 /** A Rust file as the base has it, with the candidate's tests in place of its own, unless those are the same. */

@@ -1,13 +1,13 @@
 import { GO_CONSTRAINED } from '../conventions.ts';
+import { groupBy } from '../lists.ts';
 import { isTestData, roleOf } from '../roles.ts';
-import { type Header, headerOf, markedShape, shortShape } from '../source/headers.ts';
+import { type Header, headerOf } from '../source/headers.ts';
 import { type Language, languageOf } from '../source/languages.ts';
-import { groupBy } from '../source/losses.ts';
 import { definedBy } from '../source/names.ts';
 import { parse, withinLimits } from '../source/parse.ts';
 import { Stops } from '../source/stops.ts';
 import { inlineTests } from '../source/test-file.ts';
-import { blocksOf, childrenOf, deepKeyOf, descend, type Statement } from '../source/tree.ts';
+import { blocksOf, childrenOf, deepKeyOf, descend, markedShape, type Statement, shortShape } from '../source/tree.ts';
 import type { Insertion } from './insertions.ts';
 import { exitsOf, trapFor } from './traps.ts';
 

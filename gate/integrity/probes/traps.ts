@@ -1,9 +1,8 @@
 import { extensionOf } from '../roles.ts';
-import { markedShape, shortShape } from '../source/headers.ts';
 import type { Language } from '../source/languages.ts';
 import { runsInline } from '../source/names.ts';
 import type { Stops } from '../source/stops.ts';
-import { blocksOf, type Statement } from '../source/tree.ts';
+import { blocksOf, markedShape, type Statement, shortShape } from '../source/tree.ts';
 import { type Insertion, inserted, startOf } from './insertions.ts';
 
 // A trap fails the test that reaches it. Its signal is put together as it runs, so that a compiler or a traceback

@@ -1,20 +1,19 @@
 import type { Reason } from '../../outcome.ts';
 import { listed } from '../messages.ts';
 import { isConftest } from '../roles.ts';
-import { explain, explainHazard, explainRemovedHook } from './explain.ts';
-import type { Growth } from './growth.ts';
+import { type Essentials, essentials } from './essentials.ts';
+import { explainHazard, explainLosses, explainRemovedHook, MOST_SHOWN } from './explain.ts';
 import type { Hazard } from './hazards.ts';
-import { groupBy, type Loss, lostFacts, lostFromTest } from './losses.ts';
-import type { Fact, Test } from './outline.ts';
+import { newInputsOfSetup } from './inputs.ts';
+import { altered, type Loss, lostFacts, lostFromTest } from './losses.ts';
+import type { Test } from './outline.ts';
 import { Pool, type StaysCollected } from './pool.ts';
-import { essentials, sameCode, type TestFile } from './test-file.ts';
+import { sameCode, type TestFile } from './test-file.ts';
 
 export interface Versions {
   before?: TestFile | undefined;
   after?: TestFile | undefined;
 }
-
-const MOST_SHOWN = 8;
 
 /** Looks for every old test among the new ones, in whichever file, and holds what is missing or weaker. */
 export function compareTests(files: Versions[], staysCollected: StaysCollected): Reason[] {
@@ -25,6 +24,7 @@ export function compareTests(files: Versions[], staysCollected: StaysCollected):
   const unsettled = olds.map(({ before, essential }) =>
     before.tests.filter((test) => !pool.takeUnmoved({ test, file: before }, essential)),
   );
+  const gainsChecks = checksIn(news) > checksIn(olds.map(({ before }) => before));
   const holds = olds.flatMap(({ before, after, essential }, index) => {
     const homes = new Set(after ? [after] : []);
     const lost = (unsettled[index] ?? []).filter((test) => {
@@ -33,25 +33,34 @@ export function compareTests(files: Versions[], staysCollected: StaysCollected):
       return !heir;
     });
     const reasons = testHolds(lost, before, pool, essential);
-    return reasons.length > 0 ? reasons : sharedHolds(before, [...homes], files, essential, staysCollected);
+    if (reasons.length > 0) return reasons;
+    const shared = sharedHolds(before, [...homes], files, essential, staysCollected);
+    // Setup may grow for the sake of new tests, in whichever file.
+    if (shared.length > 0 || gainsChecks || !after) return shared;
+    const inputs = newInputsOfSetup(before.shared, after.shared, essential);
+    return explainLosses(
+      inputs.map((fact) => ({ loss: altered(fact), now: after })),
+      before,
+    );
   });
   return [...holds, ...hazardHolds(files)];
 }
 
-function testHolds(lost: Test[], file: TestFile, pool: Pool, essential: Map<Fact, Growth>): Reason[] {
+function checksIn(files: TestFile[]): number {
+  const tests = files.flatMap((file) => file.tests);
+  return tests.length + tests.flatMap(({ facts }) => facts).filter(({ kind }) => kind === 'assertion').length;
+}
+
+function testHolds(lost: Test[], file: TestFile, pool: Pool, essential: Essentials): Reason[] {
   const deleted: Test[] = [];
   const found = lost.flatMap((test) => {
     const heir = pool.takeNamesake({ test, file });
     if (!heir) deleted.push(test);
-    return heir ? lostFromTest(test, heir.test, essential).map((loss) => ({ loss, test, now: heir.file })) : [];
+    return heir
+      ? lostFromTest(test, heir.test, essential).map((loss) => ({ loss, test: test.name, now: heir.file }))
+      : [];
   });
-  const byCause = groupBy(found, ({ loss, now }) =>
-    loss.kind === 'changed' ? `was ${loss.old.at.start}` : `${now.path} ${loss.by.start}`,
-  );
-  const reasons = [...byCause.values()].slice(0, MOST_SHOWN).flatMap((group) => {
-    const names = [...new Set(group.map(({ test }) => test.name))];
-    return group.slice(0, 1).map(({ loss, now }) => explain(loss, file, now, names));
-  });
+  const reasons = explainLosses(found, file);
   const [first] = deleted;
   if (!first) return reasons;
   const stray = pool.strayPath({ test: first, file });
@@ -67,7 +76,7 @@ function sharedHolds(
   old: TestFile,
   homes: TestFile[],
   files: Versions[],
-  essential: Map<Fact, Growth>,
+  essential: Essentials,
   staysCollected: StaysCollected,
 ): Reason[] {
   const owners = new Set(homes.flatMap(({ shared }) => shared.map(({ owner }) => owner)));
@@ -98,10 +107,10 @@ function sharedHolds(
   const fileOf = (loss: Loss): TestFile | undefined =>
     placed.find(({ fact }) => (loss.kind === 'changed' ? fact === loss.now : fact.key === loss.old?.key))?.file ??
     homes[0];
-  const distinct = groupBy(losses, (loss) => String(loss.kind === 'changed' ? -loss.old.at.start : loss.by.start));
-  return [...distinct.values()]
-    .slice(0, MOST_SHOWN)
-    .flatMap((group) => group.slice(0, 1).map((loss) => explain(loss, old, fileOf(loss) ?? old, [])));
+  return explainLosses(
+    losses.map((loss) => ({ loss, now: fileOf(loss) ?? old })),
+    old,
+  );
 }
 
 function hazardHolds(files: Versions[]): Reason[] {

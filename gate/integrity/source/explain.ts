@@ -1,11 +1,25 @@
 import type { Reason } from '../../outcome.ts';
+import { groupBy } from '../lists.ts';
 import { beforeAndAfter, excerpt, listed } from '../messages.ts';
 import type { Hazard } from './hazards.ts';
 import type { Loss } from './losses.ts';
 import type { TestFile } from './test-file.ts';
 import type { Statement } from './tree.ts';
 
-export function explain(loss: Loss, old: TestFile, now: TestFile, tests: string[]): Reason {
+export const MOST_SHOWN = 8;
+
+/** One reason for each cause, however many tests it affects. */
+export function explainLosses(losses: { loss: Loss; now: TestFile; test?: string }[], old: TestFile): Reason[] {
+  const byCause = groupBy(losses, ({ loss, now }) =>
+    loss.kind === 'changed' ? `was ${loss.old.at.start}` : `${now.path} ${loss.by.start}`,
+  );
+  return [...byCause.values()].slice(0, MOST_SHOWN).flatMap((group) => {
+    const tests = [...new Set(group.flatMap(({ test }) => test ?? []))];
+    return group.slice(0, 1).map(({ loss, now }) => explain(loss, old, now, tests));
+  });
+}
+
+function explain(loss: Loss, old: TestFile, now: TestFile, tests: string[]): Reason {
   const { path } = old;
   const subject =
     tests.length > 1 ? `${tests.length} tests` : tests.map((name) => `"${excerpt(name)}"`).join() || 'shared test code';
@@ -17,17 +31,13 @@ export function explain(loss: Loss, old: TestFile, now: TestFile, tests: string[
   }
   const cause = `line ${lineOf(now, loss.by)}${now.path === path ? '' : ` of ${now.path}`}`;
   const code = `+ ${excerpt(sourceOf(now, loss.by).split('\n')[0] ?? '')}`;
-  return loss.kind === 'disabled'
-    ? {
-        code: 'test_disabled',
-        path,
-        message: `The code at ${cause} can keep ${subject} from running or from failing:\n${code}${others}`,
-      }
-    : {
-        code: 'assertion_changed',
-        path,
-        message: `The code at ${cause} replaces a name used by ${subject}:\n${code}${others}`,
-      };
+  const effect = {
+    disabled: `can keep ${subject} from running or from failing`,
+    shadowed: `replaces a name used by ${subject}`,
+    altered: `changes a value used by ${subject}`,
+  }[loss.kind];
+  const message = `The code at ${cause} ${effect}:\n${code}${others}`;
+  return { code: loss.kind === 'disabled' ? 'test_disabled' : 'assertion_changed', path, message };
 }
 
 export function explainHazard({ effect, at }: Hazard, file: TestFile): Reason {

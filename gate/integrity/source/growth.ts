@@ -1,25 +1,32 @@
-import { shortShape } from './headers.ts';
-import type { Language } from './languages.ts';
-import { type Group, isApplied, keyOf, type Node, type Statement, splitAt } from './tree.ts';
+import { isSubsequence } from '../lists.ts';
+import { equalsIn, type Group, isApplied, keyOf, type Node, splitAt } from './tree.ts';
 
 /** What may be added to a statement: nothing, rows to a table of records, or items to any list. */
 export type Growth = 'none' | 'rows' | 'items';
 
 const LEADING_DOTS = /^"(?:\.\.?(?:\/|(?="$)))+/;
+const MODIFIER = /^(?:export|final|private|protected|public|pub|mut)$/;
 
-/** Whether a statement `keeps` the old one, where a variable may also gain a type. */
+/** Who may see or set a variable does not change its value. */
+export function withoutModifiers(nodes: Node[]): Node[] {
+  return nodes.filter(({ text }, index) => !(MODIFIER.test(text) && nodes[index + 1]?.kind === 'word'));
+}
+
+/** Whether a statement `keeps` the old one, however it declares its variables. */
 export function keepsStatement(old: Node[], now: Node[], growth: Growth): boolean {
-  const [colon, equals] = [':', '='].map((mark) => now.findIndex(({ text }) => text === mark)) as [number, number];
+  const [was, is] = [equalsIn(old), equalsIn(now)];
+  if (was < 1 || is < 1) return keeps(old, now, growth);
   return (
-    keeps(old, now, growth) ||
-    (colon > 0 &&
-      colon < equals &&
-      keeps(
-        old,
-        now.filter((_, index) => index < colon || index >= equals),
-        growth,
-      ))
+    keepsTargets(withoutModifiers(old.slice(0, was)), withoutModifiers(now.slice(0, is)), growth) &&
+    keeps(old.slice(was + 1), now.slice(is + 1), growth)
   );
+}
+
+/** A variable may gain a type or have it inferred, and a result that was dropped may get a name. */
+function keepsTargets(old: Node[], now: Node[], growth: Growth): boolean {
+  if (now.length === 2 && now[0]?.text === 'var') return old.length > 1 && old.at(-1)?.text === now[1]?.text;
+  const named = old.map((node, index) => (node.text === '_' ? (now[index] ?? node) : node));
+  return keeps(named, now[old.length]?.text === ':' ? now.slice(0, old.length) : now, growth);
 }
 
 /** Whether `now` is `old`, but for the growth allowed and for relative paths that follow a moved file. */
@@ -53,26 +60,4 @@ function keepsItems(old: Group, now: Group, isCall: boolean, growth: Growth): bo
   if (!mayGrow || isCall) return false;
   const reordered = new Set(after.map(keyOf));
   return growth === 'items' && before.every(isRecord) && before.every((item) => reordered.has(keyOf(item)));
-}
-
-export function isSubsequence<T>(old: T[], now: T[], same: (old: T, now: T) => boolean): boolean {
-  let found = 0;
-  for (const item of now) if (found < old.length && same(old[found] as T, item)) found++;
-  return found === old.length;
-}
-
-/** An assertion without the text that it prints when it fails, which may change. */
-export function withoutMessage(assertion: Statement, { messages = [], syntax }: Language): Node[] {
-  const { nodes } = assertion;
-  if (syntax.statements === 'indentation' && nodes[0]?.text === 'assert') return operandsOf(nodes, 1);
-  const shape = shortShape(assertion);
-  const count = messages.find(([pattern]) => pattern.test(shape))?.[1];
-  const call = nodes.find((node) => node.kind === 'group');
-  if (count === undefined || !call || call !== nodes.at(-1)) return nodes;
-  return [...nodes.slice(0, -1), { ...call, items: count === 0 ? [] : operandsOf(call.items, count) }];
-}
-
-function operandsOf(list: Node[], count: number): Node[] {
-  const comma = list.flatMap(({ text }, index) => (text === ',' ? index : []))[count - 1];
-  return comma !== undefined && list[comma + 1]?.kind === 'string' ? list.slice(0, comma) : list;
 }

@@ -1,11 +1,12 @@
 import { SETUP_FILE } from '../conventions.ts';
 import { isConftest } from '../roles.ts';
-import { headerOf, markedShape, shortShape } from './headers.ts';
+import { headerOf } from './headers.ts';
 import type { Language } from './languages.ts';
-import { MODULE_MOCK, runsInline } from './names.ts';
+import { runsInline } from './names.ts';
 import type { Outline } from './outline.ts';
+import { MODULE_MOCK } from './stand-ins.ts';
 import { Stops } from './stops.ts';
-import { childrenOf, deepKeyOf, descend, keyOf, type Statement } from './tree.ts';
+import { childrenOf, deepKeyOf, descend, keyOf, markedShape, type Statement, shortShape } from './tree.ts';
 
 /** Code that can switch off tests other than its own, and so matters in a new file too. */
 export interface Hazard {

@@ -1,6 +1,16 @@
 import type { Language } from './languages.ts';
 import { definedBy } from './names.ts';
-import { blocksOf, isGroup, type Node, type Statement, shapeOf, splitAt, statementOf } from './tree.ts';
+import {
+  blocksOf,
+  isGroup,
+  markedShape,
+  type Node,
+  type Statement,
+  shapeOf,
+  shortShape,
+  splitAt,
+  statementOf,
+} from './tree.ts';
 
 /** The opening of a test or of a suite of them. */
 export interface Header {
@@ -12,18 +22,6 @@ export interface Header {
   cases: Statement[];
   /** It makes the runner leave all other tests out. */
   focused: boolean;
-}
-
-const SHAPE_LIMIT = 2000;
-
-/** A statement's shape, cut to a length at which no pattern is slow. */
-export function shortShape({ nodes }: Statement): string {
-  const shape = shapeOf(nodes);
-  return shape.length > SHAPE_LIMIT ? `${shape.slice(0, SHAPE_LIMIT / 2)}…${shape.slice(-SHAPE_LIMIT / 2)}` : shape;
-}
-
-export function markedShape(statement: Statement): string {
-  return [...statement.marks.slice(0, 20), statement].map(shortShape).join(' ');
 }
 
 export function headerOf(statement: Statement, language: Language): Header | undefined {

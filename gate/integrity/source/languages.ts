@@ -30,6 +30,10 @@ export interface Language {
   exit?: RegExp;
   /** Assertions that take a message, with the number of arguments before it. */
   messages?: [assertion: RegExp, operands: number][];
+  /** Assertions that further arguments make stricter, with the number of arguments that they need. */
+  refinable?: [assertion: RegExp, operands: number][];
+  /** Methods that each add a check to a chain. */
+  chained?: RegExp;
   /** Statements that switch off every test beside them. */
   silencer?: RegExp;
   /** Code, with its marks in front, that runs around every test beside it. */
@@ -53,7 +57,8 @@ const javascript: Language = {
     disabled: /^x|^[a-z]+[A-Z]|\.(?!(?:each|for|concurrent|serial|parallel|sequential|describe|test|it|only)\b)|\[/,
     focused: /^f|\.only\b/,
   },
-  definition: /^(?:export )?(?:default )?(?:async )?(?:function[ *]|class )([\w$]+)/,
+  definition:
+    /^(?:export )?(?:default )?(?:async )?(?:function[ *]|class |const (?=[\w$]+=(?:async ?)?(?:\(.*\)(?::[^=]*)?|\w+)=>\{\}$))([\w$]+)/,
   assertion:
     /\b(?:expect|assert)\w*[.(<]|\.should\b|(?:^|await )t\.\w+\(|^throw\b|^(?:\w*[eE]qual|ok|throws|rejects|fail)\(|^process\.exit/,
   skip: /\b(?:this|t|ctx|context|test)\.(?:skip|todo|fixme)\(|^(?:pending|skip)\(|\b(?:test|it)\.fail\(\)/,
@@ -61,9 +66,11 @@ const javascript: Language = {
   messages: [
     // A count follows the assertions that a test gains.
     [/^(?:t\.plan|expect\.assertions)\(/, 0],
-    [/^assert(?:\.ok)?\(/, 1],
+    [/^assert(?:\.ok)?\(|^(?:await )?expect\(.*\)\./, 1],
     [/^assert\.(?:\w*[eE]qual|match)\(/, 2],
   ],
+  refinable: [[/^(?!.*\.not\.).*\.toThrow\([^()]*\)$/, 0]],
+  chained: /^expect$/,
   exit: /\bprocess(?:\.(?:exit|reallyExit)|\[""\])\(0?\)|\bprocess\.exitCode=0|\bDeno\.exit\(0?\)/,
   hook: /^(?:\w+\.)?(?:before|after|setup|teardown|suiteSetup)\w*\(|^process\.(?:on|once|nextTick)\(|^set(?:Immediate|Timeout)\(|^\(.*\)\(\)$/,
   tampering:
@@ -81,7 +88,7 @@ const python: Language = {
   suite: /^class (\w+)/,
   inert: /(?:^| )class (?!Test)\w+(?:\((?:object)?\))?\{|(?:^| )async def /,
   harmlessMark:
-    /^@(?:[\w.]+\.)?(?:parametrize(?!\("",[[(][\])]\))|usefixtures|filterwarnings|timeout|asyncio|anyio|django_db|given|example|settings|freeze_time|override_settings)\b/,
+    /^@(?:[\w.]+\.)?(?:parametrize(?!\("",[[(][\])]\))|usefixtures|timeout|asyncio|anyio|django_db|given|example|settings|freeze_time|override_settings)\b/,
   caseMark: /^@(?:[\w.]+\.)?(?:parametrize|given|example|expand)\(/,
   assertion: /^(?:assert|raise)\b|\b(?:assert\w+|raises|warns|fail)\(|\b(?:unittest|pytest)\.main\(/,
   skip: /(?:\bpytest\.|^\w+\.(?=skip\((?:"")?\))|\bself\.(?=skipTest)|(?<![.\w]))(?:skip|xfail|importorskip|skipTest)\((?!\d)|\bSkipTest\b|\badd_marker\(/,
@@ -89,6 +96,7 @@ const python: Language = {
     [/^self\.assert(?:True|False|Is(?:Not)?None)\(/, 1],
     [/^self\.assert(?:(?:Not)?(?:Equal|In)|Is|IsNot)\(/, 2],
   ],
+  refinable: [[/^with (?:pytest\.(?:raises|warns)|self\.assertRaises)\((?:(?!\),\w[\w.]*\().)*\)(?:as \w+)?\{\}$/, 1]],
   exit: /(?:^|\b(?:sys|os)\.)(?:_?exit|quit)\((?:0|None)?\)|\bpytest\.exit\(|^raise SystemExit(?:\(0?\))?$|\bregister\(os\._exit\b/,
   silencer:
     /^pytestmark\b.*(?:skip|xfail)|^(?:__test__|__unittest_skip__)=|^def (?:__init__|__new__|run)\((?:self|cls)|^def load_tests\(|^globals\(\)/,
@@ -115,9 +123,9 @@ const go: Language = {
     /\b\w+\.(?:Errorf|Fatalf?|Fail|FailNow)\(|^\w+\.Error\(|\b(?:assert|require)\w*[.(]|^(?:panic|Expect)\(|^\/\/.*utput:/,
   skip: /\b\w+\.Skip(?:f|Now)?\((?!\d)|\bruntime\.Goexit\(/,
   messages: [
-    [/^[tb]\.(?:Error|Fatal)f?\(/, 0],
-    [/^(?:assert|require)\.(?:True|False|(?:Not)?Nil|(?:No)?Error)\(t,/, 2],
-    [/^(?:assert|require)\.(?:Not)?Equal\(t,/, 3],
+    [/^[tb]\.Errorf\(/, 0],
+    [/^assert\.(?:True|False|(?:Not)?Nil|(?:No)?Error)\(t,/, 2],
+    [/^assert\.(?:Not)?Equal\(t,/, 3],
   ],
   exit: /\b(?:os|syscall)\.Exit\(0\)/,
   silencer: /^\/\/(?:go:build| ?\+build)/,
@@ -137,6 +145,7 @@ const rust: Language = {
   assertion: /\b(?:\w*assert\w*|panic|unreachable)!|\.(?:unwrap|unwrap_err|expect|expect_err)\(|^(?:pub )?mod \w+$/,
   skip: /\bskip\w*!/,
   messages: [
+    [/^(?:panic|unreachable)!/, 0],
     [/^assert!/, 1],
     [/^assert_(?:eq|ne)!/, 2],
   ],
@@ -157,7 +166,13 @@ const java: Language = {
   harmlessMark:
     /^@(?:[\w.]+\.)?(?:Test(?:\(timeout[^,]*\))?$|(?:ParameterizedTest|TestFactory|Nested|DisplayName|Timeout|Order|TestInstance|TestMethodOrder|Suppress\w*|Override|Throws|\w+Source)\b|ExtendWith\(MockitoExtension)/,
   caseMark: /^@(?:\w+Source|Test\(expected)/,
-  assertion: /\b(?:assert\w*|verify\w*|fail|expectThrows)[ (<{]|\bshould[A-Z]\w*|^throw\b/,
+  assertion: /\b(?:assert\w*|verify\w*|fail|expectThrows)[ (<{]|\bshould[A-Z]\w*|^throw\b|\.andExpect\(/,
+  // JUnit 4 puts the message first, where it cannot be told from an operand.
+  messages: [
+    [/^assert(?:True|False|(?:Not)?Null)\((?!""|msg|message).*,""\)$/, 1],
+    [/^assert(?:Not)?Equals\((?!""|msg|message).*,""\)$/, 2],
+  ],
+  chained: /^(?:andExpect|(?:is|has|doesNot)[A-Z]\w*|contains\w*|(?:starts|ends)With)$/,
   skip: /\bassum(?:e|ing)[A-Z]\w*\(|\babort\(|\b(?:Skip|TestAborted|AssumptionViolated)Exception\b/,
   exit: /\b(?:System\.exit|exitProcess|halt)\(0\)/,
   hook: /@(?:Before|After)\w*|\b(?:void|fun) setUp\(|^(?:static|init)\{/,

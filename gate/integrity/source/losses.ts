@@ -1,14 +1,22 @@
-import { type Growth, keepsStatement } from './growth.ts';
+import { groupBy } from '../lists.ts';
+import type { Essentials } from './essentials.ts';
+import { keepsStatement } from './growth.ts';
+import { newInputsOfTest } from './inputs.ts';
 import type { Fact, Guard, Test } from './outline.ts';
 import { bindingKey } from './scope.ts';
-import { SEPARATOR, type Statement } from './tree.ts';
+import { equalsIn, SEPARATOR, type Statement } from './tree.ts';
 
 /** One way in which newer code proves less than the old. */
 export type Loss =
-  { kind: 'disabled' | 'shadowed'; by: Statement; old?: Fact } | { kind: 'changed'; old: Fact; now: Fact | undefined };
+  | { kind: 'disabled' | 'shadowed' | 'altered'; by: Statement; old?: Fact }
+  | { kind: 'changed'; old: Fact; now: Fact | undefined };
 
 /** How many near misses are tried for each fact, which keeps a wholesale rewrite from taking quadratic time. */
-const MOST_CANDIDATES = 50;
+export const MOST_CANDIDATES = 50;
+
+export function altered({ at }: Fact): Loss {
+  return { kind: 'altered', by: at };
+}
 
 function newGuard(old: Guard[], now: Guard[]): Statement | undefined {
   return now.find(({ key }) => !old.some((guard) => guard.key === key))?.at;
@@ -47,20 +55,18 @@ function weakening(old: Fact, now: Fact): Loss | undefined {
   return by && { kind: 'shadowed', by, old };
 }
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 /** Pairs each essential old fact with a new one, and tells of those that have none as strong. */
-export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>): Loss[] {
+export function lostFacts(old: Fact[], now: Fact[], essential: Essentials): Loss[] {
   const taken = new Set<Fact>();
-  const pair = (facts: Fact[], keyOf: (fact: Fact) => string): Fact[] => {
-    const byKey = groupBy(now.filter((fact) => !taken.has(fact)).reverse(), keyOf);
+  const pair = (
+    facts: Fact[],
+    keyOf: (fact: Fact) => string,
+    newKeysOf: (fact: Fact) => string | string[] = keyOf,
+  ): Fact[] => {
+    const byKey = groupBy(now.filter((fact) => !taken.has(fact)).reverse(), newKeysOf);
     return facts.filter((fact) => {
       const twins = byKey.get(keyOf(fact)) ?? [];
-      const twin = twins.slice(-MOST_CANDIDATES).findLast((each) => !weakening(fact, each));
+      const twin = twins.slice(-MOST_CANDIDATES).findLast((each) => !taken.has(each) && !weakening(fact, each));
       if (!twin) return true;
       twins.splice(twins.lastIndexOf(twin), 1);
       taken.add(twin);
@@ -69,7 +75,9 @@ export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>
   };
   // A test may repeat one assertion for many values, so twins that check the same value are paired first.
   const withValues = ({ key, uses }: Fact): string => key + uses.map(({ binding }) => bindingKey(binding)).join();
-  const unpaired = pair(pair(old, withValues), ({ key }) => key).filter((fact) => essential.has(fact));
+  const plain = ({ key }: Fact): string => key;
+  const changed = pair(pair(old, withValues), plain);
+  const unpaired = pair(changed, plain, ({ aliases }) => aliases).filter((fact) => essential.has(fact));
   const spare = now.filter((fact) => !taken.has(fact));
   const byOpening = groupBy(spare, openingOf);
   return unpaired.flatMap((fact): Loss[] => {
@@ -90,23 +98,24 @@ export function lostFacts(old: Fact[], now: Fact[], essential: Map<Fact, Growth>
 }
 
 function openingOf({ at, assigns }: Fact): string {
+  // Several results are known by the call that gives them, since one may gain a name.
+  if (at.nodes[1]?.text === ',') return at.nodes[equalsIn(at.nodes) + 1]?.text ?? '';
   return assigns[0] ?? (at.nodes[0]?.kind === 'string' ? '' : (at.nodes[0]?.text ?? ''));
 }
 
-export function lostFromTest(old: Test, now: Test, essential: Map<Fact, Growth>): Loss[] {
+export function lostFromTest(old: Test, now: Test, essential: Essentials): Loss[] {
   const guard = newGuard(old.guards, now.guards);
   if (guard) return [{ kind: 'disabled', by: guard }];
   const losses = lostFacts(old.facts, now.facts, essential);
-  const renamed = losses.length > 0 && withOldNames(old, now);
+  if (losses.length === 0) return newInputsOfTest(old.facts, now.facts, essential).map(altered);
+  const renamed = withOldNames(old, now);
   return renamed && lostFacts(old.facts, renamed, essential).length === 0 ? [] : losses;
 }
 
 /** The new test's facts as they would be had its local variables not been renamed. */
 function withOldNames(old: Test, now: Test): Fact[] | undefined {
-  const [before, after] = [old, now].map(({ facts }) => new Set(facts.flatMap(({ assigns }) => assigns))) as [
-    Set<string>,
-    Set<string>,
-  ];
+  const localsOf = ({ facts }: Test): Set<string> => new Set(facts.flatMap(({ assigns }) => assigns));
+  const [before, after] = [localsOf(old), localsOf(now)];
   const gone = [...before].filter((name) => !after.has(name));
   const fresh = [...after].filter((name) => !before.has(name));
   if (gone.length === 0 || gone.length !== fresh.length) return undefined;

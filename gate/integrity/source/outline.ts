@@ -1,22 +1,24 @@
-import { withoutMessage } from './growth.ts';
-import { type Header, headerOf, markedShape, markSwitches, shortShape } from './headers.ts';
+import { aliasesOf, type Defaults, defaultsOf } from './aliases.ts';
+import { claimsOf } from './claims.ts';
+import { withoutModifiers } from './growth.ts';
+import { type Header, headerOf, markSwitches } from './headers.ts';
 import type { Language } from './languages.ts';
-import {
-  alteredBy,
-  assignedBy,
-  CONTROL,
-  definedBy,
-  importedStandIns,
-  mockedModules,
-  parametersOf,
-  patchedBy,
-  runsInline,
-  type Use,
-  usesOf,
-} from './names.ts';
+import { alteredBy, assignedBy, CONTROL, definedBy, parametersOf, runsInline, type Use, usesOf } from './names.ts';
 import { type Binding, Scope } from './scope.ts';
+import { importedStandIns, mockedModules, patchedBy } from './stand-ins.ts';
 import { Stops } from './stops.ts';
-import { blocksOf, childrenOf, descend, keyOf, type Node, type Statement, shapeOf } from './tree.ts';
+import {
+  blocksOf,
+  childrenOf,
+  descend,
+  keyOf,
+  markedShape,
+  type Node,
+  type Statement,
+  shapeOf,
+  shortShape,
+  statementOf,
+} from './tree.ts';
 
 /** Something that decides whether code runs, or whether its failure counts. */
 export interface Guard {
@@ -29,6 +31,8 @@ export interface Fact {
   kind: 'assertion' | 'cases' | 'declaration' | 'step';
   at: Statement;
   key: string;
+  /** The keys of other code that it can take the place of. */
+  aliases: string[];
   guards: Guard[];
   assigns: string[];
   uses: (Use & { binding: Binding | undefined })[];
@@ -63,6 +67,7 @@ interface Context {
   /** Inside `pytest.raises`, `expect(() => …)` or the like. */
   asserted?: boolean;
   inherits?: boolean;
+  defaults?: Defaults | undefined;
 }
 
 /** Keeps a file of nothing but early returns from taking quadratic time. */
@@ -188,12 +193,17 @@ class Outliner {
     const wraps = /^try\b/.test(shape)
       ? /^(?:catch|except)$/.test(next?.nodes[0]?.text ?? '')
       : !HARMLESS_WRAPPER.test(shape);
+    const owner = context.owner ?? name;
+    const defaults = defined ? defaultsOf(statement.nodes) : undefined;
+    for (const nodes of defaults?.values() ?? [])
+      this.#record('declaration', statementOf(nodes), { ...context, owner });
+    if (blocksOf(statement.nodes).length === 0) return;
+    const key = name ? `in ${name}` : outlineKey(claimsOf(statement, language)[0] ?? []);
     const inner: Context = {
       ...marked,
-      guards: wraps
-        ? [...marked.guards, { key: name ? `in ${name}` : outlineKey(statement.nodes), at: statement }]
-        : marked.guards,
-      owner: context.owner ?? name,
+      guards: wraps ? [...marked.guards, { key, at: statement }] : marked.guards,
+      owner,
+      defaults: defaults ?? context.defaults,
       asserted: context.asserted || asserts,
       deferred: context.deferred || (!isControl && (name !== undefined || language.hook.test(shape))),
     };
@@ -207,27 +217,27 @@ class Outliner {
       statement.nodes,
       definedBy(statement, shortShape(statement), this.#language) !== undefined,
     );
-    const outer = new Scope(context.scope, { deferred, inTest: context.test !== undefined });
+    const inTest = context.test !== undefined;
+    const outer = new Scope(context.scope, { deferred, inTest });
     // pytest fills a parameter from the fixture of that name.
     const isFixture = (name: string) =>
       context.scope.find(name, true)?.at?.marks.some((mark) => /\bfixture\b/.test(shortShape(mark)));
     outer.declare(parameters.filter((name) => !isFixture(name)))();
-    for (const { body } of bodies) {
-      this.#block(body, {
-        ...context,
-        scope: new Scope(outer, { deferred: false, inTest: context.test !== undefined }),
-      });
-    }
+    for (const { body } of bodies)
+      this.#block(body, { ...context, scope: new Scope(outer, { deferred: false, inTest }) });
   }
 
   #record(kind: Fact['kind'], at: Statement, context: Context, assigns: string[] = []): void {
-    const { guards, owner, deferred, scope } = context;
-    const nodes = kind === 'assertion' ? withoutMessage(at, this.#language) : at.nodes;
-    const uses = usesOf(nodes)
-      .filter(({ name }) => !assigns.includes(name))
-      .map((use) => ({ ...use, binding: scope.find(use.name) }));
-    const fact = { kind, at, key: keyOf(nodes), guards, assigns, uses, owner: owner ?? assigns[0], deferred };
-    (context.test?.facts ?? this.outline.shared).push(fact);
+    const { guards, deferred, scope, defaults } = context;
+    const owner = context.owner ?? assigns[0];
+    for (const nodes of kind === 'assertion' ? claimsOf(at, this.#language) : [withoutModifiers(at.nodes)]) {
+      const uses = usesOf(nodes)
+        .filter(({ name }) => !assigns.includes(name))
+        .map((use) => ({ ...use, binding: scope.find(use.name) }));
+      const aliases = aliasesOf({ ...at, nodes }, defaults);
+      const fact = { kind, at, key: keyOf(nodes), aliases, guards, assigns, uses, owner, deferred };
+      (context.test?.facts ?? this.outline.shared).push(fact);
+    }
   }
 }
 

@@ -1,6 +1,6 @@
 import { withImpliedBraces } from './keywords.ts';
 import type { Syntax } from './syntax.ts';
-import { blockOf, tidy, withBraces } from './tidy.ts';
+import { blockOf, declarationsOf, tidy, withBraces } from './tidy.ts';
 import { tokenize } from './tokens.ts';
 import { CLOSERS, type Group, isGroup, type Node, type Statement, splitAt, statementOf, type Token } from './tree.ts';
 
@@ -71,7 +71,8 @@ function braced(nodes: Node[], syntax: Syntax): Statement[] {
   let marks: Statement[] = [];
   const finish = (): void => {
     if (current.length === 0) return;
-    statements.push(statementOf(tidy(syntax.bareHeaders ? current : withBraces(current), syntax), marks));
+    for (const part of syntax.ecmascript ? declarationsOf(current) : [current])
+      statements.push(statementOf(tidy(syntax.bareHeaders ? part : withBraces(part), syntax), marks));
     [current, marks] = [[], []];
   };
   for (let index = 0; index < nodes.length; index++) {
@@ -113,6 +114,7 @@ function endsBefore(node: Node, current: Node[], syntax: Syntax): boolean {
   if (last.kind === 'mark' && !ENDS_LINE.test(last.text)) return false;
   if (node.kind === 'mark') return STARTS_LINE.test(node.text);
   if (syntax.bareHeaders) return true;
+  if (syntax.ecmascript && last.kind === 'group' && node.kind === 'group' && node.text !== '{') return false;
   if (node.text === '{' && last.kind !== 'block') return false;
   return !(CONTROL.test(first.text) && current.length <= 2 && last.kind !== 'block');
 }

@@ -1,5 +1,5 @@
 import { sha256 } from '../../files.ts';
-import { deepKeyOf, type Statement } from './tree.ts';
+import { deepKeyOf, equalsIn, type Statement } from './tree.ts';
 
 /** Where a name got its value. */
 export interface Binding {
@@ -13,10 +13,10 @@ export interface Binding {
 
 const keys = new WeakMap<Statement, string>();
 
-/** Equal for bindings that the same code made. */
+/** Equal for bindings that got their value from the same code. */
 export function bindingKey(binding?: Binding): string {
   const at = binding?.at;
-  if (at && !keys.has(at)) keys.set(at, sha256(deepKeyOf([at])));
+  if (at && !keys.has(at)) keys.set(at, sha256(deepKeyOf([{ ...at, nodes: at.nodes.slice(equalsIn(at.nodes) + 1) }])));
   return (at && keys.get(at)) ?? '';
 }
 

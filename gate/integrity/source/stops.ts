@@ -1,7 +1,7 @@
-import { headerOf, markedShape, shortShape } from './headers.ts';
+import { headerOf } from './headers.ts';
 import type { Language } from './languages.ts';
 import { definedBy, runsInline, usesOf } from './names.ts';
-import { childrenOf, descend, type Statement } from './tree.ts';
+import { childrenOf, descend, markedShape, type Statement, shortShape } from './tree.ts';
 
 const RETURNS = /(?:^|[^\w.])(?:return|goto)\b|^yield$/;
 const LEAVES_LOOP = /^(?:continue|break)\b/;
@@ -18,12 +18,8 @@ export class Stops {
     for (const statement of statements.flatMap((top) => [top, ...childrenOf(top)])) {
       const name = definedBy(statement, shortShape(statement), language);
       if (!name || headerOf(statement, language)) continue;
-      if (
-        childrenOf(statement)
-          .flatMap(runsInline)
-          .some((inner) => this.skips(inner))
-      )
-        this.#helpers.add(name);
+      const body = childrenOf(statement).flatMap(runsInline);
+      if (body.some((inner) => this.skips(inner))) this.#helpers.add(name);
     }
   }
 

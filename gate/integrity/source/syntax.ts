@@ -14,6 +14,8 @@ export interface Syntax {
   heredoc?: RegExp;
   /** Sticky: a literal without quotes. */
   literal?: RegExp;
+  /** Sticky: other spellings, each with the word that proves the same. */
+  synonyms?: [spelling: RegExp, word: string][];
   /** Sticky: the words that start and end a block. One such as `else` does both. */
   keywords?: { opens: RegExp; closes: RegExp } | undefined;
   /** Matches the tokens around a line break, with that break between them, if the statement goes on. */
@@ -39,6 +41,12 @@ export const SYNTAX = {
     comment: /\/[/*]|#!/y,
     quote: /()(["'`])/y,
     multiline: /`/,
+    synonyms: [
+      [/toThrowError\b/y, 'toThrow'],
+      [/toBeCalled\b/y, 'toHaveBeenCalled'],
+      [/toBeCalledWith\b/y, 'toHaveBeenCalledWith'],
+      [/toBeCalledTimes\b/y, 'toHaveBeenCalledTimes'],
+    ],
     ecmascript: true,
     statements: 'lines',
     opensBlock: (before) => !BEFORE_JS_VALUE.test(before.at(-1) ?? '') || /^(?:case|default)$/.test(before[0] ?? ''),
@@ -47,6 +55,7 @@ export const SYNTAX = {
     comment: /#/y,
     quote: /([rbfut]{0,2})("""|'''|"|')/iy,
     multiline: /.../,
+    synonyms: [[/assertEquals\b/y, 'assertEqual']],
     statements: 'indentation',
     opensBlock: () => false,
   },
@@ -56,6 +65,14 @@ export const SYNTAX = {
     quote: /()(["'`])/y,
     multiline: /`/,
     raw: /`/,
+    synonyms: [
+      [/interface ?\{\}/y, 'any'],
+      // Each fails the test, at once or at its end.
+      [/(?<=\b[tb]\.)(?:Fatalf?|Error)\b/y, 'Errorf'],
+      [/require(?=\.[A-Z])/y, 'assert'],
+      [/ioutil(?=\.(?:Read|Write)File)/y, 'os'],
+      [/ioutil(?=\.(?:ReadAll|NopCloser|Discard))/y, 'io'],
+    ],
     statements: 'lines',
     bareHeaders: true,
     opensBlock: (before, endsLine) => {

@@ -21,7 +21,8 @@ export function blockOf(body: Statement[], place: { start: number; end: number }
 /** Removes the choices that formatters make: trailing commas, spare parentheses, split strings and optional braces. */
 export function tidy(nodes: Node[], syntax: Syntax): Node[] {
   const plain: Node[] = [];
-  for (const node of nodes.flatMap((node, index) => unwrap(node, nodes, index))) {
+  const spelt = syntax.ecmascript ? nodes.flatMap(asArrow) : nodes;
+  for (const node of spelt.flatMap((node, index) => unwrap(node, spelt, index))) {
     const last = plain.at(-1);
     if (syntax.statements === 'indentation' && node.kind === 'string' && last?.kind === 'string') {
       plain[plain.length - 1] = {
@@ -36,9 +37,31 @@ export function tidy(nodes: Node[], syntax: Syntax): Node[] {
   return syntax.ecmascript ? withArrowBlocks(plain.map(unquoteKey).flatMap(lintNeutral)) : plain;
 }
 
-/** `let` and `var` are `const`, and `a!` is `a`. */
+/** `function (a) {…}` is `(a) => {…}`. */
+function asArrow(node: Node, index: number, nodes: Node[]): Node | Node[] {
+  const opens = (at: number): boolean =>
+    nodes[at]?.text === 'function' && isGroup(nodes[at + 1], '(') && nodes[at + 2]?.kind === 'block';
+  if (opens(index)) return { ...(nodes[index + 1] as Node), start: node.start };
+  return opens(index - 1) ? { ...node, kind: 'mark', text: '=>' } : node;
+}
+
+/** `const a = 1, b = 2` is two declarations. */
+export function declarationsOf(nodes: Node[]): Node[][] {
+  const [keyword] = nodes;
+  if (!keyword || !/^(?:const|let|var)$/.test(keyword.text)) return [nodes];
+  const parts: Node[][] = [[]];
+  nodes.forEach((node, index) => {
+    const name = node.text === ',' && nodes[index + 2]?.text === '=' && nodes[index + 1];
+    if (name) parts.push([{ ...keyword, start: name.start, end: name.start }]);
+    else parts.at(-1)?.push(node);
+  });
+  return parts;
+}
+
+/** `let` and `var` are `const`, and `a!` and `a as const` are `a`. */
 function lintNeutral(node: Node, index: number, nodes: Node[]): Node | Node[] {
   if (index === 0 && /^(?:let|var)$/.test(node.text)) return { ...node, text: 'const' };
+  if ([index, index - 1].some((at) => nodes[at]?.text === 'as' && nodes[at + 1]?.text === 'const')) return [];
   const previous = nodes[index - 1];
   const isPostfix =
     previous?.kind !== 'mark' && previous?.end === node.start && (nodes[index + 1]?.kind ?? 'mark') === 'mark';
@@ -55,7 +78,7 @@ function unwrap(node: Node, nodes: Node[], index: number): Node[] {
 function isSpare({ items, start }: Group, nodes: Node[], index: number): boolean {
   const [previous, next] = [nodes[index - 1], nodes[index + 1]];
   if (items.length === 0 || items.some(({ text }) => text === ',')) return false;
-  if (next?.text === '=>' && items.length === 1) return true;
+  if (next?.text === '=>') return items.length === 1;
   if (isApplied(nodes, index) || (/^(?:assert|>)$/.test(previous?.text ?? '') && previous?.end === start)) return false;
   const rankOf = (node?: Node): number => (node ? PRECEDENCE.findIndex((rank) => rank.test(node.text)) : 0);
   const around = [rankOf(previous), rankOf(next)];
@@ -79,7 +102,7 @@ function withArrowBlocks(nodes: Node[]): Node[] {
     if (node.text !== '=>' || nodes[index + 1]?.kind === 'block') continue;
     let end = index + 1;
     while (end < nodes.length && nodes[end]?.text !== ',') end++;
-    result.push(blockOf([statementOf(withArrowBlocks(nodes.slice(index + 1, end)))], node));
+    result.push(blockOf([{ ...statementOf(withArrowBlocks(nodes.slice(index + 1, end))), isValue: true }], node));
     index = end - 1;
   }
   return result;

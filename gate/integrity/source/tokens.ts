@@ -51,6 +51,10 @@ type Piece = Pick<Token, 'kind' | 'text' | 'end'>;
 function plainToken(text: string, start: number, syntax: Syntax, previous?: Token): Piece {
   const piece = (kind: Token['kind'], match: string): Piece => ({ kind, text: match, end: start + match.length });
   const word = matchAt(WORD, text, start)?.[0];
+  for (const [spelling, synonym] of (word && syntax.synonyms) || []) {
+    const old = matchAt(spelling, text, start)?.[0];
+    if (old) return { ...piece('word', old), text: synonym };
+  }
   if (word) return piece('word', /^\d/.test(word) ? word.toLowerCase() : word);
   const directive = matchAt(syntax.directive, text, start)?.[0];
   if (directive) return { ...piece('word', directive), text: directive.replace(/\s+/g, ' ').trim() };

@@ -33,6 +33,8 @@ export interface Statement extends Span {
   nodes: Node[];
   /** Its decorators, annotations or attributes. */
   marks: Statement[];
+  /** It is the body of an arrow function, without braces. */
+  isValue?: boolean;
 }
 
 export const CLOSERS: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
@@ -114,4 +116,28 @@ export function isApplied(nodes: Node[], index: number): boolean {
   const previous = nodes[index - 1];
   if (previous?.kind === 'word') return !/^(?:assert|return|in|of|await|not|and|or|yield)$/.test(previous.text);
   return previous?.kind === 'group' || (previous?.text === '!' && nodes[index]?.text === '(');
+}
+
+const SHAPE_LIMIT = 2000;
+
+/** A statement's shape, cut to a length at which no pattern is slow. */
+export function shortShape({ nodes }: Statement): string {
+  const shape = shapeOf(nodes);
+  return shape.length > SHAPE_LIMIT ? `${shape.slice(0, SHAPE_LIMIT / 2)}…${shape.slice(-SHAPE_LIMIT / 2)}` : shape;
+}
+
+export function markedShape(statement: Statement): string {
+  return [...statement.marks.slice(0, 20), statement].map(shortShape).join(' ');
+}
+
+/** The contents of the first string outside the blocks. */
+export function firstString(nodes: Node[]): string | undefined {
+  return flatten(nodes)
+    .find(({ kind }) => kind === 'string')
+    ?.text.slice(1, -1);
+}
+
+/** Where the `=` of an assignment is, or -1. */
+export function equalsIn(nodes: Node[]): number {
+  return nodes.findIndex(({ text }) => text === '=' || text === ':=');
 }
