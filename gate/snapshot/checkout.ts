@@ -5,6 +5,7 @@ import { hasCode, removeTree, unlessMissing } from '../files.ts';
 import { type Git, nulTerminated } from '../git/git.ts';
 import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
 import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
+import { copyAttributes, isAttributesFile } from './attributes.ts';
 import { statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';
 import { IndexFile } from './index-file.ts';
@@ -141,7 +142,14 @@ export class Checkout {
     const files = changes.filter(({ after }) => after && !isSubmodule(after));
     if (files.length === 0) return;
     const git = await this.#scratchIndex(files.map(({ path, after }) => [path, after]));
-    await git.run(['checkout-index', '--all', '--force', ...(folder === this.root ? [] : [`--prefix=${folder}/`])]);
+    const checkOut = ['checkout-index', '--all', '--force'];
+    if (folder === this.root) await git.run(checkOut);
+    else if (!changes.some(({ path }) => isAttributesFile(path))) await git.run([...checkOut, `--prefix=${folder}/`]);
+    else {
+      // Among our own files, git would heed the attributes that are about to be replaced.
+      copyAttributes(this.root, folder, changes);
+      await git.run(['-C', folder, ...checkOut], { env: { GIT_WORK_TREE: folder } });
+    }
   }
 
   #withKnownMode(entry: Entry, before: Entry | undefined): Entry {

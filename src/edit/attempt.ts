@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { type Change, type Checkout, Exit, kindOf, type Outcome, sha256 } from '../../gate/index.ts';
+import { type Change, type Checkout, Exit, type Git, kindOf, type Outcome, sha256 } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import { saveReceipt } from '../receipt/save.ts';
-import { commitTree, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
+import { commitTree, isMerged, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
 import type { EditPlan } from './plan.ts';
 import type { Attempt, EditState } from './state.ts';
 
@@ -14,7 +14,7 @@ const UNJUDGED: Outcome = {
   reasons: [{ code: 'not_judged', message: 'This work has not been checked.' }],
 };
 
-/** Freezes the worker's changes as a commit on the base, kept under a ref of its own. */
+/** Freezes the worker's changes as a commit, kept under a ref of its own. */
 export async function saveAttempt(
   job: string,
   plan: EditPlan,
@@ -24,12 +24,20 @@ export async function saveAttempt(
 ): Promise<Attempt> {
   const git = storeGit(plan.origin.commonDir);
   const tree = await checkout.freeze(changes);
-  const commit = await commitTree(git, tree, [plan.base.id], commitMessage(job, plan));
+  const commit = await commitTree(git, tree, [await parentOf(git, plan, state)], commitMessage(job, plan));
   const attempt = state.attempts.length + 1;
   const ref = `${refFolderOf(job)}/${attempt}`;
   await setRefs(git, { [ref]: commit });
   const listed = changes.map((change) => ({ path: change.path, change: kindOf(change) }));
   return { attempt, verdict: 'failed', ...UNJUDGED, tree, commit, ref, changes: listed, verifiers: [] };
+}
+
+/** The base, or an earlier attempt that the user has merged, so that merging again brings just the difference. */
+async function parentOf(git: Git, { base }: EditPlan, { attempts }: EditState): Promise<string> {
+  for (const { verdict, commit } of attempts.toReversed()) {
+    if (verdict === 'passed' && (await isMerged(git, commit))) return commit;
+  }
+  return base.id;
 }
 
 function commitMessage(job: string, { title, task }: EditPlan): string {

@@ -20,7 +20,7 @@ import type { EditRequest } from '../edit/request.ts';
 import type { EditResult } from '../edit/result.ts';
 import { discardJob } from '../job/cleanup.ts';
 import { runJob, type Watcher } from '../job/supervise.ts';
-import { branchOf } from '../workspace/refs.ts';
+import { branchOf, isAncestor } from '../workspace/refs.ts';
 
 export interface ReceiptRequest {
   file: string;
@@ -65,7 +65,7 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
   if (!request.rerun) return { ...recordedOutcome(receipt), ...found };
 
   const base = await requireCommit(repository, request.base ?? receipt.base);
-  const trusted = request.base !== undefined || (await isMerged(repository, base.id));
+  const trusted = request.base !== undefined || (await isOnDefaultBranch(repository, base.id));
   const notes = trusted
     ? []
     : ["The base is only the receipt's word, and not on the default branch. Name yours with --base."];
@@ -104,13 +104,9 @@ async function defaultCommit(repository: Repository, { job, base }: Receipt): Pr
   return tip.id === base ? job.commit : tip.id;
 }
 
-async function isMerged(repository: Repository, commit: string): Promise<boolean> {
+async function isOnDefaultBranch(repository: Repository, commit: string): Promise<boolean> {
   for (const branch of DEFAULT_BRANCHES) if (await isAncestor(repository, commit, branch)) return true;
   return false;
-}
-
-async function isAncestor({ git }: Repository, older: string, newer: string): Promise<boolean> {
-  return (await git.run(['merge-base', '--is-ancestor', older, newer], { answers: [1, 128] })).exitCode === 0;
 }
 
 async function requireCommit(repository: Repository, name: string): Promise<Commit> {

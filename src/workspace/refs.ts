@@ -1,4 +1,4 @@
-import { Git, prerequisiteError } from '../../gate/index.ts';
+import { Git, prerequisiteError, type Repository } from '../../gate/index.ts';
 
 /** git on a repository's objects and refs, whatever has become of its checkouts. */
 export function storeGit(commonDir: string): Git {
@@ -33,6 +33,16 @@ export async function setRefs(git: Git, refs: Record<string, string>): Promise<v
 
 export async function readRef(git: Git, ref: string): Promise<string | undefined> {
   return (await git.text(['rev-parse', '--verify', '--quiet', ref], { answers: [1] })) || undefined;
+}
+
+export async function isAncestor({ git }: Repository, older: string, newer: string): Promise<boolean> {
+  return (await git.run(['merge-base', '--is-ancestor', older, newer], { answers: [1, 128] })).exitCode === 0;
+}
+
+/** Whether a branch that is no job's has the commit. */
+export async function isMerged(git: Git, commit: string): Promise<boolean> {
+  const branches = await git.text(['for-each-ref', '--format=%(refname)', `--contains=${commit}`, 'refs/heads']);
+  return branches.split('\n').some((ref) => ref !== '' && !ref.startsWith(`refs/heads/${branchOf('')}`));
 }
 
 /** git cannot have both a branch `agy` and branches below `agy/`. */

@@ -22,10 +22,11 @@ import { updateRecord } from '../../job/store.ts';
 import { whileClaimed } from '../../state/claim.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { quietly } from '../../state/stored.ts';
+import { isAncestor } from '../../workspace/refs.ts';
 import { type Candidate, candidateOf } from '../candidate.ts';
 import { isApprovable } from '../result.ts';
 import { readEditState, writeEditState } from '../state.ts';
-import { planMerge } from './merge.ts';
+import { holdsAllOf, planMerge } from './merge.ts';
 import { prepareFiles } from './prepare.ts';
 import { swapIn } from './swap.ts';
 
@@ -44,6 +45,7 @@ export interface Applied extends Outcome {
   job: string;
   repo: string;
   changes: { path: string; change: ChangeKind }[];
+  notes: string[];
 }
 
 /** Brings a job's change into the user's working files, all of it or none. Their index is not touched. */
@@ -60,15 +62,16 @@ export async function applyJob(name: string, options: ApplyOptions = {}): Promis
       throw usageError('wrong_repository', `${job} belongs to ${plan.origin.root}.`);
     const checkout = Checkout.of(repository, plan.base.tree, { trusted: true, conventions: plan.origin.conventions });
     const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
-    const changes = await whileClaimed(lock, () =>
-      land(checkout, repository, candidate, state.applied?.[root]),
-    ).finally(() => checkout.close());
+    const landed = await whileClaimed(lock, async () => {
+      const earlier = state.applied?.[root] ?? (await takenByHand(checkout, repository, candidate));
+      return land(checkout, repository, candidate, earlier);
+    }).finally(() => checkout.close());
     // The files are in place, so this has succeeded. Without the record, `gc` merely keeps the job.
     quietly(() => {
       writeEditState(job, { ...state, applied: { ...state.applied, [root]: attempt.tree } });
       if (attempt.attempt === state.attempts.length) updateRecord(job, { applied_at: new Date().toISOString() });
     });
-    return { ...PASSED, job, repo: root, changes };
+    return { ...PASSED, job, repo: root, ...landed };
   });
 }
 
@@ -81,12 +84,27 @@ function requireConsent({ job, attempt }: Candidate, { approve, unverified }: Ap
   throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
 }
 
+/** The tree of another attempt that the user has merged, squashed or picked into this checkout. */
+async function takenByHand(
+  checkout: Checkout,
+  repository: Repository,
+  { job, attempt }: Candidate,
+): Promise<string | undefined> {
+  const others = readEditState(job).attempts.filter(
+    ({ verdict, tree }) => verdict === 'passed' && tree !== attempt.tree,
+  );
+  for (const { commit, tree } of others.toReversed()) {
+    if ((await isAncestor(repository, commit, 'HEAD')) || (await holdsAllOf(checkout, repository, tree))) return tree;
+  }
+  return undefined;
+}
+
 async function land(
   checkout: Checkout,
   repository: Repository,
   { job, attempt }: Candidate,
   applied?: string,
-): Promise<Applied['changes']> {
+): Promise<Pick<Applied, 'changes' | 'notes'>> {
   // Beside the files, because a rename is atomic only within one file system. It ignores itself.
   const scratch = join(checkout.root, '.agy-gate-apply');
   removeTree(scratch);
@@ -94,7 +112,7 @@ async function land(
     mkdirSync(scratch);
     writeFileSync(join(scratch, '.gitignore'), '*\n');
     const startedAt = statWithin(scratch)('.gitignore')?.ctimeMs ?? 0;
-    const { writes, conflicts } = await planMerge(checkout, repository, attempt.tree, applied, scratch);
+    const { writes, conflicts, overridden } = await planMerge(checkout, repository, attempt.tree, applied, scratch);
     if (conflicts.length === 0) conflicts.push(...(await prepareFiles(checkout, writes, scratch)));
     const stat = statWithin(checkout.root);
     for (const { path } of writes) {
@@ -106,7 +124,10 @@ async function land(
       throw new Failure(Exit.internal, { code: 'apply_refused', message }, conflicts);
     }
     swapIn(checkout.root, writes, scratch);
-    return writes.map((change) => ({ path: change.path, change: kindOf(change) }));
+    return {
+      changes: writes.map((change) => ({ path: change.path, change: kindOf(change) })),
+      notes: overridden.map((path) => `${path} keeps your version of lines that an earlier attempt changed.`),
+    };
   } finally {
     removeTree(scratch);
   }

@@ -1,4 +1,5 @@
-import { writeFileSync } from 'node:fs';
+import { mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   type Change,
@@ -12,6 +13,7 @@ import {
   type Reason,
   type Repository,
   readObjects,
+  removeTree,
   sameEntry,
   statWithin,
 } from '../../../gate/index.ts';
@@ -20,6 +22,8 @@ export interface Merge {
   /** From the user's file as it is, to what it should become. */
   writes: Change[];
   conflicts: Reason[];
+  /** Files in which the user has since rewritten what an earlier attempt brought. Their lines stay. */
+  overridden: string[];
 }
 
 /**
@@ -47,7 +51,7 @@ export async function planMerge(
   const missing = targets.some(({ path, before }) => before && !current.has(path));
   const listed = new Set(missing ? await repository.git.fields(['ls-files', '-t', '-z']) : []);
 
-  const merge: Merge = { writes: [], conflicts: [] };
+  const merge: Merge = { writes: [], conflicts: [], overridden: [] };
   const conflict = (path: string, message: string): void =>
     void merge.conflicts.push({ code: 'conflict', path, message });
   for (const { path, before, after } of targets) {
@@ -62,9 +66,11 @@ export async function planMerge(
     else if (!after) conflict(path, 'is deleted by the job, but you have changed it');
     else if (!ancestor) conflict(path, 'is created by the job, but you have a different file there');
     else {
-      // If taking the earlier attempt out of the file changes nothing, the user has undone it already.
-      const isUndone = before && sameEntry(mine, await mergeFile(checkout, { ancestor, mine, after: before }, scratch));
-      const merged = await mergeFile(checkout, { ancestor: isUndone ? before : ancestor, mine, after }, scratch);
+      // Whatever the user has undone of the earlier attempt comes back, so that they get the whole change.
+      const whole = before && (await mergeFile(checkout, { ancestor: before, mine, after: ancestor }, scratch));
+      if (!whole) merge.overridden.push(path);
+      const sides = { ancestor, mine: whole ?? mine, after };
+      const merged = whole || applied !== tree ? await mergeFile(checkout, sides, scratch) : undefined;
       if (!merged) conflict(path, 'was changed in the same place by you and by the job');
       else if (!sameEntry(merged, mine)) merge.writes.push({ path, before: mine, after: merged });
     }
@@ -76,6 +82,15 @@ export async function planMerge(
     if (obstacle) conflict(path, `is created by the job, but your ${obstacle} is in the way`);
   }
   return merge;
+}
+
+/** Whether applying `tree` would have nothing to do. */
+export async function holdsAllOf(checkout: Checkout, repository: Repository, tree: string): Promise<boolean> {
+  const scratch = mkdtempSync(join(tmpdir(), 'agy-gate-'));
+  const { writes, conflicts } = await planMerge(checkout, repository, tree, undefined, scratch).finally(() =>
+    removeTree(scratch),
+  );
+  return writes.length + conflicts.length === 0;
 }
 
 async function mergeFile(

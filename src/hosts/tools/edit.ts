@@ -2,11 +2,12 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { PASSED } from '../../../gate/index.ts';
 import { applyJob } from '../../edit/apply/apply.ts';
+import { renderApplied } from '../../edit/apply/render.ts';
 import { candidateOf, patchOf } from '../../edit/candidate.ts';
 import { planEdit } from '../../edit/plan.ts';
 import { EditRequestSchema } from '../../edit/request.ts';
 import { startJob } from '../../job/background.ts';
-import { changeLines, headline } from '../../render/judgement.ts';
+import { headline } from '../../render/judgement.ts';
 import { reasonLines } from '../../render/reasons.ts';
 import { printable } from '../../render/text.ts';
 import { jobArgument } from './jobs.ts';
@@ -63,9 +64,6 @@ export const apply = defineTool({
     const { job, plan, attempt } = await candidateOf(boundary.job(request.job), request.attempt);
     await boundary.folder(plan.origin.root);
     for (const { path } of attempt.changes) boundary.requireWritable(join(plan.origin.root, path));
-    const { changes } = await applyJob(job, { attempt: attempt.attempt });
-    const summary =
-      changes.length > 0 ? `Applied ${job}. Nothing is staged or committed.` : `${job} is already applied.`;
-    return { ...PASSED, job, report: [summary, ...changeLines(changes)].join('\n  ') };
+    return { ...PASSED, job, report: renderApplied(await applyJob(job, { attempt: attempt.attempt })) };
   },
 });

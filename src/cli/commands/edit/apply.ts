@@ -1,6 +1,5 @@
-import { type Applied, type ApplyOptions, applyJob } from '../../../edit/apply/apply.ts';
-import { changeLines } from '../../../render/judgement.ts';
-import { oneLine } from '../../../render/text.ts';
+import { type ApplyOptions, applyJob } from '../../../edit/apply/apply.ts';
+import { renderApplied } from '../../../edit/apply/render.ts';
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
 import { attemptOption } from '../../options.ts';
@@ -15,11 +14,6 @@ export const define: Define = (command) => {
     .action(async (job: string, flags: ApplyOptions) => {
       // Caught and not acted on: finishing takes a moment, whereas stopping could leave half of the change.
       interruptSignal();
-      finish(command, await applyJob(job, flags), render);
+      finish(command, await applyJob(job, flags), renderApplied);
     });
 };
-
-function render({ job, repo, changes }: Applied): string {
-  if (changes.length === 0) return `${oneLine(repo)} already holds all of ${job}.`;
-  return [`Applied ${job} to ${oneLine(repo)}. Nothing is staged or committed.`, ...changeLines(changes)].join('\n  ');
-}
