@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { type ChangeKind, kindOf } from './change.ts';
 import { ENVELOPE_LIMIT_BYTES } from './envelope.ts';
 import { sha256 } from './files.ts';
@@ -75,7 +76,12 @@ export async function check(request: CheckRequest): Promise<Judgement> {
         before: snapshot,
         timeoutMs: request.verifyTimeoutMs ?? DEFAULT_VERIFY_TIMEOUT_MS,
         sandbox: request.sandbox
-          ? { writable: [root], readable: [`${root}/.git`, gitDir, ...gitFoldersOf(commonDir)], network: false }
+          ? {
+              writable: [root],
+              readable: [`${root}/.git`, gitDir, ...gitFoldersOf(commonDir)],
+              network: false,
+              privateLfs: existsSync(`${commonDir}/lfs`),
+            }
           : undefined,
         signal: request.signal,
         onStart: request.onVerifier,

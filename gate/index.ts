@@ -4,7 +4,7 @@ export { type Envelope, EnvelopeSchema, WorkerEnvelopeSchema } from './envelope.
 export * from './files.ts';
 export { gitEnvironment, PINNED_SETTINGS, withoutGitVariables } from './git/environment.ts';
 export { Git, type GitOptions, lfsMissing, nulTerminated } from './git/git.ts';
-export { diffTrees, indexInfo, isSubmodule, readObjects } from './git/objects.ts';
+export { diffTrees, indexInfo, isSubmodule, listTree, readObjects } from './git/objects.ts';
 export { bytesOfText, onDisk, textOfBytes } from './git/path-bytes.ts';
 export {
   type Commit,
@@ -42,9 +42,10 @@ export { requireSandbox, SANDBOX_NAME } from './sandbox/probe.ts';
 export { packageSettingsPaths } from './sandbox/rules.ts';
 export { oddityReason } from './scope.ts';
 export * from './secrets/index.ts';
+export { isAttributesFile } from './snapshot/attributes.ts';
 export { Checkout, type CheckoutSource } from './snapshot/checkout.ts';
 export { listFolder, statWithin } from './snapshot/disk.ts';
 export type { Oddity, Snapshot, SnapshotOptions } from './snapshot/snapshot.ts';
-export { foldersAbove, type Listing, type Listings } from './snapshot/walk.ts';
+export { foldersAbove, ignoredAmong, type Listing, type Listings } from './snapshot/walk.ts';
 export { decide, type Evidence, needsVerifying, type Verdict, verdictOf, verificationFaults } from './verdict.ts';
 export { DEFAULT_VERIFY_TIMEOUT_MS, runVerifiers, type Verification, verified } from './verifiers.ts';

@@ -35,6 +35,14 @@ export async function diffTrees(git: Git, from: string, to: string): Promise<Cha
   return parseRawDiff(await git.fields(['diff-tree', '-r', ...RAW_DIFF, '--ignore-submodules=none', from, to]));
 }
 
+/** Every file, link and submodule of a tree. */
+export async function listTree(git: Git, tree: string): Promise<({ path: string } & Entry)[]> {
+  return (await git.fields(['ls-tree', '-r', '-z', tree])).map((line) => {
+    const [mode = '', , oid = ''] = line.split(/[ \t]/, 3);
+    return { path: line.slice(line.indexOf('\t') + 1), mode, oid };
+  });
+}
+
 /** The input of `git update-index -z --index-info`. */
 export function indexInfo(entries: [path: string, entry: Entry | undefined][]): string {
   return nulTerminated(entries.flatMap(([path, entry]) => (entry ? `${entry.mode} ${entry.oid}\t${path}` : [])));

@@ -49,7 +49,10 @@ export class Walker {
 
     // Each round asks git once. A folder that might go unlisted waits for the next, to learn if it is ignored.
     while (pending.length > 0) {
-      const ignoredPaths = await this.#ignoredAmong(pending);
+      const ignoredPaths = await ignoredAmong(
+        this.#git,
+        pending.map(({ path }) => path),
+      );
       const next: Item[] = [];
       const record = ({ path, type }: Item, ignored: boolean): void => {
         if (type === 'special') found.oddities.push({ kind: 'special_file', path, ignored });
@@ -125,13 +128,15 @@ export class Walker {
     }
     return process.platform === 'darwin' ? items?.flatMap((item) => composed(item, tracked)) : items;
   }
+}
 
-  async #ignoredAmong(items: Item[]): Promise<Set<string>> {
-    // The prefix keeps a name that starts with a colon from being read as pathspec magic.
-    const input = nulTerminated(items.map(({ path }) => `./${path}`));
-    const ignored = await this.#git.fields(['check-ignore', '--no-index', '--stdin', '-z'], { input, answers: [1] });
-    return new Set(ignored.map((path) => path.slice(2)));
-  }
+/** The paths that git's ignore rules match, tracked or not. */
+export async function ignoredAmong(git: Git, paths: string[]): Promise<Set<string>> {
+  if (paths.length === 0) return new Set();
+  // The prefix keeps a name that starts with a colon from being read as pathspec magic.
+  const input = nulTerminated(paths.map((path) => `./${path}`));
+  const ignored = await git.fields(['check-ignore', '--no-index', '--stdin', '-z'], { input, answers: [1] });
+  return new Set(ignored.map((path) => path.slice(2)));
 }
 
 /** macOS may list a name decomposed that git stores composed. */

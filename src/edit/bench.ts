@@ -8,6 +8,7 @@ import {
   type ShellOptions,
   type Snapshot,
   type Verification,
+  verified,
 } from '../../gate/index.ts';
 import type { Job } from '../job/job.ts';
 import { linkInEnvironment, movedEnvironment } from '../workspace/checkout-links.ts';
@@ -15,7 +16,7 @@ import { provideSubmodules } from '../workspace/submodules.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
-import { SetupOutput, wrongCode } from './setup.ts';
+import { SetupOutput, type Shells, wrongCode } from './setup.ts';
 
 /** A token in a remote's address or a header, as CI checkouts leave in `.git/config`. */
 const CREDENTIAL_IN_CONFIG = /extraheader|https?:\/\/[^/\s]+@|password|token/i;
@@ -79,22 +80,24 @@ export class Bench {
       await this.#rebuild({ bare: false, keepDownloads: true });
       if (!(await workspace.lay(tree))) throw new Error(`${this.root} could not be set to the tree ${tree}.`);
     }
-    await this.worktree.shareIndex(workspace.added);
+    await this.worktree.shareIndex(workspace.laid);
   }
 
   /** Runs the verifiers on the worktree, which `current` describes. */
   async verify(phase: string, current?: Snapshot): Promise<Verification> {
     const job = this.#job;
     const before = current ?? (await this.workspace.snapshot());
-    this.#setup.outdateBy(before.changes);
-    return runVerifiers(this.checkout, {
-      commands: job.plan.policy.verify,
-      before,
-      skip: this.workspace.spared,
-      timeoutMs: job.plan.verify_timeout_ms,
-      onStart: (command) => job.phase(phase, command),
-      ...this.#shell({ network: job.plan.network }),
-    });
+    await this.#setup.outdateBy(before.changes);
+    const run = (commands: string[]): Promise<Verification> =>
+      runVerifiers(this.checkout, {
+        commands,
+        before,
+        skip: this.workspace.spared,
+        onStart: (command) => job.phase(phase, command),
+        ...this.#verifierShell(),
+      });
+    const building = await run(this.#setup.builds);
+    return building.runs.length === 0 || verified(building) ? run(job.plan.policy.verify) : building;
   }
 
   async verifyTree(phase: string, tree: string): Promise<Verification> {
@@ -115,6 +118,7 @@ export class Bench {
         ...(CREDENTIAL_IN_CONFIG.test(readFileSync(config, 'utf8')) ? [config] : []),
       ],
       network: false,
+      privateLfs: existsSync(join(origin.commonDir, 'lfs')),
       setupHome: { path: this.#setup.home, access: 'read' },
       ...extra,
     });
@@ -122,6 +126,11 @@ export class Bench {
 
   #shell(extra: Partial<SandboxPolicy>): Pick<ShellOptions, 'env' | 'signal' | 'mark' | 'sandbox'> {
     return { env: this.env, signal: this.#job.signal, mark: this.#job.mark, sandbox: this.sandbox(extra) };
+  }
+
+  #verifierShell(): Omit<ShellOptions, 'cwd'> {
+    const { network, verify_timeout_ms } = this.#job.plan;
+    return { timeoutMs: verify_timeout_ms, ...this.#shell({ network }) };
   }
 
   /** Setup always runs on the base, so no code of the worker's gets the network or the package-manager settings. */
@@ -136,9 +145,11 @@ export class Bench {
       packageSettings: true,
       setupHome: { path: this.#setup.home, access: 'write' },
     } as const;
-    await this.#setup.produce((command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }), {
-      keepDownloads,
-    });
+    const shells: Shells = {
+      setup: (command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }),
+      verifier: (command) => runShell(command, { cwd: this.root, ...this.#verifierShell() }),
+    };
+    await this.#setup.produce(shells, { keepDownloads });
   }
 
   /** A submodule's git folder is within the worker's reach, so such a workspace is never reused. */

@@ -40,7 +40,7 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
   const workspace = new Workspace(job, plan);
   try {
     const checkout = workspace.reopen(plan.base.tree);
-    const { changes } = await checkout.snapshot({ skip: new Set(readSetupRecord(workspace)?.topmost) });
+    const { changes } = await checkout.snapshot({ skip: new Set(readSetupRecord(workspace)?.spared) });
     const allowed = new Globs(plan.policy.allow);
     const kept = changes.filter(({ path }) => !allowed.matches(path));
     if ((await checkout.freeze(kept)) === state.attempts.at(-1)?.tree) return;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import {
   foldersAbove,
   type Inspection,
+  ignoredAmong,
   inspectIntegrity,
   isSubmodule,
   type Reason,
@@ -14,6 +15,8 @@ import type { Bench } from './bench.ts';
 import { passHoldout } from './holdout.ts';
 import type { EditPlan } from './plan.ts';
 import { baseChecksHold, proveFix, proveSeen } from './proofs.ts';
+
+const BUILDS = /(^|\s)(build|tsc|make|compile\w*)(\s|$)/;
 
 /** A submodule's new commit would exist only in the worktree, and be lost with it. */
 export function submoduleViolations({ changes }: Inspection): Reason[] {
@@ -84,6 +87,9 @@ export async function explainFailure(job: Job<EditPlan>, bench: Bench): Promise<
   const causes = [
     link &&
       `${link} is an editable install of your own checkout, which jobs cannot see. Make a fresh environment with --setup.`,
+    worker.sandbox &&
+      /read-only file system/i.test(output) &&
+      'Verifiers may write only in the worktree and the temporary folder. Name others as sandbox_write in your own configuration.',
     [output, ...policy.verify].some((text) => text.includes(origin.root)) &&
       `Something points at your own checkout, ${origin.root}, which jobs must not use. Use relative paths and --setup.`,
     setup.length === 0 &&
@@ -99,8 +105,16 @@ export async function explainFailure(job: Job<EditPlan>, bench: Bench): Promise<
   };
 }
 
-export function noteStaleDependencies(job: Job<EditPlan>, { changes }: Inspection): void {
+/** What a person might otherwise take to be verified, or to land with `git add`. */
+export async function noteCaveats(job: Job<EditPlan>, { checkout }: Bench, { changes }: Inspection): Promise<void> {
+  const { setup, policy } = job.plan;
   const manifest = changes.find(({ path }) => isSetupInput(path) && !path.endsWith('.gitignore'));
-  if (manifest && job.plan.setup.length > 0)
+  if (manifest && setup.length > 0)
     job.note(`${manifest.path} changed, but the verifiers ran with the base's dependencies.`);
+  const build = setup.find((command) => BUILDS.test(command));
+  if (build && !policy.verify.some((command) => BUILDS.test(command)))
+    job.note(`\`${build}\` ran on the base. If the verifiers use what it builds, make it one of them.`);
+  const created = changes.flatMap(({ path, before }) => (before ? [] : path));
+  for (const path of [...(await ignoredAmong(checkout.git, created))].slice(0, 5))
+    job.note(`${path} is git-ignored but part of the change. Add it with \`git add -f\`; a merge overwrites yours.`);
 }

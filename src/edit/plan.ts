@@ -1,5 +1,5 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { relative } from 'node:path';
+import { relative, resolve } from 'node:path';
 import {
   type Commit,
   conventionsOf,
@@ -9,6 +9,7 @@ import {
   openRepository,
   type Policy,
   type Repository,
+  realPath,
   requireRoot,
   resolveCommit,
   usageError,
@@ -81,6 +82,8 @@ export async function planEdit(given: EditRequest, shared?: SharedBase): Promise
   }
 
   const worker = await planWorker(request, config, { mode: 'edit', subject: task });
+  if (!shared && request.verify && realPath(resolve(request.repo ?? '.')) !== root)
+    worker.notes.push(`Commands run in ${root}, the root of the repository, and paths are taken from there.`);
   const holdout = request.holdout === undefined ? undefined : holdoutFolder(request.holdout);
   const base = shared?.base ?? (await planBase(repository, request.base, worker.notes, holdout));
   return {

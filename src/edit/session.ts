@@ -15,13 +15,7 @@ import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';
 import { sealHoldout } from './holdout.ts';
-import {
-  explainFailure,
-  gatherEvidence,
-  noteStaleDependencies,
-  submoduleViolations,
-  withSetupExplained,
-} from './judge.ts';
+import { explainFailure, gatherEvidence, noteCaveats, submoduleViolations, withSetupExplained } from './judge.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
 import { reasonNotToRepair } from './repairs.ts';
@@ -139,8 +133,8 @@ export class EditSession {
 
   async #verify(tree: string, inspection: Inspection): Promise<Outcome> {
     const job = this.#job;
+    await noteCaveats(job, this.bench, inspection);
     await gatherEvidence(job, this.bench, tree, inspection);
-    noteStaleDependencies(job, inspection);
     const { exit, reasons } = decide(inspection.evidence);
     const { runs = [] } = inspection.evidence.verification ?? {};
     if (runs.every(succeeded)) return { exit, reasons };

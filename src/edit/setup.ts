@@ -1,5 +1,6 @@
 import { existsSync, lutimesSync, mkdirSync, rmSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import {
   type Change,
@@ -17,23 +18,35 @@ import type { Job } from '../job/job.ts';
 import { lastLines } from '../render/text.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { linkInSetupOutput } from '../workspace/checkout-links.ts';
+import { fixturesOf, NO_FIXTURES } from '../workspace/fixtures.ts';
 import { requireLfs } from '../workspace/lfs.ts';
 import { machineInputs } from '../workspace/machine-inputs.ts';
 import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/manifest.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { repositoryInputs } from '../workspace/setup-inputs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { repeatableBuilds, requireNoCopyOfBase } from './base-builds.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { EditPlan } from './plan.ts';
 
 const OutputSchema = z.object({
   version: z.literal(1),
   key: z.string(),
-  topmost: z.array(z.string()),
+  spared: z.array(z.string()),
+  shared: z.array(z.tuple([z.string(), z.number()])),
   manifest: ManifestSchema,
   /** Tracked files that setup changed. */
-  undone: z.array(z.string()).default([]),
+  undone: z.array(z.string()),
+  /** Commands that repeat a build which the install ran by itself. */
+  builds: z.array(z.string()),
 });
+
+const CLOCK_TICK_MS = 10;
+
+const stemOf = (path: string): string => basename(path).replace(/(?<=.)\..*/s, '');
+
+/** Ways to run a command in the workspace: with setup's reach, and with a verifier's. */
+export type Shells = Record<'setup' | 'verifier', (command: string) => Promise<CommandRun>>;
 
 /** What setup leaves in a workspace, and the proof that nobody has touched it since. */
 export class SetupOutput {
@@ -50,7 +63,12 @@ export class SetupOutput {
     this.#workspace = workspace;
     this.#file = join(workspace.slot, 'setup.json');
     this.#recorded = readSetupRecord(workspace);
-    workspace.spared = new Set(this.#recorded?.topmost);
+    workspace.fixtures = { spared: new Set(this.#recorded?.spared), shared: new Map(this.#recorded?.shared) };
+  }
+
+  /** Without these, the verifiers would test what was built from the base. */
+  get builds(): string[] {
+    return this.#recorded?.builds ?? [];
   }
 
   /** Removes additions, and gives whether the rest is as setup left it. */
@@ -66,32 +84,31 @@ export class SetupOutput {
   }
 
   /**
-   * Dates changed files after the second in which setup ended. Python and some makes compare whole seconds, and would
-   * take what setup compiled from the base for the candidate.
+   * Python and some makes compare whole seconds, and would take what setup compiled from a file for its new version.
+   * So such a file is dated after the second in which setup ended.
    */
-  outdateBy(changes: Change[]): void {
+  async outdateBy(changes: Change[]): Promise<void> {
     if (this.#job.plan.setup.length === 0) return;
-    const later = Math.floor(statSync(this.#file).mtimeMs / 1000) + 1;
-    const stat = statWithin(this.#workspace.root);
-    for (const { path } of changes) {
-      const stats = stat(path);
-      if (stats?.isFile() && stats.mtimeMs < later * 1000)
-        lutimesSync(onDisk(this.#workspace.root, path), later, later);
-    }
+    const { root } = this.#workspace;
+    const nextSecond = (Math.floor(statSync(this.#file).mtimeMs / 1000) + 1) * 1000;
+    const stat = statWithin(root);
+    const early = changes.filter(({ path, before }) => before && (stat(path)?.mtimeMs ?? nextSecond) < nextSecond);
+    const made = new Set(early.length > 0 ? this.#recorded?.manifest.map(([path]) => stemOf(path)) : []);
+    const compiled = early.filter(({ path }) => made.has(stemOf(path)));
+    if (compiled.length === 0) return;
+    await sleep(Math.min(nextSecond - Date.now() + CLOCK_TICK_MS, 1000));
+    for (const { path } of compiled) lutimesSync(onDisk(root, path), new Date(), new Date());
   }
 
   /** Takes the workspace's word that the output is gone, or about to be. */
   forget(): void {
     rmSync(this.#file, { force: true });
     this.#recorded = undefined;
-    this.#workspace.spared = new Set();
+    this.#workspace.fixtures = NO_FIXTURES;
   }
 
   /** Runs setup on the bare base. What it does to tracked files is undone, since that would not land. */
-  async produce(
-    run: (command: string) => Promise<CommandRun>,
-    { keepDownloads }: { keepDownloads: boolean },
-  ): Promise<void> {
+  async produce(shells: Shells, { keepDownloads }: { keepDownloads: boolean }): Promise<void> {
     const [job, workspace] = [this.#job, this.#workspace];
     const { setup, origin, base } = job.plan;
     const copy = this.#filesToCopy();
@@ -102,7 +119,7 @@ export class SetupOutput {
     copyFiles(copy, origin.root, workspace.root);
     for (const command of setup) {
       job.phase('setup', command);
-      const result = await run(command);
+      const result = await shells.setup(command);
       if (result.output) job.journal.log(`output:\n${result.output}`);
       if (!succeeded(result)) {
         throw prerequisiteError(
@@ -111,12 +128,14 @@ export class SetupOutput {
         );
       }
     }
+    const builds = await repeatableBuilds(job, workspace, shells.verifier);
     const undone = setup.length + copy.length > 0 ? await this.#adopt(base.tree) : [];
-    const topmost = [...workspace.spared];
-    const manifest = recordManifest(workspace.root, topmost);
+    const [spared, shared] = [[...workspace.spared], [...workspace.fixtures.shared]];
+    const manifest = recordManifest(workspace.root, spared);
     const link = linkInSetupOutput(workspace.root, manifest, origin.root);
     if (link !== undefined) throw wrongCode(link);
-    this.#recorded = { version: 1, key, topmost, manifest, undone };
+    requireNoCopyOfBase(workspace.root, manifest, job.plan.policy.verify);
+    this.#recorded = { version: 1, key, spared, shared, manifest, undone, builds };
     this.#noteUndone();
     writeStored(this.#file, this.#recorded, { durable: false });
   }
@@ -139,7 +158,7 @@ export class SetupOutput {
     const workspace = this.#workspace;
     await workspace.settle();
     const { untracked, changes } = await workspace.snapshot();
-    workspace.spared = new Set(untracked);
+    workspace.fixtures = await fixturesOf(workspace.checkout.git, untracked);
     const tracked = changes.filter(({ before }) => before).map(({ path }) => path);
     if (tracked.length > 0 && !(await workspace.lay(baseTree)))
       throw prerequisiteError('setup_failed', 'Setup changed files in a submodule.');

@@ -37,21 +37,29 @@ export function filesReadBy(path: string, text: string): string[] | undefined {
   return path.endsWith('.json') ? filesReadByPackage(posix.dirname(path), text) : [];
 }
 
-function filesReadByPackage(folder: string, text: string): string[] | undefined {
-  let manifest: z.infer<typeof PackageSchema>;
+/** The scripts of a package.json that an install runs and that may build something. */
+export function installScriptsOf(text: string): string[] {
+  return Object.entries(parsePackage(text)?.scripts ?? {})
+    .filter(([name, code]) => INSTALL_SCRIPT.test(name) && !INERT_SCRIPT.test(code))
+    .map(([name]) => name);
+}
+
+function parsePackage(text: string): z.infer<typeof PackageSchema> | undefined {
   try {
-    manifest = PackageSchema.parse(JSON.parse(text), { jitless: true });
+    return PackageSchema.parse(JSON.parse(text), { jitless: true });
   } catch {
     return undefined;
   }
-  const { scripts = {}, bin = {}, directories, ...dependencies } = manifest;
-  const runsCode = Object.entries(scripts).some(
-    ([name, code]) => INSTALL_SCRIPT.test(name) && !INERT_SCRIPT.test(code),
-  );
+}
+
+function filesReadByPackage(folder: string, text: string): string[] | undefined {
+  const manifest = parsePackage(text);
+  if (!manifest) return undefined;
+  const { scripts: _scripts, bin = {}, directories, ...dependencies } = manifest;
   const isLocal = Object.values(dependencies).some((list) =>
     Object.values(list ?? {}).some((spec) => LOCAL_PACKAGE.test(spec)),
   );
-  if (runsCode || isLocal) return undefined;
+  if (isLocal || installScriptsOf(text).length > 0) return undefined;
   // A workspace's commands are linked only if their files exist.
   if (folder === '.') return [];
   if (directories?.bin !== undefined) return undefined;

@@ -1,4 +1,4 @@
-import { type Commit, type Git, Mode, readObjects } from '../../gate/index.ts';
+import { type Commit, type Git, listTree, Mode, readObjects } from '../../gate/index.ts';
 import { filesReadBy, isManifest } from './package-manifests.ts';
 
 const PLAIN_FLAG = String.raw`(?: --?[\w=-]+| (?:--prefix|--dir|--cwd|-C|--filter|--workspace|-w)[ =][\w@./-]+)`;
@@ -42,17 +42,15 @@ export function onlyInstalls(commands: string[]): boolean {
 
 /** Gives `undefined` if the install builds or copies the repository's own code. */
 async function installInputs(git: Git, tree: string): Promise<string[] | undefined> {
-  const pathOf = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
-  const entries = await git.fields(['ls-tree', '-r', '-z', tree]);
-  const inputs = entries.filter((entry) => isSetupInput(pathOf(entry)));
-  if (inputs.some((entry) => entry.startsWith(Mode.link))) return undefined;
-  const manifests = inputs.filter((entry) => isManifest(pathOf(entry)));
+  const entries = await listTree(git, tree);
+  const inputs = entries.filter(({ path }) => isSetupInput(path));
+  if (inputs.some(({ mode }) => mode === Mode.link)) return undefined;
+  const manifests = inputs.filter(({ path }) => isManifest(path));
   const texts = await readObjects(
     git,
-    manifests.map((entry) => entry.split(/[ \t]/)[2] ?? ''),
+    manifests.map(({ oid }) => oid),
   );
-  const read = manifests.flatMap((entry, at) => filesReadBy(pathOf(entry), new TextDecoder().decode(texts[at])));
-  if (read.includes(undefined)) return undefined;
-  const named = new Set(read);
-  return [...inputs, ...(named.size > 0 ? entries.filter((entry) => named.has(pathOf(entry))) : [])];
+  const read = new Set(manifests.flatMap(({ path }, at) => filesReadBy(path, new TextDecoder().decode(texts[at]))));
+  if (read.has(undefined)) return undefined;
+  return [...inputs, ...entries.filter(({ path }) => read.has(path))].map((entry) => JSON.stringify(entry));
 }

@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { Checkout, listFolder, type Oddity, type Repository } from '../../gate/index.ts';
+import { isInstalled } from './fixtures.ts';
 
 /**
  * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
@@ -21,8 +21,7 @@ export async function captureWorkingTree(
   }
 }
 
-/** Installed dependencies are nobody's work, even where the user has forgotten to ignore them. */
 function installedFolders(root: string): string[] {
   const folders = (listFolder(root, '') ?? []).flatMap(({ path, type }) => (type === 'folder' ? path : []));
-  return folders.filter((path) => path === 'node_modules' || existsSync(`${root}/${path}/pyvenv.cfg`));
+  return folders.filter((path) => isInstalled(root, path));
 }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import {
   type Change,
@@ -9,9 +9,12 @@ import {
   type Failure,
   foldersAbove,
   type Git,
+  isAttributesFile,
   isSubmodule,
+  isWithin,
   type Listing,
   type Listings,
+  listTree,
   lstatIfPresent,
   messageOf,
   onDisk,
@@ -22,6 +25,7 @@ import {
   statWithin,
 } from '../../gate/index.ts';
 import { quietly, readCached, writeStored } from '../state/stored.ts';
+import { type Fixtures, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
 /** What a workspace needs of a repository, read before any worker starts. */
@@ -52,10 +56,9 @@ export class Workspace {
   readonly slot: string;
   readonly root: string;
   readonly index: string;
-  /** Untracked files and folders that belong here, such as installed dependencies. */
-  spared: ReadonlySet<string> = new Set();
-  /** The files that `lay` last added to the base. */
-  added: string[] = [];
+  fixtures: Fixtures = NO_FIXTURES;
+  /** How the tree that `lay` last set differs from the base. */
+  laid: Change[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
   #listings: Listings = new Map();
@@ -71,6 +74,11 @@ export class Workspace {
     this.root = rootIn(this.slot, origin);
     this.index = join(this.slot, 'index');
     this.#origin = origin;
+  }
+
+  /** What snapshots pass over. */
+  get spared(): ReadonlySet<string> {
+    return this.fixtures.spared;
   }
 
   /** The files, seen against the tree that they were reset to. */
@@ -102,7 +110,7 @@ export class Workspace {
     if (!warm) {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
-      this.spared = new Set();
+      this.fixtures = NO_FIXTURES;
       await this.#readTree(tree).catch((error: unknown) => {
         throw /cannot read object|unable to read sha1/.test(messageOf(error)) ? objectsMissing(tree) : error;
       });
@@ -123,15 +131,15 @@ export class Workspace {
       diffTrees(checkout.git, checkout.tree, tree),
     ]);
     if (checkout.indexIsDamaged || !this.#clear(snapshot)) return false;
+    const undone = [...snapshot.changes, ...snapshot.touched].map(({ path, before }) => ({ path, after: before }));
+    const writes = new Map(
+      [...undone, ...(await this.#restyledBy(wanted)), ...wanted].map((each) => [each.path, each]),
+    );
     const stat = statWithin(this.root);
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
-    const paths = new Set(wanted.map(({ path }) => path));
-    const undone = [...snapshot.changes, ...snapshot.touched].flatMap(({ path, before }): Change | [] =>
-      paths.has(path) ? [] : { path, after: before },
-    );
     for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
-    await checkout.write([...undone, ...wanted]);
-    this.added = wanted.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
+    await checkout.write([...writes.values()]);
+    this.laid = wanted;
     return true;
   }
 
@@ -164,12 +172,22 @@ export class Workspace {
     return this.checkout.git.with({ GIT_INDEX_FILE: this.index });
   }
 
+  /** The base's files that come under other attributes with these changes. */
+  async #restyledBy(changes: Change[]): Promise<Change[]> {
+    const folders = changes.flatMap(({ path }) => (isAttributesFile(path) ? dirname(path) : []));
+    if (folders.length === 0) return [];
+    return (await listTree(this.checkout.git, this.checkout.tree))
+      .filter(({ path }) => folders.some((folder) => folder === '.' || isWithin(folder, path)))
+      .map(({ path, ...after }) => ({ path, after }));
+  }
+
   async #move(from: string, to: string, reused: boolean, listings: Listings): Promise<boolean> {
     const { git } = this.reopen(from, listings);
     const [snapshot, changes] = await Promise.all([this.snapshot(), diffTrees(git, from, to)]);
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
-      basename(path) === '.gitattributes' || [path, ...foldersAbove(path)].some((part) => this.spared.has(part));
+      isAttributesFile(path) ||
+      [path, ...foldersAbove(path)].some((part) => this.spared.has(part) || this.fixtures.shared.has(part));
     if (changes.some(unsettling) || this.#hasOddMode()) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
@@ -196,10 +214,11 @@ export class Workspace {
       ({ kind, ignored }) => !ignored && (kind === 'submodule_edit' || kind === 'unreadable'),
     );
     if (stuck || changes.some(({ before }) => isSubmodule(before))) return false;
-    for (const path of untracked) removeTree(onDisk(this.root, path));
+    removeAllBut(this.fixtures, this.root, untracked);
     // Looked at only now, when no link is left where a folder should be.
     const stat = statWithin(this.root);
     for (const { path } of [...changes, ...oddities]) if (stat(path)) removeTree(onDisk(this.root, path));
+    restoreSharedFolders(this.fixtures, this.root);
     return true;
   }
 }

@@ -151,3 +151,51 @@ test('gc removes a job whose branch the user has merged', async () => {
   repo.git('merge', merged.branch);
   expect((await json('gc')).removed).toEqual([merged.job]);
 });
+
+test.each(['git merge BRANCH', 'git merge --squash BRANCH; git commit -m x'])(
+  'after `%s`, a follow-up is applied with its removals',
+  async (command) => {
+    const { json, repo, run } = project([writes({ 'b.ts': 'job', junk: 'x' }), { steps: [{ delete: 'junk' }] }], FILES);
+    const { job, branch } = await run();
+    repo.sh(command.replace('BRANCH', branch));
+    await json('continue', job, 'Drop it');
+    expect((await json('apply', job)).changes).toEqual([{ path: 'junk', change: 'deleted' }]);
+  },
+);
+
+test('a merged branch can be merged again after a follow-up', async () => {
+  const { json, repo, run } = project([writes({ n: '1\n' }), writes({ n: '2\n' })], FILES);
+  const { job, branch } = await run();
+  repo.git('merge', branch);
+  await json('continue', job, 'Again');
+  repo.git('merge', '--ff-only', branch);
+  expect(repo.read('n')).toBe('2\n');
+});
+
+test('applying again brings back an undone part, and never claims lines that the user has rewritten', async () => {
+  const { json, repo, run } = project([writes({ 'a.ts': lines('job', 'job') }), writes({ 'b.ts': 'more' })], FILES);
+  const { job } = await run();
+  await json('apply', job);
+  repo.write({ 'a.ts': lines('1', 'job') });
+  await json('apply', job);
+  expect(repo.read('a.ts')).toBe(lines('job', 'job'));
+  repo.write({ 'a.ts': lines('user', 'job') });
+  expect(codes(await json('apply', job))).toContain('conflict');
+  await json('continue', job, 'More');
+  expect(await json('apply', job)).toMatchObject({
+    changes: [{ path: 'b.ts' }],
+    notes: [expect.stringContaining('a.ts')],
+  });
+  expect(repo.read('a.ts')).toBe(lines('user', 'job'));
+});
+
+test("files are verified and applied under the job's own attributes", async () => {
+  const files = { '.gitattributes': '# none\n', 'd/.gitattributes': '*.bat eol=crlf\n', 'old.csv': 'a\n' };
+  const edit = writes({ '.gitattributes': '*.csv eol=crlf\n', 'd/new.csv': 'a\n', 'd/new.bat': 'a\n' });
+  const { agy, json, repo, run } = project([edit], files);
+  const { job, exit } = await run('--verify', 'test $(cat old.csv d/new.* | wc -c) = 9', '--repairs', '0');
+  agy.script({ turns: [writes({ other: '' })] });
+  expect([exit, (await run('--verify', 'test $(wc -c < old.csv) = 2', '--repairs', '0')).exit]).toEqual([0, 0]);
+  await json('apply', job);
+  expect(['d/new.csv', 'd/new.bat'].map(repo.read)).toEqual(['a\r\n', 'a\r\n']);
+});

@@ -229,3 +229,17 @@ test("agy's key reaches no record, even when the worker prints it", async () => 
   expect((await json('logs', result.job, '--raw')).log).toContain('GEMINI_API_KEY=[REDACTED]');
   expect(repo.sh(`grep -rl ${key} ${agy.env.AGY_GATE_HOME} || true`)).toBe('');
 });
+
+test('verifiers find no deleted file in the index', async () => {
+  const { run } = project([{ steps: [{ delete: 'a.txt' }, { write: { 'b.txt': '' } }] }]);
+  expect((await run('--verify', 'git ls-files')).attempts[0].verifiers[0].output).toBe('b.txt\n');
+});
+
+test('a new file that git ignores is pointed out, as is a start below the root', async () => {
+  const { options, repo, run } = project([writes({ 'lib/x': '' })], { '.gitignore': 'lib/\n', 'sub/a': '' });
+  options.cwd = `${repo.root}/sub`;
+  expect((await run()).notes).toEqual([
+    expect.stringContaining('the root of the repository'),
+    expect.stringContaining('lib/x is git-ignored'),
+  ]);
+});

@@ -84,10 +84,10 @@ test("a job with other setup does not undo the first one's, and a reused setup r
 });
 
 test('a changed file is a whole second newer than what setup made of the base', async () => {
-  const { run } = project([andThen('touch built.cache')], FILES);
+  const { run } = project([andThen('touch a.cache')], FILES);
   const seconds = (path: string) => `Math.floor(fs.statSync("${path}").mtimeMs / 1000)`;
-  const isNewer = `node -e 'assert(${seconds('a.txt')} > ${seconds('built.cache')})'`;
-  expect((await run('--setup', 'cp a.txt built.cache', '--verify', isNewer, '--repairs', '0')).exit).toBe(0);
+  const isNewer = `node -e 'assert(${seconds('a.txt')} > ${seconds('a.cache')})'`;
+  expect((await run('--setup', 'cp a.txt a.cache', '--verify', isNewer, '--repairs', '0')).exit).toBe(0);
 });
 
 test("an edit to setup's output is explained", async () => {
@@ -104,6 +104,48 @@ test('a file to copy may come or go between the runs of a job', async () => {
   expect([exit, await json('resume', job)]).toMatchObject([2, { exit: 0, notes: [] }]);
   repo.write({ '.env': null });
   expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed']);
+});
+
+test('a job may add files to a folder that setup made, and leaves nothing else there', async () => {
+  const added = {
+    steps: [{ write: { 'logs/.keep': '', 'conf/more/new': '' } }, { shell: 'touch conf/more/x.cache', force: true }],
+  };
+  const { agy, json, run } = project([added], FILES);
+  const setup = ['--setup', 'mkdir conf logs; touch conf/.env conf/made', '--repairs', '0'];
+  const listing = async () => {
+    const { job, exit, attempts } = await run(...setup, '--verify', 'find conf logs | sort | xargs');
+    return [exit, attempts[0].changes.length, attempts[0].verifiers[0].output, await setupRuns(json, job)];
+  };
+  expect(await listing()).toEqual([0, 2, 'conf conf/.env conf/made conf/more conf/more/new logs logs/.keep\n', 1]);
+  agy.script({ turns: [andThen('rmdir logs')] });
+  expect(await listing()).toEqual([0, 1, 'conf conf/.env conf/made logs\n', 0]);
+});
+
+test.each([
+  ['is repeated on the candidate', 'cp a.txt built.cache', 0],
+  [
+    'is passed over if a verifier could not run it',
+    'cp a.txt built.cache && test "$npm_lifecycle_event$npm_command" = prepareinstall',
+    14,
+  ],
+])('a build that the install runs by itself %s', async (_, prepare, exit) => {
+  const { json, run } = project([NEW], { ...FILES, 'package.json': JSON.stringify({ scripts: { prepare } }) });
+  const setup = ['--setup', 'npm install --offline --no-audit', '--repairs', '0'];
+  const result = await run(...setup, '--verify', 'grep new built.cache');
+  expect([result.exit, result.attempts[0].verifiers, result.notes.length > 0]).toMatchObject([
+    exit,
+    [{ command: 'grep new built.cache' }],
+    exit !== 0,
+  ]);
+  expect(await setupRuns(json, (await run(...setup)).job)).toBe(0);
+});
+
+test.each([
+  ['{}', 2],
+  ['{"editable": true}', 0],
+])('a Python install of the project with dir_info %s exits %i', async (info, exit) => {
+  const record = `printf '{"url": "file://%s", "dir_info": ${info}}' "$PWD" > deps/a.dist-info/direct_url.json`;
+  expect((await project([NEW], FILES).run('--setup', `mkdir -p deps/a.dist-info; ${record}`)).exit).toBe(exit);
 });
 
 test('a verifier may leave the worktree read-only', async () => {
@@ -192,7 +234,7 @@ describe('submodules and LFS', () => {
     const { json, repo, run } = project([writes({ 'y.bin': 'made' })], LFS);
     repo.git('lfs', 'install', '--local');
     repo.commit({ 'x.bin': 'large' });
-    const { job, exit, tree } = await run('--verify', 'grep large x.bin && grep made y.bin');
+    const { job, exit, tree } = await run('--verify', 'grep large x.bin && grep made y.bin && git diff --check');
     expect([exit, repo.git('show', `${tree}:y.bin`)]).toEqual([0, expect.stringContaining('git-lfs')]);
     await json('apply', job);
     expect(repo.read('y.bin')).toBe('made');
