@@ -79,7 +79,7 @@ export class SetupOutput {
   /** Whether running setup on the workspace's base would give what is already there. */
   async isCurrent(): Promise<boolean> {
     const current = this.#recorded?.key === (await this.#key()) && this.restore();
-    if (current) this.#noteUndone();
+    if (current) this.#review();
     return current;
   }
 
@@ -134,9 +134,8 @@ export class SetupOutput {
     const manifest = recordManifest(workspace.root, spared);
     const link = linkInSetupOutput(workspace.root, manifest, origin.root);
     if (link !== undefined) throw wrongCode(link);
-    requireNoCopyOfBase(workspace.root, manifest, job.plan.policy.verify);
     this.#recorded = { version: 1, key, spared, shared, manifest, undone, builds };
-    this.#noteUndone();
+    this.#review();
     writeStored(this.#file, this.#recorded, { durable: false });
   }
 
@@ -148,7 +147,9 @@ export class SetupOutput {
     return copy.filter((path) => !missing.includes(path));
   }
 
-  #noteUndone(): void {
+  /** What each job that gets this output has to be told of it. */
+  #review(): void {
+    requireNoCopyOfBase(this.#workspace.root, this.#recorded?.manifest ?? [], this.#job.plan.policy.verify);
     const paths = this.#recorded?.undone.slice(0, 5).join(', ');
     if (paths) this.#job.note(`Setup changed tracked files, which were put back: ${paths}.`);
   }
