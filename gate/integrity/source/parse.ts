@@ -57,6 +57,8 @@ function resolve(node: Node, before: Node[], next: Node | undefined, syntax: Syn
   const items: Node[] = [];
   let element: Node[] = [];
   node.items.forEach((item, index) => {
+    // The members of a type may end in a semicolon or not.
+    if (syntax.ecmascript && node.text === '{' && item.text === ';') return;
     const resolved = resolve(item, element, node.items[index + 1], syntax, true);
     items.push(resolved);
     if (item.text === ',') element = [];

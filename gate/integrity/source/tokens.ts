@@ -5,6 +5,7 @@ const SPACE = /(?:\s|\\\n){1,4096}/y;
 const WORD = /\d[\w]*(?:\.\d\w*)?|[\p{L}_$][\p{L}\p{N}_$]*/uy;
 const OPERATOR = /\.\.\.|[=!]==?|[<>:+\-*/%|&]=|=>|->|::|&&|\|\||\?\?|\?\.|\+\+|--|./sy;
 const REGEX_LITERAL = /\/(?:[^\\/[\n]|\\.|\[(?:[^\\\]\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
+const INTERPOLATION = /\$\{[^{}`]{1,300}\}/g;
 
 export function matchAt(pattern: RegExp | undefined, text: string, start: number): RegExpExecArray | null {
   if (!pattern) return null;
@@ -86,6 +87,11 @@ function endOfComment(text: string, start: number, opening: string, syntax: Synt
   return edges.lastIndex;
 }
 
+/** Formatters choose the quotes, spaces and trailing commas of the code inside a template too. */
+function withoutLayout(code: string): string {
+  return code.replace(/(["'])(.*?)\1|,(?=\s*[)\]])|\s+/g, (_, quote, text) => (quote ? `"${text}"` : ''));
+}
+
 class StringScanner {
   readonly #text: string;
   readonly #syntax: Syntax;
@@ -107,7 +113,8 @@ class StringScanner {
       this.#unclosed.set(quote, close);
       return undefined;
     }
-    const content = this.#text.slice(start + opening.length, close).replace(/\\(["'`])/g, '$1');
+    const written = this.#text.slice(start + opening.length, close).replace(/\\(["'`])/g, '$1');
+    const content = this.#syntax.ecmascript && quote === '`' ? written.replace(INTERPOLATION, withoutLayout) : written;
     return {
       kind: 'string',
       text: `${prefix.toLowerCase().replace(/[u#]/g, '')}"${content}"`,

@@ -98,6 +98,13 @@ it('serves', () =>
     ],
   ]);
 
+  const typed = editor('a.test.ts', `it('a', () => {\n  expect(f<{ a: 1 }>()).toBe(\`\${g('a b', 1)} c\`);\n});\n`);
+  table(typed.base, [
+    ['formatting a type and a template', typed.swap('a: 1', 'a: 1;', "'a b', 1", '\n"a b",\n1,\n'), PASSES],
+    ['changing a string inside a template', typed.swap('a b', 'ab'), CHANGED],
+    ['changing the text of a template', typed.swap('} c', '}c'), CHANGED],
+  ]);
+
   test('a hold shows what changed besides a rename', async () => {
     const { holds } = await judge(files, renamed('toBe(3)', 'toBe(4)'));
     expect(holds.map(({ message }) => message)).toEqual([expect.stringMatching(/toBe\(4\)\n\(with renames undone\)$/)]);
