@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { type ChangeKind, kindOf } from './change.ts';
 import { ENVELOPE_LIMIT_BYTES } from './envelope.ts';
 import { sha256 } from './files.ts';
@@ -80,7 +79,7 @@ export async function check(request: CheckRequest): Promise<Judgement> {
               writable: [root],
               readable: [`${root}/.git`, gitDir, ...gitFoldersOf(commonDir)],
               network: false,
-              privateLfs: existsSync(`${commonDir}/lfs`),
+              lfsStore: `${commonDir}/lfs`,
             }
           : undefined,
         signal: request.signal,

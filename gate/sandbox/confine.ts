@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeTree } from '../files.ts';
@@ -37,6 +37,15 @@ function confine(launch: Launch, policy: SandboxPolicy, scratch: string): Launch
 
   const linux = process.platform === 'linux';
   const env = sandboxEnvironment(launch.env, policy, { home, tmp: linux ? '/tmp' : tmp });
+  if (policy.lfsStore && existsSync(policy.lfsStore)) {
+    mkdirSync(join(tmp, 'lfs'));
+    symlinkSync(join(policy.lfsStore, 'objects'), join(tmp, 'lfs/objects'));
+    Object.assign(env, {
+      GIT_CONFIG_COUNT: '1',
+      GIT_CONFIG_KEY_0: 'lfs.storage',
+      GIT_CONFIG_VALUE_0: `${env.TMPDIR}/lfs`,
+    });
+  }
   const reach = {
     ...policy,
     readable: [...(policy.readable ?? []), ...readOnlyHomes],

@@ -37,11 +37,6 @@ export function sandboxEnvironment(
     ...(policy.keepHome
       ? { XDG_CACHE_HOME: join(home, '.cache'), npm_config_cache: join(home, '.npm') }
       : { HOME: home, ...(env.XDG_DATA_HOME && { XDG_DATA_HOME: join(home, '.local/share') }) }),
-    ...(policy.privateLfs && {
-      GIT_CONFIG_COUNT: '1',
-      GIT_CONFIG_KEY_0: 'lfs.storage',
-      GIT_CONFIG_VALUE_0: join(tmp, 'lfs'),
-    }),
     CARGO_HOME: join(home, '.cargo'),
     GOPATH: join(home, 'go'),
     GRADLE_USER_HOME: join(home, '.gradle'),

@@ -15,8 +15,8 @@ export interface SandboxPolicy {
    * with `read` the command gets a throwaway home that looks through to it.
    */
   setupHome?: { path: string; access: 'read' | 'write' };
-  /** Gives Git LFS a store of its own. It writes to its store even to compare a file, as for `git status`. */
-  privateLfs?: boolean;
+  /** The repository's Git LFS folder, if it exists. Even `git status` writes there, so the command gets a stand-in. */
+  lfsStore?: string;
   /** Leaves HOME alone, for a program whose sign-in lives there. Toolchain caches are still redirected. */
   keepHome?: boolean;
 }

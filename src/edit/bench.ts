@@ -13,7 +13,7 @@ import {
 import type { Job } from '../job/job.ts';
 import { linkInEnvironment, movedEnvironment } from '../workspace/checkout-links.ts';
 import { provideSubmodules } from '../workspace/submodules.ts';
-import { Workspace } from '../workspace/workspace.ts';
+import { type LayOptions, Workspace } from '../workspace/workspace.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
 import { SetupOutput, type Shells, wrongCode } from './setup.ts';
@@ -48,6 +48,11 @@ export class Bench {
     return this.workspace.checkout;
   }
 
+  /** What is run before the verifiers. */
+  get builds(): string[] {
+    return this.#setup.builds;
+  }
+
   /** Makes the worktree the base with setup's output, reusing what an earlier job left where that is sound. */
   async prepare(): Promise<void> {
     const { base, policy, origin, worker, setup } = this.#job.plan;
@@ -69,35 +74,29 @@ export class Bench {
     await this.worktree.attach();
   }
 
-  /** Leaves exactly `tree` and setup's untouched output. `current` spares a snapshot that the caller has just taken. */
-  async lay(tree: string, current?: Snapshot): Promise<void> {
+  /** Leaves exactly `tree` and setup's untouched output. */
+  async lay(tree: string, options?: LayOptions): Promise<void> {
     const { workspace } = this;
-    const inPlace = async (): Promise<boolean> => (await workspace.lay(tree, current)) && this.#setup.restore();
+    const inPlace = async (): Promise<boolean> => (await workspace.lay(tree, options)) && this.#setup.restore();
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
     if (!(await inPlace().catch(() => false))) {
       this.#job.signal.throwIfAborted();
       this.#job.phase('setup', 'its output was touched, so it is made again');
       await this.#rebuild({ bare: false, keepDownloads: true });
-      if (!(await workspace.lay(tree))) throw new Error(`${this.root} could not be set to the tree ${tree}.`);
+      if (!(await workspace.lay(tree, { ...options, current: undefined })))
+        throw new Error(`${this.root} could not be set to the tree ${tree}.`);
     }
-    await this.worktree.shareIndex(workspace.laid);
+    await this.worktree.shareIndex(workspace.added);
   }
 
   /** Runs the verifiers on the worktree, which `current` describes. */
   async verify(phase: string, current?: Snapshot): Promise<Verification> {
-    const job = this.#job;
     const before = current ?? (await this.workspace.snapshot());
+    this.#setup.requireNoCopy(before.changes);
     await this.#setup.outdateBy(before.changes);
-    const run = (commands: string[]): Promise<Verification> =>
-      runVerifiers(this.checkout, {
-        commands,
-        before,
-        skip: this.workspace.spared,
-        onStart: (command) => job.phase(phase, command),
-        ...this.#verifierShell(),
-      });
-    const building = await run(this.#setup.builds);
-    return building.runs.length === 0 || verified(building) ? run(job.plan.policy.verify) : building;
+    const building = await this.#run(phase, this.builds, before);
+    if (building.runs.length > 0 && !verified(building)) return building;
+    return this.#run(phase, this.#job.plan.policy.verify, before);
   }
 
   async verifyTree(phase: string, tree: string): Promise<Verification> {
@@ -118,7 +117,7 @@ export class Bench {
         ...(CREDENTIAL_IN_CONFIG.test(readFileSync(config, 'utf8')) ? [config] : []),
       ],
       network: false,
-      privateLfs: existsSync(join(origin.commonDir, 'lfs')),
+      lfsStore: join(origin.commonDir, 'lfs'),
       setupHome: { path: this.#setup.home, access: 'read' },
       ...extra,
     });
@@ -128,9 +127,16 @@ export class Bench {
     return { env: this.env, signal: this.#job.signal, mark: this.#job.mark, sandbox: this.sandbox(extra) };
   }
 
-  #verifierShell(): Omit<ShellOptions, 'cwd'> {
+  #run(phase: string, commands: string[], before: Snapshot): Promise<Verification> {
     const { network, verify_timeout_ms } = this.#job.plan;
-    return { timeoutMs: verify_timeout_ms, ...this.#shell({ network }) };
+    return runVerifiers(this.checkout, {
+      commands,
+      before,
+      skip: this.workspace.spared,
+      timeoutMs: verify_timeout_ms,
+      onStart: (command) => this.#job.phase(phase, command),
+      ...this.#shell({ network }),
+    });
   }
 
   /** Setup always runs on the base, so no code of the worker's gets the network or the package-manager settings. */
@@ -146,8 +152,9 @@ export class Bench {
       setupHome: { path: this.#setup.home, access: 'write' },
     } as const;
     const shells: Shells = {
-      setup: (command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }),
-      verifier: (command) => runShell(command, { cwd: this.root, ...this.#verifierShell() }),
+      run: (command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }),
+      passesAsVerifier: async (command) =>
+        verified(await this.#run('trying the build', [command], await this.workspace.snapshot())),
     };
     await this.#setup.produce(shells, { keepDownloads });
   }

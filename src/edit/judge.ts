@@ -48,8 +48,9 @@ export async function gatherEvidence(
 ): Promise<void> {
   const { changes, snapshot, evidence } = inspection;
   const { policy, prove, holdout } = job.plan;
-  await bench.lay(tree, snapshot);
-  const { holds, checkPaths } = await inspectIntegrity(bench.checkout, changes, policy);
+  await bench.lay(tree, { current: snapshot });
+  const verify = [...bench.builds, ...policy.verify];
+  const { holds, checkPaths } = await inspectIntegrity(bench.checkout, changes, { ...policy, verify });
   const verification = await bench.verify('verifying', {
     changes,
     touched: [],

@@ -2,19 +2,20 @@ import { redactSecrets } from '../../gate/index.ts';
 import { fenced } from '../render/markdown.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { lastLines } from '../render/text.ts';
+import type { Bench } from './bench.ts';
 import type { EditPlan } from './plan.ts';
 import type { EditState } from './state.ts';
 
 const FEEDBACK_CHARACTERS = 4000;
 
 /** Every prompt carries the whole task, so that it still makes sense if agy has lost the conversation. */
-export async function editPrompt(plan: EditPlan, state: EditState, root: string): Promise<string> {
+export async function editPrompt(plan: EditPlan, state: EditState, { root, builds }: Bench): Promise<string> {
   const sections = [
     plan.worker.instructions,
     `You are working in the git worktree ${root}. Change nothing outside it, whatever folder you used before.`,
     `# Task\n\n${plan.task}`,
     ...state.follow_ups.map((text) => `# Follow-up from the caller\n\n${text}`),
-    `# Rules\n\n${rules(plan)
+    `# Rules\n\n${rules(plan, builds)
       .map((rule) => `- ${rule}`)
       .join('\n')}`,
     await history(state),
@@ -22,11 +23,11 @@ export async function editPrompt(plan: EditPlan, state: EditState, root: string)
   return sections.filter(Boolean).join('\n\n');
 }
 
-function rules({ policy, prove, worker }: EditPlan): string[] {
+function rules({ policy, prove, worker }: EditPlan, builds: string[]): string[] {
   const list = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(', ');
   return [
     policy.only.length > 0 && `Change only paths that match: ${list(policy.only)}.`,
-    `An independent gate will run these commands on your work, and all must pass: ${list(policy.verify)}.`,
+    `An independent gate will run these commands on your work, and all must pass: ${list([...builds, ...policy.verify])}.`,
     worker.sandbox
       ? 'You may use the shell to explore and to run them.'
       : 'The shell is not available. Use the file tools.',

@@ -82,10 +82,10 @@ export class EditSession {
     if (supplied !== undefined && state.follow_ups.length === 0) return suppliedAnswer(bench, supplied);
 
     const tree = state.attempts.at(-1)?.tree ?? base.tree;
-    if (!state.unsaved && this.#laid !== tree) await bench.lay(tree);
+    if (!state.unsaved && this.#laid !== tree) await bench.lay(tree, { forWorker: pending === undefined });
     this.#laid = undefined;
     if (pending !== undefined) return { envelope: pending, worker: {} };
-    const prompt = await editPrompt(job.plan, state, bench.root);
+    const prompt = await editPrompt(job.plan, state, bench);
     this.#save({ unsaved: true });
     return workerAnswer(job, bench, state, prompt);
   }

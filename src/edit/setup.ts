@@ -25,9 +25,10 @@ import { ManifestSchema, recordManifest, restoreManifest } from '../workspace/ma
 import { storeGit } from '../workspace/refs.ts';
 import { repositoryInputs } from '../workspace/setup-inputs.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { repeatableBuilds, requireNoCopyOfBase } from './base-builds.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
+import { tryInstallBuilds } from './install-builds.ts';
 import type { EditPlan } from './plan.ts';
+import { requireNoCopyOfBase } from './python-copies.ts';
 
 const OutputSchema = z.object({
   version: z.literal(1),
@@ -37,8 +38,7 @@ const OutputSchema = z.object({
   manifest: ManifestSchema,
   /** Tracked files that setup changed. */
   undone: z.array(z.string()),
-  /** Commands that repeat a build which the install ran by itself. */
-  builds: z.array(z.string()),
+  builds: z.object({ repeatable: z.array(z.string()), unrepeatable: z.array(z.string()) }),
 });
 
 const CLOCK_TICK_MS = 10;
@@ -46,7 +46,10 @@ const CLOCK_TICK_MS = 10;
 const stemOf = (path: string): string => basename(path).replace(/(?<=.)\..*/s, '');
 
 /** Ways to run a command in the workspace: with setup's reach, and with a verifier's. */
-export type Shells = Record<'setup' | 'verifier', (command: string) => Promise<CommandRun>>;
+export interface Shells {
+  run(command: string): Promise<CommandRun>;
+  passesAsVerifier(command: string): Promise<boolean>;
+}
 
 /** What setup leaves in a workspace, and the proof that nobody has touched it since. */
 export class SetupOutput {
@@ -68,7 +71,7 @@ export class SetupOutput {
 
   /** Without these, the verifiers would test what was built from the base. */
   get builds(): string[] {
-    return this.#recorded?.builds ?? [];
+    return this.#recorded?.builds.repeatable ?? [];
   }
 
   /** Removes additions, and gives whether the rest is as setup left it. */
@@ -81,6 +84,12 @@ export class SetupOutput {
     const current = this.#recorded?.key === (await this.#key()) && this.restore();
     if (current) this.#review();
     return current;
+  }
+
+  /** Throws if the verifiers would test a copy of the base in place of these changes. */
+  requireNoCopy(changes: Change[]): void {
+    const { manifest = [] } = this.#recorded ?? {};
+    requireNoCopyOfBase(this.#workspace.root, manifest, this.#job.plan.policy.verify, changes);
   }
 
   /**
@@ -119,7 +128,7 @@ export class SetupOutput {
     copyFiles(copy, origin.root, workspace.root);
     for (const command of setup) {
       job.phase('setup', command);
-      const result = await shells.setup(command);
+      const result = await shells.run(command);
       if (result.output) job.journal.log(`output:\n${result.output}`);
       if (!succeeded(result)) {
         throw prerequisiteError(
@@ -128,7 +137,7 @@ export class SetupOutput {
         );
       }
     }
-    const builds = await repeatableBuilds(job, workspace, shells.verifier);
+    const builds = await tryInstallBuilds(job.plan, workspace, shells.passesAsVerifier);
     const undone = setup.length + copy.length > 0 ? await this.#adopt(base.tree) : [];
     const [spared, shared] = [[...workspace.spared], [...workspace.fixtures.shared]];
     const manifest = recordManifest(workspace.root, spared);
@@ -149,7 +158,13 @@ export class SetupOutput {
 
   /** What each job that gets this output has to be told of it. */
   #review(): void {
-    requireNoCopyOfBase(this.#workspace.root, this.#recorded?.manifest ?? [], this.#job.plan.policy.verify);
+    this.requireNoCopy([]);
+    for (const command of this.builds)
+      this.#job.note(`The install builds the project, so \`${command}\` is run before the verifiers.`);
+    for (const command of this.#recorded?.builds.unrepeatable ?? [])
+      this.#job.note(
+        `\`${command}\` fails as a verifier even on the base, so the verifiers see what it built from the base.`,
+      );
     const paths = this.#recorded?.undone.slice(0, 5).join(', ');
     if (paths) this.#job.note(`Setup changed tracked files, which were put back: ${paths}.`);
   }

@@ -35,6 +35,13 @@ export interface Origin {
   conventions: Conventions;
 }
 
+export interface LayOptions {
+  /** Spares a snapshot that the caller has just taken. */
+  current?: Snapshot;
+  /** Leaves unchanged files as the base's attributes made them, so that no conversion of ours looks like an edit. */
+  forWorker?: boolean;
+}
+
 /** `contents.json` says what the files were last set to. It is absent while they are in between. */
 const ContentsSchema = z.object({
   version: z.literal(1),
@@ -57,8 +64,8 @@ export class Workspace {
   readonly root: string;
   readonly index: string;
   fixtures: Fixtures = NO_FIXTURES;
-  /** How the tree that `lay` last set differs from the base. */
-  laid: Change[] = [];
+  /** The files that `lay` last added to the base. */
+  added: string[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
   #listings: Listings = new Map();
@@ -124,7 +131,7 @@ export class Workspace {
    * afresh from git, even where it sees no change, as in line endings that it converts. So they hold the very bytes
    * that would land. Gives false if only a cold `reset` can do it.
    */
-  async lay(tree: string, current?: Snapshot): Promise<boolean> {
+  async lay(tree: string, { current, forWorker }: LayOptions = {}): Promise<boolean> {
     const { checkout } = this;
     const [snapshot, wanted] = await Promise.all([
       current ?? this.snapshot(),
@@ -132,14 +139,15 @@ export class Workspace {
     ]);
     if (checkout.indexIsDamaged || !this.#clear(snapshot)) return false;
     const undone = [...snapshot.changes, ...snapshot.touched].map(({ path, before }) => ({ path, after: before }));
-    const writes = new Map(
-      [...undone, ...(await this.#restyledBy(wanted)), ...wanted].map((each) => [each.path, each]),
-    );
+    const restyled = await this.#restyledBy(wanted);
+    // Written first, they come under the base's attributes.
+    if (forWorker && restyled.length > 0) await checkout.write(undone.splice(0));
+    const writes = new Map([...undone, ...(forWorker ? [] : restyled), ...wanted].map((each) => [each.path, each]));
     const stat = statWithin(this.root);
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
     for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
     await checkout.write([...writes.values()]);
-    this.laid = wanted;
+    this.added = wanted.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
     return true;
   }
 
@@ -191,7 +199,7 @@ export class Workspace {
     if (changes.some(unsettling) || this.#hasOddMode()) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
-    if (staysPut) return this.lay(to, snapshot);
+    if (staysPut) return this.lay(to, { current: snapshot });
     if (!this.#clear(snapshot)) return false;
     await this.#readTree(to);
     return true;

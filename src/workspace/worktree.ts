@@ -2,9 +2,7 @@ import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, utimesSyn
 import { join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import {
-  type Change,
   gitEnvironment,
-  isSubmodule,
   isWithin,
   lstatIfPresent,
   nulTerminated,
@@ -50,23 +48,22 @@ export class Worktree {
   }
 
   /**
-   * Commands in the worktree get a copy of our index, while ours stays out of their reach. It lists new files as to be
-   * added and lacks deleted ones, or else a verifier built on `git ls-files`, `git grep` or `git diff` would go wrong.
+   * Commands in the worktree get a copy of our index, while ours stays out of their reach. It lists `added` as files
+   * to be added, or else a verifier built on `git ls-files`, `git grep` or `git diff` would pass them unread.
    */
-  async shareIndex(changes: Change[]): Promise<void> {
+  async shareIndex(added: string[]): Promise<void> {
     if (this.#gitDir === undefined) throw new Error('The worktree is not attached.');
     const { index, checkout } = this.#workspace;
     const [copy, { atime, mtime }] = [join(this.#gitDir, 'index'), statSync(index)];
     for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
     copyFileSync(index, copy);
     utimesSync(copy, atime, mtime);
-    const git = checkout.git.with({ GIT_INDEX_FILE: copy });
-    const deleted = changes.flatMap(({ path, after }) => (after ? [] : path));
-    const added = changes.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
-    if (deleted.length > 0)
-      await git.run(['update-index', '--force-remove', '-z', '--stdin'], { input: nulTerminated(deleted) });
-    const intend = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
-    if (added.length > 0) await git.run(['--literal-pathspecs', ...intend], { input: nulTerminated(added) });
+    if (added.length === 0) return;
+    const args = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
+    await checkout.git.run(['--literal-pathspecs', ...args], {
+      input: nulTerminated(added),
+      env: { GIT_INDEX_FILE: copy },
+    });
   }
 
   /** Whether `.git` is still the link that `attach` wrote. */

@@ -199,3 +199,14 @@ test("files are verified and applied under the job's own attributes", async () =
   await json('apply', job);
   expect(['d/new.csv', 'd/new.bat'].map(repo.read)).toEqual(['a\r\n', 'a\r\n']);
 });
+
+test('an attempt that was merged counts before an older one that was applied', async () => {
+  const turns = [writes({ 'b.ts': 'job' }), writes({ junk: 'x' }), { steps: [{ delete: 'junk' }] }];
+  const { json, repo, run } = project(turns, FILES);
+  const { job, branch } = await run();
+  await json('apply', job);
+  await json('continue', job, 'More');
+  repo.sh(`git checkout .; git merge ${branch}`);
+  await json('continue', job, 'Drop it');
+  expect((await json('apply', job)).changes).toEqual([{ path: 'junk', change: 'deleted' }]);
+});

@@ -230,9 +230,15 @@ test("agy's key reaches no record, even when the worker prints it", async () => 
   expect(repo.sh(`grep -rl ${key} ${agy.env.AGY_GATE_HOME} || true`)).toBe('');
 });
 
-test('verifiers find no deleted file in the index', async () => {
+test("a verifier's git diff shows deleted and new files", async () => {
   const { run } = project([{ steps: [{ delete: 'a.txt' }, { write: { 'b.txt': '' } }] }]);
-  expect((await run('--verify', 'git ls-files')).attempts[0].verifiers[0].output).toBe('b.txt\n');
+  const { attempts } = await run('--verify', 'git diff --name-status --no-renames');
+  expect(attempts[0].verifiers[0].output).toBe('D\ta.txt\nA\tb.txt\n');
+});
+
+test('a repair may take back a change of attributes', async () => {
+  const turns = [writes({ '.gitattributes': '* text eol=crlf\n', n: '' }), { steps: [{ delete: '.gitattributes' }] }];
+  expect((await project(turns).run('--verify', 'test ! -e .gitattributes')).attempts.map(codes).at(-1)).toEqual([]);
 });
 
 test('a new file that git ignores is pointed out, as is a start below the root', async () => {

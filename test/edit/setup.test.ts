@@ -121,31 +121,52 @@ test('a job may add files to a folder that setup made, and leaves nothing else t
   expect(await listing()).toEqual([0, 1, 'conf conf/.env conf/made logs\n', 0]);
 });
 
-test.each([
-  ['is repeated on the candidate', 'cp a.txt built.cache', 0],
-  [
-    'is passed over if a verifier could not run it',
-    'cp a.txt built.cache && test "$npm_lifecycle_event$npm_command" = prepareinstall',
-    14,
-  ],
-])('a build that the install runs by itself %s', async (_, prepare, exit) => {
-  const { json, run } = project([NEW], { ...FILES, 'package.json': JSON.stringify({ scripts: { prepare } }) });
-  const setup = ['--setup', 'npm install --offline --no-audit', '--repairs', '0'];
-  const result = await run(...setup, '--verify', 'grep new built.cache');
-  expect([result.exit, result.attempts[0].verifiers, result.notes.length > 0]).toMatchObject([
-    exit,
-    [{ command: 'grep new built.cache' }],
-    exit !== 0,
-  ]);
-  expect(await setupRuns(json, (await run(...setup)).job)).toBe(0);
+describe('a build that the install runs by itself', () => {
+  const INSTALL = ['--setup', 'npm install --offline --no-audit', '--repairs', '0'];
+  const preparing = (prepare: string) => JSON.stringify({ scripts: { prepare } });
+
+  test('is repeated on the candidate, from nothing and without installing again', async () => {
+    const { json, run } = project([NEW], { ...FILES, 'package.json': preparing('cp -n a.txt built.cache') });
+    expect((await run(...INSTALL, '--verify', 'grep new built.cache')).exit).toBe(0);
+    const again = await run(...INSTALL, '--verify', 'grep old built.cache');
+    expect([again.exit, await setupRuns(json, again.job)]).toEqual([14, 0]);
+  });
+
+  test.each([
+    ['needs more than a verifier has', 'touch built.cache; test $npm_command = install && cp a.txt built.cache'],
+    ['changes a tracked file', 'cp a.txt built.cache; echo $npm_command >> .gitignore'],
+  ])('is left as it was, with a note, if it %s', async (_, prepare) => {
+    const { run } = project([NEW], { ...FILES, 'package.json': preparing(prepare) });
+    const { exit, notes } = await run(...INSTALL, '--verify', 'grep old built.cache');
+    expect([exit, notes[0]]).toEqual([0, expect.stringContaining('fails as a verifier even on the base')]);
+  });
+
+  test('waits for the packages that it needs', async () => {
+    const packages = {
+      'app/package.json': preparing('cp ../core/built.cache .'),
+      'core/package.json': preparing('cp ../a.txt built.cache'),
+    };
+    const setup = ['--setup', 'npm --prefix core run prepare && npm --prefix app run prepare'];
+    const { run } = project([NEW], { ...FILES, ...packages });
+    expect((await run(...setup, '--verify', 'grep new app/built.cache', '--repairs', '0')).exit).toBe(0);
+  });
+
+  test('is among the checks that a job may not change', async () => {
+    const edit = writes({ 'package.json': preparing('touch built.cache') });
+    const { run } = project([edit], { ...FILES, 'package.json': preparing('cp a.txt built.cache') });
+    expect((await run(...INSTALL)).exit).toBe(15);
+  });
 });
 
 test.each([
-  ['{}', 2],
-  ['{"editable": true}', 0],
-])('a Python install of the project with dir_info %s exits %i', async (info, exit) => {
-  const record = `printf '{"url": "file://%s", "dir_info": ${info}}' "$PWD" > deps/a.dist-info/direct_url.json`;
-  expect((await project([NEW], FILES).run('--setup', `mkdir -p deps/a.dist-info; ${record}`)).exit).toBe(exit);
+  ['', '{}', 2],
+  ['', '{"editable": true}', 0],
+  ['/lib', '{}', 2],
+  ['/vendor', '{}', 0],
+])('a Python install of .%s with dir_info %s exits %i', async (folder, info, exit) => {
+  const record = `printf '{"url": "file://%s", "dir_info": ${info}}' "$PWD${folder}" > deps/a.dist-info/direct_url.json`;
+  const { run } = project([writes({ 'lib/m.py': '' })], FILES);
+  expect((await run('--setup', `mkdir -p deps/a.dist-info; ${record}`)).exit).toBe(exit);
 });
 
 test('a verifier may leave the worktree read-only', async () => {
@@ -234,7 +255,10 @@ describe('submodules and LFS', () => {
     const { json, repo, run } = project([writes({ 'y.bin': 'made' })], LFS);
     repo.git('lfs', 'install', '--local');
     repo.commit({ 'x.bin': 'large' });
-    const { job, exit, tree } = await run('--verify', 'grep large x.bin && grep made y.bin && git diff --check');
+    const { job, exit, tree } = await run(
+      '--verify',
+      'grep large x.bin && grep made y.bin && git diff --check && git cat-file --filters HEAD:x.bin | grep large',
+    );
     expect([exit, repo.git('show', `${tree}:y.bin`)]).toEqual([0, expect.stringContaining('git-lfs')]);
     await json('apply', job);
     expect(repo.read('y.bin')).toBe('made');

@@ -25,7 +25,7 @@ import { quietly } from '../../state/stored.ts';
 import { isAncestor } from '../../workspace/refs.ts';
 import { type Candidate, candidateOf } from '../candidate.ts';
 import { isApprovable } from '../result.ts';
-import { readEditState, writeEditState } from '../state.ts';
+import { type EditState, readEditState, writeEditState } from '../state.ts';
 import { holdsAllOf, planMerge } from './merge.ts';
 import { prepareFiles } from './prepare.ts';
 import { swapIn } from './swap.ts';
@@ -63,7 +63,7 @@ export async function applyJob(name: string, options: ApplyOptions = {}): Promis
     const checkout = Checkout.of(repository, plan.base.tree, { trusted: true, conventions: plan.origin.conventions });
     const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
     const landed = await whileClaimed(lock, async () => {
-      const earlier = state.applied?.[root] ?? (await takenByHand(checkout, repository, candidate));
+      const earlier = await attemptTaken(checkout, repository, state, attempt.tree);
       return land(checkout, repository, candidate, earlier);
     }).finally(() => checkout.close());
     // The files are in place, so this has succeeded. Without the record, `gc` merely keeps the job.
@@ -84,25 +84,27 @@ function requireConsent({ job, attempt }: Candidate, { approve, unverified }: Ap
   throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
 }
 
-/** The tree of another attempt that the user has merged, squashed or picked into this checkout. */
-async function takenByHand(
+/** The tree of the attempt that a checkout took last: through `apply`, or since then by a merge, squash or pick. */
+async function attemptTaken(
   checkout: Checkout,
   repository: Repository,
-  { job, attempt }: Candidate,
+  { attempts, applied }: EditState,
+  wanted: string,
 ): Promise<string | undefined> {
-  const others = readEditState(job).attempts.filter(
-    ({ verdict, tree }) => verdict === 'passed' && tree !== attempt.tree,
-  );
-  for (const { commit, tree } of others.toReversed()) {
-    if ((await isAncestor(repository, commit, 'HEAD')) || (await holdsAllOf(checkout, repository, tree))) return tree;
+  const recorded = applied?.[checkout.root];
+  let taken = recorded;
+  for (const { verdict, commit, tree } of attempts.slice(attempts.findIndex(({ tree }) => tree === recorded) + 1)) {
+    if (verdict !== 'passed' || tree === wanted) continue;
+    const isMerged = recorded === undefined && (await isAncestor(repository, commit, 'HEAD'));
+    if (isMerged || (await holdsAllOf(checkout, repository, tree, taken))) taken = tree;
   }
-  return undefined;
+  return taken;
 }
 
 async function land(
   checkout: Checkout,
   repository: Repository,
-  { job, attempt }: Candidate,
+  { job, plan, attempt }: Candidate,
   applied?: string,
 ): Promise<Pick<Applied, 'changes' | 'notes'>> {
   // Beside the files, because a rename is atomic only within one file system. It ignores itself.
@@ -120,7 +122,7 @@ async function land(
         conflicts.push({ code: 'conflict', path, message: 'was saved just now' });
     }
     if (conflicts.length > 0) {
-      const message = `Nothing of ${job} was applied. Set your changes to these paths aside and try again, or commit them and merge with \`git cherry-pick ${attempt.commit.slice(0, 12)}\`.`;
+      const message = `Nothing of ${job} was applied. Set your changes to these paths aside and try again, or commit them and merge with \`git cherry-pick ${plan.base.id.slice(0, 12)}..${attempt.commit.slice(0, 12)}\`.`;
       throw new Failure(Exit.internal, { code: 'apply_refused', message }, conflicts);
     }
     swapIn(checkout.root, writes, scratch);

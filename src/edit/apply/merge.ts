@@ -70,7 +70,7 @@ export async function planMerge(
       const whole = before && (await mergeFile(checkout, { ancestor: before, mine, after: ancestor }, scratch));
       if (!whole) merge.overridden.push(path);
       const sides = { ancestor, mine: whole ?? mine, after };
-      const merged = whole || applied !== tree ? await mergeFile(checkout, sides, scratch) : undefined;
+      const merged = whole || !before || applied !== tree ? await mergeFile(checkout, sides, scratch) : undefined;
       if (!merged) conflict(path, 'was changed in the same place by you and by the job');
       else if (!sameEntry(merged, mine)) merge.writes.push({ path, before: mine, after: merged });
     }
@@ -85,9 +85,14 @@ export async function planMerge(
 }
 
 /** Whether applying `tree` would have nothing to do. */
-export async function holdsAllOf(checkout: Checkout, repository: Repository, tree: string): Promise<boolean> {
+export async function holdsAllOf(
+  checkout: Checkout,
+  repository: Repository,
+  tree: string,
+  applied?: string,
+): Promise<boolean> {
   const scratch = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  const { writes, conflicts } = await planMerge(checkout, repository, tree, undefined, scratch).finally(() =>
+  const { writes, conflicts } = await planMerge(checkout, repository, tree, applied, scratch).finally(() =>
     removeTree(scratch),
   );
   return writes.length + conflicts.length === 0;
