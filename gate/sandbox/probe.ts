@@ -3,8 +3,18 @@ import { runShell, succeeded } from '../process/shell.ts';
 
 export const SANDBOX_NAME = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap';
 
-/** Starts a real sandbox, and throws exit 2 with the fix when none can start here. */
-export async function requireSandbox(): Promise<void> {
+let started: Promise<void> | undefined;
+
+/** Throws exit 2 with the fix when no sandbox can start here. Once one has started, it does not try again. */
+export function requireSandbox(): Promise<void> {
+  started ??= startSandbox().catch((error: unknown) => {
+    started = undefined;
+    throw error;
+  });
+  return started;
+}
+
+async function startSandbox(): Promise<void> {
   const run = await runShell('true', { cwd: '/', timeoutMs: 30_000, sandbox: { writable: [], network: false } });
   if (succeeded(run)) return;
   const cause = run.output.trim().split('\n').at(-1) || `exit ${run.exit}`;

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { requireSandbox } from '../../gate/index.ts';
 import { type Config, isOn, toList, workerSettings } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { type Advice, adviceNotes, adviseBeforeDispatch } from '../models/advice.ts';
@@ -54,6 +55,9 @@ export async function planWorker(
   const { model, effort, notes } = await selectModel(request, config, work);
   const advised = adviseBeforeDispatch(work, model);
   const advice = advised.relative_cost === 'unknown' ? undefined : advised;
+  const isSandboxed = isOn(request.sandbox ?? config.sandbox);
+  // It runs while the plan is made. A failure shows when the job is created.
+  if (isSandboxed) requireSandbox().catch(() => {});
   const paths = (list: Config['sandbox_read']): string[] =>
     toList(list).map((path) => resolve(homedir(), path.replace(/^~\/?/, '')));
   return {
@@ -67,7 +71,7 @@ export async function planWorker(
     idle_ms: milliseconds(request.idle_timeout ?? config.idle_timeout ?? '20m'),
     concurrency: config.concurrency ?? 3,
     pool_size: config.pool_size ?? 4,
-    sandbox: isOn(request.sandbox ?? config.sandbox)
+    sandbox: isSandboxed
       ? { read: paths(config.sandbox_read), write: paths(config.sandbox_write), env: toList(config.pass_env) }
       : undefined,
     // A task that shows no sign either way is no ground for questioning the user's choice.
