@@ -60,7 +60,7 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     request.sandbox && requireSandbox(),
   ]);
   const base = await requireBase(repository, request.base);
-  const checkout = Checkout.of(repository, base.tree, { trusted: false, listings: new Map() });
+  const checkout = Checkout.of(repository, base.tree, { trusted: false, listingsFor: () => new Map() });
   try {
     const staged = readStaged(repository, base.tree);
     const { snapshot, changes, evidence } = await inspect(checkout, envelope, policy, {

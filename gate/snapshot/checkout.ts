@@ -40,7 +40,7 @@ export class Checkout {
   static of(
     repository: Repository,
     tree: string,
-    { trusted, ...given }: { trusted: boolean } & Partial<Pick<CheckoutSource, 'conventions' | 'listings'>>,
+    { trusted, ...given }: { trusted: boolean } & Partial<Pick<CheckoutSource, 'conventions' | 'listingsFor'>>,
   ): Checkout {
     const { root, commonDir, gitDir } = repository;
     const lacks = (key: string): boolean => trusted && isEnabled(repository, key) === false;
@@ -49,7 +49,7 @@ export class Checkout {
       commonDir,
       tree,
       conventions: given.conventions ?? conventionsOf(repository, { trusted }),
-      listings: given.listings,
+      listingsFor: given.listingsFor,
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
       heedsFlags: trusted,

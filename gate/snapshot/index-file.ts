@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { type Entry, Mode } from '../change.ts';
 import { bytesOfText, textOfBytes } from '../git/path-bytes.ts';
 
@@ -94,6 +95,15 @@ export class IndexFile {
       number = slash < 0 ? number + 1 : this.#firstFrom(`${name.slice(0, slash)}0`);
     }
     return children;
+  }
+
+  /** The same for any two indexes that list the same files and submodules. */
+  digestOfPaths(): string {
+    const names = Array.from(this.#starts, (_, number) => this.#name(number));
+    return createHash('sha256')
+      .update(`${names.join('\0')}\0\0`, 'latin1')
+      .update(this.submodules.join('\0'))
+      .digest('hex');
   }
 
   /** The entries that changed last, up to a number of files and of bytes. */

@@ -16,8 +16,8 @@ export interface SurveySource {
   sparse?: SparseRules;
   /** For the user's own checkout, where an index flag marks a file as private rather than hiding a change. */
   heedsFlags?: boolean;
-  /** For files that are surveyed again: empty, or from a walk with this very index. It is kept up to date in place. */
-  listings?: Listings;
+  /** For files that are surveyed again. The listings are kept up to date in place. */
+  listingsFor?: (index: IndexFile) => Listings;
 }
 
 interface Baseline {
@@ -115,11 +115,11 @@ export class Surveyor {
   }
 
   async #baselineFrom(index: IndexFile): Promise<Baseline> {
-    const { sparse, tree, heedsFlags, listings } = this.#source;
+    const { sparse, tree, heedsFlags, listingsFor } = this.#source;
     const doubted = [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)];
     return {
       index,
-      walker: new Walker(this.#git, index, listings),
+      walker: new Walker(this.#git, index, listingsFor?.(index)),
       doubted: heedsFlags ? doubted.filter((path) => !index.flagged.has(path)) : doubted,
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };

@@ -16,7 +16,7 @@ export interface Strays {
   oddities: Oddity[];
 }
 
-/** For each tracked folder, what it held when it was last listed. It is true only of one index. */
+/** For each tracked folder, what it held when it was last listed. It is true only while the index has the same paths. */
 export type Listings = Map<string, Listing>;
 
 export interface Listing {
@@ -33,11 +33,14 @@ export class Walker {
   readonly #git: Git;
   readonly #index: IndexFile;
   readonly #listings?: Listings;
+  /** Another file system that is mounted below the root may keep no times. */
+  readonly #device?: number;
 
   constructor(git: Git, index: IndexFile, listings?: Listings) {
     this.#listings = listings;
     this.#git = git;
     this.#index = index;
+    this.#device = lstatIfPresent(git.cwd)?.dev;
   }
 
   async strays({ keep, skip, unlisted = () => true }: SnapshotOptions): Promise<Strays> {
@@ -92,10 +95,10 @@ export class Walker {
 
   /** A folder's change time moves whenever it gains or loses an entry, so a second walk lists few folders. */
   #recall(folder: string, listings: Listings): Listing {
-    const { ctimeMs = Number.NaN, mode } = lstatIfPresent(onDisk(this.#git.cwd, folder)) ?? {};
+    const { ctimeMs = Number.NaN, mode, dev } = lstatIfPresent(onDisk(this.#git.cwd, folder)) ?? {};
     const known = listings.get(folder);
     if (known?.changed === ctimeMs) return known;
-    const changed = isSettled(ctimeMs) ? ctimeMs : undefined;
+    const changed = isSettled(ctimeMs) && dev === this.#device ? ctimeMs : undefined;
     const listing = { changed, mode, ...this.#listTracked(folder) };
     listings.set(folder, listing);
     return listing;

@@ -76,7 +76,7 @@ export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } =
     if (!dryRun && job !== undefined) removeSlot(folder);
     if (dryRun || job !== undefined || removeIdleSlot(folder)) collection.workspaces.push({ path: folder, bytes });
   }
-  if (!dryRun) removeTree(stateFolder('removed'));
+  if (!dryRun) for (const folder of ['removed', 'cache/listings']) removeTree(stateFolder(folder));
   return collection;
 }
 

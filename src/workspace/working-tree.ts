@@ -1,5 +1,6 @@
 import { Checkout, listFolder, type Oddity, type Repository } from '../../gate/index.ts';
 import { isInstalled } from './fixtures.ts';
+import { listingCacheOf } from './listings.ts';
 
 /**
  * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
@@ -9,11 +10,14 @@ export async function captureWorkingTree(
   repository: Repository,
   withheld?: string,
 ): Promise<{ tree: string; leftOut: Oddity[] }> {
-  const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, { trusted: true });
+  const { root, head, emptyTree } = repository;
+  const cache = listingCacheOf(repository);
+  const checkout = Checkout.of(repository, head?.tree ?? emptyTree, { trusted: true, listingsFor: cache?.read });
   try {
     const { changes, oddities } = await checkout.snapshot({
-      skip: new Set([...installedFolders(repository.root), ...(withheld ? [withheld] : [])]),
+      skip: new Set([...installedFolders(root), ...(withheld ? [withheld] : [])]),
     });
+    cache?.write();
     const leftOut = oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link');
     return { tree: await checkout.freeze(changes), leftOut };
   } finally {

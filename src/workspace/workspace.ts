@@ -12,7 +12,6 @@ import {
   isAttributesFile,
   isSubmodule,
   isWithin,
-  type Listing,
   type Listings,
   listTree,
   lstatIfPresent,
@@ -24,8 +23,9 @@ import {
   sha256,
   statWithin,
 } from '../../gate/index.ts';
-import { quietly, readCached, writeStored } from '../state/stored.ts';
+import { readCached, writeStored } from '../state/stored.ts';
 import { type Fixtures, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
+import { readListings, writeListings } from './listings.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
 /** What a workspace needs of a repository, read before any worker starts. */
@@ -49,8 +49,6 @@ const ContentsSchema = z.object({
   conventions: z.string(),
   reused: z.boolean(),
 });
-
-const ListingsSchema = z.object({ version: z.literal(1), listings: z.custom<[string, Listing][]>(Array.isArray) });
 
 /** Beyond this many files with new times, it pays to rewrite the index rather than to read them at each snapshot. */
 const MOST_TOUCHED = 200;
@@ -98,7 +96,13 @@ export class Workspace {
   reopen(tree: string, listings: Listings = new Map()): Checkout {
     this.#listings = listings;
     this.#checkout?.close();
-    this.#checkout = new Checkout({ ...this.#origin, root: this.root, tree, index: this.index, listings });
+    this.#checkout = new Checkout({
+      ...this.#origin,
+      root: this.root,
+      tree,
+      index: this.index,
+      listingsFor: () => listings,
+    });
     return this.#checkout;
   }
 
@@ -107,7 +111,7 @@ export class Workspace {
     const notes = join(this.slot, 'contents.json');
     const conventions = sha256(JSON.stringify([this.root, this.#origin.conventions]));
     const earlier = readCached(notes, ContentsSchema);
-    const listings = new Map(readCached(join(this.slot, 'listings.json'), ListingsSchema)?.listings);
+    const listings = readListings(join(this.slot, 'listings.json'));
     for (const file of [notes, join(this.slot, 'listings.json')]) rmSync(file, { force: true });
     // Whatever keeps the old files from being reused, starting afresh is the cure.
     const warm =
@@ -168,9 +172,7 @@ export class Workspace {
   }
 
   release(poolSize: number): void {
-    // A folder whose change time is the same next time need not be listed again.
-    const notes = { version: 1, listings: [...this.#listings] };
-    quietly(() => writeStored(join(this.slot, 'listings.json'), notes, { durable: false }));
+    writeListings(join(this.slot, 'listings.json'), this.#listings);
     this.close();
     releaseSlot(this.slot, poolSize);
   }

@@ -1,3 +1,6 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { project, writes } from '../support/job.ts';
 
@@ -12,4 +15,20 @@ test.each([
   const head = repo.commit();
   repo.sh(script);
   expect(await run()).toMatchObject({ exit: 0, base: head });
+});
+
+test('a large checkout is seen as it is, whatever was listed for an earlier job', async () => {
+  const names = Array.from({ length: 1800 }, (_, number) => `many/${String(number).padStart(240, '0')}`);
+  const files = { ...Object.fromEntries(names.map((name) => [name, ''])), '.gitignore': '', 'a/x': '', 'b/x': '' };
+  const { agy, repo, run } = project([writes({ new: '' })], files);
+  const baseOutsideMany = async () =>
+    repo.git('ls-tree', '-r', '--name-only', (await run()).base, 'a', 'b').split('\n');
+  repo.write({ 'b/draft': '' });
+  await setTimeout(2100);
+  expect(await baseOutsideMany()).toEqual(['a/x', 'b/draft', 'b/x']);
+  expect(readdirSync(join(agy.env.AGY_GATE_HOME, 'cache/listings'))).toHaveLength(1);
+  repo.write({ 'a/later': '', '.gitignore': 'draft' });
+  expect(await baseOutsideMany()).toEqual(['a/later', 'a/x', 'b/x']);
+  repo.sh('git rm --cached b/x; git commit -m Untrack');
+  expect(await baseOutsideMany()).toEqual(['a/later', 'a/x', 'b/x']);
 });
