@@ -88,10 +88,15 @@ export class Surveyor {
   }
 
   #compare(signal: AbortSignal): Promise<string[]> {
+    // The first time, we have as much to do as git has on one thread, and its twenty would only hold us up.
+    const threads = ['-c', `core.preloadIndex=${this.#baseline !== undefined}`];
     // Looking inside a submodule is left to us, since git would run the programs that its configuration names.
-    const answer = this.#git.fields(['diff-index', ...RAW_DIFF, '--ignore-submodules=dirty', this.#source.tree], {
-      signal,
-    });
+    const answer = this.#git.fields(
+      [...threads, 'diff-index', ...RAW_DIFF, '--ignore-submodules=dirty', this.#source.tree],
+      {
+        signal,
+      },
+    );
     answer.catch(() => {}); // It is awaited later, unless the walk fails first.
     return answer;
   }
