@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
   chmodSync,
+  linkSync,
   lstatSync,
   type PathLike,
   readdirSync,
@@ -80,6 +81,21 @@ export function replaceFile(
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** The file appears whole or not at all, and never in place of another. Gives false if there is one. */
+export function createFile(path: string, data: string): boolean {
+  const draft = `${path}.${randomUUID().slice(0, 8)}`;
+  try {
+    writeFileSync(draft, data, { flag: 'wx', flush: true });
+    linkSync(draft, path);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'EEXIST')) return false;
+    throw error;
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { link, open, rm, writeFile } from 'node:fs/promises';
+import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
 import type { Judgement } from './check.ts';
-import { hasCode } from './files.ts';
+import { createFile } from './files.ts';
 import { describeIssues, readUpTo } from './json.ts';
 import { messageOf, usageError } from './outcome.ts';
 import { redactSecrets } from './secrets/index.ts';
@@ -82,15 +81,7 @@ export async function createReceipt(judgement: Judgement, provenance: Provenance
 
 /** The receipt appears whole or not at all, survives a power cut, and never replaces a file. */
 export async function writeReceipt(path: string, receipt: Receipt): Promise<void> {
-  const draft = `${path}.${randomUUID()}`;
-  try {
-    await writeFile(draft, `${JSON.stringify(receipt, null, 2)}\n`, { flag: 'wx', flush: true });
-    await link(draft, path);
-  } catch (error) {
-    throw hasCode(error, 'EEXIST') ? receiptExists(path) : error;
-  } finally {
-    await rm(draft, { force: true });
-  }
+  if (!createFile(path, `${JSON.stringify(receipt, null, 2)}\n`)) throw receiptExists(path);
   const folder = await open(dirname(path));
   await folder.sync().finally(() => folder.close());
 }

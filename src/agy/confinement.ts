@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, isWithin, lstatIfPresent, realPath, type SandboxPolicy } from '../../gate/index.ts';
+import { createFile, isWithin, lstatIfPresent, realPath, type SandboxPolicy } from '../../gate/index.ts';
 import { ownVariables } from './environment.ts';
 import { geminiFolder, type OwnFolder, ownFolders } from './folders.ts';
 import type { TurnRequest } from './turn.ts';
@@ -50,12 +50,9 @@ function prepare({ path, working, guarded }: OwnFolder): { writable: string[]; r
 
 /** bubblewrap cannot keep a missing path from being created, so an empty one takes its place. */
 function createPlaceholder(path: string): void {
-  try {
-    if (!path.endsWith('.json')) mkdirSync(path);
-    else writeFileSync(path, path.endsWith('mcp_config.json') ? '{"mcpServers":{}}\n' : '{}\n', { flag: 'wx' });
-  } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-  }
+  if (lstatIfPresent(path)) return;
+  if (!path.endsWith('.json')) mkdirSync(path, { recursive: true });
+  else createFile(path, path.endsWith('mcp_config.json') ? '{"mcpServers":{}}\n' : '{}\n');
 }
 
 /** An executable may need the files beside it, but that must not uncover a whole hidden or temporary folder. */
