@@ -7,6 +7,11 @@ import { groupBy } from './lists.ts';
 const TREE_ENTRY = /(40000|1[026]0[067][045][045]) ([^\0/]+)\0/g;
 const MOST_FOLDERS = 5000;
 
+interface FolderEntry {
+  path: string;
+  isFolder: boolean;
+}
+
 /** Which files the base and the candidate have, read only as far as a question needs. */
 export class Layout {
   /** The new files that may bear on the checks. */
@@ -14,6 +19,7 @@ export class Layout {
   readonly #deleted: Set<string>;
   readonly #createdIn: Map<string, Change[]>;
   readonly #contents: Contents;
+  readonly #parsed = new Map<string, FolderEntry[]>();
 
   constructor(judged: Change[], all: Change[], contents: Contents) {
     this.created = judged.flatMap(({ path, before }) => (before ? [] : path));
@@ -65,12 +71,19 @@ export class Layout {
     return this.#contents.load([], folders.map(treeName));
   }
 
-  #entries(folder: string): { path: string; isFolder: boolean }[] {
-    return [...(this.#contents.atBase(treeName(folder)) ?? '').matchAll(TREE_ENTRY)].map(([, mode, name = '']) => ({
-      path: posix.join(folder, name),
-      isFolder: mode === '40000',
-    }));
+  /** Of a folder that has been loaded. */
+  #entries(folder: string): FolderEntry[] {
+    const entries = this.#parsed.get(folder) ?? entriesOf(folder, this.#contents.atBase(treeName(folder)) ?? '');
+    this.#parsed.set(folder, entries);
+    return entries;
   }
+}
+
+function entriesOf(folder: string, tree: string): FolderEntry[] {
+  return [...tree.matchAll(TREE_ENTRY)].map(([, mode, name = '']) => ({
+    path: posix.join(folder, name),
+    isFolder: mode === '40000',
+  }));
 }
 
 function treeName(folder: string): string {

@@ -41,8 +41,9 @@ function renamesIn(sources: Edit[]): Map<string, string> {
   const wordsOf = (text = ''): Set<string> => new Set(text.match(WORD));
   const known = wordsOf(sources.map(({ before }) => before).join(' '));
   const gone = sources.flatMap(({ before, after }) => definitionsIn(before, wordsOf(after)));
-  const fresh = sources.flatMap(({ after }) => definitionsIn(after, known));
-  const kept = new Set(sources.flatMap(({ after }) => definitionsIn(after, new Set()).map(({ name }) => name)));
+  const defined = sources.flatMap(({ after }) => definitionsIn(after, new Set()));
+  const fresh = defined.filter(({ name }) => !known.has(name));
+  const kept = new Set(defined.map(({ name }) => name));
   const names = new Set([...gone, ...fresh].map(({ name }) => name));
   const openingOf = ({ line }: { line: string }): string => line.replace(WORD, (word) => (names.has(word) ? '' : word));
   const candidates = groupBy(

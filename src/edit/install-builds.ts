@@ -28,11 +28,12 @@ export interface Builds {
 export async function tryInstallBuilds(
   { setup, copy }: EditPlan,
   workspace: Workspace,
+  untracked: string[],
   passesAsVerifier: (command: string) => Promise<boolean>,
 ): Promise<Builds> {
   const { root, slot } = workspace;
   const runsScripts = setup.length > 0 && !setup.some((command) => command.includes('--ignore-scripts'));
-  const output = (runsScripts ? (await workspace.snapshot()).untracked : []).filter(
+  const output = (runsScripts ? untracked : []).filter(
     (path) => !NO_BUILD.test(path) && !copy.some((copied) => isWithin(path, copied)),
   );
   const commands = buildCommands(root, output);

@@ -10,6 +10,7 @@ import {
   onDisk,
   prerequisiteError,
   removeTree,
+  type Snapshot,
   sha256,
   statWithin,
   succeeded,
@@ -40,6 +41,10 @@ const OutputSchema = z.object({
   undone: z.array(z.string()),
   builds: z.object({ repeatable: z.array(z.string()), unrepeatable: z.array(z.string()) }),
 });
+
+type Made = Pick<z.infer<typeof OutputSchema>, 'builds' | 'undone'>;
+
+const NOTHING_MADE: Made = { builds: { repeatable: [], unrepeatable: [] }, undone: [] };
 
 const CLOCK_TICK_MS = 10;
 
@@ -119,7 +124,7 @@ export class SetupOutput {
   /** Runs setup on the bare base. What it does to tracked files is undone, since that would not land. */
   async produce(shells: Shells, { keepDownloads }: { keepDownloads: boolean }): Promise<void> {
     const [job, workspace] = [this.#job, this.#workspace];
-    const { setup, origin, base } = job.plan;
+    const { setup, origin } = job.plan;
     const copy = this.#filesToCopy();
     const key = await this.#key();
     if (!keepDownloads) removeTree(this.home);
@@ -137,8 +142,7 @@ export class SetupOutput {
         );
       }
     }
-    const builds = await tryInstallBuilds(job.plan, workspace, shells.passesAsVerifier);
-    const undone = setup.length + copy.length > 0 ? await this.#adopt(base.tree) : [];
+    const { builds, undone } = setup.length + copy.length > 0 ? await this.#adopt(shells) : NOTHING_MADE;
     const [spared, shared] = [[...workspace.spared], [...workspace.fixtures.shared]];
     const manifest = recordManifest(workspace.root, spared);
     const link = linkInSetupOutput(workspace.root, manifest, origin.root);
@@ -169,16 +173,19 @@ export class SetupOutput {
     if (paths) this.#job.note(`Setup changed tracked files, which were put back: ${paths}.`);
   }
 
-  /** Spares what setup added, and gives the tracked files that had to be put back. */
-  async #adopt(baseTree: string): Promise<string[]> {
-    const workspace = this.#workspace;
-    await workspace.settle();
-    const { untracked, changes } = await workspace.snapshot();
+  /** Spares what setup added. Gives its builds, and the tracked files that had to be put back. */
+  async #adopt({ passesAsVerifier }: Shells): Promise<Made> {
+    const [{ plan }, workspace] = [this.#job, this.#workspace];
+    const look = (): Promise<Snapshot> => workspace.settle().then(() => workspace.snapshot());
+    const afterSetup = await look();
+    const builds = await tryInstallBuilds(plan, workspace, afterSetup.untracked, passesAsVerifier);
+    const wereTried = builds.repeatable.length + builds.unrepeatable.length > 0;
+    const { untracked, changes } = wereTried ? await look() : afterSetup;
     workspace.fixtures = await fixturesOf(workspace.checkout.git, untracked);
     const tracked = changes.filter(({ before }) => before).map(({ path }) => path);
-    if (tracked.length > 0 && !(await workspace.lay(baseTree)))
+    if (tracked.length > 0 && !(await workspace.lay(plan.base.tree)))
       throw prerequisiteError('setup_failed', 'Setup changed files in a submodule.');
-    return tracked;
+    return { builds, undone: tracked };
   }
 
   async #key(): Promise<string> {

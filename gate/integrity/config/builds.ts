@@ -36,6 +36,7 @@ export function buildLines({ path, before = '', after = '' }: Edit, layout: Layo
 
 function buildOf(path: string, text: string): Build {
   const lists = BUILD_LISTS.filter(({ file }) => file.test(path));
+  if (lists.length === 0 && !BUILD_FILE.test(path)) return { checks: [], switches: [] };
   const code = withoutComments(text);
   const found = (part: keyof Build): string[] =>
     lists

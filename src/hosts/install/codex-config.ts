@@ -19,7 +19,8 @@ const isOurs: KeyTest = (path) =>
 
 /** `config.toml` with the plugin added. The user's own settings for it stay. */
 export function withPlugin(text: string, source: string, file: string): string {
-  const { marketplaces, plugins } = read(text, file) as Record<string, Record<string, Table> | undefined>;
+  const config = read(text, file);
+  const { marketplaces, plugins } = config as Record<string, Record<string, Table> | undefined>;
   const isCurrent = marketplaces?.['agy-gate']?.source === source;
   const tables = [
     ...(isCurrent ? [] : [{ marketplaces: { 'agy-gate': { source_type: 'local', source } } }]),
@@ -30,7 +31,7 @@ export function withPlugin(text: string, source: string, file: string): string {
     (sofar, table) => `${sofar}${sofar && newline}${`${stringify(table).trim()}\n`.replaceAll('\n', newline)}`,
     isCurrent ? text : withoutTables(text, isMarketplace),
   );
-  return proven(added, settingsOf(read(text, file), isOurs), isOurs, file);
+  return proven(added, settingsOf(config, isOurs), isOurs, file);
 }
 
 export function withoutPlugin(text: string, file: string): string {

@@ -2,7 +2,7 @@ import type { Nodes } from 'mdast';
 import { excessOf, leafBlocksOf, parseMarkdown, proseOf } from '../markdown.ts';
 import { type Item, type ItemKind, inventoryOf } from './inventory.ts';
 import { swappedTargets, withPlainTargets } from './links.ts';
-import { honours, type Term, termsIn } from './terms.ts';
+import { honours, type Term, termFinder } from './terms.ts';
 
 export interface Difference {
   kind: ItemKind | 'glossary' | 'secret';
@@ -104,9 +104,10 @@ function missingTerms(blocks: Nodes[], after: Nodes[], terms: Term[]): Differenc
   if (terms.length === 0) return [];
   const translated = after.map(proseOf);
   const whole = translated.join('\n');
+  const termsIn = termFinder(terms);
   return blocks.flatMap((block, index) => {
     const counterpart = blocks.length === translated.length ? (translated[index] ?? '') : whole;
-    return termsIn(proseOf(block), terms)
+    return termsIn(proseOf(block))
       .filter((term) => !honours(counterpart, term))
       .map(({ source, target }): Difference => {
         const what = source === target ? 'was not kept' : `is not translated as "${target}"`;

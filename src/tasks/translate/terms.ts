@@ -13,9 +13,21 @@ const folded = (text: string): string => tidy(text).toLowerCase();
 /** A name such as `Go` counts only as written. Any other term counts in any letter case. */
 const isName = ({ source, target }: Term): boolean => source === target && source !== source.toLowerCase();
 
+/** Gives `termsIn` for a glossary, whose terms are folded once however many texts there are. */
+export function termFinder(terms: Term[]): (text: string) => Term[] {
+  const sources = terms.map(({ source }) => folded(source));
+  return (text) => {
+    const lower = folded(text);
+    return termsIn(
+      tidy(text),
+      lower,
+      terms.filter((_, at) => lower.includes(sources[at] ?? '')),
+    );
+  };
+}
+
 /** The terms that a text uses as whole words. `pull request` takes its words away from `request`. */
-export function termsIn(text: string, terms: Term[]): Term[] {
-  const [exact, lower] = [tidy(text), folded(text)];
+function termsIn(exact: string, lower: string, terms: Term[]): Term[] {
   const taken = new Uint8Array(lower.length);
   const uses = (term: Term): boolean => {
     const [within, word] = isName(term) ? [exact, tidy(term.source)] : [lower, folded(term.source)];
@@ -30,10 +42,7 @@ export function termsIn(text: string, terms: Term[]): Term[] {
   };
   // Of `Apple` and `apple`, the one that is spelt as in the text goes first.
   const rank = ({ source }: Term): number => source.length + (exact.includes(source) ? 0.5 : 0);
-  return terms
-    .filter(({ source }) => lower.includes(folded(source)))
-    .sort((a, b) => rank(b) - rank(a))
-    .filter(uses);
+  return terms.toSorted((a, b) => rank(b) - rank(a)).filter(uses);
 }
 
 function splitsWord(text: string, at: number): boolean {
