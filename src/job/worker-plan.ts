@@ -9,7 +9,6 @@ import type { Work } from '../models/demand.ts';
 import type { Selection } from '../models/effort.ts';
 import { splitSlug } from '../models/slug.ts';
 import type { Persona } from '../personas/read.ts';
-import type { JobMode } from '../personas/schema.ts';
 import type { ProfileInputs } from '../profiles/fit.ts';
 
 /** The part of a request that every kind of job shares. Spread it into the kind's own schema. */
@@ -20,7 +19,6 @@ export const workerRequest = {
 };
 
 export type WorkerRequest = z.infer<z.ZodObject<typeof workerRequest>>;
-export type { JobMode };
 
 /** How a job runs agy, fixed before it starts. */
 export interface WorkerPlan {

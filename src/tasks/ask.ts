@@ -35,8 +35,6 @@ export const askTask: TextTask<AskRequest, AskPlan, AskOutcome> = {
   name: 'ask',
   description: 'Ask agy a one-off question or give it a text task. It sees only what is passed, not the repository.',
   schema: AskRequestSchema,
-  reachesWeb: false,
-  writesFile: true,
 
   async plan(given) {
     const request = parseRequest(AskRequestSchema, given);

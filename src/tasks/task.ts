@@ -28,10 +28,6 @@ export interface TextTask<
   name: string;
   description: string;
   schema: z.ZodObject & z.ZodType<Request>;
-  /** Whether agy may fetch pages for it. */
-  reachesWeb: boolean;
-  /** Whether it can write a file of the caller's, which it does only when given `output`. */
-  writesFile: boolean;
   /** Validates the request and reads its files. Throws a `Failure` for one that cannot be run. */
   plan(request: Request): Promise<Plan>;
   /** Runs the plan, or its follow-up. Called by the supervisor. */

@@ -30,8 +30,6 @@ export const transferTask: TextTask<TransferRequest, PromptPlan, TransferOutcome
   name: 'transfer',
   description: 'Start an agy conversation from a handoff brief, and get the command with which a person resumes it.',
   schema: TransferRequestSchema,
-  reachesWeb: false,
-  writesFile: false,
 
   async plan(given) {
     const request = parseRequest(TransferRequestSchema, given);

@@ -33,8 +33,6 @@ export const imageTask: TextTask<ImageRequest, ImagesPlan, ImageOutcome> = {
   name: 'image',
   description: "Generate an image. Without `output` it stays in agy's own folder, and its path is returned.",
   schema: ImageRequestSchema,
-  reachesWeb: false,
-  writesFile: true,
 
   async plan(given) {
     const request = parseRequest(ImageRequestSchema, given);

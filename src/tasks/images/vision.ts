@@ -19,8 +19,6 @@ export const visionTask: TextTask<VisionRequest, ImagesPlan> = {
   name: 'vision',
   description: 'Ask a question about local images. agy sees copies of them and nothing else.',
   schema: VisionRequestSchema,
-  reachesWeb: false,
-  writesFile: true,
 
   async plan(given) {
     const request = parseRequest(VisionRequestSchema, given);

@@ -9,8 +9,6 @@ export const translateTask: TextTask<TranslateRequest, TranslatePlan, TranslateO
     'Translate text or Markdown. Code, URLs, placeholders, tags, headings and glossary terms are compared with the ' +
     'source, and every difference is reported.',
   schema: TranslateRequestSchema,
-  reachesWeb: false,
-  writesFile: true,
   plan: async (request) => (await import('./plan.ts')).planTranslation(request),
   perform: async (job) => (await import('./run.ts')).runTranslation(job),
 };

@@ -29,8 +29,6 @@ export const researchTask: TextTask<ResearchRequest, PromptPlan, ResearchOutcome
   name: 'research',
   description: 'Research a topic on the web: a summary, sourced findings, disagreements, caveats and sources.',
   schema: ResearchRequestSchema,
-  reachesWeb: true,
-  writesFile: true,
 
   async plan(given) {
     const request = parseRequest(ResearchRequestSchema, given);

@@ -29,8 +29,6 @@ export const searchTask: TextTask<SearchRequest, SearchPlan, SearchOutcome> = {
   name: 'search',
   description: 'Answer a question from the web, with sources, or fetch one public URL as Markdown.',
   schema: SearchRequestSchema,
-  reachesWeb: true,
-  writesFile: true,
 
   async plan(given) {
     const request = parseRequest(SearchRequestSchema, given);
