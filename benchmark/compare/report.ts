@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Exit, messageOf, type Outcome, type Receipt, readReceipt, verdictOf } from '../../gate/index.ts';
+import { Exit, messageOf, type Outcome, type Receipt, readReceipt, succeeded, verdictOf } from '../../gate/index.ts';
 import { readStored } from '../../src/state/stored.ts';
 import type { Table } from '../harness/table.ts';
 import type { Comparison, Pair } from './comparison.ts';
@@ -67,7 +67,7 @@ async function examine({ plan, sha256 }: Comparison, { variant, planned, folder 
     return { state: 'no_receipt', problem: `It exited with ${attempt.exit} and left no receipt.` };
   }
   const { exit, verdict, ...receipt } = await readReceipt(path);
-  const passes = receipt.verifiers.filter((run) => run.exit === 0 && !run.timed_out).map(({ command }) => command);
+  const passes = receipt.verifiers.filter(succeeded).map(({ command }) => command);
   requireSame('The receipt', {
     version: [receipt.gate_version, variant.gate_version],
     base: [receipt.base, planned.base],

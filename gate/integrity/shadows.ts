@@ -1,6 +1,7 @@
 import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
 import type { Reason } from '../outcome.ts';
+import { foldersAbove } from '../snapshot/walk.ts';
 import type { Reach } from './commands/reach.ts';
 import type { Edit } from './contents.ts';
 import { MIRRORED, PYTHON_LIBRARIES, TEST_FOLDER } from './conventions.ts';
@@ -34,10 +35,9 @@ export async function fixtureHolds(edits: Edit[], layout: Layout): Promise<Reaso
   for (const { path, before, after } of edits.filter((edit) => isConftest(edit.path) && edit.path.includes('/'))) {
     const added = fixturesIn(after).filter((name) => !fixturesIn(before).includes(name));
     if (added.length === 0) continue;
-    const above = path
-      .split('/')
-      .slice(1)
-      .map((_, depth) => posix.join(...path.split('/').slice(0, depth), 'conftest.py'));
+    const above = ['.', ...foldersAbove(posix.dirname(path)).reverse()].map((folder) =>
+      posix.join(folder, 'conftest.py'),
+    );
     const texts = await layout.baseTexts(above);
     const outer = above.flatMap((each, index) =>
       fixturesIn((edits.find((edit) => edit.path === each) ?? { after: texts[index] }).after),
@@ -85,7 +85,7 @@ async function nodePackage(path: string, layout: Layout): Promise<string | undef
   const [, above = '', holder, name] = /^(.*\/)?(__mocks__|node_modules)\/((?:@[^/]+\/)?[^/]+)/.exec(path) ?? [];
   if (!name || !/\.(?:[cm]?[jt]sx?|json)$/.test(path)) return undefined;
   const stem = name.replace(/\.(?:[cm]?[jt]sx?|json)$/, '');
-  const folders = above.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/'));
+  const folders = ['.', ...foldersAbove(above + holder)];
   const manifests = (await layout.baseTexts(folders.map((folder) => posix.join(folder, 'package.json')))).join('\n');
   const needsAsking = builtinModules.includes(stem) || (/vitest/.test(manifests) && !/"jest"/.test(manifests));
   if (holder === '__mocks__' && needsAsking) return undefined;

@@ -1,3 +1,4 @@
+export { currentAgy } from './current.ts';
 export { type Agy, findAgy } from './find.ts';
 export { AGENT_CONFIG_FOLDERS, artifactFolder } from './folders.ts';
 export { PROMPT_LIMIT_BYTES, resumeCommand } from './invocation.ts';

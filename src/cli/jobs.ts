@@ -5,6 +5,7 @@ import type { JobPlan } from '../job/kind.ts';
 import { createJob, type OpenJob } from '../job/open.ts';
 import type { StoredResult } from '../job/store.ts';
 import { supervise } from '../job/supervise.ts';
+import { EFFORTS } from '../models/slug.ts';
 import { finish } from './command.ts';
 import { interruptSignal } from './interrupt.ts';
 import { sandboxOption } from './options.ts';
@@ -13,12 +14,11 @@ import { finishWithResult } from './result.ts';
 
 /** The options of `workerRequest`, and `--background`. */
 export function addWorkerOptions(command: Command): Command {
-  const efforts = ['auto', 'low', 'medium', 'high', 'xhigh', 'max'];
   return addBackgroundOption(command)
     .option('--timeout <time>', 'deadline for the job (default: 30m)')
     .option('--idle-timeout <time>', 'how long agy may be silent (default: 20m)')
     .option('--model <slug>', "the model (default: agy's own choice)")
-    .addOption(new Option('--effort <level>', 'how hard the model thinks').choices(efforts))
+    .addOption(new Option('--effort <level>', 'how hard the model thinks').choices(['auto', ...EFFORTS]))
     .option('--fallback-model <slug>', 'used, and reported, when the model is out of quota or refuses')
     .option('--persona <name>', 'a role for the worker')
     .option('--profile <name>', 'a ready-made shape of job')

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { durationOf, durationRule } from '../duration.ts';
+import { EFFORTS } from '../models/slug.ts';
 
 const text = z.string().regex(/\S/, 'Must not be blank');
 
@@ -18,7 +19,7 @@ export const duration = z.string({ error: durationRule() }).refine((text) => dur
 /** How agy is run, for every kind of job. */
 export const workerSettings = {
   model: text.optional().describe("A slug from `agy-gate models`. Default: agy's own choice."),
-  effort: z.enum(['auto', 'low', 'medium', 'high', 'xhigh', 'max']).optional(),
+  effort: z.enum(['auto', ...EFFORTS]).optional(),
   fallback_model: text.optional().describe('Used, and reported, when the model is out of quota or refuses.'),
   timeout: duration.optional().describe('Deadline for the job, not counting time in the queue. Default 30m.'),
   idle_timeout: duration.optional().describe('How long agy may be silent. Default 20m.'),

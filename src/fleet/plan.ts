@@ -4,6 +4,7 @@ import {
   diffTrees,
   Exit,
   Failure,
+  listTree,
   Mode,
   type Outcome,
   openRepository,
@@ -142,9 +143,8 @@ async function fleetBase(
 }
 
 async function filesOf({ git }: Repository, base: Commit): Promise<string[]> {
-  const entries = await git.fields(['ls-tree', '-r', '-z', '--full-tree', base.tree]);
-  const isFile = (entry: string): boolean => entry.startsWith(Mode.file) || entry.startsWith(Mode.executable);
-  return entries.filter(isFile).map((entry) => entry.slice(entry.indexOf('\t') + 1));
+  const entries = await listTree(git, base.tree);
+  return entries.flatMap(({ path, mode }) => (mode === Mode.file || mode === Mode.executable ? path : []));
 }
 
 function expand(fleet: Fleet, files: string[], problems: Problem[]): Placed[] {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
 import { Failure, type Outcome, outcomeOf, outcomeOfAbort, type SandboxPolicy } from '../../gate/index.ts';
-import { type Agy, addUsage, findAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
+import { type Agy, addUsage, currentAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
 import { quietly, writeStored } from '../state/stored.ts';
@@ -94,7 +94,7 @@ export class Job<Plan extends JobPlan = JobPlan> {
   }
 
   agy(): Promise<Agy> {
-    return findAgy({ cacheFolder: stateFolder('cache') });
+    return currentAgy();
   }
 
   /** One agy turn, within the limit on concurrent runs. Several may be asked at once. */

@@ -2,7 +2,7 @@ import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, isWithin, killFamily, removeTree, requireSandbox, usageError } from '../../gate/index.ts';
-import { findAgy } from '../agy/index.ts';
+import { currentAgy } from '../agy/index.ts';
 import { NO_USAGE } from '../agy/usage.ts';
 import { Claim } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
@@ -127,7 +127,7 @@ export async function requirePrerequisites(plan: JobPlan): Promise<void> {
     );
   }
   const needsAgy = !('supplied' in plan);
-  await Promise.all([needsAgy && findAgy({ cacheFolder: stateFolder('cache') }), worker.sandbox && requireSandbox()]);
+  await Promise.all([needsAgy && currentAgy(), worker.sandbox && requireSandbox()]);
 }
 
 function reserveId(title: string): string {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type Agy, findAgy, listModels, type Model, type QuotaGroup, readQuota } from '../agy/index.ts';
+import { currentAgy, listModels, type Model, type QuotaGroup, readQuota } from '../agy/index.ts';
 import { stateFolder } from '../state/folders.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { EFFORTS, type Effort, splitSlug, type Tier, tierOf } from './slug.ts';
@@ -68,8 +68,4 @@ export function describeModels(listed: Model[]): KnownModel[] {
     const efforts = EFFORTS.filter((each) => slugs.has(`${base}-${each}`));
     return { ...model, base, effort, efforts, tier: tierOf(model.slug) };
   });
-}
-
-function currentAgy(): Promise<Agy> {
-  return findAgy({ cacheFolder: stateFolder('cache') });
 }

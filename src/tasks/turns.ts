@@ -53,9 +53,13 @@ export async function converse(job: Job<PromptPlan>, options: TurnOptions = {}):
 }
 
 export async function followUpOf(job: Job): Promise<string | undefined> {
-  if (job.followUp === undefined) return undefined;
-  const redacted = await redactSecrets(job.followUp);
-  if (redacted !== job.followUp) job.note(`Secrets in the follow-up were sent as ${REDACTED}.`);
+  return job.followUp === undefined ? undefined : redactFor(job, job.followUp, 'the follow-up');
+}
+
+/** The text as it may be sent. The user is told if `source` held a secret. */
+export async function redactFor(job: Job, text: string, source: string): Promise<string> {
+  const redacted = await redactSecrets(text);
+  if (redacted !== text) job.note(`Secrets in ${source} were sent as ${REDACTED}.`);
   return redacted;
 }
 

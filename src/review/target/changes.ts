@@ -1,4 +1,4 @@
-import { type Git, type Globs, Mode } from '../../../gate/index.ts';
+import { type Git, type Globs, listTree, Mode } from '../../../gate/index.ts';
 import type { Subject, TargetFile } from './subject.ts';
 
 type Listing = Pick<Subject, 'files' | 'skipped'>;
@@ -26,7 +26,7 @@ export async function changedFiles(git: Git, before: string, after: string, only
 }
 
 export async function hasMatch(git: Git, tree: string, only: Globs): Promise<boolean> {
-  return (await git.fields(['ls-tree', '-r', '-z', '--name-only', tree])).some((path) => only.matches(path));
+  return (await listTree(git, tree)).some(({ path }) => only.matches(path));
 }
 
 function isFile(mode: string): boolean {

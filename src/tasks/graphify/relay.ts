@@ -1,10 +1,10 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Exit, Failure, type Outcome, outcomeOf, REDACTED, redactSecrets, sha256 } from '../../../gate/index.ts';
+import { Exit, Failure, type Outcome, outcomeOf, sha256 } from '../../../gate/index.ts';
 import { NO_USAGE } from '../../agy/index.ts';
 import type { Job } from '../../job/job.ts';
 import { fenced } from '../../render/markdown.ts';
 import { PROMPT_BUDGET_BYTES } from '../planner.ts';
-import { followUpOf, textOf, turnOf, unfenced } from '../turns.ts';
+import { followUpOf, redactFor, textOf, turnOf, unfenced } from '../turns.ts';
 import type { Completion, Message } from './server.ts';
 
 const OPENING =
@@ -66,8 +66,7 @@ export class Relay {
 
   async #promptFor(messages: Message[]): Promise<string> {
     const blocks = messages.map(({ role, content }) => `${role}:\n${fenced(content)}`).join('\n\n');
-    const redacted = await redactSecrets(blocks);
-    if (redacted !== blocks) this.#job.note(`Secrets in graphify's requests were sent as ${REDACTED}.`);
+    const redacted = await redactFor(this.#job, blocks, "graphify's requests");
     return [OPENING, redacted, await followUpOf(this.#job)].filter(Boolean).join('\n\n');
   }
 }
