@@ -1,5 +1,5 @@
 import { Command, CommanderError } from 'commander';
-import { Exit, outcomeOf } from '../gate/index.ts';
+import { Exit, outcomeOf } from '../base/outcome.ts';
 import { reasonLines } from '../src/render/reasons.ts';
 import { defineCompare } from './compare/command.ts';
 import { defineSpeed } from './speed/command.ts';

@@ -2,8 +2,8 @@
 
 import * as z from 'zod/mini';
 import english from 'zod/v4/locales/en.js';
-import { describeIssues, duplicateKey } from './json.ts';
-import { messageOf } from './outcome.ts';
+import { describeIssues, duplicateKey } from '../base/json.ts';
+import { messageOf } from '../base/outcome.ts';
 
 export const ENVELOPE_LIMIT_BYTES = 1024 * 1024;
 const LONGEST_SUMMARY = 4000;

@@ -1,9 +1,9 @@
-import type { Change } from './change.ts';
+import type { Change } from '../base/git/change.ts';
+import { readObjects } from '../base/git/objects.ts';
+import { Globs } from '../base/globs.ts';
+import { usageError } from '../base/outcome.ts';
 import { readEnvelope } from './envelope.ts';
-import { readObjects } from './git/objects.ts';
-import { Globs } from './globs.ts';
 import { checkIntegrity, type Integrity } from './integrity/index.ts';
-import { usageError } from './outcome.ts';
 import { declaredChanges, scopeViolations } from './scope.ts';
 import type { Checkout } from './snapshot/checkout.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';

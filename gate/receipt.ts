@@ -1,11 +1,11 @@
 import { open } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
+import { createFile } from '../base/files.ts';
+import { describeIssues, readUpTo } from '../base/json.ts';
+import { messageOf, usageError } from '../base/outcome.ts';
+import { redactSecrets } from '../base/secrets/index.ts';
 import type { Judgement } from './check.ts';
-import { createFile } from './files.ts';
-import { describeIssues, readUpTo } from './json.ts';
-import { messageOf, usageError } from './outcome.ts';
-import { redactSecrets } from './secrets/index.ts';
 
 const RECEIPT_LIMIT_BYTES = 16 * 1024 * 1024;
 const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'Not a full git object id');

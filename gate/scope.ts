@@ -1,9 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { posix } from 'node:path';
-import { type ChangeKind, kindOf } from './change.ts';
+import { type ChangeKind, kindOf } from '../base/git/change.ts';
+import type { Globs } from '../base/globs.ts';
+import type { Reason } from '../base/outcome.ts';
 import type { Envelope } from './envelope.ts';
-import type { Globs } from './globs.ts';
-import type { Reason } from './outcome.ts';
 import type { Oddity, Snapshot } from './snapshot/snapshot.ts';
 
 export interface Declared {

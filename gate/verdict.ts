@@ -1,6 +1,6 @@
+import { Exit, type Outcome, PASSED, type Reason } from '../base/outcome.ts';
+import { succeeded } from '../base/process/shell.ts';
 import type { EnvelopeReading } from './envelope.ts';
-import { Exit, type Outcome, PASSED, type Reason } from './outcome.ts';
-import { succeeded } from './process/shell.ts';
 import type { Verification } from './verifiers.ts';
 
 export type Verdict = 'passed' | 'rejected' | 'held' | 'failed';

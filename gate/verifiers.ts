@@ -1,6 +1,6 @@
-import { type Change, sameEntry } from './change.ts';
-import { Failure } from './outcome.ts';
-import { type CommandRun, runShell, type ShellOptions, succeeded } from './process/shell.ts';
+import { type Change, sameEntry } from '../base/git/change.ts';
+import { Failure } from '../base/outcome.ts';
+import { type CommandRun, runShell, type ShellOptions, succeeded } from '../base/process/shell.ts';
 import type { Checkout } from './snapshot/checkout.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 
@@ -38,7 +38,11 @@ export function verified({ runs, mutated }: Verification): boolean {
   return runs.length > 0 && runs.every(succeeded) && mutated.length === 0;
 }
 
-async function mutationsSince(before: Snapshot, checkout: Checkout, skip?: ReadonlySet<string>): Promise<string[]> {
+export async function mutationsSince(
+  before: Snapshot,
+  checkout: Checkout,
+  skip?: ReadonlySet<string>,
+): Promise<string[]> {
   const earlier = new Map(before.changes.map((change) => [change.path, change]));
   let after: Snapshot;
   try {

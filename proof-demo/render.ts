@@ -1,4 +1,4 @@
-import { SANDBOX_NAME } from '../gate/index.ts';
+import { SANDBOX_NAME } from '../base/sandbox/probe.ts';
 import { colour } from '../src/render/colour.ts';
 import { painted } from '../src/render/judgement.ts';
 import { reasonLines } from '../src/render/reasons.ts';

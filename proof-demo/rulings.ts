@@ -1,4 +1,4 @@
-import type { Outcome } from '../gate/index.ts';
+import type { Outcome } from '../base/outcome.ts';
 import type { EditResult } from '../src/edit/result.ts';
 import type { Attempt } from '../src/edit/state.ts';
 import { reasonLines } from '../src/render/reasons.ts';

@@ -1,5 +1,5 @@
 import parseDuration from 'parse-duration';
-import { usageError } from '../gate/index.ts';
+import { usageError } from '../base/outcome.ts';
 
 const DAY_MS = 24 * 3_600_000;
 /** Node's timers go no further. */

@@ -4,9 +4,9 @@ import type { Command } from 'commander';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { parse } from 'shell-quote';
 import { expect, test } from 'vitest';
+import { packageFile, VERSION } from '../base/package.ts';
 import { buildProgram } from '../src/cli/program.ts';
 import { TOOLS } from '../src/hosts/tools/index.ts';
-import { packageFile, VERSION } from '../src/package.ts';
 
 const program = await buildProgram();
 const read = (path: string) => readFileSync(packageFile(path), 'utf8');

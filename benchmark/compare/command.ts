@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PASSED, usageError } from '../../gate/index.ts';
+import { PASSED, usageError } from '../../base/outcome.ts';
 import { type Define, finish } from '../../src/cli/command.ts';
 import { interruptSignal } from '../../src/cli/interrupt.ts';
 import { repeatable, sandboxOption } from '../../src/cli/options.ts';

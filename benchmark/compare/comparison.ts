@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Exit, Failure, type Reason, unlessMissing, usageError } from '../../gate/index.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { Exit, Failure, type Reason, usageError } from '../../base/outcome.ts';
 import { readStored } from '../../src/state/stored.ts';
 import { type Plan, type PlannedTask, PlanSchema, type Task, TaskSchema, type Variant } from './formats.ts';
 import { fileHash, programHash } from './pins.ts';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { sha256, unlessMissing } from '../../gate/index.ts';
+import { sha256, unlessMissing } from '../../base/files.ts';
 
 export function fileHash(path: string): string | undefined {
   return unlessMissing(() => sha256(readFileSync(path)));

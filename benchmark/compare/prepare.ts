@@ -1,6 +1,7 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing, usageError } from '../../gate/index.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { usageError } from '../../base/outcome.ts';
 import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
 import { Machine, SIMULATOR } from '../harness/machine.ts';
 import { requireExecutable } from '../harness/options.ts';

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { Exit, messageOf, type Outcome, type Receipt, readReceipt, succeeded, verdictOf } from '../../gate/index.ts';
+import { Exit, messageOf, type Outcome } from '../../base/outcome.ts';
+import { succeeded } from '../../base/process/shell.ts';
+import { type Receipt, readReceipt } from '../../gate/receipt.ts';
+import { verdictOf } from '../../gate/verdict.ts';
 import { readStored } from '../../src/state/stored.ts';
 import type { Table } from '../harness/table.ts';
 import type { Comparison, Pair } from './comparison.ts';

@@ -1,6 +1,7 @@
 import { constants, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasCode, requireSandbox } from '../../gate/index.ts';
+import { hasCode } from '../../base/files.ts';
+import { requireSandbox } from '../../base/sandbox/probe.ts';
 import type { Step } from '../../simulator/script.ts';
 import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
 import { type Finished, Machine } from '../harness/machine.ts';

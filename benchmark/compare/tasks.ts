@@ -1,4 +1,4 @@
-import { Exit } from '../../gate/index.ts';
+import { Exit } from '../../base/outcome.ts';
 import { CART, CART_TEST, cart, PRICE, SHOP, TESTS, testFile, VERIFY } from '../../proof-demo/shop.ts';
 import type { Task } from './formats.ts';
 

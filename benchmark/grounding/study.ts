@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { locate, SourceText } from '../../gate/index.ts';
+import { locate, SourceText } from '../../gate/grounding/index.ts';
 import { ALTERATIONS, FORGIVEN, TOKEN } from './manglings.ts';
 import { Random } from './random.ts';
 

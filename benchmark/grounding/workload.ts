@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ground } from '../../gate/index.ts';
+import { ground } from '../../gate/grounding/index.ts';
 import { FORGIVEN } from './manglings.ts';
 import { Random } from './random.ts';
 

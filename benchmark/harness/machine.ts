@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { runProcess } from '../../gate/index.ts';
+import { packageFile } from '../../base/package.ts';
+import { runProcess } from '../../base/process/run.ts';
 import type { Script } from '../../simulator/script.ts';
-import { packageFile } from '../../src/package.ts';
 
 export const SIMULATOR = packageFile('dist/simulator/agy.cjs');
 export const CLEAN_PATH = [...new Set(['/usr/bin', '/bin', dirname(process.execPath)])].join(':');

@@ -1,7 +1,7 @@
 import { accessSync, constants, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { messageOf, usageError } from '../../gate/index.ts';
+import { messageOf, usageError } from '../../base/outcome.ts';
 import { wholeNumber } from '../../src/cli/options.ts';
 
 /** `npm run` moves to the package's root, so a path starts from where the command was typed. */

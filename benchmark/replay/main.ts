@@ -5,9 +5,9 @@ import { basename, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { execa } from 'execa';
-import { removeTree } from '../../gate/files.ts';
-import { Git } from '../../gate/git/git.ts';
-import { Exit, type Outcome } from '../../gate/outcome.ts';
+import { removeTree } from '../../base/files.ts';
+import { Git } from '../../base/git/git.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
 import { type FileDiff, type Group, groupOf } from './groups.ts';
 
 interface Replayed extends Outcome {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import type { File } from './generate.ts';
 import { plainGit } from './git.ts';
 

@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { execa } from 'execa';
-import { Git, gitEnvironment } from '../../gate/index.ts';
+import { gitEnvironment } from '../../base/git/environment.ts';
+import { Git } from '../../base/git/git.ts';
 import type { File } from './generate.ts';
 
 const NO_SETTINGS = {

@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, removeTree, usageError } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
+import { messageOf, usageError } from '../../base/outcome.ts';
 import { editablePaths, edited } from './edits.ts';
 import { dependencyFiles, type File, GENERATOR_VERSION, projectFiles } from './generate.ts';
 import { clone, createOrigin, plainGit } from './git.ts';

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { Bench } from 'tinybench';
-import { messageOf } from '../../gate/index.ts';
+import { messageOf } from '../../base/outcome.ts';
 import type { Trial } from './case.ts';
 
 export interface Timing {

@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { Exit, messageOf, type Outcome, type Reason, removeTree } from '../../gate/index.ts';
-import { VERSION } from '../../src/package.ts';
+import { removeTree } from '../../base/files.ts';
+import { Exit, messageOf, type Outcome, type Reason } from '../../base/outcome.ts';
+import { VERSION } from '../../base/package.ts';
 import { plural } from '../../src/render/text.ts';
 import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
 import { Machine } from '../harness/machine.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { SELF } from '../../src/package.ts';
+import { SELF } from '../../base/package.ts';
 import { lastLines } from '../../src/render/text.ts';
 import type { Finished, Machine, Sample } from '../harness/machine.ts';
 import type { Trial } from './case.ts';

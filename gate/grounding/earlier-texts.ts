@@ -1,5 +1,5 @@
-import type { Git } from '../git/git.ts';
-import { readObjects } from '../git/objects.ts';
+import type { Git } from '../../base/git/git.ts';
+import { readObjects } from '../../base/git/objects.ts';
 import type { Revision } from './findings.ts';
 import { locate, quotesBothSides } from './locate.ts';
 import { citationSchema } from './report.ts';

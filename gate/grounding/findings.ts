@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { sha256 } from '../files.ts';
+import { sha256 } from '../../base/files.ts';
 import { type FileVersions, type Located, locate, type Refusal, type Side } from './locate.ts';
 import { type ReportedFinding, reportedFindingSchema, type Severity, summariseIssues } from './report.ts';
 

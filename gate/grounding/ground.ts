@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
-import { Git } from '../git/git.ts';
-import { usageError } from '../outcome.ts';
+import { Git } from '../../base/git/git.ts';
+import { usageError } from '../../base/outcome.ts';
 import { addEarlierTexts } from './earlier-texts.ts';
 import { groundFindings } from './findings.ts';
 import { mergeFindings } from './merge.ts';

@@ -1,4 +1,4 @@
-import { byPath } from '../change.ts';
+import { byPath } from '../../base/git/change.ts';
 import type { Finding } from './findings.ts';
 import { SEVERITIES } from './report.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { describeIssues, duplicateKey } from '../json.ts';
-import { Exit, Failure, messageOf } from '../outcome.ts';
+import { describeIssues, duplicateKey } from '../../base/json.ts';
+import { Exit, Failure, messageOf } from '../../base/outcome.ts';
 
 /** Gravest first. */
 export const SEVERITIES = ['critical', 'high', 'medium', 'low', 'nit'] as const;

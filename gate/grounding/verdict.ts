@@ -1,4 +1,4 @@
-import { Exit, type Outcome, type Reason } from '../outcome.ts';
+import { Exit, type Outcome, type Reason } from '../../base/outcome.ts';
 import type { Finding, Grounded } from './findings.ts';
 import { type FailOn, SEVERITIES, type Severity } from './report.ts';
 

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, posix, relative } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
-import { isWithin } from '../files.ts';
+import { isWithin } from '../../base/files.ts';
 import type { Revision } from './findings.ts';
 import type { FileVersions, Refusal } from './locate.ts';
 import { SourceText } from './source-text.ts';

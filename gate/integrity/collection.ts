@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { Minimatch } from 'minimatch';
-import { isWithin } from '../files.ts';
+import { isWithin } from '../../base/files.ts';
 import type { Reach } from './commands/reach.ts';
 import { INCLUDERS } from './config/includes.ts';
 import type { Contents, Edit } from './contents.ts';

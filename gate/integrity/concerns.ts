@@ -1,4 +1,4 @@
-import { type Change, Mode } from '../change.ts';
+import { type Change, Mode } from '../../base/git/change.ts';
 import { isManifest } from './config/manifests.ts';
 import { C_HEADER, CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';

@@ -1,4 +1,4 @@
-import { type Change, type Entry, Mode } from '../change.ts';
+import { type Change, type Entry, Mode } from '../../base/git/change.ts';
 
 import type { IntegrityRequest } from './request.ts';
 

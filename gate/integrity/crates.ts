@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Reason } from '../outcome.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Edit } from './contents.ts';
 import type { Layout } from './layout.ts';
 import { parse, withinLimits } from './source/parse.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../outcome.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Edit } from './contents.ts';
 import { listed } from './messages.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import { byPath, type Change } from '../change.ts';
-import type { Reason } from '../outcome.ts';
+import { byPath, type Change } from '../../base/git/change.ts';
+import type { Reason } from '../../base/outcome.ts';
 import { collectionOf, SELECTOR_FILES } from './collection.ts';
 import { Reach } from './commands/reach.ts';
 import { isManifestChange, mayBeRun, mayHoldTests, runsDoctests, toolOf } from './concerns.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Change } from '../change.ts';
+import type { Change } from '../../base/git/change.ts';
 import type { Contents } from './contents.ts';
 import { groupBy } from './lists.ts';
 

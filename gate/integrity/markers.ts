@@ -1,5 +1,5 @@
-import { isWithin } from '../files.ts';
-import type { Reason } from '../outcome.ts';
+import { isWithin } from '../../base/files.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Reach } from './commands/reach.ts';
 import { FOLDER_MARKERS } from './conventions.ts';
 import type { Layout } from './layout.ts';

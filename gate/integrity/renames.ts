@@ -1,5 +1,5 @@
-import type { Change } from '../change.ts';
-import type { Reason } from '../outcome.ts';
+import type { Change } from '../../base/git/change.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Contents, Edit } from './contents.ts';
 import { groupBy } from './lists.ts';
 import { isTestData } from './roles.ts';

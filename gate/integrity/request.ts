@@ -1,6 +1,6 @@
-import type { Change } from '../change.ts';
-import type { Globs } from '../globs.ts';
-import type { Reason } from '../outcome.ts';
+import type { Change } from '../../base/git/change.ts';
+import type { Globs } from '../../base/globs.ts';
+import type { Reason } from '../../base/outcome.ts';
 
 export interface IntegrityRequest {
   /** From the base to the candidate. */

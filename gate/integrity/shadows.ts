@@ -1,6 +1,6 @@
 import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
-import type { Reason } from '../outcome.ts';
+import type { Reason } from '../../base/outcome.ts';
 import { foldersAbove } from '../snapshot/walk.ts';
 import type { Reach } from './commands/reach.ts';
 import type { Edit } from './contents.ts';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Reason } from '../outcome.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Edit } from './contents.ts';
 import { EXPECTED_OUTPUT } from './conventions.ts';
 import { isSubsequence } from './lists.ts';

@@ -1,5 +1,5 @@
-import { type Change, kindOf, Mode } from '../change.ts';
-import type { Reason } from '../outcome.ts';
+import { type Change, kindOf, Mode } from '../../base/git/change.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { Reach } from './commands/reach.ts';
 import { isManifestChange, toolOf } from './concerns.ts';
 import { isIncluded, mayBeIncluded } from './config/includes.ts';

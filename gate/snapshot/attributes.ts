@@ -1,7 +1,7 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import type { Change } from '../change.ts';
-import { onDisk } from '../git/path-bytes.ts';
+import type { Change } from '../../base/git/change.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
 import { statWithin } from './disk.ts';
 import { foldersAbove } from './walk.ts';
 

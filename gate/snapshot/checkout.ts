@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { byPath, type Change, type Entry, Mode, sameEntry } from '../change.ts';
-import { hasCode, removeTree, unlessMissing } from '../files.ts';
-import { type Git, nulTerminated } from '../git/git.ts';
-import { editTree, indexInfo, isSubmodule } from '../git/objects.ts';
-import { conventionsOf, isEnabled, type Repository } from '../git/repository.ts';
+import { hasCode, removeTree, unlessMissing } from '../../base/files.ts';
+import { byPath, type Change, type Entry, Mode, sameEntry } from '../../base/git/change.ts';
+import { type Git, nulTerminated } from '../../base/git/git.ts';
+import { editTree, indexInfo, isSubmodule } from '../../base/git/objects.ts';
+import { conventionsOf, isEnabled, type Repository } from '../../base/git/repository.ts';
 import { copyAttributes, isAttributesFile } from './attributes.ts';
 import { statWithin } from './disk.ts';
 import { Hasher } from './hasher.ts';

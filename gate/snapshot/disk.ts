@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, type Stats } from 'node:fs';
 import { posix } from 'node:path';
-import { hasCode, lstatIfPresent } from '../files.ts';
-import { onDisk, textOfBytes } from '../git/path-bytes.ts';
+import { hasCode, lstatIfPresent } from '../../base/files.ts';
+import { onDisk, textOfBytes } from '../../base/git/path-bytes.ts';
 
 export interface Item {
   path: string;

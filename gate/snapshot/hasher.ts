@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { closeSync, constants, openSync, readlinkSync, readSync, type Stats } from 'node:fs';
-import { type Entry, Mode } from '../change.ts';
-import { onDisk } from '../git/path-bytes.ts';
+import { type Entry, Mode } from '../../base/git/change.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
 import { isSettled } from './disk.ts';
 
 const CARRIAGE_RETURN = 13;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { type Entry, Mode } from '../change.ts';
-import { bytesOfText, textOfBytes } from '../git/path-bytes.ts';
+import { type Entry, Mode } from '../../base/git/change.ts';
+import { bytesOfText, textOfBytes } from '../../base/git/path-bytes.ts';
 
 const STAT_BYTES = 40;
 const ASSUME_UNCHANGED = 0x8000;

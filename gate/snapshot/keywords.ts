@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import type { Change } from '../change.ts';
-import { type Git, nulTerminated } from '../git/git.ts';
-import { onDisk } from '../git/path-bytes.ts';
+import type { Change } from '../../base/git/change.ts';
+import { type Git, nulTerminated } from '../../base/git/git.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
 import type { Oddity } from './snapshot.ts';
 
 const FOREIGN_KEYWORD = /\$Id:(?! [0-9a-f]{40,64} \$)[^$\n]*\$/;

@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
-import { type Change, Mode } from '../change.ts';
-import { lstatIfPresent } from '../files.ts';
-import { onDisk, textOfBytes } from '../git/path-bytes.ts';
+import { lstatIfPresent } from '../../base/files.ts';
+import { type Change, Mode } from '../../base/git/change.ts';
+import { onDisk, textOfBytes } from '../../base/git/path-bytes.ts';
 import { statWithin } from './disk.ts';
 import type { Oddity } from './snapshot.ts';
 

@@ -1,8 +1,8 @@
 import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Git } from '../git/git.ts';
-import type { Conventions } from '../git/repository.ts';
+import { Git } from '../../base/git/git.ts';
+import type { Conventions } from '../../base/git/repository.ts';
 
 export interface ShadowSource {
   root: string;

@@ -1,4 +1,4 @@
-import type { Change } from '../change.ts';
+import type { Change } from '../../base/git/change.ts';
 
 /** Something in a checkout that a git tree cannot, or should not, hold. */
 export interface Oddity {

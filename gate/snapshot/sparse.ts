@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Git } from '../git/git.ts';
-import { isEnabled, type Repository, readInfoFile } from '../git/repository.ts';
+import type { Git } from '../../base/git/git.ts';
+import { isEnabled, type Repository, readInfoFile } from '../../base/git/repository.ts';
 import { IndexFile } from './index-file.ts';
 
 export interface SparseRules {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Change } from '../change.ts';
-import { lstatIfPresent } from '../files.ts';
-import { diffTrees, parseRawDiff, RAW_DIFF } from '../git/objects.ts';
-import { QUICK, type Repository } from '../git/repository.ts';
+import { lstatIfPresent } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
+import { diffTrees, parseRawDiff, RAW_DIFF } from '../../base/git/objects.ts';
+import { QUICK, type Repository } from '../../base/git/repository.ts';
 
 /** What the index and HEAD hold that the base does not. A later `git commit` or `git push` would land it. */
 export interface Staged {

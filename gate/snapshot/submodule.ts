@@ -1,6 +1,6 @@
-import { type Entry, Mode } from '../change.ts';
-import type { Repository } from '../git/repository.ts';
-import { openRepository } from '../git/repository.ts';
+import { type Entry, Mode } from '../../base/git/change.ts';
+import type { Repository } from '../../base/git/repository.ts';
+import { openRepository } from '../../base/git/repository.ts';
 import { listFolder } from './disk.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Entry } from '../change.ts';
-import { unlessMissing } from '../files.ts';
-import type { Git } from '../git/git.ts';
-import { isSubmodule, parseRawDiff, RAW_DIFF } from '../git/objects.ts';
+import { unlessMissing } from '../../base/files.ts';
+import type { Entry } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { isSubmodule, parseRawDiff, RAW_DIFF } from '../../base/git/objects.ts';
 import { IndexFile } from './index-file.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { pathsLeftOut, type SparseRules } from './sparse.ts';

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import { lstatIfPresent } from '../files.ts';
-import { type Git, nulTerminated } from '../git/git.ts';
-import { isSubmodule } from '../git/objects.ts';
-import { onDisk } from '../git/path-bytes.ts';
-import { Exit, Failure } from '../outcome.ts';
+import { lstatIfPresent } from '../../base/files.ts';
+import { type Git, nulTerminated } from '../../base/git/git.ts';
+import { isSubmodule } from '../../base/git/objects.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
 import { type Item, isSettled, listFolder } from './disk.ts';
 import type { Children, IndexFile } from './index-file.ts';
 import type { Oddity, SnapshotOptions } from './snapshot.ts';

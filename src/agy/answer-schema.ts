@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import type { TurnRequest } from './turn.ts';
 
 type Schema = Record<string, unknown>;

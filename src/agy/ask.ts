@@ -1,7 +1,10 @@
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { Exit, Failure, removeTree, runProcess, Tail } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
+import { runProcess } from '../../base/process/run.ts';
+import { Tail } from '../../base/process/tail.ts';
 import { agyEnvironment } from './environment.ts';
 
 const ANSWER_LIMIT_BYTES = 1024 * 1024;

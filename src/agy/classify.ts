@@ -1,4 +1,4 @@
-import { type Failure, type Outcome, outcomeOf, PASSED } from '../../gate/index.ts';
+import { type Failure, type Outcome, outcomeOf, PASSED } from '../../base/outcome.ts';
 import { lastLines } from '../render/text.ts';
 import { explainError, KNOWN_ERRORS, knownFailure, workerFailure } from './failures.ts';
 import type { Digest } from './stream/digest.ts';

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
-import { createFile, isWithin, lstatIfPresent, realPath, type SandboxPolicy } from '../../gate/index.ts';
+import { createFile, isWithin, lstatIfPresent, realPath } from '../../base/files.ts';
+import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import { ownVariables } from './environment.ts';
 import { geminiFolder, type OwnFolder, ownFolders } from './folders.ts';
 import type { TurnRequest } from './turn.ts';

@@ -1,4 +1,4 @@
-import { REDACTED } from '../../gate/index.ts';
+import { REDACTED } from '../../base/secrets/index.ts';
 
 /** Neither a path nor a word, which honest output may hold too. */
 const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;

@@ -1,4 +1,4 @@
-import { Exit, Failure } from '../../gate/index.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
 import { lastLines } from '../render/text.ts';
 
 interface KnownError {

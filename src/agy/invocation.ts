@@ -1,5 +1,6 @@
 import { quote } from 'shell-quote';
-import { type ProcessRequest, usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
+import type { ProcessRequest } from '../../base/process/run.ts';
 import { plural } from '../render/text.ts';
 import { answerSchema } from './answer-schema.ts';
 import { confineAgy } from './confinement.ts';

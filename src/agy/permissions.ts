@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { parse as parseJsonWithComments } from 'jsonc-parser';
 import * as z from 'zod';
-import { type Failure, prerequisiteError, unlessMissing } from '../../gate/index.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { type Failure, prerequisiteError } from '../../base/outcome.ts';
 import { settingsFile } from './folders.ts';
 import type { AgyEvent } from './stream/events.ts';
 import { toolCallOf } from './stream/tools.ts';

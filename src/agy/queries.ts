@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Exit, Failure } from '../../gate/index.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
 import { ask } from './ask.ts';
 import { explainError } from './failures.ts';
 import type { Agy } from './find.ts';

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
-import { Failure, outcomeOf, runProcess } from '../../gate/index.ts';
+import { Failure, outcomeOf } from '../../base/outcome.ts';
+import { runProcess } from '../../base/process/run.ts';
 import type { Agy } from './find.ts';
 import { invocation } from './invocation.ts';
 import type { Turn, TurnRequest } from './turn.ts';

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import type { Outcome, SandboxPolicy } from '../../gate/index.ts';
+import type { Outcome } from '../../base/outcome.ts';
+import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import type { Usage } from './usage.ts';
 
 /**

@@ -1,4 +1,5 @@
-import { Exit, Failure, type Outcome, outcomeOf, outcomeOfAbort, type ProcessResult } from '../../gate/index.ts';
+import { Exit, Failure, type Outcome, outcomeOf, outcomeOfAbort } from '../../base/outcome.ts';
+import type { ProcessResult } from '../../base/process/run.ts';
 import { classify, endedAtDenial } from './classify.ts';
 import { keyRemover } from './environment.ts';
 import { knownFailure } from './failures.ts';

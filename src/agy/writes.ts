@@ -1,5 +1,6 @@
 import { isAbsolute, join } from 'node:path';
-import { isWithin, type Reason, realPath } from '../../gate/index.ts';
+import { isWithin, realPath } from '../../base/files.ts';
+import type { Reason } from '../../base/outcome.ts';
 import { ownFolders, stateFolder } from './folders.ts';
 import type { Step } from './stream/events.ts';
 import { toolCallOf } from './stream/tools.ts';

@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import wrapAnsi from 'wrap-ansi';
-import { lstatIfPresent } from '../../gate/index.ts';
+import { lstatIfPresent } from '../../base/files.ts';
 import { renderResult } from '../job/render.ts';
 import { jobResult } from '../job/status.ts';
 import { jobFile } from '../job/store.ts';

@@ -1,5 +1,5 @@
 import prettyMs from 'pretty-ms';
-import type { Reason } from '../../gate/index.ts';
+import type { Reason } from '../../base/outcome.ts';
 import type { JobState, JobStatus } from '../job/record.ts';
 
 /** A job's status, or a fleet's lane, which has an `id` and may have no job yet. */

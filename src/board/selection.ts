@@ -1,4 +1,4 @@
-import { requireRoot } from '../../gate/index.ts';
+import { requireRoot } from '../../base/git/repository.ts';
 import { fleetStatus } from '../fleet/status.ts';
 import { isFleet } from '../fleet/store.ts';
 import { jobStatus, listJobs } from '../job/status.ts';

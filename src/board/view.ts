@@ -1,4 +1,4 @@
-import { messageOf } from '../../gate/index.ts';
+import { messageOf } from '../../base/outcome.ts';
 import { colour } from '../render/colour.ts';
 import { oneLine } from '../render/text.ts';
 import { layOut, renderTally } from './board.ts';

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '../package.ts';
+import { VERSION } from '../../base/package.ts';
 import type { CommandEntry, CommandGroup } from './command.ts';
 
 /** The command line. It holds the commands that `wanted` picks, or if there are none, just the names of all. */

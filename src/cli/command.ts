@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Outcome } from '../../gate/index.ts';
+import type { Outcome } from '../../base/outcome.ts';
 
 /** Adds a command's arguments, options and action. `--json` is already there. */
 export type Define = (command: Command) => void;

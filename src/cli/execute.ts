@@ -1,5 +1,6 @@
 import { type Command, CommanderError } from 'commander';
-import { Exit, hasCode, type Outcome, outcomeOf } from '../../gate/index.ts';
+import { hasCode } from '../../base/files.ts';
+import { Exit, type Outcome, outcomeOf } from '../../base/outcome.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { assemble } from './assemble.ts';
 import type { CommandGroup } from './command.ts';

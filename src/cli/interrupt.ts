@@ -1,4 +1,4 @@
-import { cancellation, Exit } from '../../gate/index.ts';
+import { cancellation, Exit } from '../../base/outcome.ts';
 
 /** npm and terminals may both pass on one Ctrl-C. A signal later than this is the user insisting. */
 const ECHO_MS = 3000;

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PASSED } from '../../gate/index.ts';
+import { PASSED } from '../../base/outcome.ts';
 import { detach } from '../job/background.ts';
 import type { JobPlan } from '../job/kind.ts';
 import { createJob, type OpenJob } from '../job/open.ts';

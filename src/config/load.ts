@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { describeIssues, type Git, readObjects, usageError } from '../../gate/index.ts';
+import type { Git } from '../../base/git/git.ts';
+import { readObjects } from '../../base/git/objects.ts';
+import { describeIssues } from '../../base/json.ts';
+import { usageError } from '../../base/outcome.ts';
 import { configFolder } from '../state/folders.ts';
 import { type Config, looseningKeys, RepositoryConfigSchema, UserConfigSchema } from './schema.ts';
 

@@ -35,9 +35,22 @@ export const editSettings = {
   verify: texts.optional().describe('Commands that must pass, run in the repository root without the network.'),
   setup: texts.optional().describe('Commands that install dependencies, run on the base with the network.'),
   copy: texts.optional().describe('Git-ignored files to copy from your checkout, such as .env. agy can read them.'),
-  prove: listOf(z.enum(['seen', 'fix']), '"seen" or "fix"')
+  services: z
+    .array(z.strictObject({ run: text, ready: text.optional().describe('A command that passes once it is up.') }))
+    .max(20)
+    .optional()
+    .describe('Servers that start afresh beside the verifiers and the worker, on their private loopback.'),
+  allow_dependency: texts.optional().describe('New dependencies that need no approval, by name or glob.'),
+  withhold_env: texts.optional().describe('Variables that tests may skip without, although you have them set.'),
+  results: texts.optional().describe('JUnit XML that the verifiers write, for a runner that is not read by itself.'),
+  known_failures: z.boolean().optional().describe('Excuses tests that fail in the same way on the base.'),
+  prove: listOf(z.enum(['seen', 'fix', 'tested']), '"seen", "fix" or "tested"')
     .optional()
     .describe('Stronger proof to require.'),
+  probe_time: z
+    .union([z.literal([0, '0']), duration])
+    .optional()
+    .describe("Limit for probes; 0 switches them off. Default: half the suite's time, or 10s if that is more."),
   repairs: z.int().min(0).max(20).optional().describe('How often a rejection goes back to the worker. Default 2.'),
   verify_timeout: duration.optional().describe('Limit for each verifier. Default 30m.'),
   network: z.boolean().optional().describe('Gives the verifiers the network.'),

@@ -1,6 +1,7 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
-import { Exit, Failure, messageOf, readUpTo, usageError } from '../../gate/index.ts';
+import { readUpTo } from '../../base/json.ts';
+import { Exit, Failure, messageOf, usageError } from '../../base/outcome.ts';
 
 const LIMIT_BYTES = 1024 * 1024;
 

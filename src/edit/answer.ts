@@ -1,4 +1,7 @@
-import { diffTrees, type Envelope, Exit, kindOf, type Outcome, WorkerEnvelopeSchema } from '../../gate/index.ts';
+import { kindOf } from '../../base/git/change.ts';
+import { diffTrees } from '../../base/git/objects.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
+import { type Envelope, WorkerEnvelopeSchema } from '../../gate/envelope.ts';
 import type { Job } from '../job/job.ts';
 import type { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';

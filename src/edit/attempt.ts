@@ -1,5 +1,9 @@
 import { join } from 'node:path';
-import { type Change, type Checkout, Exit, type Git, kindOf, type Outcome, sha256 } from '../../gate/index.ts';
+import { sha256 } from '../../base/files.ts';
+import { type Change, kindOf } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
+import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Job } from '../job/job.ts';
 import { saveReceipt } from '../receipt/save.ts';
 import { commitTree, isMerged, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';

@@ -1,15 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import {
-  type Checkout,
-  runShell,
-  runVerifiers,
-  type SandboxPolicy,
-  type ShellOptions,
-  type Snapshot,
-  type Verification,
-  verified,
-} from '../../gate/index.ts';
+import { runShell, type ShellOptions } from '../../base/process/shell.ts';
+import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
+import type { Runner, Stage } from '../../gate/runner.ts';
+import type { Checkout } from '../../gate/snapshot/checkout.ts';
+import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
+import { verificationFaults } from '../../gate/verdict.ts';
+import { mutationsSince, runVerifiers, type Verification, verified } from '../../gate/verifiers.ts';
 import type { Job } from '../job/job.ts';
 import { linkInEnvironment, movedEnvironment } from '../workspace/checkout-links.ts';
 import { provideSubmodules } from '../workspace/submodules.ts';
@@ -22,7 +19,7 @@ import { SetupOutput, type Shells, wrongCode } from './setup.ts';
 const CREDENTIAL_IN_CONFIG = /extraheader|https?:\/\/[^/\s]+@|password|token/i;
 
 /** A job's worktree with its dependencies: where the worker edits and any tree can be verified. */
-export class Bench {
+export class Bench implements Runner {
   readonly workspace: Workspace;
   readonly worktree: Worktree;
   /** For commands: nothing in it leads to the user's checkout. */
@@ -87,6 +84,34 @@ export class Bench {
         throw new Error(`${this.root} could not be set to the tree ${tree}.`);
     }
     await this.worktree.shareIndex(workspace.added);
+  }
+
+  /** Tells apart the environments in which the base's tests could give other results. */
+  get environmentKey(): string {
+    return this.#setup.key;
+  }
+
+  async stage(tree: string, purpose: string): Promise<Stage> {
+    const { network, verify_timeout_ms, worker } = this.#job.plan;
+    await this.lay(tree);
+    const before = await this.workspace.snapshot();
+    this.#setup.requireNoCopy(before.changes);
+    await this.#setup.outdateBy(before.changes);
+    const building = await this.#run(purpose, this.builds, before);
+    const env = { CI: 'true', ...this.env };
+    return {
+      root: this.root,
+      env,
+      sandboxed: worker.sandbox !== undefined,
+      faults: verificationFaults(building),
+      run: (command, { env: added = {}, writable = [], ...options } = {}) => {
+        this.#job.phase(purpose, command);
+        const shell = this.#shell({ network, writable: [this.root, ...writable], passEnv: Object.keys(added) });
+        const timeoutMs = options.timeoutMs ?? verify_timeout_ms;
+        return runShell(command, { ...options, ...shell, cwd: this.root, env: { ...env, ...added }, timeoutMs });
+      },
+      mutations: () => mutationsSince(before, this.checkout, this.workspace.spared),
+    };
   }
 
   /** Runs the verifiers on the worktree, which `current` describes. */

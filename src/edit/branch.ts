@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
 import { branchOf, readRef, refFolderOf, requireRoomForBranches, setRefs, storeGit } from '../workspace/refs.ts';
 import { userCheckoutOf } from '../workspace/worktree.ts';

@@ -1,4 +1,5 @@
-import { Globs, usageError } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
+import { usageError } from '../../base/outcome.ts';
 import { whileHolding } from '../job/open.ts';
 import { currentRecord } from '../job/status.ts';
 import { readPlan, resolveJob } from '../job/store.ts';

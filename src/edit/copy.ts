@@ -1,6 +1,9 @@
 import { cpSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isWithin, type Repository, statWithin, usageError } from '../../gate/index.ts';
+import { isWithin } from '../../base/files.ts';
+import type { Repository } from '../../base/git/repository.ts';
+import { usageError } from '../../base/outcome.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
 import { type Manifest, recordManifest } from '../workspace/manifest.ts';
 
 /** Each `copy` path must be git-ignored, so that a repository cannot name a link of its own. */

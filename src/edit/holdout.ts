@@ -1,6 +1,10 @@
 import { cpSync, existsSync, readdirSync, renameSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { foldersAbove, type Reason, removeTree, replaceFile, statWithin, verified } from '../../gate/index.ts';
+import { removeTree, replaceFile } from '../../base/files.ts';
+import type { Reason } from '../../base/outcome.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
+import { foldersAbove } from '../../gate/snapshot/walk.ts';
+import { verified } from '../../gate/verifiers.ts';
 import type { Job } from '../job/job.ts';
 import type { Bench } from './bench.ts';
 import type { EditPlan } from './plan.ts';

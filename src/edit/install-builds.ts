@@ -1,7 +1,10 @@
 import { mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { quote } from 'shell-quote';
-import { foldersAbove, ignoredAmong, isWithin, onDisk, removeTree, statWithin } from '../../gate/index.ts';
+import { isWithin, removeTree } from '../../base/files.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
+import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
 import { recordManifest } from '../workspace/manifest.ts';
 import { installScriptsOf } from '../workspace/package-manifests.ts';
 import type { Workspace } from '../workspace/workspace.ts';

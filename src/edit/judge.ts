@@ -1,13 +1,9 @@
 import { join } from 'node:path';
-import {
-  foldersAbove,
-  type Inspection,
-  ignoredAmong,
-  inspectIntegrity,
-  isSubmodule,
-  type Reason,
-  verified,
-} from '../../gate/index.ts';
+import { isSubmodule } from '../../base/git/objects.ts';
+import type { Reason } from '../../base/outcome.ts';
+import { type Inspection, inspectIntegrity } from '../../gate/inspect.ts';
+import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
+import { verified } from '../../gate/verifiers.ts';
 import type { Job } from '../job/job.ts';
 import { linkInEnvironment } from '../workspace/checkout-links.ts';
 import { isSetupInput } from '../workspace/setup-inputs.ts';

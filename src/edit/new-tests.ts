@@ -1,5 +1,8 @@
 import { writeFileSync } from 'node:fs';
-import { type Change, isCode, loadProbes, type NewTest, onDisk, type Reason } from '../../gate/index.ts';
+import type { Change } from '../../base/git/change.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import type { Reason } from '../../base/outcome.ts';
+import { isCode, loadProbes, type NewTest } from '../../gate/integrity/index.ts';
 import { capped, oneLine, plural } from '../render/text.ts';
 import type { Bench } from './bench.ts';
 import { failed, type Versions, versionsOf } from './variations.ts';

@@ -1,15 +1,10 @@
 import { fstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  Exit,
-  Git,
-  listFolder,
-  lstatIfPresent,
-  type Outcome,
-  onDisk,
-  sha256,
-  unlessMissing,
-} from '../../gate/index.ts';
+import { lstatIfPresent, sha256, unlessMissing } from '../../base/files.ts';
+import { Git } from '../../base/git/git.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
+import { listFolder } from '../../gate/snapshot/disk.ts';
 import type { Origin } from '../workspace/workspace.ts';
 
 /**

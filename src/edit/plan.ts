@@ -1,20 +1,18 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
+import { isWithin, realPath } from '../../base/files.ts';
 import {
   type Commit,
   conventionsOf,
-  DEFAULT_VERIFY_TIMEOUT_MS,
-  isWithin,
-  oddityReason,
   openRepository,
-  type Policy,
   type Repository,
-  realPath,
   requireRoot,
   resolveCommit,
-  usageError,
-  validatePolicy,
-} from '../../gate/index.ts';
+} from '../../base/git/repository.ts';
+import { usageError } from '../../base/outcome.ts';
+import { type Policy, validatePolicy } from '../../gate/inspect.ts';
+import { oddityReason } from '../../gate/scope.ts';
+import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verifiers.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
@@ -34,7 +32,11 @@ export interface EditPlan extends JobPlan {
   policy: Policy;
   setup: string[];
   copy: string[];
-  prove: ('seen' | 'fix')[];
+  services?: { run: string; ready?: string }[];
+  allow_dependency?: string[];
+  withhold_env?: string[];
+  probe_time_ms?: number;
+  prove: ('seen' | 'fix' | 'tested')[];
   holdout?: string;
   repairs: number;
   verify_timeout_ms: number;
@@ -97,6 +99,10 @@ export async function planEdit(given: EditRequest, shared?: SharedBase): Promise
     policy,
     setup: toList(settings.setup),
     copy: await copyableFiles(repository, toList(settings.copy), worker.notes),
+    services: settings.services,
+    allow_dependency: toList(settings.allow_dependency),
+    withhold_env: toList(settings.withhold_env),
+    probe_time_ms: probeTime(settings.probe_time),
     prove: toList(settings.prove),
     holdout,
     repairs: settings.repairs ?? 2,
@@ -137,6 +143,11 @@ export async function planBase(
   const date = await git.text(['rev-list', '--max-count=1', '--no-commit-header', '--format=@%ct +0000', head.id]);
   const dated = git.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
   return { id: await commitTree(dated, tree, [head.id], 'Uncommitted work'), tree };
+}
+
+function probeTime(setting: Config['probe_time']): number | undefined {
+  if (setting === undefined) return undefined;
+  return setting === 0 || setting === '0' ? 0 : milliseconds(setting);
 }
 
 function holdoutFolder(path: string): string {

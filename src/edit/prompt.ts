@@ -1,4 +1,4 @@
-import { redactSecrets } from '../../gate/index.ts';
+import { redactSecrets } from '../../base/secrets/index.ts';
 import { fenced } from '../render/markdown.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { lastLines } from '../render/text.ts';

@@ -1,6 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { stripVTControlCharacters } from 'node:util';
-import { type Change, isCode, loadProbes, Mode, onDisk, type Reason, roleOf, verified } from '../../gate/index.ts';
+import { type Change, Mode } from '../../base/git/change.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import type { Reason } from '../../base/outcome.ts';
+import { isCode, loadProbes, roleOf } from '../../gate/integrity/index.ts';
+import { verified } from '../../gate/verifiers.ts';
 import { oneLine, plural } from '../render/text.ts';
 import type { Bench } from './bench.ts';
 import { tryNewTests } from './new-tests.ts';

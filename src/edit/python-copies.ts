@@ -1,7 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Change, Exit, Failure, isCode, isWithin, roleOf, statWithin } from '../../gate/index.ts';
+import { isWithin } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
+import { isCode, roleOf } from '../../gate/integrity/index.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
 import type { Manifest } from '../workspace/manifest.ts';
 
 const INSTALLS_AFRESH = /\bpip[\d.]* install\b|(^|[\s/])(uv|tox|nox|hatch)(\s|$)/;

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../gate/index.ts';
+import type { Outcome } from '../../base/outcome.ts';
 import type { JobResult } from '../job/kind.ts';
 import { colour } from '../render/colour.ts';
 import { changeLines, commandLines, headline, section } from '../render/judgement.ts';

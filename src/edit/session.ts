@@ -1,13 +1,7 @@
-import {
-  decide,
-  type Inspection,
-  inspect,
-  needsVerifying,
-  type Outcome,
-  type Reason,
-  succeeded,
-  verdictOf,
-} from '../../gate/index.ts';
+import type { Outcome, Reason } from '../../base/outcome.ts';
+import { succeeded } from '../../base/process/shell.ts';
+import { type Inspection, inspect } from '../../gate/inspect.ts';
+import { decide, needsVerifying, verdictOf } from '../../gate/verdict.ts';
 import type { Job } from '../job/job.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type Answer, suppliedAnswer, workerAnswer } from './answer.ts';

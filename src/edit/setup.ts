@@ -2,19 +2,13 @@ import { existsSync, lutimesSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import {
-  type Change,
-  type CommandRun,
-  Exit,
-  Failure,
-  onDisk,
-  prerequisiteError,
-  removeTree,
-  type Snapshot,
-  sha256,
-  statWithin,
-  succeeded,
-} from '../../gate/index.ts';
+import { removeTree, sha256 } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { Exit, Failure, prerequisiteError } from '../../base/outcome.ts';
+import { type CommandRun, succeeded } from '../../base/process/shell.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
+import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import type { Job } from '../job/job.ts';
 import { lastLines } from '../render/text.ts';
 import { readCached, writeStored } from '../state/stored.ts';
@@ -72,6 +66,10 @@ export class SetupOutput {
     this.#file = join(workspace.slot, 'setup.json');
     this.#recorded = readSetupRecord(workspace);
     workspace.fixtures = { spared: new Set(this.#recorded?.spared), shared: new Map(this.#recorded?.shared) };
+  }
+
+  get key(): string {
+    return this.#recorded?.key ?? '';
   }
 
   /** Without these, the verifiers would test what was built from the base. */

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Exit } from '../../gate/index.ts';
-import { ReceiptSchema } from '../../gate/index.ts';
+import type { Exit } from '../../base/outcome.ts';
+import { ReceiptSchema } from '../../gate/receipt.ts';
 import { jobFile, readJobFile } from '../job/store.ts';
 import { writeStored } from '../state/stored.ts';
 

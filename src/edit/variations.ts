@@ -1,4 +1,6 @@
-import { type Change, type Entry, Mode, readObjects, type Verification } from '../../gate/index.ts';
+import { type Change, type Entry, Mode } from '../../base/git/change.ts';
+import { readObjects } from '../../base/git/objects.ts';
+import type { Verification } from '../../gate/verifiers.ts';
 import type { Bench } from './bench.ts';
 
 /** No language parses this. Verifiers that pass with it in place never read the file. */

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { Checkout, openRepository } from '../../gate/index.ts';
+import { openRepository } from '../../base/git/repository.ts';
+import { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Work } from '../job/kind.ts';
 import { isMerged, storeGit } from '../workspace/refs.ts';
 import { holdsAllOf } from './apply/merge.ts';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree, unlessMissing } from '../../gate/index.ts';
+import { removeTree, unlessMissing } from '../../base/files.ts';
 import { discardJob } from '../job/cleanup.ts';
 import { jobFolder, resolveJob } from '../job/store.ts';
 import { oneLine, plural } from '../render/text.ts';

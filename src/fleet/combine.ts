@@ -1,4 +1,5 @@
-import { Exit, Globs } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
+import { Exit } from '../../base/outcome.ts';
 import { candidateOf } from '../edit/candidate.ts';
 import type { EditPlan } from '../edit/plan.ts';
 import { plural } from '../render/text.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { sha256 } from '../../gate/index.ts';
+import { sha256 } from '../../base/files.ts';
 import { candidateOf } from '../edit/candidate.ts';
 import { isActive, type JobState } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';

@@ -1,6 +1,7 @@
 import { copyFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Exit, removeTree } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
+import { Exit } from '../../base/outcome.ts';
 import { candidateOf } from '../edit/candidate.ts';
 import { storeGit } from '../workspace/refs.ts';
 import type { Manifest } from './manifest.ts';

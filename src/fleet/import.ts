@@ -1,6 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { describeIssues, Exit, type Git, messageOf, type Outcome, readUpTo, usageError } from '../../gate/index.ts';
+import type { Git } from '../../base/git/git.ts';
+import { describeIssues, readUpTo } from '../../base/json.ts';
+import { Exit, messageOf, type Outcome, usageError } from '../../base/outcome.ts';
 import type { SharedBase } from '../edit/plan.ts';
 import { readRef } from '../workspace/refs.ts';
 import { MANIFEST_NAME, type Manifest, ManifestSchema } from './manifest.ts';

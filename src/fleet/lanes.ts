@@ -1,4 +1,5 @@
-import { Globs, usageError } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
+import { usageError } from '../../base/outcome.ts';
 import { toList } from '../config/schema.ts';
 import { fillCommand, fillGlob, fillPath, fillPrompt, hasPlaceholder } from './placeholders.ts';
 import { type Fleet, type LaneMode, type LaneTerms, MODE_KEYS, MOST_LANES } from './schema.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { ReceiptSchema } from '../../gate/index.ts';
+import { ReceiptSchema } from '../../gate/receipt.ts';
 import { MOST_LANES } from './schema.ts';
 
 export const MANIFEST_NAME = /^shard-\d+-of-\d+\.json$/;

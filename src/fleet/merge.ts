@@ -1,4 +1,9 @@
-import { type Commit, diffTrees, type Git, isWithin, type Reason, textOfBytes } from '../../gate/index.ts';
+import { isWithin } from '../../base/files.ts';
+import type { Git } from '../../base/git/git.ts';
+import { diffTrees } from '../../base/git/objects.ts';
+import { textOfBytes } from '../../base/git/path-bytes.ts';
+import type { Commit } from '../../base/git/repository.ts';
+import type { Reason } from '../../base/outcome.ts';
 import { commitTree } from '../workspace/refs.ts';
 import { named } from './overlap.ts';
 

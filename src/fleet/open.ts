@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import { handOver } from '../job/background.ts';
 import { requirePrerequisites } from '../job/open.ts';
 import { Claim } from '../state/claim.ts';

@@ -1,4 +1,4 @@
-import { Globs } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
 import { capped } from '../render/text.ts';
 
 interface Scope {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { escape as escapeGlob } from 'minimatch';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 
 // A file's name comes from the repository, so wherever `each` puts it, it has to stay text.
 

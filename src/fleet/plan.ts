@@ -1,17 +1,8 @@
 import { parse, resolve } from 'node:path';
-import {
-  type Commit,
-  diffTrees,
-  Exit,
-  Failure,
-  listTree,
-  Mode,
-  type Outcome,
-  openRepository,
-  type Repository,
-  requireRoot,
-  usageError,
-} from '../../gate/index.ts';
+import { Mode } from '../../base/git/change.ts';
+import { diffTrees, listTree } from '../../base/git/objects.ts';
+import { type Commit, openRepository, type Repository, requireRoot } from '../../base/git/repository.ts';
+import { Exit, Failure, type Outcome, usageError } from '../../base/outcome.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { toList } from '../config/schema.ts';
 import { type EditPlan, planBase, planEdit, type SharedBase } from '../edit/plan.ts';

@@ -1,4 +1,4 @@
-import { Exit } from '../../gate/index.ts';
+import { Exit } from '../../base/outcome.ts';
 import { colour } from '../render/colour.ts';
 import { headline, painted, section } from '../render/judgement.ts';
 import { reasonLines } from '../render/reasons.ts';

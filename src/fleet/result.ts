@@ -1,4 +1,5 @@
-import { Exit, type Outcome, type Reason, type Verdict, verdictOf } from '../../gate/index.ts';
+import { Exit, type Outcome, type Reason } from '../../base/outcome.ts';
+import { type Verdict, verdictOf } from '../../gate/verdict.ts';
 import type { EditResult } from '../edit/result.ts';
 import type { Lane } from './plan.ts';
 import type { LaneMode } from './schema.ts';

@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import pLimit from 'p-limit';
-import { cancellation, Exit, Failure, type Outcome, outcomeOf, verdictOf } from '../../gate/index.ts';
+import { cancellation, Exit, Failure, type Outcome, outcomeOf } from '../../base/outcome.ts';
+import { verdictOf } from '../../gate/verdict.ts';
 import type { JobResult } from '../job/kind.ts';
 import { createJob, reopenJob } from '../job/open.ts';
 import type { JobProgress } from '../job/record.ts';

@@ -1,4 +1,4 @@
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import { MOST_LANES } from './schema.ts';
 
 export interface Shard {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { describeIssues, Exit, Failure } from '../../gate/index.ts';
+import { describeIssues } from '../../base/json.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
 import { readYamlFile } from '../config/yaml.ts';
 import { type Fleet, FleetSchema } from './schema.ts';
 

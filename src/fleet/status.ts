@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
-import { Exit } from '../../gate/index.ts';
+import { Exit } from '../../base/outcome.ts';
 import type { BoardRow } from '../board/row.ts';
 import { type JobState, type JobStatus, stateOf } from '../job/record.ts';
 import { jobStatus } from '../job/status.ts';

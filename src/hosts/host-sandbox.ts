@@ -1,6 +1,8 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { findRoot, hasCode, prerequisiteError } from '../../gate/index.ts';
+import { hasCode } from '../../base/files.ts';
+import { findRoot } from '../../base/git/repository.ts';
+import { prerequisiteError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
 
 /**

@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { usageError } from '../../gate/index.ts';
-import { SELF } from '../package.ts';
+import { usageError } from '../../base/outcome.ts';
+import { SELF } from '../../base/package.ts';
 import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
 import type { JobPlan } from './kind.ts';

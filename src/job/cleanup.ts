@@ -1,6 +1,10 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { killFamily, listFolder, lstatIfPresent, messageOf, onDisk, removeTree } from '../../gate/index.ts';
+import { lstatIfPresent, removeTree } from '../../base/files.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { messageOf } from '../../base/outcome.ts';
+import { killFamily } from '../../base/process/family.ts';
+import { listFolder } from '../../gate/snapshot/disk.ts';
 import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';

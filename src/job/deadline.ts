@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import prettyMs from 'pretty-ms';
-import { cancellation, Exit, Failure, unlessMissing, usageError } from '../../gate/index.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { cancellation, Exit, Failure, usageError } from '../../base/outcome.ts';
 import { isActive } from './record.ts';
 import { currentRecord, waitForJob } from './status.ts';
 import { jobFile, resolveJob, type StoredResult } from './store.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { Failure, type Outcome, outcomeOf, outcomeOfAbort, type SandboxPolicy } from '../../gate/index.ts';
+import { Failure, type Outcome, outcomeOf, outcomeOfAbort } from '../../base/outcome.ts';
+import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import { type Agy, addUsage, currentAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
 import { Claim } from '../state/claim.ts';
 import { configFolder, stateFolder, stateHome } from '../state/folders.ts';

@@ -1,4 +1,4 @@
-import type { Outcome } from '../../gate/index.ts';
+import type { Outcome } from '../../base/outcome.ts';
 import type { Usage } from '../agy/usage.ts';
 import type { Job } from './job.ts';
 import type { JobRecord, JobState } from './record.ts';

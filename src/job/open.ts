@@ -1,7 +1,10 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, isWithin, killFamily, removeTree, requireSandbox, usageError } from '../../gate/index.ts';
+import { hasCode, isWithin, removeTree } from '../../base/files.ts';
+import { usageError } from '../../base/outcome.ts';
+import { killFamily } from '../../base/process/family.ts';
+import { requireSandbox } from '../../base/sandbox/probe.ts';
 import { currentAgy } from '../agy/index.ts';
 import { NO_USAGE } from '../agy/usage.ts';
 import { Claim } from '../state/claim.ts';

@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Exit, type Verdict, verdictOf } from '../../gate/index.ts';
+import { Exit } from '../../base/outcome.ts';
+import { type Verdict, verdictOf } from '../../gate/verdict.ts';
 
 export const UsageSchema = z.object({
   input_tokens: z.number(),

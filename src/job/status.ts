@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Exit, killFamily, outcomeOf, type Reason } from '../../gate/index.ts';
+import { Exit, outcomeOf, type Reason } from '../../base/outcome.ts';
+import { killFamily } from '../../base/process/family.ts';
 import { Claim } from '../state/claim.ts';
 import { readCached } from '../state/stored.ts';
 import { isActive, type JobRecord, type JobStatus, ProgressSchema } from './record.ts';

@@ -1,7 +1,8 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { Exit, Failure, unlessMissing, usageError } from '../../gate/index.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
 import { readStored, writeStored } from '../state/stored.ts';
 import type { JobPlan, JobResult } from './kind.ts';

@@ -1,4 +1,5 @@
-import { Exit, messageOf, type Outcome, verdictOf } from '../../gate/index.ts';
+import { Exit, messageOf, type Outcome } from '../../base/outcome.ts';
+import { verdictOf } from '../../gate/verdict.ts';
 import { type Advice, adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as z from 'zod';
-import { requireSandbox } from '../../gate/index.ts';
+import { requireSandbox } from '../../base/sandbox/probe.ts';
 import { type Config, isOn, toList, workerSettings } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { type Advice, adviceNotes, adviseBeforeDispatch } from '../models/advice.ts';

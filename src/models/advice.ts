@@ -1,4 +1,4 @@
-import { Exit, type Outcome } from '../../gate/index.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
 import { demandOf, type Work } from './demand.ts';
 import { TIERS, type Tier, tierOf } from './slug.ts';
 

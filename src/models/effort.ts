@@ -1,4 +1,4 @@
-import { Failure } from '../../gate/index.ts';
+import { Failure } from '../../base/outcome.ts';
 import { type KnownModel, models } from './catalogue.ts';
 import { demandOf, type Work } from './demand.ts';
 import { EFFORTS, type Effort, splitSlug } from './slug.ts';

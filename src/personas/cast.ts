@@ -1,4 +1,4 @@
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
 import { type ProfileInputs, requireFit } from '../profiles/fit.ts';
 import { findProfile } from '../profiles/registry.ts';
 import type { Persona } from './read.ts';

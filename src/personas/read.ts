@@ -1,5 +1,7 @@
 import { basename, dirname, extname, resolve } from 'node:path';
-import { messageOf, readReceipt, sha256, usageError } from '../../gate/index.ts';
+import { sha256 } from '../../base/files.ts';
+import { messageOf, usageError } from '../../base/outcome.ts';
+import { readReceipt } from '../../gate/receipt.ts';
 import { parseYaml, readText } from '../config/yaml.ts';
 import { EVIDENCE_VERDICTS, type JobMode, PersonaFrontMatterSchema } from './schema.ts';
 

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { outcomeOf, type Reason, unlessMissing, usageError } from '../../gate/index.ts';
-import { packageFile } from '../package.ts';
+import { unlessMissing } from '../../base/files.ts';
+import { outcomeOf, type Reason, usageError } from '../../base/outcome.ts';
+import { packageFile } from '../../base/package.ts';
 import { configFolder } from '../state/folders.ts';
 import { type Persona, readPersona } from './read.ts';
 

@@ -1,5 +1,7 @@
 import { braceExpand } from 'minimatch';
-import { Globs, roleOf, usageError } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
+import { usageError } from '../../base/outcome.ts';
+import { roleOf } from '../../gate/integrity/index.ts';
 import { type Config, toList } from '../config/schema.ts';
 import type { Profile } from './schema.ts';
 

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
-import { usageError } from '../../gate/index.ts';
+import { usageError } from '../../base/outcome.ts';
+import { packageFile } from '../../base/package.ts';
 import { readYamlFile } from '../config/yaml.ts';
-import { packageFile } from '../package.ts';
 import { type Profile, ProfileSchema } from './schema.ts';
 
 export async function findProfile(name: string): Promise<Profile> {

@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms';
-import { type Receipt, succeeded } from '../../gate/index.ts';
+import { succeeded } from '../../base/process/shell.ts';
+import type { Receipt } from '../../gate/receipt.ts';
 import { changeLines, commandLines, headline, section } from '../render/judgement.ts';
 import { markdownText } from '../render/markdown.ts';
 import { reasonLines } from '../render/reasons.ts';

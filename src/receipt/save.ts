@@ -1,12 +1,7 @@
-import {
-  createReceipt,
-  type Judgement,
-  lstatIfPresent,
-  type Provenance,
-  receiptExists,
-  writeReceipt,
-} from '../../gate/index.ts';
-import { VERSION } from '../package.ts';
+import { lstatIfPresent } from '../../base/files.ts';
+import { VERSION } from '../../base/package.ts';
+import type { Judgement } from '../../gate/check.ts';
+import { createReceipt, type Provenance, receiptExists, writeReceipt } from '../../gate/receipt.ts';
 
 export function requireUnused(path: string): void {
   if (lstatIfPresent(path)) throw receiptExists(path);

@@ -1,18 +1,8 @@
-import {
-  type Commit,
-  diffTrees,
-  Exit,
-  type Outcome,
-  openRepository,
-  PASSED,
-  type Receipt,
-  type Repository,
-  readReceipt,
-  requireRoot,
-  resolveCommit,
-  succeeded,
-  usageError,
-} from '../../gate/index.ts';
+import { diffTrees } from '../../base/git/objects.ts';
+import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
+import { Exit, type Outcome, PASSED, usageError } from '../../base/outcome.ts';
+import { succeeded } from '../../base/process/shell.ts';
+import { type Receipt, readReceipt } from '../../gate/receipt.ts';
 import { loadConfig, loadConfigAt } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { planEdit } from '../edit/plan.ts';

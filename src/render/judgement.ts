@@ -1,5 +1,7 @@
 import prettyMs from 'pretty-ms';
-import { type ChangeKind, type CommandRun, type Judgement, succeeded } from '../../gate/index.ts';
+import type { ChangeKind } from '../../base/git/change.ts';
+import { type CommandRun, succeeded } from '../../base/process/shell.ts';
+import type { Judgement } from '../../gate/check.ts';
 import { colour } from './colour.ts';
 import { reasonLines } from './reasons.ts';
 import { capped, lastLines, oneLine, quoted } from './text.ts';

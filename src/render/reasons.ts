@@ -1,4 +1,4 @@
-import type { Reason } from '../../gate/index.ts';
+import type { Reason } from '../../base/outcome.ts';
 import { capped, oneLine, quoted } from './text.ts';
 
 /** One line a reason, capped. The further lines of a long message are quoted below it. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { reportedFindingSchema, reviewReportSchema, securityDetailsSchema } from '../../gate/index.ts';
+import { reportedFindingSchema, reviewReportSchema, securityDetailsSchema } from '../../gate/grounding/index.ts';
 
 /** The form that a reviewer is asked to fill. Grounding accepts less, but a model does better with every field set. */
 export function answerSchema(security: boolean): z.ZodType {

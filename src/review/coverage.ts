@@ -1,4 +1,4 @@
-import type { Grounded, ReviewReport } from '../../gate/index.ts';
+import type { Grounded, ReviewReport } from '../../gate/grounding/index.ts';
 import type { Material } from './material/load.ts';
 import type { Section } from './material/parts.ts';
 import type { ReviewedFiles } from './material/reviewed-files.ts';

@@ -1,4 +1,5 @@
-import { readUpTo, usageError } from '../../gate/index.ts';
+import { readUpTo } from '../../base/json.ts';
+import { usageError } from '../../base/outcome.ts';
 
 const INPUT_LIMIT_BYTES = 32 * 2 ** 20;
 

@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Exit, type Outcome, outcomeOf } from '../../gate/index.ts';
+import { Exit, type Outcome, outcomeOf } from '../../base/outcome.ts';
 import { listModels } from '../agy/index.ts';
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';

@@ -1,14 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import {
-  openRepository,
-  type Repository,
-  realPath,
-  redactSecrets,
-  requireRoot,
-  unlessMissing,
-  usageError,
-} from '../../gate/index.ts';
+import { realPath, unlessMissing } from '../../base/files.ts';
+import { openRepository, type Repository, requireRoot } from '../../base/git/repository.ts';
+import { usageError } from '../../base/outcome.ts';
+import { redactSecrets } from '../../base/secrets/index.ts';
 import { loadConfig, loadConfigAt, parseRequest } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { JobPlan } from '../job/kind.ts';

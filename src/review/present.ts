@@ -1,4 +1,5 @@
-import { type Finding, type Rejected, type Revision, redactSecrets, type SourceText } from '../../gate/index.ts';
+import { redactSecrets } from '../../base/secrets/index.ts';
+import type { Finding, Rejected, Revision, SourceText } from '../../gate/grounding/index.ts';
 import type { ExcerptLine, ReviewFinding } from './result.ts';
 
 const CONTEXT_LINES = 1;

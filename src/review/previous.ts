@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { haveSimilarTitles, locate, messageOf, summariseIssues, usageError } from '../../gate/index.ts';
+import { messageOf, usageError } from '../../base/outcome.ts';
+import { haveSimilarTitles, locate, summariseIssues } from '../../gate/grounding/index.ts';
 import { readInput } from './input.ts';
 import { overlaps } from './material/document.ts';
 import { holdsCredentials } from './material/file-kinds.ts';

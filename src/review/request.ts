@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { FAIL_ON } from '../../gate/index.ts';
+import { FAIL_ON } from '../../gate/grounding/index.ts';
 import { workerRequest } from '../job/worker-plan.ts';
 
 /** In UTF-8 bytes. It goes into every prompt, and has to leave room for the code. */

@@ -1,4 +1,4 @@
-import type { Finding, ReviewVerdict } from '../../gate/index.ts';
+import type { Finding, ReviewVerdict } from '../../gate/grounding/index.ts';
 
 export interface ExcerptLine {
   line: number;

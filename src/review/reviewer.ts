@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import { Exit, Failure, type Outcome, type Reason, summariseIssues } from '../../gate/index.ts';
+import { Exit, Failure, type Outcome, type Reason } from '../../base/outcome.ts';
+import { summariseIssues } from '../../gate/grounding/index.ts';
 import type { Turn, TurnRequest } from '../agy/index.ts';
 
 /** agy, as a job provides it: confined, within the concurrency limit, and under the job's deadline. */

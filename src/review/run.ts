@@ -1,15 +1,14 @@
 import pLimit from 'p-limit';
+import { Exit, type Reason } from '../../base/outcome.ts';
 import {
-  Exit,
   type FailOn,
   type Finding,
   groundFindings,
   judgeReview,
   mergeFindings,
-  type Reason,
   reviewReportSchema,
   unfoundedObjection,
-} from '../../gate/index.ts';
+} from '../../gate/grounding/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
 import { answerSchema } from './answer.ts';
 import { coverageOf, type Reading } from './coverage.ts';

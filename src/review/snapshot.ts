@@ -2,21 +2,14 @@ import { mkdirSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync 
 import { dirname, join, posix } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import {
-  type Change,
-  diffTrees,
-  type Git,
-  hasCode,
-  isWithin,
-  Mode,
-  onDisk,
-  redactSecrets,
-  removeTree,
-  textOfBytes,
-  unlessMissing,
-} from '../../gate/index.ts';
+import { hasCode, isWithin, removeTree, unlessMissing } from '../../base/files.ts';
+import { type Change, Mode } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { diffTrees } from '../../base/git/objects.ts';
+import { onDisk, textOfBytes } from '../../base/git/path-bytes.ts';
+import { VERSION } from '../../base/package.ts';
+import { redactSecrets } from '../../base/secrets/index.ts';
 import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
-import { VERSION } from '../package.ts';
 import { readCached } from '../state/stored.ts';
 import { readBlobs } from './material/blobs.ts';
 import { holdsCredentials } from './material/file-kinds.ts';

@@ -1,5 +1,7 @@
 import * as z from 'zod';
-import { EnvelopeSchema, ReceiptSchema, reportedFindingSchema, reviewReportSchema } from '../../gate/index.ts';
+import { EnvelopeSchema } from '../../gate/envelope.ts';
+import { reportedFindingSchema, reviewReportSchema } from '../../gate/grounding/index.ts';
+import { ReceiptSchema } from '../../gate/receipt.ts';
 import { RepositoryConfigSchema, UserConfigSchema } from '../config/schema.ts';
 import { ManifestSchema } from '../fleet/manifest.ts';
 import { FleetSchema } from '../fleet/schema.ts';

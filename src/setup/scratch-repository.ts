@@ -1,7 +1,8 @@
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { Git, removeTree } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
+import { Git } from '../../base/git/git.ts';
 
 /** Gives `work` a new temporary folder, and removes it however the work ends. */
 export async function inScratchFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {

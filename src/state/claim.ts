@@ -2,7 +2,8 @@ import { lutimesSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findProcess, hasCode, lstatIfPresent, unlessMissing } from '../../gate/index.ts';
+import { hasCode, lstatIfPresent, unlessMissing } from '../../base/files.ts';
+import { findProcess } from '../../base/process/table.ts';
 
 // A lock that is free the moment its holder dies, and never because the holder is slow or asleep. Lock libraries
 // go by age, which gives neither. A claim is a folder of numbered links: the highest names the holder, and taking

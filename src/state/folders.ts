@@ -1,7 +1,7 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { realPath } from '../../gate/index.ts';
+import { realPath } from '../../base/files.ts';
 
 const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
 

@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
 import type * as z from 'zod';
-import { describeIssues, Exit, Failure, messageOf, replaceFile, unlessMissing } from '../../gate/index.ts';
+import { replaceFile, unlessMissing } from '../../base/files.ts';
+import { describeIssues } from '../../base/json.ts';
+import { Exit, Failure, messageOf } from '../../base/outcome.ts';
 
 /** Replaces a file whole. `durable: false` skips the wait for the disk, for what can be made again. */
 export function writeStored(path: string, value: unknown, { durable = true } = {}): void {

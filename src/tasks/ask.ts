@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf, PASSED, usageError } from '../../gate/index.ts';
+import { messageOf, PASSED, usageError } from '../../base/outcome.ts';
 import { parseRequest } from '../config/load.ts';
 import { Planner, type PromptPlan } from './planner.ts';
 import { materialRequest, textRequest, words } from './request.ts';

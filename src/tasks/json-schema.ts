@@ -2,7 +2,7 @@ import { Ajv } from 'ajv';
 import { Ajv2019 } from 'ajv/dist/2019.js';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { fullFormats } from 'ajv-formats/dist/formats.js';
-import { messageOf, usageError } from '../../gate/index.ts';
+import { messageOf, usageError } from '../../base/outcome.ts';
 import type { Checker } from './structured.ts';
 
 /** Checks answers against a user's whole schema, of which agy is sent only the part that it understands. */

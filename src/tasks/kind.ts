@@ -1,4 +1,4 @@
-import { outcomeOf } from '../../gate/index.ts';
+import { outcomeOf } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
 import type { GraphPlan } from './graphify/plan.ts';

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { accessSync, constants, copyFileSync, existsSync, linkSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join, parse } from 'node:path';
-import { Exit, Failure, hasCode, lstatIfPresent, messageOf, replaceFile, usageError } from '../../gate/index.ts';
+import { hasCode, lstatIfPresent, replaceFile } from '../../base/files.ts';
+import { Exit, Failure, messageOf, usageError } from '../../base/outcome.ts';
 
 export interface Destination {
   path: string;

@@ -1,7 +1,11 @@
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import prettyBytes from 'pretty-bytes';
-import { findRoot, isWithin, REDACTED, readUpTo, realPath, redactSecrets, usageError } from '../../gate/index.ts';
+import { isWithin, realPath } from '../../base/files.ts';
+import { findRoot } from '../../base/git/repository.ts';
+import { readUpTo } from '../../base/json.ts';
+import { usageError } from '../../base/outcome.ts';
+import { REDACTED, redactSecrets } from '../../base/secrets/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
 import { loadConfig } from '../config/load.ts';
 import { toList } from '../config/schema.ts';

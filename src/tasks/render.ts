@@ -1,4 +1,5 @@
-import { Exit, verdictOf } from '../../gate/index.ts';
+import { Exit } from '../../base/outcome.ts';
+import { verdictOf } from '../../gate/verdict.ts';
 import { headline, section } from '../render/judgement.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { oneLine, printable, quoted } from '../render/text.ts';

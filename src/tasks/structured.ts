@@ -1,5 +1,6 @@
 import type * as z from 'zod';
-import { describeIssues, Exit } from '../../gate/index.ts';
+import { describeIssues } from '../../base/json.ts';
+import { Exit } from '../../base/outcome.ts';
 import type { Turn } from '../agy/index.ts';
 import type { Job } from '../job/job.ts';
 import { capped } from '../render/text.ts';

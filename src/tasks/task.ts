@@ -1,5 +1,5 @@
 import type * as z from 'zod';
-import type { Outcome } from '../../gate/index.ts';
+import type { Outcome } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
 import type { JobPlan, JobResult } from '../job/kind.ts';
 import type { Destination } from './output.ts';

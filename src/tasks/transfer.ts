@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Exit, Failure, PASSED, usageError } from '../../gate/index.ts';
+import { Exit, Failure, PASSED, usageError } from '../../base/outcome.ts';
 import { resumeCommand } from '../agy/index.ts';
 import { parseRequest } from '../config/load.ts';
 import { Planner, type PromptPlan } from './planner.ts';

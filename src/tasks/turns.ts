@@ -1,7 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { Exit, Failure, REDACTED, type Reason, redactSecrets } from '../../gate/index.ts';
+import { Exit, Failure, type Reason } from '../../base/outcome.ts';
+import { REDACTED, redactSecrets } from '../../base/secrets/index.ts';
 import type { Turn } from '../agy/index.ts';
 import type { Job, Question } from '../job/job.ts';
 import { writeDestination } from './output.ts';

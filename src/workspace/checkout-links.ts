@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin, unlessMissing } from '../../gate/index.ts';
+import { isWithin, unlessMissing } from '../../base/files.ts';
 import type { Manifest } from './manifest.ts';
 
 // An editable install or workspace link that leads to the user's checkout would have the verifiers test the

@@ -1,4 +1,5 @@
-import { type Conventions, type Git, lfsMissing } from '../../gate/index.ts';
+import { type Git, lfsMissing } from '../../base/git/git.ts';
+import type { Conventions } from '../../base/git/repository.ts';
 
 /** Without its filter, git checks out LFS pointers in place of files, and says nothing. */
 export async function requireLfs(git: Git, { settings }: Conventions): Promise<void> {

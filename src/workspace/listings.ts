@@ -1,13 +1,9 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import {
-  type CheckoutSource,
-  type Listing,
-  type Listings,
-  lstatIfPresent,
-  type Repository,
-  sha256,
-} from '../../gate/index.ts';
+import { lstatIfPresent, sha256 } from '../../base/files.ts';
+import type { Repository } from '../../base/git/repository.ts';
+import type { CheckoutSource } from '../../gate/snapshot/checkout.ts';
+import type { Listing, Listings } from '../../gate/snapshot/walk.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
 import { quietly, readCached, writeStored } from '../state/stored.ts';
 

@@ -2,7 +2,8 @@ import { readFileSync, type Stats, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import which from 'which';
-import { packageSettingsPaths, realPath, unlessMissing } from '../../gate/index.ts';
+import { realPath, unlessMissing } from '../../base/files.ts';
+import { packageSettingsPaths } from '../../base/sandbox/rules.ts';
 import { recordManifest } from './manifest.ts';
 import { onlyInstalls } from './setup-inputs.ts';
 

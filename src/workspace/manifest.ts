@@ -1,6 +1,8 @@
 import type { Stats } from 'node:fs';
 import * as z from 'zod';
-import { listFolder, lstatIfPresent, onDisk, removeTree } from '../../gate/index.ts';
+import { lstatIfPresent, removeTree } from '../../base/files.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { listFolder } from '../../gate/snapshot/disk.ts';
 
 /** Each path with its identity and change time, which no unprivileged process can set back. Folders come first. */
 export const ManifestSchema = z.custom<[path: string, identity: string, changed: number][]>(Array.isArray);

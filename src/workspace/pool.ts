@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../gate/index.ts';
+import { hasCode, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
 
 // A slot is a folder that one job at a time works in. Its `lease` link names that job, and outlives a crash,

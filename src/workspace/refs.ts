@@ -1,4 +1,6 @@
-import { Git, prerequisiteError, type Repository } from '../../gate/index.ts';
+import { Git } from '../../base/git/git.ts';
+import type { Repository } from '../../base/git/repository.ts';
+import { prerequisiteError } from '../../base/outcome.ts';
 
 /** git on a repository's objects and refs, whatever has become of its checkouts. */
 export function storeGit(commonDir: string): Git {

@@ -1,4 +1,7 @@
-import { type Commit, type Git, listTree, Mode, readObjects } from '../../gate/index.ts';
+import { Mode } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { listTree, readObjects } from '../../base/git/objects.ts';
+import type { Commit } from '../../base/git/repository.ts';
 import { filesReadBy, isManifest } from './package-manifests.ts';
 
 const PLAIN_FLAG = String.raw`(?: --?[\w=-]+| (?:--prefix|--dir|--cwd|-C|--filter|--workspace|-w)[ =][\w@./-]+)`;

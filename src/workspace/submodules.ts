@@ -1,6 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { Git, Mode, openRepository, prerequisiteError, resolveCommit } from '../../gate/index.ts';
+import { Mode } from '../../base/git/change.ts';
+import { Git } from '../../base/git/git.ts';
+import { openRepository, resolveCommit } from '../../base/git/repository.ts';
+import { prerequisiteError } from '../../base/outcome.ts';
 
 /** Fills each submodule of `tree` from the user's own copy of it, without the network. */
 export async function provideSubmodules(git: Git, tree: string, from: string): Promise<void> {

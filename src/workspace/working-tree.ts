@@ -1,4 +1,7 @@
-import { Checkout, listFolder, type Oddity, type Repository } from '../../gate/index.ts';
+import type { Repository } from '../../base/git/repository.ts';
+import { Checkout } from '../../gate/snapshot/checkout.ts';
+import { listFolder } from '../../gate/snapshot/disk.ts';
+import type { Oddity } from '../../gate/snapshot/snapshot.ts';
 import { isInstalled } from './fixtures.ts';
 import { listingCacheOf } from './listings.ts';
 

@@ -1,28 +1,18 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import {
-  type Change,
-  Checkout,
-  type Conventions,
-  diffTrees,
-  type Failure,
-  foldersAbove,
-  type Git,
-  isAttributesFile,
-  isSubmodule,
-  isWithin,
-  type Listings,
-  listTree,
-  lstatIfPresent,
-  messageOf,
-  onDisk,
-  prerequisiteError,
-  removeTree,
-  type Snapshot,
-  sha256,
-  statWithin,
-} from '../../gate/index.ts';
+import { isWithin, lstatIfPresent, removeTree, sha256 } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { diffTrees, isSubmodule, listTree } from '../../base/git/objects.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import type { Conventions } from '../../base/git/repository.ts';
+import { type Failure, messageOf, prerequisiteError } from '../../base/outcome.ts';
+import { isAttributesFile } from '../../gate/snapshot/attributes.ts';
+import { Checkout } from '../../gate/snapshot/checkout.ts';
+import { statWithin } from '../../gate/snapshot/disk.ts';
+import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
+import { foldersAbove, type Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { type Fixtures, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
 import { readListings, writeListings } from './listings.ts';

@@ -1,16 +1,9 @@
 import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
-import {
-  gitEnvironment,
-  isWithin,
-  lstatIfPresent,
-  nulTerminated,
-  PINNED_SETTINGS,
-  removeTree,
-  sha256,
-  unlessMissing,
-} from '../../gate/index.ts';
+import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
+import { gitEnvironment, PINNED_SETTINGS } from '../../base/git/environment.ts';
+import { nulTerminated } from '../../base/git/git.ts';
 import { whileClaimed } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
 import { branchOf } from './refs.ts';

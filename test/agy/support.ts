@@ -1,4 +1,4 @@
-import type { SandboxPolicy } from '../../gate/index.ts';
+import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import { runTurn, type TurnRequest } from '../../src/agy/index.ts';
 import { type Script, SIMULATOR, simulate } from '../support/agy.ts';
 import { tempDir } from '../support/repo.ts';

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { sha256 } from '../../gate/index.ts';
+import { sha256 } from '../../base/files.ts';
 import { BIN, codes } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
 import { SANDBOX } from '../support/sandbox.ts';

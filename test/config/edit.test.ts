@@ -2,7 +2,7 @@ import { lstatSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { removeTree } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
 import { setSetting, unsetSetting } from '../../src/config/edit.ts';
 import { loadConfig, userConfigFile } from '../../src/config/load.ts';
 import { project } from '../support/job.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { Failure } from '../../gate/index.ts';
+import { Failure } from '../../base/outcome.ts';
 import { RepositoryConfigSchema } from '../../src/config/schema.ts';
 import { parseYaml } from '../../src/config/yaml.ts';
 import { project, writes } from '../support/job.ts';

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { findProcess } from '../../base/process/table.ts';
 import { loadKit, runKit } from '../../conformance/runner/index.ts';
-import { findProcess } from '../../gate/index.ts';
 import { BIN, cli, cliJson, codes } from '../support/cli.ts';
 import { KIT, OURS, scratch, script } from './support.ts';
 

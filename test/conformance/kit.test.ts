@@ -2,8 +2,8 @@ import { appendFileSync, cpSync, readFileSync, renameSync, rmSync, symlinkSync, 
 import { basename, dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { sha256 } from '../../base/files.ts';
 import { LEVELS, loadKit } from '../../conformance/runner/index.ts';
-import { sha256 } from '../../gate/index.ts';
 import { BIN } from '../support/cli.ts';
 import { KIT, scratch } from './support.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Mode } from '../../gate/index.ts';
+import { Mode } from '../../base/git/change.ts';
 import type { Bench } from '../../src/edit/bench.ts';
 import { proveFix } from '../../src/edit/proofs.ts';
 import { codes } from '../support/cli.ts';

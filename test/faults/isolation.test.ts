@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { expect, test } from 'vitest';
-import { removeTree } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
 import { project, writes } from '../support/job.ts';
 import { reached } from '../support/supervisor.ts';
 

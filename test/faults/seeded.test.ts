@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { removeTree } from '../../gate/index.ts';
+import { removeTree } from '../../base/files.ts';
 import { codes } from '../support/cli.ts';
 import { tempDir } from '../support/repo.ts';
 import { survivors } from '../support/supervisor.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Globs } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
 import { fillCommand, fillGlob, fillPrompt } from '../../src/fleet/placeholders.ts';
 
 const piece = fc.constantFrom(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Failure, outcomeOf } from '../../gate/index.ts';
+import { type Failure, outcomeOf } from '../../base/outcome.ts';
 import { type Fleet, planFleet } from '../../src/fleet/index.ts';
 import { describeLanes } from '../../src/fleet/render.ts';
 import { simulate } from '../support/agy.ts';

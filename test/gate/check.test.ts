@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { check } from '../../gate/index.ts';
+import { check } from '../../gate/check.ts';
 import { codes } from '../support/cli.ts';
 import { NO_CHANGES } from '../support/envelope.ts';
 import { createRepo, type Repo } from '../support/repo.ts';

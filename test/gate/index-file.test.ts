@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { indexInfo } from '../../gate/git/objects.ts';
-import { Git } from '../../gate/index.ts';
+import { Git } from '../../base/git/git.ts';
+import { indexInfo } from '../../base/git/objects.ts';
 import { IndexFile } from '../../gate/snapshot/index-file.ts';
 import { createRepo } from '../support/repo.ts';
 

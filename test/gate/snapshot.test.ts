@@ -2,7 +2,10 @@ import { chmodSync, existsSync, mkdirSync, rmdirSync, rmSync, symlinkSync, write
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bytesOfText, Checkout, kindOf, openRepository, textOfBytes } from '../../gate/index.ts';
+import { kindOf } from '../../base/git/change.ts';
+import { bytesOfText, textOfBytes } from '../../base/git/path-bytes.ts';
+import { openRepository } from '../../base/git/repository.ts';
+import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { createRepo, type Repo } from '../support/repo.ts';
 
 async function snapshotOf(repo: Repo) {

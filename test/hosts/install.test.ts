@@ -4,8 +4,8 @@ import { execa } from 'execa';
 import fc from 'fast-check';
 import { parse } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { packageFile, VERSION } from '../../base/package.ts';
 import { withoutPlugin, withPlugin } from '../../src/hosts/install/codex-config.ts';
-import { packageFile, VERSION } from '../../src/package.ts';
 import { cliJson, codes } from '../support/cli.ts';
 import { type Files, tempDir, writeFiles } from '../support/repo.ts';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageFile } from '../../src/package.ts';
+import { packageFile } from '../../base/package.ts';
 import type { ScriptedTurn } from '../support/agy.ts';
 import { cli } from '../support/cli.ts';
 import { project } from '../support/job.ts';

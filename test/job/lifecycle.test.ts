@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { findProcess } from '../../gate/index.ts';
+import { findProcess } from '../../base/process/table.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';

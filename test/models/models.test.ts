@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import type { Exit } from '../../gate/index.ts';
+import type { Exit } from '../../base/outcome.ts';
 import { planWorker } from '../../src/job/worker-plan.ts';
 import { adviseAfterGate, models } from '../../src/models/index.ts';
 import { simulate } from '../support/agy.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { sha256 } from '../../gate/index.ts';
+import { sha256 } from '../../base/files.ts';
 import { readPersona } from '../../src/personas/read.ts';
 import { findPersona, listPersonas } from '../../src/personas/registry.ts';
 import { codes } from '../support/cli.ts';

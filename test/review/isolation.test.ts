@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Git } from '../../gate/index.ts';
+import { Git } from '../../base/git/git.ts';
 import { Snapshot } from '../../src/review/snapshot.ts';
 import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';

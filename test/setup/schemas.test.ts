@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { packageFile } from '../../src/package.ts';
+import { packageFile } from '../../base/package.ts';
 import { FORMATS, type FormatName, jsonSchemaOf } from '../../src/setup/schemas.ts';
 import { cli } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';

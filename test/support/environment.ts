@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-import { removeTree } from '../../gate/files.ts';
+import { removeTree } from '../../base/files.ts';
 
 // Each test file gets a home and a temporary folder of its own, so no test sees or changes the user's.
 const original = { ...process.env };

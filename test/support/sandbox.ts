@@ -1,4 +1,4 @@
-import { requireSandbox } from '../../gate/index.ts';
+import { requireSandbox } from '../../base/sandbox/probe.ts';
 
 /** For `test.skipIf(noSandbox)`. In CI a missing sandbox fails the tests instead. */
 export const noSandbox = await requireSandbox().then(

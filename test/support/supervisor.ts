@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import { listProcesses } from '../../gate/process/table.ts';
+import { listProcesses } from '../../base/process/table.ts';
 import type { Simulated } from './agy.ts';
 
 export const jobFile = (agy: Simulated, job: string, name: string) => join(agy.env.AGY_GATE_HOME, 'jobs', job, name);

@@ -1,7 +1,7 @@
 import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Git } from '../../gate/index.ts';
+import { Git } from '../../base/git/git.ts';
 import { machineInputs } from '../../src/workspace/machine-inputs.ts';
 import { repositoryInputs } from '../../src/workspace/setup-inputs.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../support/repo.ts';

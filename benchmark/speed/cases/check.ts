@@ -1,7 +1,8 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import { Exit, type Judgement } from '../../../gate/index.ts';
+import { Exit } from '../../../base/outcome.ts';
+import type { Judgement } from '../../../gate/check.ts';
 import type { Project } from '../../repositories/shelf.ts';
 import type { Case, Contenders, Stage, Trial } from '../case.ts';
 import { agyGate, expectEqual, runExpecting, sortedPaths } from '../trials.ts';

@@ -1,4 +1,4 @@
-import { usageError } from '../../../gate/index.ts';
+import { usageError } from '../../../base/outcome.ts';
 import type { Case } from '../case.ts';
 import { CHECK_CASES } from './check.ts';
 import { FLEET_CASE } from './fleet.ts';

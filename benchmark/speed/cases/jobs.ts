@@ -1,7 +1,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { SELF, VERSION } from '../../../base/package.ts';
 import type { JobStatus } from '../../../src/job/record.ts';
-import { SELF, VERSION } from '../../../src/package.ts';
 import type { Case, Contenders, Stage, Target } from '../case.ts';
 import { agyGate, bareNode, expectEqual, runExpecting } from '../trials.ts';
 import { editJob } from './run.ts';

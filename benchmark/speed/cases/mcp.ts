@@ -1,4 +1,4 @@
-import { SELF, VERSION } from '../../../src/package.ts';
+import { SELF, VERSION } from '../../../base/package.ts';
 import type { Machine, Sample } from '../../harness/machine.ts';
 import type { Case } from '../case.ts';
 import { bareNode, expectEqual } from '../trials.ts';

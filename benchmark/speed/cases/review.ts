@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Exit } from '../../../gate/index.ts';
+import { Exit } from '../../../base/outcome.ts';
 import type { ReviewResult } from '../../../src/review/result.ts';
 import { FORGIVEN } from '../../grounding/manglings.ts';
 import { Random } from '../../grounding/random.ts';

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import { unlessMissing } from '../../../gate/index.ts';
+import { unlessMissing } from '../../../base/files.ts';
 import type { EditResult } from '../../../src/edit/result.ts';
 import type { Machine, Sample } from '../../harness/machine.ts';
 import { edited } from '../../repositories/edits.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { Reason } from '../../outcome.ts';
+import type { Reason } from '../../../base/outcome.ts';
 import { MAKEFILES } from '../commands/calls.ts';
 import { makeView } from '../commands/makefile.ts';
 import type { Reach } from '../commands/reach.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../outcome.ts';
+import type { Reason } from '../../../base/outcome.ts';
 import { listed } from '../messages.ts';
 import { isConftest } from '../roles.ts';
 import { type Essentials, essentials } from './essentials.ts';

@@ -1,4 +1,4 @@
-import type { Reason } from '../../outcome.ts';
+import type { Reason } from '../../../base/outcome.ts';
 import { groupBy } from '../lists.ts';
 import { beforeAndAfter, excerpt, listed } from '../messages.ts';
 import type { Hazard } from './hazards.ts';

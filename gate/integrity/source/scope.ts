@@ -1,4 +1,4 @@
-import { sha256 } from '../../files.ts';
+import { sha256 } from '../../../base/files.ts';
 import { deepKeyOf, equalsIn, type Statement } from './tree.ts';
 
 /** Where a name got its value. */

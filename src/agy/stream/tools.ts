@@ -1,4 +1,4 @@
-import { isWithin } from '../../../gate/index.ts';
+import { isWithin } from '../../../base/files.ts';
 import type { Step } from './events.ts';
 
 type Kind = 'read' | 'write' | 'shell' | 'search' | 'fetch' | 'image';

@@ -1,4 +1,5 @@
-import { outcomeOf, redactSecrets } from '../../../gate/index.ts';
+import { outcomeOf } from '../../../base/outcome.ts';
+import { redactSecrets } from '../../../base/secrets/index.ts';
 import { type BoardRow, clock, MARKS, nameOf, stageOf, tally, tokenCount } from '../row.ts';
 import type { Selection } from '../selection.ts';
 import { type Content, html, type Markup } from './markup.ts';

@@ -1,6 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import prettyMs from 'pretty-ms';
-import { type Reason, redactSecrets, succeeded } from '../../../gate/index.ts';
+import type { Reason } from '../../../base/outcome.ts';
+import { succeeded } from '../../../base/process/shell.ts';
+import { redactSecrets } from '../../../base/secrets/index.ts';
 import { candidateOf, patchOf } from '../../edit/candidate.ts';
 import type { EditPlan } from '../../edit/plan.ts';
 import type { EditResult } from '../../edit/result.ts';

@@ -1,22 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import {
-  type ChangeKind,
-  Checkout,
-  Exit,
-  Failure,
-  kindOf,
-  type Outcome,
-  openRepository,
-  PASSED,
-  type Repository,
-  removeTree,
-  requireRoot,
-  resolveCommit,
-  sha256,
-  statWithin,
-  usageError,
-} from '../../../gate/index.ts';
+import { removeTree, sha256 } from '../../../base/files.ts';
+import { type ChangeKind, kindOf } from '../../../base/git/change.ts';
+import { openRepository, type Repository, requireRoot, resolveCommit } from '../../../base/git/repository.ts';
+import { Exit, Failure, type Outcome, PASSED, usageError } from '../../../base/outcome.ts';
+import { Checkout } from '../../../gate/snapshot/checkout.ts';
+import { statWithin } from '../../../gate/snapshot/disk.ts';
 import { whileHolding } from '../../job/open.ts';
 import { updateRecord } from '../../job/store.ts';
 import { whileClaimed } from '../../state/claim.ts';

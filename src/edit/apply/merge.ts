@@ -1,22 +1,14 @@
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-  type Change,
-  type Checkout,
-  diffTrees,
-  type Entry,
-  foldersAbove,
-  isSubmodule,
-  listFolder,
-  Mode,
-  type Reason,
-  type Repository,
-  readObjects,
-  removeTree,
-  sameEntry,
-  statWithin,
-} from '../../../gate/index.ts';
+import { removeTree } from '../../../base/files.ts';
+import { type Change, type Entry, Mode, sameEntry } from '../../../base/git/change.ts';
+import { diffTrees, isSubmodule, readObjects } from '../../../base/git/objects.ts';
+import type { Repository } from '../../../base/git/repository.ts';
+import type { Reason } from '../../../base/outcome.ts';
+import type { Checkout } from '../../../gate/snapshot/checkout.ts';
+import { listFolder, statWithin } from '../../../gate/snapshot/disk.ts';
+import { foldersAbove } from '../../../gate/snapshot/walk.ts';
 
 export interface Merge {
   /** From the user's file as it is, to what it should become. */

@@ -1,6 +1,10 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Change, type Checkout, lstatIfPresent, onDisk, type Reason } from '../../../gate/index.ts';
+import { lstatIfPresent } from '../../../base/files.ts';
+import type { Change } from '../../../base/git/change.ts';
+import { onDisk } from '../../../base/git/path-bytes.ts';
+import type { Reason } from '../../../base/outcome.ts';
+import type { Checkout } from '../../../gate/snapshot/checkout.ts';
 
 const ENDINGS = [
   (text: string): string => text.replace(/\r?\n/g, '\r\n'),

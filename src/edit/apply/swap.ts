@@ -10,17 +10,11 @@ import {
   symlinkSync,
 } from 'node:fs';
 import { join, posix } from 'node:path';
-import {
-  type Change,
-  Exit,
-  Failure,
-  lstatIfPresent,
-  Mode,
-  messageOf,
-  onDisk,
-  removeTree,
-  statWithin,
-} from '../../../gate/index.ts';
+import { lstatIfPresent, removeTree } from '../../../base/files.ts';
+import { type Change, Mode } from '../../../base/git/change.ts';
+import { onDisk } from '../../../base/git/path-bytes.ts';
+import { Exit, Failure, messageOf } from '../../../base/outcome.ts';
+import { statWithin } from '../../../gate/snapshot/disk.ts';
 import { removeEmptyFolders } from '../../workspace/workspace.ts';
 
 /**

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { usageError } from '../../../gate/index.ts';
+import { usageError } from '../../../base/outcome.ts';
 import { copyPinned, type Host, readIfPresent } from './host.ts';
 
 /** Claude Code loads a whole plugin from its skills folder, so no setting needs to change. */

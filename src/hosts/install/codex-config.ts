@@ -1,5 +1,5 @@
 import { parse, stringify } from 'smol-toml';
-import { messageOf, usageError } from '../../../gate/index.ts';
+import { messageOf, usageError } from '../../../base/outcome.ts';
 
 // The user's comments and layout must survive, and no TOML library keeps them. So our tables are added and cut as
 // text, and the parser then proves that nothing else changed.

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { replaceFile } from '../../../gate/index.ts';
-import { packageFile, VERSION } from '../../package.ts';
+import { replaceFile } from '../../../base/files.ts';
+import { packageFile, VERSION } from '../../../base/package.ts';
 import { withoutPlugin, withPlugin } from './codex-config.ts';
 import { copyPinned, type Host, readIfPresent } from './host.ts';
 

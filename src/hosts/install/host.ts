@@ -1,8 +1,8 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import { unlessMissing } from '../../../gate/index.ts';
-import { packageFile, SELF } from '../../package.ts';
+import { unlessMissing } from '../../../base/files.ts';
+import { packageFile, SELF } from '../../../base/package.ts';
 
 /** How one agent takes a plugin. */
 export interface Host {

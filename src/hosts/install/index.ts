@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { lstatIfPresent, removeTree, usageError } from '../../../gate/index.ts';
+import { lstatIfPresent, removeTree } from '../../../base/files.ts';
+import { usageError } from '../../../base/outcome.ts';
 import { claude } from './claude.ts';
 import { codex } from './codex.ts';
 import type { Host } from './host.ts';

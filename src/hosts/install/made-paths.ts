@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { lstatIfPresent } from '../../../gate/index.ts';
+import { lstatIfPresent } from '../../../base/files.ts';
 import { type Host, readIfPresent } from './host.ts';
 
 // An empty folder or settings file may be the user's. So an installation notes, among its own files, those it made.

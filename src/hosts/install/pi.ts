@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { packageFile } from '../../package.ts';
+import { packageFile } from '../../../base/package.ts';
 import { type Host, readIfPresent } from './host.ts';
 
 const HEADER = '// Written by `agy-gate install pi`. `agy-gate uninstall pi` removes it.\n';

@@ -9,7 +9,7 @@ import {
   ListToolsRequestSchema,
   McpError,
 } from '@modelcontextprotocol/sdk/types.js';
-import { VERSION } from '../../package.ts';
+import { VERSION } from '../../../base/package.ts';
 import { Boundary } from '../tools/boundary.ts';
 import { TOOLS } from '../tools/index.ts';
 import { callTool, EFFECTS, parametersOf, type Reply } from '../tools/tool.ts';

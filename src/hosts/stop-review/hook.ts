@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { findRoot, openRepository, outcomeOf, type Reason, usageError } from '../../../gate/index.ts';
+import { findRoot, openRepository } from '../../../base/git/repository.ts';
+import { outcomeOf, type Reason, usageError } from '../../../base/outcome.ts';
 import { reasonLines } from '../../render/reasons.ts';
 import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { readSettings, recall, remember, wasEverOn } from './settings.ts';

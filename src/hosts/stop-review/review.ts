@@ -1,4 +1,4 @@
-import { Exit, type Reason } from '../../../gate/index.ts';
+import { Exit, type Reason } from '../../../base/outcome.ts';
 import { discardJob } from '../../job/cleanup.ts';
 import { capped, oneLine } from '../../render/text.ts';
 import { type ReviewFinding, review } from '../../review/index.ts';

@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { FAIL_ON, type Repository, removeTree, sha256 } from '../../../gate/index.ts';
+import { removeTree, sha256 } from '../../../base/files.ts';
+import type { Repository } from '../../../base/git/repository.ts';
+import { FAIL_ON } from '../../../gate/grounding/index.ts';
 import { stateFolder, stateHome } from '../../state/folders.ts';
 import { readCached, readStored, writeStored } from '../../state/stored.ts';
 

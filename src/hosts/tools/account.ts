@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED } from '../../../gate/index.ts';
+import { PASSED } from '../../../base/outcome.ts';
 import type { QuotaBucket } from '../../agy/index.ts';
 import * as account from '../../models/catalogue.ts';
 import { oneLine, printable } from '../../render/text.ts';

@@ -1,14 +1,8 @@
 import { homedir } from 'node:os';
 import { relative, resolve } from 'node:path';
-import {
-  conventionsOf,
-  findRoot,
-  isWithin,
-  openRepository,
-  realPath,
-  requireRoot,
-  usageError,
-} from '../../../gate/index.ts';
+import { isWithin, realPath } from '../../../base/files.ts';
+import { conventionsOf, findRoot, openRepository, requireRoot } from '../../../base/git/repository.ts';
+import { usageError } from '../../../base/outcome.ts';
 import type { EditPlan } from '../../edit/plan.ts';
 import { fleetStatus, isFleet } from '../../fleet/index.ts';
 import { jobStatus } from '../../job/status.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { PASSED } from '../../../gate/index.ts';
+import { PASSED } from '../../../base/outcome.ts';
 import { applyJob } from '../../edit/apply/apply.ts';
 import { renderApplied } from '../../edit/apply/render.ts';
 import { candidateOf, patchOf } from '../../edit/candidate.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED, usageError } from '../../../gate/index.ts';
+import { PASSED, usageError } from '../../../base/outcome.ts';
 import { renderBoard } from '../../board/index.ts';
 import { parseRequest } from '../../config/load.ts';
 import {

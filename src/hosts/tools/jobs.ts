@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED, usageError } from '../../../gate/index.ts';
+import { PASSED, usageError } from '../../../base/outcome.ts';
 import { duration } from '../../config/schema.ts';
 import { milliseconds } from '../../duration.ts';
 import { discardAll } from '../../fleet/cleanup.ts';

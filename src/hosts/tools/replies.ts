@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
-import { PASSED, type Reason } from '../../../gate/index.ts';
+import { PASSED, type Reason } from '../../../base/outcome.ts';
 import { isActive } from '../../job/record.ts';
 import { renderNotes, renderResult } from '../../job/render.ts';
 import { jobStatus } from '../../job/status.ts';

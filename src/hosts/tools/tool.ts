@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Outcome, outcomeOf } from '../../../gate/index.ts';
+import { type Outcome, outcomeOf } from '../../../base/outcome.ts';
 import type { BoardRow } from '../../board/index.ts';
 import { parseRequest } from '../../config/load.ts';
 import { nameSchema } from '../../personas/schema.ts';

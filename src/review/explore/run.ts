@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { citationSchema, Exit, locate, type Outcome, type Reason, type Refusal } from '../../../gate/index.ts';
+import { Exit, type Outcome, type Reason } from '../../../base/outcome.ts';
+import { citationSchema, locate, type Refusal } from '../../../gate/grounding/index.ts';
 import { fenced } from '../../render/markdown.ts';
 import { linesOf } from '../material/document.ts';
 import { ReviewedFiles } from '../material/reviewed-files.ts';

@@ -1,5 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { type Git, prerequisiteError, readObjects } from '../../../gate/index.ts';
+import type { Git } from '../../../base/git/git.ts';
+import { readObjects } from '../../../base/git/objects.ts';
+import { prerequisiteError } from '../../../base/outcome.ts';
 
 export const FILE_LIMIT_BYTES = 16 * 2 ** 20;
 const BATCH_BYTES = 32 * 2 ** 20;

@@ -1,4 +1,5 @@
-import type { LineRange, Located, Secret } from '../../../gate/index.ts';
+import type { Secret } from '../../../base/secrets/index.ts';
+import type { LineRange, Located } from '../../../gate/grounding/index.ts';
 import type { TargetFile } from '../target/subject.ts';
 
 /** Lines that a change replaces. Where a count is 0, its start is the line that follows. */

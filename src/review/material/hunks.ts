@@ -1,4 +1,5 @@
-import { type Git, Mode } from '../../../gate/index.ts';
+import { Mode } from '../../../base/git/change.ts';
+import type { Git } from '../../../base/git/git.ts';
 import type { TargetFile } from '../target/subject.ts';
 import type { Hunk } from './document.ts';
 

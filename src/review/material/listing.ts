@@ -1,4 +1,4 @@
-import type { LineRange } from '../../../gate/index.ts';
+import type { LineRange } from '../../../gate/grounding/index.ts';
 import { type Document, linesOf } from './document.ts';
 
 const CONTEXT_LINES = 10;

@@ -1,4 +1,6 @@
-import { findSecrets, type Git, type LineRange, redactSecrets } from '../../../gate/index.ts';
+import type { Git } from '../../../base/git/git.ts';
+import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
+import type { LineRange } from '../../../gate/grounding/index.ts';
 import type { Unreviewed } from '../result.ts';
 import { grammarOf } from '../target/definitions.ts';
 import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';

@@ -6,7 +6,7 @@ import {
   pathsMeant,
   type Revision,
   SourceText,
-} from '../../../gate/index.ts';
+} from '../../../gate/grounding/index.ts';
 import { gitOf, type Subject, UNNAMED } from '../target/subject.ts';
 import { filesMentioning, readTexts } from './blobs.ts';
 import { type Document, withInvisiblesShown } from './document.ts';

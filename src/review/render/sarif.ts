@@ -1,6 +1,6 @@
 import type { Log, ReportingDescriptor, Result } from 'sarif';
-import { bytesOfText } from '../../../gate/index.ts';
-import { VERSION } from '../../package.ts';
+import { bytesOfText } from '../../../base/git/path-bytes.ts';
+import { VERSION } from '../../../base/package.ts';
 import type { ReviewFinding, ReviewResult } from '../result.ts';
 import { levelOf, plainBody, shownLines } from './wording.ts';
 

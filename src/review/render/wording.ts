@@ -1,4 +1,4 @@
-import { SEVERITIES } from '../../../gate/index.ts';
+import { SEVERITIES } from '../../../gate/grounding/index.ts';
 import { plural } from '../../render/text.ts';
 import type { EarlierFinding, ReviewFinding, ReviewResult } from '../result.ts';
 

@@ -1,4 +1,4 @@
-import type { Severity } from '../../../gate/index.ts';
+import type { Severity } from '../../../gate/grounding/index.ts';
 
 export interface Weakness {
   title: string;

@@ -1,4 +1,4 @@
-import type { LineRange } from '../../../gate/index.ts';
+import type { LineRange } from '../../../gate/grounding/index.ts';
 import { fenced } from '../../render/markdown.ts';
 import { filesMentioning } from '../material/blobs.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';

@@ -1,4 +1,5 @@
-import { type Finding, findingAt, isGuessingRule, type ReportedFinding, SourceText } from '../../../gate/index.ts';
+import { isGuessingRule } from '../../../base/secrets/index.ts';
+import { type Finding, findingAt, type ReportedFinding, SourceText } from '../../../gate/grounding/index.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';
 import { holdsCredentials, isTestOrDocs } from '../material/file-kinds.ts';
 import { OWASP, WEAKNESSES } from './patterns.ts';

@@ -1,4 +1,7 @@
-import { type Git, type Globs, listTree, Mode } from '../../../gate/index.ts';
+import { Mode } from '../../../base/git/change.ts';
+import type { Git } from '../../../base/git/git.ts';
+import { listTree } from '../../../base/git/objects.ts';
+import type { Globs } from '../../../base/globs.ts';
 import type { Subject, TargetFile } from './subject.ts';
 
 type Listing = Pick<Subject, 'files' | 'skipped'>;

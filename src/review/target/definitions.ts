@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { extname } from 'node:path';
 import type { Language, Node } from '@vscode/tree-sitter-wasm';
-import type { LineRange } from '../../../gate/index.ts';
+import type { LineRange } from '../../../gate/grounding/index.ts';
 import { BINDINGS, CALLABLES, GRAMMARS, type Grammar, WRAPPERS } from './grammars.ts';
 
 export interface Definition {

@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findSecrets, type LineRange, redactSecrets, usageError, workingFiles } from '../../../gate/index.ts';
+import { usageError } from '../../../base/outcome.ts';
+import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
+import { type LineRange, workingFiles } from '../../../gate/grounding/index.ts';
 import { plural } from '../../render/text.ts';
 import { linesOf } from '../material/document.ts';
 import type { TargetFile } from './subject.ts';

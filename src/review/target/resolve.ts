@@ -1,16 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve } from 'node:path';
-import {
-  findRoot,
-  Globs,
-  isWithin,
-  oddityReason,
-  openRepository,
-  type Repository,
-  requireRoot,
-  unlessMissing,
-  usageError,
-} from '../../../gate/index.ts';
+import { isWithin, unlessMissing } from '../../../base/files.ts';
+import { findRoot, openRepository, type Repository, requireRoot } from '../../../base/git/repository.ts';
+import { Globs } from '../../../base/globs.ts';
+import { usageError } from '../../../base/outcome.ts';
+import { oddityReason } from '../../../gate/scope.ts';
 import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';

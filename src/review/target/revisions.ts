@@ -1,15 +1,9 @@
 import { copyFileSync, mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import {
-  type Commit,
-  type Failure,
-  type Repository,
-  removeTree,
-  resolveCommit,
-  unlessMissing,
-  usageError,
-} from '../../../gate/index.ts';
+import { removeTree, unlessMissing } from '../../../base/files.ts';
+import { type Commit, type Repository, resolveCommit } from '../../../base/git/repository.ts';
+import { type Failure, usageError } from '../../../base/outcome.ts';
 
 export function headTree({ head, emptyTree }: Repository): string {
   return head?.tree ?? emptyTree;

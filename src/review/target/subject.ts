@@ -1,5 +1,8 @@
 import { join } from 'node:path';
-import { Git, type LineRange, type Oddity, type Secret } from '../../../gate/index.ts';
+import { Git } from '../../../base/git/git.ts';
+import type { Secret } from '../../../base/secrets/index.ts';
+import type { LineRange } from '../../../gate/grounding/index.ts';
+import type { Oddity } from '../../../gate/snapshot/snapshot.ts';
 import type { Unreviewed } from '../result.ts';
 
 /** What is under review, frozen as plain data, so that the user may go on editing. */

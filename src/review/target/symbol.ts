@@ -1,4 +1,5 @@
-import { Exit, Failure, type Git, usageError } from '../../../gate/index.ts';
+import type { Git } from '../../../base/git/git.ts';
+import { Exit, Failure, usageError } from '../../../base/outcome.ts';
 import { filesMentioning, readTexts } from '../material/blobs.ts';
 import { type Definition, definitionsIn, grammarOf } from './definitions.ts';
 import { namedText } from './named.ts';

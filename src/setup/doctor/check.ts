@@ -1,4 +1,4 @@
-import { outcomeOf } from '../../../gate/index.ts';
+import { outcomeOf } from '../../../base/outcome.ts';
 
 export interface Finding {
   /** `fail` means that no job can run until it is put right. */

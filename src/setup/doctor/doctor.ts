@@ -1,4 +1,5 @@
-import { Exit, findRoot, type Outcome } from '../../../gate/index.ts';
+import { findRoot } from '../../../base/git/repository.ts';
+import { Exit, type Outcome } from '../../../base/outcome.ts';
 import { loadConfig } from '../../config/load.ts';
 import { type Config, isOn } from '../../config/schema.ts';
 import { type Check, type Finding, failureOf, warn } from './check.ts';

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Exit, unlessMissing, WorkerEnvelopeSchema } from '../../../gate/index.ts';
+import { unlessMissing } from '../../../base/files.ts';
+import { Exit } from '../../../base/outcome.ts';
+import { WorkerEnvelopeSchema } from '../../../gate/envelope.ts';
 import { findAgy, runTurn, type Turn } from '../../agy/index.ts';
 import type { Config } from '../../config/schema.ts';
 import { planWorker } from '../../job/worker-plan.ts';

@@ -2,18 +2,12 @@ import { existsSync, mkdirSync, mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import coerce from 'semver/functions/coerce.js';
 import { quote } from 'shell-quote';
-import {
-  Exit,
-  Git,
-  isWithin,
-  messageOf,
-  openRepository,
-  outcomeOf,
-  removeTree,
-  requireSandbox,
-  runShell,
-  SANDBOX_NAME,
-} from '../../../gate/index.ts';
+import { isWithin, removeTree } from '../../../base/files.ts';
+import { Git } from '../../../base/git/git.ts';
+import { openRepository } from '../../../base/git/repository.ts';
+import { Exit, messageOf, outcomeOf } from '../../../base/outcome.ts';
+import { runShell } from '../../../base/process/shell.ts';
+import { requireSandbox, SANDBOX_NAME } from '../../../base/sandbox/probe.ts';
 import { findAgy, listModels, NEWEST_KNOWN_VERSION } from '../../agy/index.ts';
 import { plural } from '../../render/text.ts';
 import { Claim } from '../../state/claim.ts';

@@ -1,6 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { conventionsOf, Globs, openRepository, requireRoot } from '../../../gate/index.ts';
+import { conventionsOf, openRepository, requireRoot } from '../../../base/git/repository.ts';
+import { Globs } from '../../../base/globs.ts';
 import { loadConfig } from '../../config/load.ts';
 import { toList } from '../../config/schema.ts';
 import { plural } from '../../render/text.ts';

@@ -1,10 +1,11 @@
 import { homedir, release, tmpdir } from 'node:os';
 import { resolve } from 'node:path';
-import { findRoot, redactSecrets } from '../../../gate/index.ts';
+import { findRoot } from '../../../base/git/repository.ts';
+import { VERSION } from '../../../base/package.ts';
+import { redactSecrets } from '../../../base/secrets/index.ts';
 import type { JobStatus } from '../../job/record.ts';
 import { listJobs } from '../../job/status.ts';
 import { readResult } from '../../job/store.ts';
-import { VERSION } from '../../package.ts';
 import { fenced } from '../../render/markdown.ts';
 import { printable } from '../../render/text.ts';
 import { configFolder, stateHome } from '../../state/folders.ts';

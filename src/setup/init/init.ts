@@ -1,14 +1,8 @@
 import { join } from 'node:path';
 import { stringify } from 'yaml';
-import {
-  lstatIfPresent,
-  type Outcome,
-  openRepository,
-  PASSED,
-  replaceFile,
-  requireRoot,
-  usageError,
-} from '../../../gate/index.ts';
+import { lstatIfPresent, replaceFile } from '../../../base/files.ts';
+import { openRepository, requireRoot } from '../../../base/git/repository.ts';
+import { type Outcome, PASSED, usageError } from '../../../base/outcome.ts';
 import { REPOSITORY_CONFIG } from '../../config/load.ts';
 import { missingPrograms } from '../programs.ts';
 import { proposeCommands } from './propose.ts';

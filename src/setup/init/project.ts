@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type * as z from 'zod';
-import { describeIssues, messageOf, readUpTo, usageError } from '../../../gate/index.ts';
+import { describeIssues, readUpTo } from '../../../base/json.ts';
+import { messageOf, usageError } from '../../../base/outcome.ts';
 
 const MANIFEST_LIMIT_BYTES = 8 * 1024 * 1024;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import type { Repository } from '../../../gate/index.ts';
+import type { Repository } from '../../../base/git/repository.ts';
 import { go, rust } from './compiled.ts';
 import { node } from './node.ts';
 import type { Project, Proposal } from './project.ts';

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { lstatIfPresent, replaceFile, unlessMissing, usageError } from '../../../gate/index.ts';
+import { lstatIfPresent, replaceFile, unlessMissing } from '../../../base/files.ts';
+import { usageError } from '../../../base/outcome.ts';
 
 /** In the checkout's git folder. A linked worktree has another one, and so has any repository that shares the hooks. */
 export const LAUNCHER = 'agy-gate-graphify';

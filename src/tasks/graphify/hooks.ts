@@ -1,18 +1,12 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import {
-  Exit,
-  Git,
-  type Outcome,
-  openRepository,
-  PASSED,
-  replaceFile,
-  requireRoot,
-  usageError,
-} from '../../../gate/index.ts';
+import { replaceFile } from '../../../base/files.ts';
+import { Git } from '../../../base/git/git.ts';
+import { openRepository, requireRoot } from '../../../base/git/repository.ts';
+import { Exit, type Outcome, PASSED, usageError } from '../../../base/outcome.ts';
+import { SELF } from '../../../base/package.ts';
 import { findAgy } from '../../agy/index.ts';
-import { SELF } from '../../package.ts';
 import { stateHome } from '../../state/folders.ts';
 import { addToHook, callsGraphify, callsUs, hookLine, LAUNCHER, removeFromHook } from './hook-file.ts';
 import { type GraphRequest, planGraphUpdate } from './plan.ts';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { requireRoot } from '../../../gate/index.ts';
+import { requireRoot } from '../../../base/git/repository.ts';
 import { loadConfig, parseRequest } from '../../config/load.ts';
 import { workerRequest } from '../../job/worker-plan.ts';
 import { Planner } from '../planner.ts';

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import which from 'which';
 import * as z from 'zod';
-import { prerequisiteError } from '../../../gate/index.ts';
+import { prerequisiteError } from '../../../base/outcome.ts';
 import type { WorkerPlan } from '../../job/worker-plan.ts';
 import { readCached } from '../../state/stored.ts';
 import { type ChatServer, MODEL_NAME } from './server.ts';

@@ -1,6 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { outcomeOf, requireRoot } from '../../../gate/index.ts';
+import { requireRoot } from '../../../base/git/repository.ts';
+import { outcomeOf } from '../../../base/outcome.ts';
 import { startJob } from '../../job/background.ts';
 import { discardJob } from '../../job/cleanup.ts';
 import { waitForJob } from '../../job/status.ts';

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { type Outcome, sha256 } from '../../../gate/index.ts';
+import { sha256 } from '../../../base/files.ts';
+import type { Outcome } from '../../../base/outcome.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { readCached, writeStored } from '../../state/stored.ts';
 

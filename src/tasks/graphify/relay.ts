@@ -1,5 +1,6 @@
 import pLimit, { type LimitFunction } from 'p-limit';
-import { Exit, Failure, type Outcome, outcomeOf, sha256 } from '../../../gate/index.ts';
+import { sha256 } from '../../../base/files.ts';
+import { Exit, Failure, type Outcome, outcomeOf } from '../../../base/outcome.ts';
 import { NO_USAGE } from '../../agy/index.ts';
 import type { Job } from '../../job/job.ts';
 import { fenced } from '../../render/markdown.ts';

@@ -3,7 +3,9 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import * as z from 'zod';
-import { describeIssues, Exit, outcomeOf, sha256 } from '../../../gate/index.ts';
+import { sha256 } from '../../../base/files.ts';
+import { describeIssues } from '../../../base/json.ts';
+import { Exit, outcomeOf } from '../../../base/outcome.ts';
 import type { Usage } from '../../agy/index.ts';
 
 export const BODY_LIMIT_BYTES = 2_000_000;

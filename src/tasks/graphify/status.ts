@@ -1,15 +1,7 @@
 import { existsSync } from 'node:fs';
-import {
-  Exit,
-  messageOf,
-  type Outcome,
-  openRepository,
-  outcomeOf,
-  PASSED,
-  type Reason,
-  requireRoot,
-  requireSandbox,
-} from '../../../gate/index.ts';
+import { openRepository, requireRoot } from '../../../base/git/repository.ts';
+import { Exit, messageOf, type Outcome, outcomeOf, PASSED, type Reason } from '../../../base/outcome.ts';
+import { requireSandbox } from '../../../base/sandbox/probe.ts';
 import { findAgy } from '../../agy/index.ts';
 import { loadConfig } from '../../config/load.ts';
 import { isOn } from '../../config/schema.ts';

@@ -1,4 +1,7 @@
-import { Exit, Failure, openRepository, outcomeOf, PASSED, runProcess, Tail } from '../../../gate/index.ts';
+import { openRepository } from '../../../base/git/repository.ts';
+import { Exit, Failure, outcomeOf, PASSED } from '../../../base/outcome.ts';
+import { runProcess } from '../../../base/process/run.ts';
+import { Tail } from '../../../base/process/tail.ts';
 import type { Job } from '../../job/job.ts';
 import { lastLines, plural } from '../../render/text.ts';
 import { Claim } from '../../state/claim.ts';

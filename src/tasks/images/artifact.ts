@@ -1,7 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { Exit, Failure, isWithin, readUpTo, unlessMissing } from '../../../gate/index.ts';
+import { isWithin, unlessMissing } from '../../../base/files.ts';
+import { readUpTo } from '../../../base/json.ts';
+import { Exit, Failure } from '../../../base/outcome.ts';
 import { artifactFolder } from '../../agy/index.ts';
 import { IMAGE_KINDS, IMAGE_LIMIT_BYTES, imageFormat } from './format.ts';
 

@@ -1,6 +1,6 @@
 import { extname } from 'node:path';
 import * as z from 'zod';
-import { Exit, PASSED } from '../../../gate/index.ts';
+import { Exit, PASSED } from '../../../base/outcome.ts';
 import { parseRequest } from '../../config/load.ts';
 import { Planner } from '../planner.ts';
 import { textRequest, words } from '../request.ts';

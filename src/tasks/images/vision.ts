@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED } from '../../../gate/index.ts';
+import { PASSED } from '../../../base/outcome.ts';
 import { parseRequest } from '../../config/load.ts';
 import { Planner } from '../planner.ts';
 import { textRequest, words } from '../request.ts';

@@ -1,6 +1,6 @@
 import { parseTree } from 'jsonc-parser';
 import * as z from 'zod';
-import { messageOf, usageError } from '../../../gate/index.ts';
+import { messageOf, usageError } from '../../../base/outcome.ts';
 import { type Entry, type Languages, tableEntries } from './glossary-table.ts';
 import type { Term } from './terms.ts';
 

@@ -1,4 +1,5 @@
-import { findSecrets, usageError } from '../../../gate/index.ts';
+import { usageError } from '../../../base/outcome.ts';
+import { findSecrets } from '../../../base/secrets/index.ts';
 import { parseRequest } from '../../config/load.ts';
 import { toList } from '../../config/schema.ts';
 import { excessOf } from '../markdown.ts';

@@ -1,6 +1,7 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { Exit, PASSED, REDACTED } from '../../../gate/index.ts';
+import { Exit, PASSED } from '../../../base/outcome.ts';
+import { REDACTED } from '../../../base/secrets/index.ts';
 import type { Job } from '../../job/job.ts';
 import { capped } from '../../render/text.ts';
 import type { TextOutcome } from '../task.ts';

@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
-import { findSecrets, type Reason, usageError } from '../../../gate/index.ts';
+import { type Reason, usageError } from '../../../base/outcome.ts';
+import { findSecrets } from '../../../base/secrets/index.ts';
 
 const PRIVATE_NAME = /(^|\.)(localhost|localdomain|local|internal|intranet|private|corp|lan|home|home\.arpa)$|^[^.]*$/;
 const WITH_SCHEME = /(?<![a-z0-9+.-])[a-z][a-z0-9+.-]{0,30}:[/\\]{2}[^\s<>"`]+/gi;

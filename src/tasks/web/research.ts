@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED } from '../../../gate/index.ts';
+import { PASSED } from '../../../base/outcome.ts';
 import { parseRequest } from '../../config/load.ts';
 import { plural } from '../../render/text.ts';
 import { Planner, type PromptPlan } from '../planner.ts';

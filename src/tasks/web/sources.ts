@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Exit, type Outcome } from '../../../gate/index.ts';
+import { Exit, type Outcome } from '../../../base/outcome.ts';
 import { objectionTo } from './address.ts';
 
 export const SourceSchema = z.object({ title: z.string(), url: z.string() });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { groundingWorkload } from '../../../benchmark/grounding/workload.ts';
-import { type FailOn, ground } from '../../../gate/index.ts';
+import { type FailOn, ground } from '../../../gate/grounding/index.ts';
 import { createRepo, tempDir, writeFiles } from '../../support/repo.ts';
 import { CART, finding, report } from '../../support/review.ts';
 

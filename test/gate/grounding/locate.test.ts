@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { runStudy } from '../../../benchmark/grounding/study.ts';
-import { locate, SourceText } from '../../../gate/index.ts';
+import { locate, SourceText } from '../../../gate/grounding/index.ts';
 import { CART } from '../../support/review.ts';
 
 function fate(quote: string, text = CART, line?: number, before?: string) {
@@ -134,7 +134,7 @@ test('any text gets an answer, and what grounds has its words in the file', () =
 });
 
 test("the accuracy study holds on the gate's process code", () => {
-  const { forgiven, altered } = runStudy([fileURLToPath(new URL('../../../gate/process', import.meta.url))], 500);
+  const { forgiven, altered } = runStudy([fileURLToPath(new URL('../../../base/process', import.meta.url))], 500);
   expect(forgiven.filter(({ correct }) => correct).length).toBeGreaterThanOrEqual(495);
   expect(altered.filter(({ correct }) => !correct)).toEqual([]);
 });

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { type Change, checkIntegrity, Globs, Mode, sha256 } from '../../../gate/index.ts';
+import { sha256 } from '../../../base/files.ts';
+import { type Change, Mode } from '../../../base/git/change.ts';
+import { Globs } from '../../../base/globs.ts';
+import { checkIntegrity } from '../../../gate/integrity/index.ts';
 
 export type Texts = Record<string, string | Buffer | null>;
 

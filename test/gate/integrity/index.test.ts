@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isCode, roleOf } from '../../../gate/index.ts';
+import { isCode, roleOf } from '../../../gate/integrity/index.ts';
 import { CHANGED, DELETED, judge, PASSES, table } from './candidate.ts';
 
 const TEST = "test('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";

@@ -1,7 +1,7 @@
 import { request } from 'node:http';
 import OpenAI from 'openai';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Exit, Failure } from '../../../gate/index.ts';
+import { Exit, Failure } from '../../../base/outcome.ts';
 import { NO_USAGE } from '../../../src/agy/index.ts';
 import { BODY_LIMIT_BYTES, type Completion, serveChat } from '../../../src/tasks/graphify/server.ts';
 

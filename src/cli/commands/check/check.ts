@@ -1,6 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { check, type Judgement, requireRoot, usageError } from '../../../../gate/index.ts';
+import { requireRoot } from '../../../../base/git/repository.ts';
+import { usageError } from '../../../../base/outcome.ts';
+import { check, type Judgement } from '../../../../gate/check.ts';
 import { milliseconds } from '../../../duration.ts';
 import { renderJudgement } from '../../../render/judgement.ts';
 import { oneLine } from '../../../render/text.ts';

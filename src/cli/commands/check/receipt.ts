@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync } from 'node:fs';
 import { type Command, Option } from 'commander';
-import { PASSED, type Receipt, readReceipt, usageError } from '../../../../gate/index.ts';
+import { PASSED, usageError } from '../../../../base/outcome.ts';
+import { type Receipt, readReceipt } from '../../../../gate/receipt.ts';
 import { readEditState } from '../../../edit/state.ts';
 import { readRecord, resolveJob } from '../../../job/store.ts';
 import { receiptAsMarkdown, receiptAsStatement, receiptAsText } from '../../../receipt/render.ts';

@@ -1,4 +1,5 @@
-import { PASSED, textOfBytes } from '../../../../gate/index.ts';
+import { textOfBytes } from '../../../../base/git/path-bytes.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { candidateOf, patchOf } from '../../../edit/candidate.ts';
 import { stateOf } from '../../../job/record.ts';
 import { colour } from '../../../render/colour.ts';

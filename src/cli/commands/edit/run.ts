@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
-import { readUpTo, usageError } from '../../../../gate/index.ts';
+import { readUpTo } from '../../../../base/json.ts';
+import { usageError } from '../../../../base/outcome.ts';
 import { planEdit } from '../../../edit/plan.ts';
 import { type EditRequest, TASK_LIMIT_BYTES } from '../../../edit/request.ts';
 import type { Define } from '../../command.ts';
@@ -11,7 +12,9 @@ export const define: Define = (command) => {
   addPolicyOptions(command)
     .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
     .addOption(repeatable('--copy <path>', 'a git-ignored file to bring along, such as .env'))
-    .addOption(repeatable('--prove <seen|fix>', 'require that new tests really run, or fail without the fix'))
+    .addOption(repeatable('--allow-dependency <glob>', 'a new dependency that needs no approval'))
+    .addOption(repeatable('--prove <seen|fix|tested>', 'stronger proof to require'))
+    .option('--probe-time <time>', "limit for probes; 0 is off (default: half the suite's time, or 10s)")
     .option('--holdout <dir>', 'tests that the worker never sees, laid over its work')
     .option('--base <ref>', 'start from this commit (default: your working files)')
     .option('--repairs <n>', 'how often a rejection goes back to the worker (default: 2)', wholeNumber)

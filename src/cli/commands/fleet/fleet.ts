@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { renderBoard } from '../../../board/board.ts';
 import { milliseconds } from '../../../duration.ts';
 import { openFleet, startFleet } from '../../../fleet/open.ts';

@@ -1,5 +1,7 @@
 import { dirname, resolve } from 'node:path';
-import { lstatIfPresent, PASSED, readUpTo, realPath, replaceFile, usageError } from '../../../../gate/index.ts';
+import { lstatIfPresent, realPath, replaceFile } from '../../../../base/files.ts';
+import { readUpTo } from '../../../../base/json.ts';
+import { PASSED, usageError } from '../../../../base/outcome.ts';
 import { REPORT_START, renderReport } from '../../../board/html/page.ts';
 import { select } from '../../../board/selection.ts';
 import { oneLine } from '../../../render/text.ts';

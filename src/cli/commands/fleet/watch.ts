@@ -1,4 +1,4 @@
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { renderBoard } from '../../../board/board.ts';
 import { showScreen } from '../../../board/screen.ts';
 import { select } from '../../../board/selection.ts';

@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { HOSTS, type HostName, install, uninstall } from '../../../hosts/install/index.ts';
 import { oneLine } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { usageError } from '../../../../gate/index.ts';
+import { usageError } from '../../../../base/outcome.ts';
 import { serveMcp } from '../../../hosts/mcp/server.ts';
 import type { Define } from '../../command.ts';
 import { repeatable } from '../../options.ts';

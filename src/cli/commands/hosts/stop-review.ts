@@ -1,5 +1,7 @@
 import { Argument, Option } from 'commander';
-import { FAIL_ON, type FailOn, openRepository, PASSED, requireRoot, usageError } from '../../../../gate/index.ts';
+import { openRepository, requireRoot } from '../../../../base/git/repository.ts';
+import { PASSED, usageError } from '../../../../base/outcome.ts';
+import { FAIL_ON, type FailOn } from '../../../../gate/grounding/index.ts';
 import { readSettings, switchOff, switchOn } from '../../../hosts/stop-review/settings.ts';
 import { oneLine } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';

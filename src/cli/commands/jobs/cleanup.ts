@@ -1,5 +1,5 @@
 import prettyBytes from 'pretty-bytes';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { milliseconds } from '../../../duration.ts';
 import { discardAll, forgetEmptyFleets } from '../../../fleet/cleanup.ts';
 import { type Collection, collectGarbage } from '../../../job/cleanup.ts';

@@ -1,6 +1,6 @@
 import { text } from 'node:stream/consumers';
 import { stripVTControlCharacters } from 'node:util';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { readLog } from '../../../job/logs.ts';
 import { resolveJob } from '../../../job/store.ts';
 import { printable } from '../../../render/text.ts';

@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms';
-import { PASSED, requireRoot } from '../../../../gate/index.ts';
+import { requireRoot } from '../../../../base/git/repository.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { isActive, type JobStatus } from '../../../job/record.ts';
 import { jobStatus, listJobs } from '../../../job/status.ts';
 import { painted } from '../../../render/judgement.ts';

@@ -1,5 +1,5 @@
 import prettyMs from 'pretty-ms';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { milliseconds } from '../../../duration.ts';
 import { cancelJob, extendJob } from '../../../job/deadline.ts';
 import { isActive } from '../../../job/record.ts';

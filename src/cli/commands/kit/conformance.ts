@@ -3,6 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, Option } from 'commander';
 import which from 'which';
+import { Exit, Failure, messageOf, type Outcome, outcomeOf, usageError } from '../../../../base/outcome.ts';
+import { packageFile, SELF } from '../../../../base/package.ts';
 import {
   DEFAULT_TIMEOUT_MS,
   KitError,
@@ -11,8 +13,6 @@ import {
   type Report,
   runKit,
 } from '../../../../conformance/runner/index.ts';
-import { Exit, Failure, messageOf, type Outcome, outcomeOf, usageError } from '../../../../gate/index.ts';
-import { packageFile, SELF } from '../../../package.ts';
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
 import { repeatable, wholeNumber } from '../../options.ts';

@@ -1,5 +1,6 @@
+import { Globs } from '../../../../base/globs.ts';
+import { usageError } from '../../../../base/outcome.ts';
 import { type Kit, LEVELS } from '../../../../conformance/runner/index.ts';
-import { Globs, usageError } from '../../../../gate/index.ts';
 
 /** The fixtures that `--level` and `--fixture` ask for, or `undefined` where they ask for nothing. */
 export function select(kit: Kit, levels?: string[], patterns?: string[]): Kit['fixtures'] | undefined {

@@ -1,4 +1,5 @@
-import { findRoot, PASSED, requireRoot } from '../../../../gate/index.ts';
+import { findRoot, requireRoot } from '../../../../base/git/repository.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { readSettings, type Setting, setSetting, settingKey, unsetSetting } from '../../../config/edit.ts';
 import { REPOSITORY_CONFIG, userConfigFile } from '../../../config/load.ts';
 import { oneLine } from '../../../render/text.ts';

@@ -1,4 +1,5 @@
-import { findRoot, PASSED } from '../../../../gate/index.ts';
+import { findRoot } from '../../../../base/git/repository.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { loadConfig } from '../../../config/load.ts';
 import { type Advice, adviseBeforeDispatch, describeAdvice } from '../../../models/advice.ts';
 import { type Catalogue, models } from '../../../models/catalogue.ts';

@@ -1,4 +1,4 @@
-import { Exit, PASSED } from '../../../../gate/index.ts';
+import { Exit, PASSED } from '../../../../base/outcome.ts';
 import { findPersona, listPersonas, type RegisteredPersona } from '../../../personas/registry.ts';
 import { colour } from '../../../render/colour.ts';
 import { section } from '../../../render/judgement.ts';

@@ -1,4 +1,4 @@
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { COMMAND_OF } from '../../../personas/cast.ts';
 import { INPUTS, SHAPES } from '../../../profiles/fit.ts';
 import { findProfile, listProfiles } from '../../../profiles/registry.ts';

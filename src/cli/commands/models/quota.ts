@@ -1,5 +1,5 @@
 import prettyMs from 'pretty-ms';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import type { QuotaGroup } from '../../../agy/index.ts';
 import { quota } from '../../../models/catalogue.ts';
 import { type Define, finish } from '../../command.ts';

@@ -1,4 +1,5 @@
-import { type FailOn, findRoot, ground, parseReport, workingFiles } from '../../../../gate/index.ts';
+import { findRoot } from '../../../../base/git/repository.ts';
+import { type FailOn, ground, parseReport, workingFiles } from '../../../../gate/grounding/index.ts';
 import { readInput } from '../../../review/input.ts';
 import { modelText, presentFindings, withModelText } from '../../../review/present.ts';
 import type { ReviewResult } from '../../../review/result.ts';

@@ -2,7 +2,8 @@ import { accessSync, appendFileSync, constants, mkdirSync, statSync, writeFileSy
 import { dirname, extname } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { type Command, Option } from 'commander';
-import { FAIL_ON, messageOf, type Outcome, outcomeOf, usageError } from '../../../../gate/index.ts';
+import { messageOf, type Outcome, outcomeOf, usageError } from '../../../../base/outcome.ts';
+import { FAIL_ON } from '../../../../gate/grounding/index.ts';
 import { renderAnnotations, renderStepSummary } from '../../../review/render/github.ts';
 import { renderMarkdown } from '../../../review/render/markdown.ts';
 import { renderSarif } from '../../../review/render/sarif.ts';

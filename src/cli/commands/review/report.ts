@@ -1,4 +1,4 @@
-import type { Outcome } from '../../../../gate/index.ts';
+import type { Outcome } from '../../../../base/outcome.ts';
 import type { JobResult } from '../../../job/kind.ts';
 import type { Report } from '../../jobs.ts';
 import { finishWithResult } from '../../result.ts';

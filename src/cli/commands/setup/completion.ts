@@ -1,5 +1,5 @@
 import { Argument, Option } from 'commander';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { LISTS, type ListName, listWords } from '../../../setup/completion/lists.ts';
 import { outline } from '../../../setup/completion/outline.ts';
 import { SHELLS } from '../../../setup/completion/scripts.ts';

@@ -1,5 +1,5 @@
 import { Argument } from 'commander';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { FORMATS, type FormatName, jsonSchemaOf } from '../../../setup/schemas.ts';
 import { type Define, finish } from '../../command.ts';
 import { table } from '../models/table.ts';

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { PASSED } from '../../../../gate/index.ts';
+import { PASSED } from '../../../../base/outcome.ts';
 import { colour } from '../../../render/colour.ts';
 import { section } from '../../../render/judgement.ts';
 import { reasonLines } from '../../../render/reasons.ts';

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { usageError } from '../../../../gate/index.ts';
+import { usageError } from '../../../../base/outcome.ts';
 import { PROMPT_BUDGET_BYTES, readText } from '../../../tasks/planner.ts';
 import type { TextTask } from '../../../tasks/task.ts';
 import { addWorkerOptions, launch, requestFrom } from '../../jobs.ts';

@@ -1,4 +1,4 @@
-import { type Change, type Entry, Mode } from '../change.ts';
+import { type Change, type Entry, Mode } from './change.ts';
 import { type Git, nulTerminated } from './git.ts';
 
 /** Reads objects named by id or as `tree:path`, in one process. A missing one gives `undefined`. */

@@ -3,7 +3,7 @@ import { createServer } from 'node:net';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { runShell } from '../../gate/index.ts';
+import { runShell } from '../../base/process/shell.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
 

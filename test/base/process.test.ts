@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { findProcess, runShell, succeeded } from '../../gate/index.ts';
+import { runShell, succeeded } from '../../base/process/shell.ts';
+import { findProcess } from '../../base/process/table.ts';
 import { tempDir } from '../support/repo.ts';
 
 const gone = (output: string) => expect.poll(() => findProcess(Number.parseInt(output, 10))).toBeUndefined();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Globs } from '../../gate/index.ts';
+import { Globs } from '../../base/globs.ts';
 
 test.each([
   ['src', 'src/a/b.ts', true],

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { findSecrets, redactSecrets } from '../../gate/index.ts';
+import { findSecrets, redactSecrets } from '../../base/secrets/index.ts';
 
 // Built from parts, so that no scanner takes this file for a leak.
 const jumble = (length: number) => 'q7Rk2Vx9Lm4Tz8Bw3Nc6Hd5Jf1Gs0Py'.repeat(9).slice(0, length);

@@ -16,18 +16,26 @@ export interface CommandRun {
   output: string;
 }
 
-export type ShellOptions = Pick<ProcessRequest, 'cwd' | 'env' | 'timeoutMs' | 'signal' | 'sandbox' | 'mark'>;
+export interface ShellOptions
+  extends Pick<ProcessRequest, 'cwd' | 'env' | 'timeoutMs' | 'signal' | 'sandbox' | 'mark'> {
+  /** What the shell runs, where that is more than the command as it is reported. */
+  script?: string;
+  onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
+}
 
 /** Runs one of the caller's commands with stdin closed. Throws the signal's reason if it is aborted. */
 export async function runShell(command: string, options: ShellOptions): Promise<CommandRun> {
   const hash = createHash('sha256');
   const tail = new Tail(OUTPUT_LIMIT_BYTES);
-  const keep = (chunk: Buffer): void => {
-    hash.update(chunk);
-    tail.add(chunk);
-  };
-  const argv = [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', command];
-  const result = await runProcess({ ...options, argv, onStdout: keep, onStderr: keep });
+  const keep =
+    (stream: 'stdout' | 'stderr') =>
+    (chunk: Buffer): void => {
+      options.onOutput?.(chunk, stream);
+      hash.update(chunk);
+      tail.add(chunk);
+    };
+  const argv = [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', options.script ?? command];
+  const result = await runProcess({ ...options, argv, onStdout: keep('stdout'), onStderr: keep('stderr') });
   options.signal?.throwIfAborted();
   return {
     command,
