@@ -1,8 +1,8 @@
+import { grammarOf } from '../../base/syntax.ts';
 import { loadMaterial } from './material/load.ts';
 import type { ReviewResult } from './result.ts';
 import type { Worker } from './reviewer.ts';
 import { type Review, runReview } from './run.ts';
-import { grammarOf } from './target/definitions.ts';
 
 const unneeded = (): never => {
   throw new Error('A review with nothing to read asked for a model.');

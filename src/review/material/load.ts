@@ -1,8 +1,8 @@
 import type { Git } from '../../../base/git/git.ts';
 import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
+import { grammarOf } from '../../../base/syntax.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
 import type { Unreviewed } from '../result.ts';
-import { grammarOf } from '../target/definitions.ts';
 import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';
 import { missingObject, readBlobs, type Unreadable } from './blobs.ts';
 import { type Document, type Hunk, linesOf, withInvisiblesShown } from './document.ts';

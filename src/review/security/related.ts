@@ -1,10 +1,11 @@
+import { grammarOf } from '../../../base/syntax.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
 import { fenced } from '../../render/markdown.ts';
 import { filesMentioning } from '../material/blobs.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';
 import { rangeListing } from '../material/listing.ts';
 import type { ReviewedFiles } from '../material/reviewed-files.ts';
-import { definitionsIn, grammarOf } from '../target/definitions.ts';
+import { definitionsIn } from '../target/definitions.ts';
 import { gitOf, type Subject } from '../target/subject.ts';
 
 interface Names {

@@ -1,8 +1,6 @@
-import { createRequire } from 'node:module';
-import { extname } from 'node:path';
-import type { Language, Node } from '@vscode/tree-sitter-wasm';
+import { type Grammar, grammarOf, type Node, readSyntax } from '../../../base/syntax.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
-import { BINDINGS, CALLABLES, GRAMMARS, type Grammar, WRAPPERS } from './grammars.ts';
+import { BINDINGS, CALLABLES, DEFINITIONS, WRAPPERS } from './grammars.ts';
 
 export interface Definition {
   /** From the outermost owner to the name itself, such as `['Cart', 'total']`. */
@@ -10,45 +8,16 @@ export interface Definition {
   range: LineRange;
 }
 
-type TreeSitter = typeof import('@vscode/tree-sitter-wasm');
-
-const PARSE_LIMIT = 2_000_000;
-const languages = new Map<string, Promise<Language>>();
-let treeSitter: Promise<TreeSitter> | undefined;
-
-export function grammarOf(path: string): Grammar | undefined {
-  return GRAMMARS.find(({ extensions }) => extensions.includes(extname(path).toLowerCase()));
-}
-
 /** The functions, classes and types that a file defines. A language without a grammar has none. */
 export async function definitionsIn(path: string, text: string): Promise<Definition[]> {
   const grammar = grammarOf(path);
-  if (!grammar || text.length > PARSE_LIMIT) return [];
-  treeSitter ??= loadTreeSitter();
-  const { Parser, Language } = await treeSitter;
-  const wasm = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar.name}.wasm`);
-  const language = languages.get(wasm) ?? Language.load(wasm);
-  languages.set(wasm, language);
-  const parser = new Parser().setLanguage(await language);
-  const tree = parser.parse(text);
-  try {
-    return tree ? definitionsBelow(tree.rootNode, grammar) : [];
-  } finally {
-    tree?.delete();
-    parser.delete();
-  }
-}
-
-async function loadTreeSitter(): Promise<TreeSitter> {
-  const module = createRequire(import.meta.url)('@vscode/tree-sitter-wasm') as TreeSitter;
-  await module.Parser.init();
-  return module;
+  return (grammar && (await readSyntax(grammar, text, (root) => definitionsBelow(root, grammar)))) ?? [];
 }
 
 function definitionsBelow(root: Node, grammar: Grammar): Definition[] {
   const definitions: Definition[] = [];
   const owners: { end: number; names: string[] }[] = [];
-  for (const node of root.descendantsOfType(grammar.definitions)) {
+  for (const node of root.descendantsOfType(DEFINITIONS[grammar])) {
     const own = node?.isNamed && defines(node) ? namesOf(node) : [];
     if (!node || own.length === 0) continue;
     while ((owners.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= node.startIndex) owners.pop();

@@ -1,10 +1,4 @@
-export interface Grammar {
-  /** As in the name of its `tree-sitter-*.wasm` file. */
-  name: string;
-  extensions: string[];
-  /** Types of node that define something. */
-  definitions: string[];
-}
+import type { Grammar } from '../../../base/syntax.ts';
 
 const words = (text: string): string[] => text.split(/\s+/);
 
@@ -15,29 +9,22 @@ const CLASSES = words(`class_declaration interface_declaration enum_declaration 
   trait_declaration annotation_type_declaration method_declaration constructor_declaration property_declaration
   function_definition`);
 
-export const GRAMMARS: Grammar[] = [
-  { name: 'javascript', extensions: words('.js .jsx .mjs .cjs'), definitions: SCRIPT },
-  { name: 'typescript', extensions: words('.ts .mts .cts'), definitions: SCRIPT },
-  { name: 'tsx', extensions: ['.tsx'], definitions: SCRIPT },
-  { name: 'python', extensions: words('.py .pyi'), definitions: words('function_definition class_definition') },
-  { name: 'go', extensions: ['.go'], definitions: words('function_declaration method_declaration type_spec') },
-  {
-    name: 'rust',
-    extensions: ['.rs'],
-    definitions: words(`function_item struct_item enum_item union_item trait_item impl_item mod_item type_item
-      const_item static_item macro_definition`),
-  },
-  { name: 'java', extensions: ['.java'], definitions: CLASSES },
-  { name: 'c-sharp', extensions: ['.cs'], definitions: CLASSES },
-  { name: 'php', extensions: ['.php'], definitions: CLASSES },
-  { name: 'ruby', extensions: ['.rb'], definitions: words('method singleton_method class module') },
-  {
-    name: 'cpp',
-    extensions: words('.c .h .cc .cpp .cxx .hpp'),
-    definitions: words('function_definition class_specifier struct_specifier'),
-  },
-  { name: 'bash', extensions: words('.sh .bash'), definitions: ['function_definition'] },
-];
+/** The types of node that define something. */
+export const DEFINITIONS: Record<Grammar, string[]> = {
+  javascript: SCRIPT,
+  typescript: SCRIPT,
+  tsx: SCRIPT,
+  python: words('function_definition class_definition'),
+  go: words('function_declaration method_declaration type_spec'),
+  rust: words(`function_item struct_item enum_item union_item trait_item impl_item mod_item type_item const_item
+    static_item macro_definition`),
+  java: CLASSES,
+  'c-sharp': CLASSES,
+  php: CLASSES,
+  ruby: words('method singleton_method class module'),
+  cpp: words('function_definition class_specifier struct_specifier'),
+  bash: ['function_definition'],
+};
 
 /** These bind a name to any value. They count at the top of a file, or where the value is a function or a class. */
 export const BINDINGS = words(

@@ -1,7 +1,8 @@
 import type { Git } from '../../../base/git/git.ts';
 import { Exit, Failure, usageError } from '../../../base/outcome.ts';
+import { grammarOf } from '../../../base/syntax.ts';
 import { filesMentioning, readTexts } from '../material/blobs.ts';
-import { type Definition, definitionsIn, grammarOf } from './definitions.ts';
+import { type Definition, definitionsIn } from './definitions.ts';
 import { namedText } from './named.ts';
 import type { TargetFile } from './subject.ts';
 
