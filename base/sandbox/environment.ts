@@ -28,7 +28,7 @@ export function sandboxEnvironment(
   const passes = (name: string, value = ''): boolean => {
     if (requested(name)) return true;
     if (REACHES_OUTSIDE.test(name)) return false;
-    if (PROXY.test(name)) return policy.network;
+    if (PROXY.test(name)) return policy.network !== false;
     if (policy.packageSettings && PACKAGE_SETTING.test(name)) return true;
     return !SECRET_NAME.test(name) && !URL_WITH_PASSWORD.test(value);
   };
@@ -46,4 +46,10 @@ export function sandboxEnvironment(
     TMP: tmp,
     TEMP: tmp,
   };
+}
+
+/** The variables that a command does not get. */
+export function withheldVariables(env: NodeJS.ProcessEnv, policy: SandboxPolicy): string[] {
+  const given = sandboxEnvironment(env, policy, { home: '/', tmp: '/' });
+  return Object.keys(env).filter((name) => !(name in given));
 }

@@ -4,8 +4,9 @@ export interface SandboxPolicy {
   /** Kept visible inside a hidden folder, or kept read-only inside a writable one. Missing paths are passed over. */
   readable?: string[];
   hidden?: string[];
-  /** Without it the command has only a loopback of its own. */
-  network: boolean;
+  network: Network;
+  /** The folder that commands work in. They see it at `pathInside(workspace)`. */
+  workspace?: string;
   /** Variables passed on although they look like secrets. A trailing `*` matches any ending. */
   passEnv?: string[];
   /** Lets the command read package-manager settings and the tokens that they refer to. */
@@ -14,12 +15,15 @@ export interface SandboxPolicy {
    * A home folder that outlives the command, for what setup downloads. With `write` it is the command's home;
    * with `read` the command gets a throwaway home that looks through to it.
    */
-  setupHome?: { path: string; access: 'read' | 'write' };
+  setupHome?: { path: string; access: 'read' | 'write'; below?: string };
   /** The repository's Git LFS folder, if it exists. Even `git status` writes there, so the command gets a stand-in. */
   lfsStore?: string;
   /** Leaves HOME alone, for a program whose sign-in lives there. Toolchain caches are still redirected. */
   keepHome?: boolean;
 }
+
+/** `false` is a loopback of the command's own, `internet` adds the world beyond this machine, and `true` is all. */
+export type Network = boolean | 'internet';
 
 export type Access = 'read' | 'write' | 'hide';
 
@@ -32,7 +36,7 @@ export interface Rule {
 
 export interface Confinement {
   rules: Rule[];
-  network: boolean;
+  network: Network;
   /** A private folder that holds `tmp/` and an empty file, `blank`. */
   scratch: string;
 }

@@ -38,7 +38,7 @@ export function invocation(bin: string, request: TurnRequest, build: { settingsF
   ];
   const confined = request.sandbox && confineAgy(bin, request, request.sandbox);
   return {
-    argv: [confined?.bin ?? bin, ...flags],
+    argv: [...(request.wrapper ?? []), confined?.bin ?? bin, ...flags],
     cwd,
     env: agyEnvironment(),
     input: `${JSON.stringify({ event: 'user', message: { content: prompt } })}\n`,

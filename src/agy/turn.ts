@@ -21,6 +21,10 @@ export interface TurnRequest {
   prompt: string;
   cwd: string;
   access: Access;
+  /** Gives a `read` turn a shell, in the sandbox only. */
+  shell?: boolean;
+  /** A command that is given agy's command line as its arguments, and ends by running it. */
+  wrapper?: string[];
   /** Sent reduced to the keywords that agy is known to take, so the caller validates the answer. */
   schema?: z.core.$ZodType;
   /** A user's own JSON Schema, in place of `schema`. It is reduced in the same way. */
