@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { extname } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import type { Language, Node, Query } from '@vscode/tree-sitter-wasm';
 
 export type { Node, Query };
@@ -70,6 +71,9 @@ function languageOf(grammar: Grammar): Promise<Language> {
 
 function loadTreeSitter(): Promise<TreeSitter> {
   treeSitter ??= (async () => {
+    // V8 would spend a second optimising a grammar's lexer, and wait for that before the process may end.
+    setFlagsFromString('--no-wasm-dynamic-tiering');
+    setFlagsFromString('--no-wasm-tier-up');
     const module = createRequire(import.meta.url)('@vscode/tree-sitter-wasm') as TreeSitter;
     await module.Parser.init();
     return module;

@@ -2,7 +2,7 @@ import { mayBeRun, mayHoldTests, mayInterfere } from './concerns.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 
 export type { NewTest } from './probes/index.ts';
-export type { Integrity, IntegrityRequest } from './request.ts';
+export type { Hold, Integrity, IntegrityRequest, Suppression } from './request.ts';
 export { isCode, roleOf } from './roles.ts';
 
 /** Ways to vary a candidate's tests. They need the parsers, which most runs never load. */
@@ -18,7 +18,8 @@ export async function checkIntegrity(request: IntegrityRequest): Promise<Integri
       mayBeRun(change, verify) ||
       mayInterfere(change, verify),
   );
-  if (changes.every(({ path }) => unprotect.matches(path))) return { holds: [], checkPaths: [] };
+  if (changes.every(({ path }) => unprotect.matches(path)))
+    return { holds: [], checkPaths: [], reworked: [], renames: [], suppressions: [] };
   const { judge } = await import('./judge.ts');
   return judge({ ...request, changes }, request.changes);
 }

@@ -64,7 +64,11 @@ export async function judge(request: IntegrityRequest, all: Change[]): Promise<I
     if (subject || found.length > 0 || (roleOf(change.path) && !isManifestChange(change))) checkPaths.push(change.path);
   }
   return {
+    reworked: checkPaths.filter((path) => !unprotect.matches(path) && holds.some((hold) => hold.path === path)),
+    renames: [],
+    suppressions: [],
     holds: holds
+      .map((hold) => ({ ...hold, path: hold.path ?? '' }))
       .filter(({ path = '' }) => !unprotect.matches(path))
       .sort((a, b) => byPath({ path: a.path ?? '' }, { path: b.path ?? '' })),
     checkPaths: checkPaths.filter((path) => !unprotect.matches(path)).sort(),

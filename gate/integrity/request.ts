@@ -15,9 +15,31 @@ export interface IntegrityRequest {
   read(names: string[]): Promise<(Buffer | undefined)[]>;
 }
 
+/** Names a path, and shows a person what is held. */
+export interface Hold extends Reason {
+  path: string;
+  /** The test that was reworked, as the base names it. */
+  test?: { title: string; suites: string[] };
+}
+
+/** A new comment or attribute that silences, for one line, a tool that the verifier `command` runs. */
+export interface Suppression {
+  path: string;
+  line: number;
+  tool: string;
+  command: string;
+}
+
 export interface Integrity {
-  /** Each names a path, and shows a person what is held. */
-  holds: Reason[];
+  holds: Hold[];
   /** The changed paths that are tests, support them or run them, apart from unprotected ones. */
   checkPaths: string[];
+  /**
+   * Those that did more than gain whole tests or change their layout, and whose old versions should still pass on the
+   * new source. A new file that the runner loads is among them, and so is a Rust source, for the tests inside it.
+   */
+  reworked: string[];
+  /** The identifiers and paths that were renamed, each with its new name. */
+  renames: [string, string][];
+  suppressions: Suppression[];
 }

@@ -1,0 +1,132 @@
+import { readFileSync } from 'node:fs';
+import { packageFile } from '../../../base/package.ts';
+import { compileQuery, type Grammar, grammarOf, type Node, type Query, readSyntax } from '../../../base/syntax.ts';
+import { around, is, type Syntax, type Tag } from './tree.ts';
+
+export interface Parsed {
+  root: Syntax;
+  /** The grammar understood all of it. Otherwise the tree may show what is there, but never that something is not. */
+  sound: boolean;
+}
+
+const QUERIES: Partial<Record<Grammar, string[]>> = {
+  javascript: ['javascript'],
+  typescript: ['javascript', 'typescript'],
+  tsx: ['javascript', 'typescript'],
+  python: ['python'],
+  go: ['go'],
+  rust: ['rust'],
+  java: ['java'],
+  'c-sharp': ['c-sharp'],
+  php: ['php'],
+  ruby: ['ruby'],
+  cpp: ['cpp'],
+};
+
+/** Trees are walked by recursion. */
+const DEEPEST = 400;
+const PUNCTUATION = new Set([...'()[]{}.,;"\'`', '::']);
+const NO_TAGS: ReadonlySet<Tag> = new Set();
+
+export function canParse(path: string): boolean {
+  const grammar = grammarOf(path);
+  return grammar !== undefined && grammar in QUERIES;
+}
+
+/** Gives nothing for a language without a query, or for text that is too long or too deeply nested. */
+export async function parse(path: string, text: string): Promise<Parsed | undefined> {
+  const grammar = grammarOf(path);
+  const files = grammar && QUERIES[grammar];
+  if (!grammar || !files) return undefined;
+  const sources = files.map((name) => readFileSync(packageFile(`gate/integrity/syntax/queries/${name}.scm`), 'utf8'));
+  const query = await compileQuery(grammar, sources.join('\n'));
+  return readSyntax(grammar, grammar === 'rust' ? withMacrosAsCalls(text) : text, (node) => {
+    const root = copy(node, query, text);
+    return root && { root, sound: !node.hasError };
+  });
+}
+
+/** The grammar leaves a macro's arguments as tokens. These take expressions, and every offset stays as it was. */
+function withMacrosAsCalls(text: string): string {
+  return text.replace(/\b(assert(?:_eq|_ne)?)!(?=\()/g, '$1_').replace(/\bvec!(?=\[)/g, '    ');
+}
+
+function copy(root: Node, query: Query, text: string): Syntax | undefined {
+  const captures = new Map<number, string[]>();
+  for (const match of query.matches(root, { maxStartDepth: DEEPEST }))
+    for (const { node, name } of match.captures) captures.set(node.id, [...(captures.get(node.id) ?? []), name]);
+  const cursor = root.walk();
+  let isTooDeep = false;
+  const visit = (depth: number): Syntax[] => {
+    const { nodeType, startIndex: start, endIndex: end } = cursor;
+    const names = captures.get(cursor.nodeId) ?? [];
+    if (names.includes('ignore') || (names.length === 0 && nodeType.endsWith('comment'))) return [];
+    const type =
+      names.findLast((name) => name.startsWith('is.'))?.slice(3) ?? (cursor.nodeIsNamed ? nodeType : 'token');
+    const tags = names.length > 0 ? new Set(names as Tag[]) : NO_TAGS;
+    const node: Syntax = { type, token: '', kids: [], tags, source: text.slice(start, end), start };
+    isTooDeep ||= depth > DEEPEST;
+    if (isTooDeep || /^(?:string|member|text)$|comment$/.test(type) || !cursor.gotoFirstChild())
+      return normalised({ ...node, token: tokenOf(node) });
+    do node.kids.push(...visit(depth + 1));
+    while (cursor.gotoNextSibling());
+    cursor.gotoParent();
+    return normalised({ ...node, kids: node.kids.filter((kid, index) => isSignificant(kid, index, node)) });
+  };
+  const [tree] = visit(0);
+  cursor.delete();
+  return isTooDeep ? undefined : tree;
+}
+
+function tokenOf({ type, source }: Syntax): string {
+  if (type === 'block') return '';
+  if (type === 'number') return source.toLowerCase().replace(/_|(?<=^\d+\.\d*)0+$|^0(?=\.)/g, '');
+  const [, prefix = '', , content] = /^([a-z]{0,2})("""|'''|["'`])(.*)\2$/is.exec(source) ?? [];
+  if (content === undefined || type === 'text') return source;
+  const kind = prefix.toLowerCase().replace(content.includes('\\') ? /[uf]/g : /[ufr]/g, '');
+  return (kind && `${kind}'`) + (kind.includes('r') ? content : content.replace(/\\(["'])|(\\.)/gs, '$1$2'));
+}
+
+/** Punctuation says nothing that the tree does not, except in `[, a]` and `[a; b]`. */
+function isSignificant({ type, token }: Syntax, index: number, parent: Syntax): boolean {
+  if (type !== 'token' || !PUNCTUATION.has(token)) return true;
+  const previous = parent.kids[index - 1];
+  if (token === ',') return previous?.type === 'token' && '[,'.includes(previous.token);
+  return token === ';' && parent.type !== 'block' && index < parent.kids.length - 1 && !is(parent, 'unwrap');
+}
+
+function normalised(node: Syntax): Syntax[] {
+  const { type, kids, tags } = node;
+  const [only] = kids;
+  if (is(node, 'unwrap')) {
+    if (!only || kids.length > 1) return is(node, 'body') ? [around(node, 'block', kids)] : kids;
+    const merged = [...tags, ...only.tags].filter((tag) => tag !== 'unwrap');
+    return normalised({ ...only, tags: new Set(merged) });
+  }
+  if (type === 'block') return [{ ...node, kids: withMarksInside(kids) }];
+  if (is(node, 'body', 'result')) {
+    const inner = { ...node, tags: new Set([...tags].filter((tag) => tag !== 'body' && tag !== 'result')) };
+    return [around(node, 'block', [is(node, 'result') ? around(node, 'return', [inner], 'leave') : inner])];
+  }
+  if (type === 'shorthand') {
+    const key = { ...node, type: 'member', tags: NO_TAGS };
+    return [{ ...around(node, 'pair', [key, { ...key, type: 'name' }]), tags }];
+  }
+  if (type === 'strings' && kids.every((kid) => kid.type === 'string'))
+    return [{ ...node, type: 'string', token: kids.map(({ token }) => token).join(''), kids: [] }];
+  return [node];
+}
+
+/** Some grammars put decorators and attributes before what they mark, and others inside it. */
+function withMarksInside(statements: Syntax[]): Syntax[] {
+  let marks: Syntax[] = [];
+  return statements.flatMap((statement) => {
+    if (is(statement, 'mark')) {
+      marks.push(statement);
+      return [];
+    }
+    const marked = marks.length > 0 ? { ...statement, kids: [...marks, ...statement.kids] } : statement;
+    marks = [];
+    return marked;
+  });
+}

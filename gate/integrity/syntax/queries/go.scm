@@ -1,0 +1,72 @@
+; Shapes
+[(source_file) (block)] @is.block
+[(identifier) (type_identifier) (package_identifier)] @is.name
+(field_identifier) @is.member
+[(interpreted_string_literal) (raw_string_literal)] @is.string
+[(int_literal) (float_literal)] @is.number
+(call_expression) @is.call
+[(selector_expression) (qualified_type)] @is.access
+(qualified_type name: (_) @is.member)
+(argument_list) @is.arguments
+(parameter_list) @is.parameters
+(func_literal) @is.lambda
+(literal_value) @is.list
+(keyed_element ":" @ignore) @is.pair
+(keyed_element . (literal_element (identifier) @is.member))
+(field_declaration_list) @is.fields
+(return_statement "return" @ignore) @is.return @leave
+[(statement_list) (expression_statement) (parenthesized_expression) (literal_element) (expression_list)] @unwrap
+[(var_declaration) (var_spec_list) (const_declaration) (type_declaration) (import_declaration) (import_spec_list)] @unwrap
+["var" "const" "import" ":=" "=" (package_clause)] @ignore
+[(expression_case (statement_list) @body) (default_case (statement_list) @body) (communication_case (statement_list) @body)]
+(for_statement) @loop
+(range_clause left: (expression_list (_) @pattern .) @binds right: (_) @rows)
+[(if_statement) (expression_switch_statement) (select_statement)] @branch
+((if_statement) @dead (#match? @dead "^if false\\b"))
+(statement_list (block) @wrapper)
+(defer_statement) @cleanup
+[(break_statement) (continue_statement) (goto_statement)] @leave
+
+; Names
+(short_var_declaration left: (_) @binds right: (_) @value) @declaration @is.declaration
+[(var_spec name: (_) @binds value: (_)? @value) (const_spec name: (_) @binds value: (_)? @value)] @declaration @is.declaration
+((assignment_statement left: (_) @binds operator: "=" right: (_) @value) @declaration @is.declaration (#match? @binds "^[\\w, ]+$"))
+((assignment_statement left: (expression_list (_) @writes)) @_all (#not-match? @_all "^[\\w, ]+="))
+[(inc_statement (_) @writes) (dec_statement (_) @writes)]
+(parameter_declaration name: (_) @binds)
+[(function_declaration name: (_) @binds @title) (method_declaration name: (_) @binds @title) (type_spec name: (_) @binds)] @function
+(import_spec name: (_)? @alias path: (_) @origin) @import @imported
+
+; Tests
+([(function_declaration name: (_) @_name) (method_declaration name: (_) @_name)] @test
+  (#match? @_name "^(Test(?!Main$)|Fuzz|Example)($|[^a-z])"))
+((function_declaration) @dormant (#match? @dormant "^func Example") (#not-match? @dormant "// ?(Unordered o|O)utput:"))
+(method_declaration) @computed
+((function_declaration name: (_) @_name) @ignore (#match? @_name "^Benchmark"))
+((call_expression function: (_) @_callee arguments: (argument_list . (_) @title . (func_literal))) @test @wrapper (#match? @_callee "^[ts]\\.Run$"))
+((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @test @computed (#match? @mark "^[XPF]?(It|Specify)$"))
+((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @suite (#match? @mark "^[XPF]?(Describe|Context|When)$"))
+((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Describe|Context|When)$"))
+([(function_declaration name: (_) @_name) (method_declaration name: (_) @_name)] @hook (#match? @_name "^(init|TestMain|(Setup|Before)(Test|Suite))$"))
+((source_file (comment) @skip.maybe) (#match? @skip.maybe "^//(go:build| ?\\+build) "))
+((source_file (comment) @skip) (#match? @skip "^//go:build (ignore|never|false)$"))
+((function_declaration name: (_) @_name body: (block [(comment) @assertion (statement_list (comment) @assertion)])) (#match? @_name "^Example"))
+
+; Calls, by their callee. How a failure is worded makes no difference.
+((call_expression function: (_) @_callee) @assertion (#match? @_callee "^(assert|require|check|must|verify)\\w*\\b|^Expect\\(|^(s|suite|is)\\.(Require|Assert|Equal|True|False|Nil|NoErr)"))
+((call_expression function: (_) @ignore arguments: (_) @ignore) @assertion @failure @is.failure (#match? @ignore "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
+((call_expression function: (_) @_callee) @assertion @failure (#eq? @_callee "panic"))
+((call_expression function: (_) @_callee) @sealed (#match? @_callee "\\.Panics"))
+((call_expression function: (_) @_callee) @skip (#match? @_callee "^(t|tb|b|f|tt|\\w+\\.T\\(\\))\\.Skip(f|Now)?$|^runtime\\.Goexit$"))
+((defer_statement) @skip.maybe (#match? @skip.maybe "\\brecover\\(\\)") (#not-match? @skip.maybe "\\.(Error|Fatal|Fail)|assert|require|panic\\("))
+((call_expression function: (_) @_callee) @noise (#match? @_callee "^(t|tb|b)\\.(Logf?|Parallel|Helper)$"))
+((short_var_declaration) @ignore (#match? @ignore "^(\\w+) := \\1$"))
+((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^\\w+\\.Cleanup$"))
+
+; What reaches other tests
+((call_expression) @exit (#match? @exit "^(os|syscall)\\.Exit\\(0\\)$"))
+([(function_declaration name: (_) @_name) (source_file (_ (_ name: (identifier) @_name @tamper)))] (#match? @_name "^(true|false|nil)$"))
+((function_declaration name: (_) @_name) @tamper (#any-of? @_name "len" "cap" "panic" "recover"))
+((call_expression) @tamper (#match? @tamper "^flag\\.Set\\(\"test\\."))
+((function_declaration name: (_) @_name) @tamper (#eq? @_name "TestMain")
+  (#not-match? @tamper "^func TestMain\\((\\w+) [^\\n]*\\n(?:(?!\\breturn\\n)[^])*?(?:os\\.Exit\\([^\\n]*\\b\\1\\b|(\\w+) :?= \\1\\.Run\\(\\)(?![^]*\\b\\2 = 0)[^]*os\\.Exit\\(\\2\\)|\\n\\t(?:\\1\\.Run\\(\\)|[\\w.]+\\(\\1[,)])(?![^]*os\\.Exit))"))
