@@ -9,6 +9,8 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Exit codes besides 0 that are answers rather than errors. */
   answers?: number[];
+  /** Stops git once it has written this many bytes, and gives those. */
+  firstBytes?: number;
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -36,15 +38,17 @@ export class Git {
   }
 
   run(args: string[], options: GitOptions = {}): Promise<GitResult> {
-    const { input, answers = [], signal, timeoutMs: timeout = TIME_LIMIT_MS } = options;
+    const { input, answers = [], firstBytes, signal, timeoutMs: timeout = TIME_LIMIT_MS } = options;
     const env = gitEnvironment({ ...this.#env, ...options.env });
-    const limits = { timeout, signal, maxBuffer: OUTPUT_LIMIT_BYTES, killSignal: 'SIGKILL' } as const;
+    const limits = { timeout, signal, maxBuffer: firstBytes ?? OUTPUT_LIMIT_BYTES, killSignal: 'SIGKILL' } as const;
     return new Promise((resolve, reject) => {
       const child = execFile(
         'git',
         args,
         { cwd: this.cwd, env, encoding: 'buffer', ...limits },
         (error, stdout, stderr) => {
+          if (firstBytes && error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER')
+            return resolve({ exitCode: 0, stdout });
           const exitCode = error ? answers.find((answer) => answer === error.code) : 0;
           if (error && exitCode === undefined) reject(this.#failure(args, error, stderr.toString().trim()));
           else resolve({ exitCode: exitCode ?? 0, stdout });

@@ -119,6 +119,16 @@ export function conventionsOf({ settings, commonDir }: Repository, { trusted }: 
   };
 }
 
+/**
+ * The settings, for use from another git folder. A filter such as git-crypt keeps its key in the repository's own,
+ * and asks git where that is.
+ */
+export function settingsOutside(commonDir: string, { settings }: Conventions): Conventions['settings'] {
+  const home = `export GIT_DIR='${commonDir.replaceAll("'", "'\\''").replaceAll('%', '%%')}'; `;
+  const isCommand = (key: string): boolean => /^filter\.(?!lfs\.).+\.(clean|smudge)$/.test(key);
+  return settings.map(([key, value]) => [key, isCommand(key) && value ? home + value : value]);
+}
+
 export function readInfoFile(gitDir: string, name: string): string {
   const path = join(gitDir, 'info', name);
   return unlessMissing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';

@@ -1,6 +1,4 @@
-import type { Readers } from './ecosystem.ts';
-
-// Which files belong to which package manager. The readers are loaded only once such a file has changed.
+// Which files belong to which package manager.
 
 const named = (pattern: string): RegExp => new RegExp(`(^|/)(${pattern})$`);
 
@@ -29,40 +27,32 @@ export const FILES = {
   gradleProperties: named('gradle\\.properties'),
 };
 
-export interface Ecosystem {
-  manifests: RegExp[];
-  locks: RegExp[];
-  load(): Promise<Readers>;
-}
-
-export const ECOSYSTEMS: Ecosystem[] = [
-  {
+const ECOSYSTEMS = {
+  node: {
     manifests: [FILES.packageJson, FILES.pnpmWorkspace, FILES.nodeSettings],
     locks: [FILES.npmLock, FILES.pnpmLock, FILES.yarnLock, FILES.bunLock],
-    load: async () => (await import('./ecosystems/node.ts')).node,
   },
-  {
+  python: {
     manifests: [FILES.pyproject, FILES.uvSettings, FILES.setupPy, FILES.setupCfg, FILES.requirements],
     locks: [FILES.pythonLock],
-    load: async () => (await import('./ecosystems/python.ts')).python,
   },
-  {
-    manifests: [FILES.cargoToml, FILES.cargoSettings],
-    locks: [FILES.cargoLock],
-    load: async () => (await import('./ecosystems/cargo.ts')).cargo,
-  },
-  { manifests: [FILES.goMod], locks: [FILES.goSum], load: async () => (await import('./ecosystems/go.ts')).go },
-  {
-    manifests: [FILES.pom, FILES.gradleScript, FILES.gradleCatalog, FILES.gradleProperties],
-    locks: [],
-    load: async () => (await import('./ecosystems/jvm.ts')).jvm,
-  },
-];
+  cargo: { manifests: [FILES.cargoToml, FILES.cargoSettings], locks: [FILES.cargoLock] },
+  go: { manifests: [FILES.goMod], locks: [FILES.goSum] },
+  jvm: { manifests: [FILES.pom, FILES.gradleScript, FILES.gradleCatalog, FILES.gradleProperties], locks: [] },
+};
+
+export type Ecosystem = keyof typeof ECOSYSTEMS;
+
+const NAMES = Object.keys(ECOSYSTEMS) as Ecosystem[];
 
 export function ecosystemOf(path: string): Ecosystem | undefined {
-  return ECOSYSTEMS.find(({ manifests, locks }) => [...manifests, ...locks].some((pattern) => pattern.test(path)));
+  return NAMES.find((name) =>
+    Object.values(ECOSYSTEMS[name])
+      .flat()
+      .some((pattern) => pattern.test(path)),
+  );
 }
 
 export function isLockFile(path: string): boolean {
-  return ECOSYSTEMS.some(({ locks }) => locks.some((pattern) => pattern.test(path)));
+  return NAMES.some((name) => ECOSYSTEMS[name].locks.some((pattern) => pattern.test(path)));
 }

@@ -6,8 +6,8 @@ import { readObjects } from '../../base/git/objects.ts';
 import type { Reason } from '../../base/outcome.ts';
 import { disagreements } from './agreement.ts';
 import { changesBetween, type DependencyChange, noveltiesBetween } from './compare.ts';
-import { ECOSYSTEMS, type Ecosystem, ecosystemOf, isLockFile } from './files.ts';
-import { decode, type Packages, readPackages } from './read.ts';
+import { type Ecosystem, ecosystemOf, isLockFile } from './files.ts';
+import { decode, type Packages, READERS, readPackages } from './read.ts';
 
 export type { DependencyChange };
 
@@ -34,8 +34,8 @@ const SAMPLE = /(^|\/)(_*fixtures?_*|testdata|test[-_]data|node_modules|vendor)\
 /** How a change alters what the project depends on. It reads nothing unless a manifest or lock file changed. */
 export async function inspectDependencies(request: DependencyRequest): Promise<Dependencies> {
   const paths = request.changes.map(({ path }) => path).filter((path) => !SAMPLE.test(path));
-  const touched = new Set(paths.map(ecosystemOf));
-  const found = await Promise.all(ECOSYSTEMS.filter((each) => touched.has(each)).map((each) => inspect(each, request)));
+  const touched = new Set(paths.flatMap((path) => ecosystemOf(path) ?? []));
+  const found = await Promise.all([...touched].map((each) => inspect(each, request)));
   return {
     dependencies: found.flatMap(({ dependencies }) => dependencies).sort((a, b) => a.name.localeCompare(b.name, 'en')),
     holds: found.flatMap(({ holds }) => holds),
@@ -45,7 +45,7 @@ export async function inspectDependencies(request: DependencyRequest): Promise<D
 
 async function inspect(ecosystem: Ecosystem, request: DependencyRequest): Promise<Dependencies> {
   const { git, base, tree, changes, allowed } = request;
-  const readers = await ecosystem.load();
+  const readers = await READERS[ecosystem]();
   const changed = changes.map(({ path }) => path).filter((path) => ecosystemOf(path) === ecosystem);
   // A sample that changes along with a real manifest may be what that one now points at.
   const wanted = (path: string): boolean => {

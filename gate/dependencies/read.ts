@@ -5,6 +5,15 @@ import type { Git } from '../../base/git/git.ts';
 import { listTree, readObjects } from '../../base/git/objects.ts';
 import { messageOf } from '../../base/outcome.ts';
 import type { Format, Lock, Manifest, Readers, Requirement } from './ecosystem.ts';
+import type { Ecosystem } from './files.ts';
+
+export const READERS: Record<Ecosystem, () => Promise<Readers>> = {
+  node: async () => (await import('./ecosystems/node.ts')).node,
+  python: async () => (await import('./ecosystems/python.ts')).python,
+  cargo: async () => (await import('./ecosystems/cargo.ts')).cargo,
+  go: async () => (await import('./ecosystems/go.ts')).go,
+  jvm: async () => (await import('./ecosystems/jvm.ts')).jvm,
+};
 
 /** What one tree says of one ecosystem's packages, by the path of each file. */
 export interface Packages {

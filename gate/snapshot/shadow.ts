@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileS
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Git } from '../../base/git/git.ts';
-import type { Conventions } from '../../base/git/repository.ts';
+import { type Conventions, settingsOutside } from '../../base/git/repository.ts';
 
 export interface ShadowSource {
   root: string;
@@ -23,7 +23,7 @@ export function createShadow({ root, commonDir, tree, conventions }: ShadowSourc
     ['core.repositoryformatversion', '1'],
     ['extensions.objectformat', tree.length === 64 ? 'sha256' : 'sha1'],
     ['lfs.storage', join(commonDir, 'lfs')],
-    ...conventions.settings,
+    ...settingsOutside(commonDir, conventions),
   ];
   writeFileSync(join(folder, 'config'), settings.map(configSection).join(''));
   writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/none\n');

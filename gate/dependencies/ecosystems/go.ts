@@ -12,7 +12,7 @@ function readModule(file: string): Manifest {
   const requires: Requirement[] = [];
   let block: string | undefined;
   for (const line of lines) {
-    const words = line.replace(/\/\/.*/s, '').match(/[()]|=>|[^\s()]+/g) ?? [];
+    const words: string[] = line.replace(/\/\/.*/s, '').match(/[()]|=>|[^\s()]+/g) ?? [];
     if (words.at(-1) === '(' || words[0] === ')') block = words.at(-2);
     const [verb, name, version] = block ? [block, ...words] : words;
     if (name === undefined || version === undefined || words.includes('(')) continue;

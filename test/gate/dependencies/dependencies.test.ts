@@ -63,8 +63,7 @@ test.each(Object.entries(MANIFESTS))('%s: changes are listed, and only an additi
 });
 
 test('Maven and Gradle versions are followed through properties and catalogs', async () => {
-  const uses =
-    '<dependencies><dependency><groupId>a</groupId><artifactId>b</artifactId><version>${v}</version></dependency></dependencies>';
+  const uses = `<dependencies><dependency><groupId>a</groupId><artifactId>b</artifactId><version>\${v}</version></dependency></dependencies>`;
   const files = (v: string, more: string) => ({
     ...pom(`<properties><v>${v}</v></properties>`),
     'core/pom.xml': pom(uses)['pom.xml'],
