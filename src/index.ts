@@ -10,14 +10,15 @@ export {
   readReceipt,
 } from '../gate/index.ts';
 export { type Applied, type ApplyOptions, applyJob } from './edit/apply/apply.ts';
-export { type Candidate, candidateOf, patchOf } from './edit/candidate.ts';
+export { type Candidate, candidateOf, patchOf, rescueEdits } from './edit/candidate.ts';
 export { type EditPlan, planEdit } from './edit/plan.ts';
 export { type EditRequest, EditRequestSchema } from './edit/request.ts';
 export type { EditResult } from './edit/result.ts';
 export { run } from './edit/run.ts';
+export { collectGarbage } from './fleet/cleanup.ts';
 export * from './fleet/index.ts';
 export { detach, startJob } from './job/background.ts';
-export { collectGarbage, discardJob } from './job/cleanup.ts';
+export { discardJob } from './job/cleanup.ts';
 export { cancelJob, extendJob } from './job/deadline.ts';
 export type { JobPlan, JobResult } from './job/kind.ts';
 export { readLog } from './job/logs.ts';

@@ -31,7 +31,7 @@ export class Bench implements Runner {
     const { origin } = job.plan;
     this.#job = job;
     this.workspace = new Workspace(job.id, job.plan);
-    this.worktree = new Worktree(this.workspace, job.id, origin.commonDir);
+    this.worktree = new Worktree(this.workspace, job.id, origin.commonDir, job.plan.base.id);
     // husky installs itself into the git configuration, which the worktree shares with the user.
     this.env = { ...movedEnvironment(process.env, origin.root, this.workspace.root), HUSKY: '0' };
     this.#setup = new SetupOutput(job, this.workspace);

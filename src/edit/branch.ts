@@ -1,16 +1,26 @@
-import { existsSync } from 'node:fs';
+import type { Git } from '../../base/git/git.ts';
 import { usageError } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
-import { branchOf, readRef, refFolderOf, requireRoomForBranches, setRefs, storeGit } from '../workspace/refs.ts';
+import {
+  branchOf,
+  readRef,
+  refFolderOf,
+  requireRoomForBranches,
+  setRefs,
+  storeGit,
+  withoutUncommitted,
+} from '../workspace/refs.ts';
 import { userCheckoutOf } from '../workspace/worktree.ts';
+import { followRepository, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
 import { type EditState, readEditState } from './state.ts';
 
-/** Puts the job's branch at the last attempt that passed, or else at the base. */
+/** Puts the job's branch at the last attempt that passed, or else at the base, but never on uncommitted work. */
 export async function placeBranch({ id, plan }: Job<EditPlan>, state: EditState): Promise<void> {
   state.tip ??= plan.base.id;
-  const refs = { [`refs/heads/${branchOf(id)}`]: state.tip, [`${refFolderOf(id)}/base`]: plan.base.id };
   const git = storeGit(plan.origin.commonDir);
+  const tip = await withoutUncommitted(git, state.tip);
+  const refs = { [`refs/heads/${branchOf(id)}`]: tip, [`${refFolderOf(id)}/base`]: plan.base.id };
   await setRefs(git, refs).catch(async (error: unknown) => {
     await requireRoomForBranches(git);
     throw error;
@@ -18,15 +28,13 @@ export async function placeBranch({ id, plan }: Job<EditPlan>, state: EditState)
 }
 
 /** Refuses to go on with a branch that the user has committed to or is standing on, or whose repository has gone. */
-export async function requireOwnBranch(job: string, plan: EditPlan): Promise<void> {
-  const { root, commonDir } = plan.origin;
-  if (!existsSync(commonDir))
-    throw usageError('repository_moved', `${job} needs its repository at ${root}. Move it back to go on.`);
+export async function requireOwnBranch(job: string, _plan: EditPlan): Promise<void> {
+  const plan = requireRepository(job, await followRepository(job));
+  const { commonDir } = plan.origin;
   const [branch, state] = [branchOf(job), readEditState(job)];
   const tip = await readRef(storeGit(commonDir), `refs/heads/${branch}`);
   if (tip === undefined) return;
-  // While edits are unsaved, a commit on the branch is the worker's.
-  if (!state.unsaved && !isOwnCommit(tip, plan, state)) {
+  if (!(await isOwnCommit(storeGit(commonDir), tip, plan, state))) {
     throw usageError(
       'branch_moved',
       `${branch} has commits of yours. Start a new job from it: agy-gate run --base ${branch} "TASK"`,
@@ -38,6 +46,12 @@ export async function requireOwnBranch(job: string, plan: EditPlan): Promise<voi
 }
 
 /** Whether the job's branch is at a commit of ours, rather than one that the user has added. */
-export function isOwnCommit(commit: string, { base }: EditPlan, { attempts }: EditState): boolean {
-  return commit === base.id || attempts.some((attempt) => attempt.commit === commit);
+export async function isOwnCommit(
+  git: Git,
+  commit: string,
+  { base }: EditPlan,
+  { attempts }: EditState,
+): Promise<boolean> {
+  if (commit === base.id || attempts.some((attempt) => attempt.commit === commit)) return true;
+  return commit === (await withoutUncommitted(git, base.id));
 }

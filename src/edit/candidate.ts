@@ -1,42 +1,75 @@
+import type { Commit } from '../../base/git/repository.ts';
 import { Globs } from '../../base/globs.ts';
 import { usageError } from '../../base/outcome.ts';
+import { killFamily } from '../../base/process/family.ts';
 import { whileHolding } from '../job/open.ts';
+import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
-import { readPlan, resolveJob } from '../job/store.ts';
+import { readPlan, readRecord, resolveJob } from '../job/store.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt } from './attempt.ts';
+import { followRepository, locatedPlan, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
 import { readSetupRecord } from './setup.ts';
 import { type Attempt, readEditState, writeEditState } from './state.ts';
-
-const CUT_SHORT = new Set(['interrupted', 'failed', 'cancelled']);
 
 export interface Candidate {
   job: string;
   plan: EditPlan;
   attempt: Attempt;
+  /** What the attempt is a change of. */
+  base: Commit;
 }
 
-/** An edit job's latest attempt, or the one numbered. Edits that a crash left only in its worktree become one. */
+/** An edit job's latest attempt, or the one numbered. */
 export async function candidateOf(name: string, number?: number): Promise<Candidate> {
+  const job = resolveEdit(name);
+  return attemptOf(job, requireRepository(job, await locatedPlan(job)), number);
+}
+
+/** Holds an edit job for as long as `work` acts on one of its attempts. */
+export function withCandidate<T>(
+  name: string,
+  { attempt, repo }: { attempt?: number; repo?: string },
+  work: (candidate: Candidate) => Promise<T>,
+): Promise<T> {
+  return whileHolding(resolveEdit(name), async (job) => {
+    const plan = requireRepository(job, await followRepository(job, repo));
+    if (hasStrandedEdits(job, plan)) await salvage(job, plan);
+    return work(attemptOf(job, plan, attempt));
+  });
+}
+
+/** Makes an attempt of the edits that a crash left only in a job's worktree. */
+export async function rescueEdits(name: string): Promise<void> {
+  const job = resolveEdit(name);
+  if (!isActive(currentRecord(job).state) && hasStrandedEdits(job, readPlan(job)))
+    await withCandidate(job, {}, async () => {});
+}
+
+export function resolveEdit(name: string): string {
   const job = resolveJob(name);
-  const { kind, state } = currentRecord(job);
-  if (kind !== 'edit') throw usageError('not_an_edit', `${job} changes no files. See \`agy-gate result ${job}\`.`);
-  const plan = readPlan<EditPlan>(job);
-  if (CUT_SHORT.has(state) && readEditState(job).unsaved && Workspace.isKept(job, plan.origin)) {
-    await whileHolding(job, () => salvage(job, plan));
-  }
+  if (readRecord(job).kind === 'edit') return job;
+  throw usageError('not_an_edit', `${job} changes no files. See \`agy-gate result ${job}\`.`);
+}
+
+function attemptOf(job: string, plan: EditPlan, number?: number): Candidate {
   const { attempts } = readEditState(job);
   const attempt = number === undefined ? attempts.at(-1) : attempts[number - 1];
-  if (attempt) return { job, plan, attempt };
+  if (attempt) return { job, plan, attempt, base: plan.base };
   throw usageError(
     'no_attempt',
     `${job} has no attempt${number === undefined ? ' yet' : ` ${number}`}. See \`agy-gate status ${job}\`.`,
   );
 }
 
+function hasStrandedEdits(job: string, { origin }: EditPlan): boolean {
+  return isUnfinished(readRecord(job).state) && readEditState(job).unsaved && Workspace.isKept(job, origin);
+}
+
 async function salvage(job: string, plan: EditPlan): Promise<void> {
+  killFamily({ mark: readRecord(job).mark });
   const state = readEditState(job);
   const workspace = new Workspace(job, plan);
   try {
@@ -53,7 +86,7 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
 }
 
 /** The attempt as a patch that `git apply` takes, whatever the user's display settings. */
-export async function patchOf({ plan, attempt }: Candidate, { stat = false } = {}): Promise<Buffer> {
+export async function patchOf({ plan, attempt, base }: Candidate, { stat = false } = {}): Promise<Buffer> {
   const format = stat ? ['--stat'] : ['--patch', '--binary', '--src-prefix=a/', '--dst-prefix=b/'];
   const args = [
     'diff-tree',
@@ -62,7 +95,7 @@ export async function patchOf({ plan, attempt }: Candidate, { stat = false } = {
     '--no-ext-diff',
     '--no-textconv',
     ...format,
-    plan.base.tree,
+    base.tree,
     attempt.tree,
   ];
   return (await storeGit(plan.origin.commonDir).run(args)).stdout;

@@ -2,11 +2,13 @@ import { existsSync } from 'node:fs';
 import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
 import { forgetWorktree, userCheckoutOf } from '../workspace/worktree.ts';
 import { isOwnCommit } from './branch.ts';
+import { locatedPlan } from './origin.ts';
 import type { EditPlan } from './plan.ts';
 import { readEditState } from './state.ts';
 
 /** Removes a job's worktree entry, refs and branch. A branch that the user has made their own stays. */
-export async function discardEdit(job: string, plan: EditPlan): Promise<string[]> {
+export async function discardEdit(job: string, _plan: EditPlan): Promise<string[]> {
+  const plan = await locatedPlan(job);
   const { commonDir } = plan.origin;
   if (!existsSync(commonDir)) {
     return [`${commonDir} has gone. If it was moved, ${branchOf(job)} and ${refFolderOf(job)}/ are still in it.`];
@@ -18,7 +20,7 @@ export async function discardEdit(job: string, plan: EditPlan): Promise<string[]
 
   const tip = await readRef(git, `refs/heads/${branch}`);
   if (tip === undefined) return [];
-  if (!isOwnCommit(tip, plan, state))
+  if (!(await isOwnCommit(git, tip, plan, state)))
     return [`The branch ${branch} was kept, because it has commits that are not the job's.`];
   if (await userCheckoutOf(commonDir, branch)) return [`The branch ${branch} was kept, because it is checked out.`];
   await git.run(['update-ref', '--no-deref', '-d', `refs/heads/${branch}`, tip]);

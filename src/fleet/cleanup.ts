@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { removeTree, unlessMissing } from '../../base/files.ts';
-import { discardJob } from '../job/cleanup.ts';
-import { jobFolder, resolveJob } from '../job/store.ts';
+import { type Collection, type CollectOptions, collectJobs, discardJob } from '../job/cleanup.ts';
+import { jobFile, jobFolder, resolveJob } from '../job/store.ts';
 import { oneLine, plural } from '../render/text.ts';
 import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
@@ -26,6 +27,35 @@ export async function discardAll(
   return { jobs, notes, summary };
 }
 
+/** Frees what jobs and fleets no longer need. A fleet's lanes go with the job that combined them. */
+export async function collectGarbage(options: CollectOptions = {}): Promise<Collection> {
+  const carriers = new Map(namesIn('fleets').flatMap(combinedLanes));
+  const collection = await collectJobs(options, (job) => carriers.get(job));
+  if (!options.dryRun) forgetEmptyFleets();
+  return collection;
+}
+
+const LaneSchema = z.object({ id: z.string(), job: z.string().nullable(), tree: z.string().nullable() });
+const PassedSchema = z.object({ result: z.object({ exit: z.literal(0), tree: z.string() }) });
+const CombinationSchema = z.object({
+  jobs: z.array(LaneSchema),
+  combined: z.object({ job: z.string(), lanes: z.array(z.string()) }),
+});
+
+/** Each lane's job that has not changed since it was combined, with the job that combined it. */
+function combinedLanes(fleet: string): [lane: string, combined: string][] {
+  const { jobs = [], combined } = readCached(fleetFile(fleet, 'result.json'), CombinationSchema) ?? {};
+  if (!combined || !existsSync(jobFolder(combined.job))) return [];
+  return jobs.flatMap(({ id, job, tree }) => {
+    const latest = job && readCached(jobFile(job, 'result.json'), PassedSchema);
+    return latest && latest.result.tree === tree && combined.lanes.includes(id) ? [[job, combined.job]] : [];
+  });
+}
+
+function namesIn(folder: string): string[] {
+  return unlessMissing(() => readdirSync(join(stateHome(), folder))) ?? [];
+}
+
 function remainingJobs(fleet: string): string[] {
   return readFleetRecord(fleet).lanes.flatMap(({ job }) =>
     job !== undefined && existsSync(jobFolder(job)) ? job : [],
@@ -33,15 +63,14 @@ function remainingJobs(fleet: string): string[] {
 }
 
 /** Removes what is recorded of fleets and lanes whose jobs have all gone. */
-export function forgetEmptyFleets(): void {
-  const names = (folder: string): string[] => unlessMissing(() => readdirSync(join(stateHome(), folder))) ?? [];
+function forgetEmptyFleets(): void {
   const isGone = ({ job }: { job?: string }): boolean => job === undefined || !existsSync(jobFolder(job));
-  for (const fleet of names('fleets')) {
+  for (const fleet of namesIn('fleets')) {
     const record = readCached(fleetFile(fleet, 'fleet.json'), FleetRecordSchema);
     if (record?.lanes.every(isGone) && !Claim.isHeld(fleetFile(fleet, 'owner')))
       removeTree(join(stateHome(), 'fleets', fleet));
   }
-  for (const file of names('lanes').map((name) => join(stateHome(), 'lanes', name))) {
+  for (const file of namesIn('lanes').map((name) => join(stateHome(), 'lanes', name))) {
     const entry = readCached(file, LaneEntrySchema);
     if (entry && isGone(entry)) rmSync(file, { force: true });
   }

@@ -2,23 +2,24 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { sha256 } from '../../base/files.ts';
 import { candidateOf } from '../edit/candidate.ts';
-import { isActive, type JobState } from '../job/record.ts';
+import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
 import { stateFolder } from '../state/folders.ts';
 import { readCached, writeStored } from '../state/stored.ts';
-import { branchOf, readRef, storeGit } from '../workspace/refs.ts';
+import { branchOf, readRef, storeGit, withoutUncommitted } from '../workspace/refs.ts';
 import { isEdit, type Lane } from './plan.ts';
 
 // A lane's latest job is filed under a digest of its terms, so any change to them, or to the base, finds nothing.
 
 export const LaneEntrySchema = z.object({ version: z.literal(1), job: z.string().regex(/^[a-z0-9-]+$/) });
-const UNFINISHED: JobState[] = ['interrupted', 'cancelled', 'failed'];
 
 function entryFile({ id, plan }: Lane): string {
   const { concurrency: _seats, pool_size: _pool, notes: _notes, ...worker } = plan.worker;
   // Uncommitted work gets a new commit each time that it is captured, but the same tree.
   const terms = { ...plan, worker, base: isEdit(plan) ? plan.base.tree : undefined };
-  return join(stateFolder('lanes'), `${sha256(JSON.stringify([id, terms]))}.json`);
+  // A review names a folder of `objects` that is new each time.
+  const text = JSON.stringify([id, terms], (key, value: unknown) => (key === 'objects' ? undefined : value));
+  return join(stateFolder('lanes'), `${sha256(text)}.json`);
 }
 
 export function rememberJob(lane: Lane, job: string): void {
@@ -31,17 +32,17 @@ export async function earlierJob(lane: Lane): Promise<{ job: string; action: 'sk
   if (job === undefined) return undefined;
   try {
     const { state } = currentRecord(job);
-    if (state === 'passed')
-      return lane.mode !== 'edit' || (await isOnBranch(job)) ? { job, action: 'skip' } : undefined;
+    if (state === 'passed') return lane.mode !== 'edit' || (await isIntact(job)) ? { job, action: 'skip' } : undefined;
     if (isActive(state)) return { job, action: 'wait' };
-    return UNFINISHED.includes(state) ? { job, action: 'resume' } : undefined;
+    return isUnfinished(state) ? { job, action: 'resume' } : undefined;
   } catch {
     // It was discarded, or its repository was replaced.
     return undefined;
   }
 }
 
-async function isOnBranch(job: string): Promise<boolean> {
+async function isIntact(job: string): Promise<boolean> {
   const { plan, attempt } = await candidateOf(job);
-  return (await readRef(storeGit(plan.origin.commonDir), `refs/heads/${branchOf(job)}`)) === attempt.commit;
+  const git = storeGit(plan.origin.commonDir);
+  return (await readRef(git, `refs/heads/${branchOf(job)}`)) === (await withoutUncommitted(git, attempt.commit));
 }

@@ -1,10 +1,9 @@
 import { isWithin } from '../../base/files.ts';
 import type { Git } from '../../base/git/git.ts';
 import { diffTrees } from '../../base/git/objects.ts';
-import { textOfBytes } from '../../base/git/path-bytes.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { commitTree } from '../workspace/refs.ts';
+import { mergeTrees } from '../edit/merge/trees.ts';
 import { named } from './overlap.ts';
 
 export interface Part {
@@ -24,24 +23,15 @@ export async function mergeParts(
   base: Commit,
   parts: Part[],
 ): Promise<{ tree: string; conflicts: Reason[] }> {
-  // git finds the merge base through history, and a lane from an earlier run may stand on a twin of this base.
-  const onBase = (tree: string): Promise<string> => commitTree(git, tree, [base.id], 'Part of a fleet');
   const merged: Part[] = [];
   const conflicts: Reason[] = [];
   let { tree } = base;
   for (const part of parts) {
-    const sides = await Promise.all([onBase(tree), onBase(part.tree)]);
-    const args = ['merge-tree', '--write-tree', '--name-only', '--no-messages', '-z', ...sides];
-    const { exitCode, stdout } = await git.run(args, { answers: [1] });
-    const [result = '', ...paths] = textOfBytes(stdout).split('\0').filter(Boolean);
-    if (exitCode === 0) {
-      tree = result;
-      merged.push(part);
-    } else {
-      // git names a file that is in the way of a folder after the side that it came from.
-      const plain = paths.map((path) => sides.reduce((name, side) => name.replace(`~${side}`, ''), path));
-      conflicts.push(...(plain.length > 0 ? plain : ['.']).map((path) => conflictAt(path, part, merged)));
-    }
+    const merge = await mergeTrees(git, { ancestor: base.tree, mine: tree, theirs: part.tree });
+    conflicts.push(...merge.conflicts.map((path) => conflictAt(path, part, merged)));
+    if (merge.conflicts.length > 0) continue;
+    tree = merge.tree;
+    merged.push(part);
   }
   return { tree, conflicts };
 }

@@ -6,27 +6,32 @@ import { messageOf } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
 import { Claim } from '../state/claim.ts';
-import { stateFolder } from '../state/folders.ts';
+import { stateFolder, stateHome } from '../state/folders.ts';
+import { keepReserve, useReserveIfFull } from '../state/reserve.ts';
+import { quietly } from '../state/stored.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
+import type { Work } from './kind.ts';
 import { loadKind } from './kinds.ts';
-import { whileHolding } from './open.ts';
+import { freeWorkspace, whileHolding } from './open.ts';
 import { isActive, type JobStatus } from './record.ts';
-import { listJobs } from './status.ts';
+import { currentRecord, jobStatus, listJobs, stopOrphans } from './status.ts';
 import { jobFile, jobFolder, jobIds, readPlan, readRecord } from './store.ts';
 
 const WEEK_MS = 7 * 24 * 3_600_000;
 
 /** Deletes a job with its attempts, branch and worktree. `force` also takes one whose records cannot be read. */
 export function discardJob(name: string, { force = false } = {}): Promise<{ job: string; notes: string[] }> {
-  return whileHolding(name, async (job) => {
-    const notes = await discardOutside(job).catch((error: unknown) => {
-      if (!force) throw error;
-      return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
-    });
-    for (const slot of slotsOf(job)) removeSlot(slot);
-    removeFolder(job);
-    return { job, notes };
+  return whileHolding(name, async (job) => ({ job, notes: await discardHeld(job, force) }));
+}
+
+async function discardHeld(job: string, force: boolean): Promise<string[]> {
+  const notes = await discardOutside(job).catch((error: unknown) => {
+    if (!force) throw error;
+    return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
   });
+  for (const slot of slotsOf(job)) removeSlot(slot);
+  removeFolder(job);
+  return notes;
 }
 
 /** It is moved aside first, so that a removal cut short leaves no half of a job. */
@@ -57,43 +62,103 @@ export interface Collection {
   notes: string[];
 }
 
-/** Frees idle workspaces, applied jobs and old answers. Work that exists nowhere else is never touched. */
-export async function collectGarbage({ dryRun = false, olderThanMs = WEEK_MS } = {}): Promise<Collection> {
+export interface CollectOptions {
+  dryRun?: boolean;
+  /** The age at which a job that holds no work goes. Default: a week. */
+  olderThanMs?: number;
+}
+
+/**
+ * Frees idle workspaces, landed jobs and old answers. Work that exists nowhere else is never touched.
+ * `carrierOf` names another job that has all of a job's work, so that both go once that one has landed.
+ */
+export async function collectJobs(
+  { dryRun = false, olderThanMs = WEEK_MS }: CollectOptions,
+  carrierOf: (job: string) => string | undefined,
+): Promise<Collection> {
   const collection: Collection = { removed: [], skipped: [], workspaces: [], notes: [] };
-  for (const status of listJobs().jobs) {
-    const { job } = status;
+  // This comes first, because on a full disk it makes the room that the rest needs.
+  if (!dryRun) {
+    useReserveIfFull();
+    for (const folder of ['removed', 'cache/listings']) removeTree(join(stateHome(), folder));
+  }
+  collection.workspaces = await collectWorkspaces(dryRun);
+  // Oldest first, so that a carrier outlasts the jobs that it carries.
+  for (const { job } of listJobs().jobs.toReversed()) {
     try {
-      const reason = await reasonToKeep(status, olderThanMs);
+      if (!dryRun) stopOrphans(job);
+      const status = jobStatus(job);
+      const reason = await reasonToKeep(status, olderThanMs, carrierOf(job));
       if (reason) collection.skipped.push({ job, reason });
-      else if (!dryRun) collection.notes.push(...(await discardJob(job)).notes);
+      else if (!dryRun) collection.notes.push(...(await discardUnchanged(status)));
       if (!reason) collection.removed.push(job);
     } catch (error) {
       collection.skipped.push({ job, reason: messageOf(error) });
     }
   }
-  if (!dryRun) for (const job of jobIds()) removeUnstarted(job);
-  for (const { folder, job } of listSlots()) {
-    if (job !== undefined && existsSync(jobFolder(job))) continue;
-    const bytes = diskUse(folder);
-    // Measuring takes time, in which the slot may have gone to a new job.
-    if (job !== undefined && !slotsOf(job).includes(folder)) continue;
-    if (!dryRun && job !== undefined) removeSlot(folder);
-    if (dryRun || job !== undefined || removeIdleSlot(folder)) collection.workspaces.push({ path: folder, bytes });
-  }
-  if (!dryRun) for (const folder of ['removed', 'cache/listings']) removeTree(stateFolder(folder));
+  if (dryRun) return collection;
+  for (const job of jobIds()) removeUnstarted(job);
+  if (existsSync(stateHome())) quietly(keepReserve);
   return collection;
 }
 
-async function reasonToKeep(status: JobStatus, olderThanMs: number): Promise<string | undefined> {
-  const { job, state, kind, applied_at, ended_at } = status;
+async function collectWorkspaces(dryRun: boolean): Promise<Collection['workspaces']> {
+  const freed: Collection['workspaces'] = [];
+  for (const { folder, job } of listSlots()) {
+    const isOrphan = job !== undefined && !existsSync(jobFolder(job));
+    if (job !== undefined && !isOrphan && !(await hasSpareWorkspace(job))) continue;
+    const bytes = diskUse(folder);
+    // Measuring takes time, in which the slot may have gone to a new job.
+    if (job !== undefined && !slotsOf(job).includes(folder)) continue;
+    if (!dryRun && isOrphan) removeSlot(folder);
+    else if (!dryRun && !(job === undefined ? removeIdleSlot(folder) : await takeBackWorkspace(job))) continue;
+    freed.push({ path: folder, bytes });
+  }
+  return freed;
+}
+
+async function hasSpareWorkspace(job: string): Promise<boolean> {
+  try {
+    const { kind, state } = currentRecord(job);
+    return !isActive(state) && ((await (await loadKind(kind)).canSpareWorkspace?.(job)) ?? false);
+  } catch {
+    // With its records damaged, the workspace may be all that is left of a job.
+    return false;
+  }
+}
+
+function takeBackWorkspace(job: string): Promise<boolean> {
+  return whileHolding(job, freeWorkspace).catch(() => false);
+}
+
+/** The job may have been continued since it was looked at. */
+function discardUnchanged({ job, started_at }: JobStatus): Promise<string[]> {
+  return whileHolding(job, async () => {
+    if (readRecord(job).started_at !== started_at) throw new Error('it was started again just now');
+    return discardHeld(job, false);
+  });
+}
+
+const KEPT_FOR: Record<Exclude<Work, 'landed' | 'waiting'>, string> = {
+  undone: 'it was applied, but your files no longer hold all of it',
+  unrecorded: 'git holds an attempt that its records have lost',
+};
+
+async function reasonToKeep(status: JobStatus, olderThanMs: number, carrier?: string): Promise<string | undefined> {
+  const { state, ended_at, partly_applied } = status;
   if (isActive(state)) return `it is ${state}`;
   if (state === 'interrupted') return 'it was interrupted and can be resumed';
-  const work = await (await loadKind(kind)).workOf?.(job, readPlan(job), applied_at !== undefined);
-  if (work === 'landed') return undefined;
-  if (work === 'undone') return 'it was applied, but your files no longer hold all of it';
+  if (partly_applied) return 'it is only partly applied';
+  const work = await workOf(status);
+  if (work === 'landed' || (carrier !== undefined && (await workOf(jobStatus(carrier))) === 'landed')) return undefined;
   if (work === 'waiting')
     return `it ${state === 'passed' || state === 'failed' ? state : `was ${state}`} and is not applied yet`;
+  if (work) return KEPT_FOR[work];
   return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'it is recent';
+}
+
+async function workOf({ job, kind, applied_at }: JobStatus): Promise<Work | undefined> {
+  return (await loadKind(kind)).workOf?.(job, readPlan(job), applied_at !== undefined);
 }
 
 function diskUse(root: string): number {

@@ -26,8 +26,8 @@ export interface JobResult extends Outcome {
   notes: string[];
 }
 
-/** Whether a job's edits have reached the user's files. */
-export type Work = 'waiting' | 'landed' | 'undone';
+/** Whether a job's edits have reached the user. `unrecorded` is work that the job's own records do not mention. */
+export type Work = 'waiting' | 'landed' | 'undone' | 'unrecorded';
 
 export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome = Outcome> {
   /** Also called for `resume` and `continue`. A thrown `Failure` becomes the job's result. */
@@ -40,6 +40,8 @@ export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome 
   requireReopenable?(job: string, plan: Plan): Promise<void>;
   /** For `gc`. It gives `undefined` for a job that holds no work, only an answer. */
   workOf?(job: string, plan: Plan, applied: boolean): Promise<Work | undefined>;
+  /** Whether a job that is not running has nothing in its workspace that could not be made again. */
+  canSpareWorkspace?(job: string): Promise<boolean>;
   /** Removes what the job keeps outside its folder and workspace. Gives notes on anything it left. */
   discard?(job: string, plan: Plan): Promise<string[]>;
 }

@@ -9,11 +9,13 @@ import { currentAgy } from '../agy/index.ts';
 import { NO_USAGE } from '../agy/usage.ts';
 import { Claim } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
-import { writeStored } from '../state/stored.ts';
+import { isDiskFull, keepReserve, useReserveIfFull } from '../state/reserve.ts';
+import { quietly, writeStored } from '../state/stored.ts';
+import { removeSlot, slotsOf } from '../workspace/pool.ts';
 import type { JobPlan } from './kind.ts';
 import { loadKind } from './kinds.ts';
-import { isActive, type JobRecord } from './record.ts';
-import { jobFile, jobFolder, readPlan, readRecord, resolveJob, updateRecord } from './store.ts';
+import { isUnfinished, type JobRecord } from './record.ts';
+import { jobFile, jobFolder, readPlan, readRecord, resolveJob, updateRecord, writePlan } from './store.ts';
 
 /** A job that this process holds. Give it to `supervise` or `detach`. */
 export interface OpenJob {
@@ -46,8 +48,9 @@ export async function createJob(plan: JobPlan): Promise<OpenJob> {
       usage: NO_USAGE,
       mark: randomUUID(),
     };
-    writeStored(jobFile(job, 'plan.json'), plan);
+    writePlan(job, plan);
     writeStored(jobFile(job, 'job.json'), record);
+    quietly(keepReserve);
     return opened;
   } catch (error) {
     removeTree(jobFolder(job));
@@ -60,17 +63,19 @@ export async function reopenJob(name: string, followUp?: string): Promise<OpenJo
   const opened = await claimJob(resolveJob(name));
   const { job, claim } = opened;
   try {
+    // What its commands left in the workspace may be what fills the disk.
+    if (isDiskFull()) await freeWorkspace(job);
     const record = readRecord(job);
     await (followUp === undefined ? requireResumable(record) : requireContinuable(record, followUp));
-    const plan = readPlan(job);
-    await (await loadKind(plan.kind)).requireReopenable?.(job, plan);
-    await requirePrerequisites(plan);
+    await (await loadKind(record.kind)).requireReopenable?.(job, readPlan(job));
+    await requirePrerequisites(readPlan(job));
     killFamily({ mark: record.mark });
     for (const file of ['cancel', 'extension', 'progress.json'] as const) rmSync(jobFile(job, file), { force: true });
     const restart = {
       started_at: new Date().toISOString(),
       ended_at: undefined,
       applied_at: undefined,
+      landed_on: undefined,
       resumed: followUp === undefined,
       exit: undefined,
     };
@@ -84,6 +89,7 @@ export async function reopenJob(name: string, followUp?: string): Promise<OpenJo
 
 /** Takes a job for this process alone, or refuses if another has it. */
 export async function claimJob(job: string): Promise<OpenJob> {
+  useReserveIfFull();
   // A supervisor lets go just after it records the end, which `wait` may already have seen.
   for (let tries = 0; tries < 10; tries++) {
     const claim = Claim.take(jobFile(job, 'owner'));
@@ -105,8 +111,17 @@ export async function whileHolding<T>(name: string, work: (job: string) => Promi
   }
 }
 
+/** For whoever holds a job: removes its workspace, if it can do without. */
+export async function freeWorkspace(job: string): Promise<boolean> {
+  const { kind, mark } = readRecord(job);
+  killFamily({ mark });
+  if (!(await (await loadKind(kind)).canSpareWorkspace?.(job))) return false;
+  for (const slot of slotsOf(job)) removeSlot(slot);
+  return true;
+}
+
 function requireResumable({ job, state }: JobRecord): void {
-  if (isActive(state) || state === 'failed' || state === 'cancelled') return;
+  if (isUnfinished(state)) return;
   throw usageError(
     'not_resumable',
     `${job} ran to its end (${state}). To ask for more: agy-gate continue ${job} "TEXT"`,

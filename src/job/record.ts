@@ -23,6 +23,8 @@ export const JobRecordSchema = z.object({
   started_at: z.string(),
   ended_at: z.string().optional(),
   applied_at: z.string().optional(),
+  /** The branch that `land` made. */
+  landed_on: z.string().optional(),
   exit: z.int().optional(),
   usage: UsageSchema,
   conversation_id: z.string().optional(),
@@ -41,10 +43,25 @@ export const ProgressSchema = z.object({ phase: z.string(), step: z.string().opt
 export type JobProgress = z.infer<typeof ProgressSchema>;
 
 export type JobStatus = Omit<JobRecord, 'version' | 'mark' | 'follow_up'> &
-  Partial<JobProgress> & { elapsed_ms: number };
+  Partial<JobProgress> & {
+    elapsed_ms: number;
+    /** Set when an `apply` was cut short. The next one finishes it. */
+    partly_applied?: true;
+  };
 
 export function isActive(state: JobState): boolean {
   return state === 'queued' || state === 'running';
+}
+
+/** Whether there is no verdict yet, so that `resume` has something to carry on with. */
+export function isUnfinished(state: JobState): boolean {
+  return state !== 'passed' && state !== 'rejected' && state !== 'held';
+}
+
+/** How the user has taken a job's work, if they have. */
+export function takenAs({ partly_applied, applied_at, landed_on }: JobStatus): string | undefined {
+  if (partly_applied) return 'half applied';
+  return landed_on === undefined ? applied_at && 'applied' : 'landed';
 }
 
 /** The state in which an exit leaves a job. */

@@ -15,8 +15,13 @@ export function currentRecord(job: string): JobRecord {
   if (!isActive(record.state) || Claim.isHeld(jobFile(job, 'owner'))) return record;
   const latest = readRecord(job);
   if (!isActive(latest.state) || latest.mark !== record.mark) return latest;
-  killFamily({ mark: record.mark });
   return { ...latest, state: 'interrupted' };
+}
+
+/** Stops what a dead supervisor left running. */
+export function stopOrphans(job: string): void {
+  const { state, mark } = currentRecord(job);
+  if (state === 'interrupted') killFamily({ mark });
 }
 
 function statusOf(job: string): JobStatus {
@@ -28,6 +33,7 @@ function statusOf(job: string): JobStatus {
     tokens: record.usage.total_tokens,
     ...progress,
     state: record.state === 'running' && progress?.phase === 'queued' ? 'queued' : record.state,
+    ...(existsSync(jobFile(job, 'applying.json')) && { partly_applied: true }),
     elapsed_ms: end - Date.parse(record.started_at),
   };
 }
@@ -91,5 +97,6 @@ export async function waitForJob(
     onStatus?.(status);
     await sleep(POLL_MS);
   }
+  stopOrphans(job);
   return jobResult(job);
 }

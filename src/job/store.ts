@@ -14,6 +14,9 @@ type JobFile =
   | 'state.json'
   | 'result.json'
   | 'progress.json'
+  | 'applied.json'
+  | 'applying.json'
+  | 'landed.json'
   | 'log'
   | 'agy.log'
   | 'owner'
@@ -72,6 +75,10 @@ export function updateRecord(job: string, changes: Partial<JobRecord>): JobRecor
 export function readPlan<Plan extends JobPlan>(job: string): Plan {
   const header = z.looseObject({ kind: JobRecordSchema.shape.kind, worker: z.looseObject({ timeout_ms: z.number() }) });
   return required(job, 'plan.json', header) as unknown as Plan;
+}
+
+export function writePlan(job: string, plan: JobPlan): void {
+  writeStored(jobFile(job, 'plan.json'), plan);
 }
 
 /** `complete` tells a result that the kind returned from one made of a thrown error, which lacks the kind's fields. */

@@ -16,6 +16,17 @@ export function refFolderOf(job: string): string {
   return `refs/agy-gate/${job}`;
 }
 
+/** The subject of a commit that holds the user's working files. */
+export const UNCOMMITTED = 'Uncommitted work';
+
+/** `commit` itself, or if it builds on the user's uncommitted work, the commit that this work was done on. */
+export async function withoutUncommitted(git: Git, commit: string): Promise<string> {
+  const unpublished = [commit, '--not', `--exclude=${branchOf('*')}`, '--branches', '--remotes'];
+  const found = await git.text(['rev-list', '--no-commit-header', '--format=%P%x00%s', ...unpublished]);
+  const commits = found.split('\n').map((line) => line.split('\0'));
+  return commits.findLast(([, subject]) => subject === UNCOMMITTED)?.[0] || commit;
+}
+
 /** Commits as the user, or as agy-gate where git does not know who they are. */
 export async function commitTree(git: Git, tree: string, parents: string[], message: string): Promise<string> {
   const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];

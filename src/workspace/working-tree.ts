@@ -1,3 +1,6 @@
+import { isWithin } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
+import { isSubmodule } from '../../base/git/objects.ts';
 import type { Repository } from '../../base/git/repository.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
@@ -5,24 +8,52 @@ import type { Oddity } from '../../gate/snapshot/snapshot.ts';
 import { isInstalled } from './fixtures.ts';
 import { listingCacheOf } from './listings.ts';
 
+/** What shares a name with a credential file, but holds no secret. */
+const TEMPLATE_OR_CODE =
+  /[._-](example|sample|template|dist|defaults?|schema)(\.\w+)?$|\.(md|[cm]?[jt]sx?|py|rb|go|rs)$/i;
+const CREDENTIALS = [
+  /(^|\/)\.(env|envrc|dev\.vars)([._-][^/]*)?$|\.env$/i,
+  /(^|\/)\.(npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|s3cfg|vault-token)$/,
+  /(^|\/)\.(ssh|aws|gnupg|kube|docker)\/(id_[^/]*|credentials|config|config\.json)$/,
+  /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i,
+  /(^|\/)\.?(credentials|secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.(json|ya?ml|toml|ini)$/i,
+];
+
+export function isCredentialFile(path: string): boolean {
+  return !TEMPLATE_OR_CODE.test(path) && CREDENTIALS.some((pattern) => pattern.test(path));
+}
+
+export interface WorkingTree {
+  tree: string;
+  leftOut: Oddity[];
+  /** Untracked credential files. They are left out too, and never stored. */
+  credentials: string[];
+}
+
 /**
  * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
  * An untracked folder named by `withheld` is not even read.
  */
-export async function captureWorkingTree(
-  repository: Repository,
-  withheld?: string,
-): Promise<{ tree: string; leftOut: Oddity[] }> {
+export async function captureWorkingTree(repository: Repository, withheld?: string): Promise<WorkingTree> {
   const { root, head, emptyTree } = repository;
   const cache = listingCacheOf(repository);
   const checkout = Checkout.of(repository, head?.tree ?? emptyTree, { trusted: true, listingsFor: cache?.read });
   try {
-    const { changes, oddities } = await checkout.snapshot({
+    const { changes, oddities, untracked } = await checkout.snapshot({
       skip: new Set([...installedFolders(root), ...(withheld ? [withheld] : [])]),
+      store: false,
     });
     cache?.write();
-    const leftOut = oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link');
-    return { tree: await checkout.freeze(changes), leftOut };
+    const isPrivate = ({ path, before }: Change): boolean =>
+      !before && isCredentialFile(path) && untracked.some((top) => isWithin(top, path));
+    const kept = changes.filter((change) => !isPrivate(change));
+    const stored = await checkout.read(kept);
+    const latest = kept.map(({ path, after }) => ({ path, after: isSubmodule(after) ? after : stored.get(path) }));
+    return {
+      tree: await checkout.freeze(latest),
+      leftOut: oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link'),
+      credentials: changes.filter(isPrivate).map(({ path }) => path),
+    };
   } finally {
     checkout.close();
   }

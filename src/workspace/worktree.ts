@@ -6,20 +6,21 @@ import { gitEnvironment, PINNED_SETTINGS } from '../../base/git/environment.ts';
 import { nulTerminated } from '../../base/git/git.ts';
 import { whileClaimed } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
-import { branchOf } from './refs.ts';
 import type { Workspace } from './workspace.ts';
 
-/** A workspace while it is registered with git as a worktree on the job's branch. */
+/** A workspace while it is registered with git as a worktree. It is on no branch, as its base may be uncommitted work. */
 export class Worktree {
   readonly #workspace: Workspace;
   readonly #job: string;
   readonly #commonDir: string;
+  readonly #base: string;
   #gitDir?: string;
 
-  constructor(workspace: Workspace, job: string, commonDir: string) {
+  constructor(workspace: Workspace, job: string, commonDir: string, base: string) {
     this.#workspace = workspace;
     this.#job = job;
     this.#commonDir = commonDir;
+    this.#base = base;
   }
 
   /** git makes a worktree only in an empty folder, so it makes one beside ours and we take over its link. */
@@ -29,7 +30,7 @@ export class Worktree {
     this.#gitDir = await inTurn(this.#commonDir, async () => {
       unregister(this.#commonDir, this.#job, slot);
       removeTree(stand);
-      await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', stand, branchOf(this.#job)]);
+      await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', '--detach', stand, this.#base]);
       const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
       this.#unlink();
       writeFileSync(join(root, '.git'), `gitdir: ${gitDir}\n`);

@@ -45,7 +45,7 @@ export const FAULTS = {
 export type Fault = keyof typeof FAULTS;
 
 /** Runs the built command in a process group of its own, as a terminal would. */
-export async function runWithFault({ options }: World, args: string[], fault: object = {}) {
+export async function runWithFault({ options }: Pick<World, 'options'>, args: string[], fault: object = {}) {
   const trace = join(tempDir(), 'trace');
   const NODE_OPTIONS = `--max-old-space-size=256 --require ${JSON.stringify(PRELOAD)}`;
   const env = { ...options.env, NODE_OPTIONS, FAULT: JSON.stringify({ ...fault, trace }) };

@@ -33,7 +33,7 @@ test("the merge is an ordinary job, gated by every lane's verifiers, without agy
   const receipt = JSON.parse(readFileSync(combined.receipt, 'utf8'));
   expect(receipt.policy.verify).toEqual(['grep ONE list.txt', 'grep FIVE list.txt']);
   expect(receipt).not.toHaveProperty('worker');
-  expect(receipt.tree).toBe(repo.git('rev-parse', `${combined.branch}^{tree}`));
+  expect(receipt.tree).toBe(repo.git('rev-parse', `${combined.commit}^{tree}`));
   expect((await json('apply', combined.job)).exit).toBe(0);
   expect(repo.read('list.txt')).toBe('ONE\n2\n3\n4\nFIVE\n');
 });

@@ -87,7 +87,7 @@ test('an installed hook needs no PATH, and one from a marketplace says what is m
   const pinned = await runHook(join(home, '.codex/plugins/cache/agy-gate/agy-gate', VERSION));
   expect(pinned).toMatchObject({ exitCode: 0, stdout: '', stderr: '' });
   const copied = await runHook(packageFile('plugins/codex'));
-  expect(copied).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('npm install --global agy-gate') });
+  expect(copied).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('npm install --global .') });
 });
 
 test('config.toml comes back byte for byte, however it was saved', () => {

@@ -1,122 +1,122 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree } from '../../../base/files.ts';
 import { type Change, type Entry, Mode, sameEntry } from '../../../base/git/change.ts';
-import { diffTrees, isSubmodule, readObjects } from '../../../base/git/objects.ts';
+import type { Git } from '../../../base/git/git.ts';
+import { diffTrees, isSubmodule, listTree } from '../../../base/git/objects.ts';
 import type { Repository } from '../../../base/git/repository.ts';
 import type { Reason } from '../../../base/outcome.ts';
 import type { Checkout } from '../../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../../gate/snapshot/disk.ts';
 import { foldersAbove } from '../../../gate/snapshot/walk.ts';
+import { mergeFile, restoreFile, storeBlob } from '../merge/file.ts';
+import type { Taken } from './journal.ts';
+
+/** The user's files, which `checkout` sees against the job's base. */
+export interface Target {
+  repository: Repository;
+  checkout: Checkout;
+}
 
 export interface Merge {
   /** From the user's file as it is, to what it should become. */
   writes: Change[];
+  /** What each path will then have been given. */
+  files: Taken[];
   conflicts: Reason[];
-  /** Files in which the user has since rewritten what an earlier attempt brought. Their lines stay. */
-  overridden: string[];
+  /** Files in which the user has since rewritten what the job brought. Their lines stay. */
+  overridden: { path: string; override: Override }[];
 }
 
-/**
- * Works out how `tree` lands on the user's files, without touching them. `checkout` sees those files against the
- * job's base, and `applied` is an earlier attempt that they may already hold.
- */
-export async function planMerge(
-  checkout: Checkout,
-  repository: Repository,
-  tree: string,
-  applied: string | undefined,
-  scratch: string,
-): Promise<Merge> {
-  const { git, root } = checkout;
-  const [wanted, earlier] = await Promise.all([
-    diffTrees(git, checkout.tree, tree),
-    diffTrees(git, checkout.tree, applied ?? checkout.tree),
-  ]);
-  const earlierByPath = new Map(earlier.map(({ path, after }) => [path, after]));
-  const undone = earlier.map(({ path, before }): [string, Change] => [path, { path, before, after: before }]);
-  const targets = [
-    ...new Map([...undone, ...wanted.map((change): [string, Change] => [change.path, change])]).values(),
-  ];
-  const current = await checkout.read(targets);
-  const missing = targets.some(({ path, before }) => before && !current.has(path));
-  const listed = new Set(missing ? await repository.git.fields(['ls-files', '-t', '-z']) : []);
+/** Whether some of the job's lines are left, or none. */
+type Override = 'edited' | 'replaced';
 
-  const merge: Merge = { writes: [], conflicts: [], overridden: [] };
+type Resolution = { conflict: string } | { result?: Entry; override?: Override };
+
+export const IN_BOTH = 'was changed in the same place by you and by the job';
+
+/** The paths that `tree` concerns, with the base's and the job's entries. That includes what it no longer changes. */
+export async function pathsOf({ checkout }: Target, tree: string, taken: Taken[]): Promise<Change[]> {
+  const wanted = await diffTrees(checkout.git, checkout.tree, tree);
+  const changed = new Set(wanted.map(({ path }) => path));
+  const dropped = taken.filter(({ path }) => !changed.has(path));
+  if (dropped.length === 0) return wanted;
+  const base = new Map((await listTree(checkout.git, checkout.tree)).map(({ path, ...entry }) => [path, entry]));
+  return [...wanted, ...dropped.map(({ path }) => ({ path, before: base.get(path), after: base.get(path) }))];
+}
+
+/** Works out how the job's `paths` land on the user's files, without touching them. */
+export async function planMerge({ checkout, repository }: Target, paths: Change[], taken: Taken[]): Promise<Merge> {
+  const current = await checkout.read(paths);
+  const missing = paths.some(({ path, before }) => before && !current.has(path));
+  const listed = new Set(missing ? await repository.git.fields(['ls-files', '-t', '-z']) : []);
+  const takenByPath = new Map(taken.map((file) => [file.path, file]));
+
+  const merge: Merge = { writes: [], files: [], conflicts: [], overridden: [] };
   const conflict = (path: string, message: string): void =>
     void merge.conflicts.push({ code: 'conflict', path, message });
-  for (const { path, before, after } of targets) {
+  for (const change of paths) {
+    const { path, before: base, after: source } = change;
     const mine = current.get(path);
-    const ancestor = earlierByPath.has(path) ? earlierByPath.get(path) : before;
-    if (isSubmodule(before) || isSubmodule(after)) conflict(path, 'is a submodule; merge the branch with git instead');
-    else if (!mine && listed.has(`S ${path}`))
-      conflict(path, 'is outside your sparse checkout; bring its folder in with `git sparse-checkout add`');
-    else if (sameEntry(mine, after)) continue;
-    else if (sameEntry(mine, before) || sameEntry(mine, ancestor)) merge.writes.push({ path, before: mine, after });
-    else if (!mine) conflict(path, 'is changed by the job, but is not among your files');
-    else if (!after) conflict(path, 'is deleted by the job, but you have changed it');
-    else if (!ancestor) conflict(path, 'is created by the job, but you have a different file there');
-    else {
-      // Whatever the user has undone of the earlier attempt comes back, so that they get the whole change.
-      const whole = before && (await mergeFile(checkout, { ancestor: before, mine, after: ancestor }, scratch));
-      if (!whole) merge.overridden.push(path);
-      const sides = { ancestor, mine: whole ?? mine, after };
-      const merged = whole || !before || applied !== tree ? await mergeFile(checkout, sides, scratch) : undefined;
-      if (!merged) conflict(path, 'was changed in the same place by you and by the job');
-      else if (!sameEntry(merged, mine)) merge.writes.push({ path, before: mine, after: merged });
+    const resolution =
+      !mine && listed.has(`S ${path}`)
+        ? { conflict: 'is outside your sparse checkout; bring its folder in with `git sparse-checkout add`' }
+        : await resolve(checkout.git, change, mine, await onBase(checkout.git, takenByPath.get(path), change));
+    if ('conflict' in resolution) {
+      conflict(path, resolution.conflict);
+      continue;
     }
+    const { result, override } = resolution;
+    if (!sameEntry(result, mine)) merge.writes.push({ path, before: mine, after: result });
+    if (override) merge.overridden.push({ path, override });
+    merge.files.push({ path, base, source, result: override ? undefined : result });
   }
 
   const removed = new Set(merge.writes.flatMap(({ path, after }) => (after ? [] : path)));
   for (const { path, before, after } of merge.writes) {
-    const obstacle = after && !before ? obstacleTo(root, path, removed) : undefined;
+    const obstacle = after && !before ? obstacleTo(checkout.root, path, removed) : undefined;
     if (obstacle) conflict(path, `is created by the job, but your ${obstacle} is in the way`);
   }
   return merge;
 }
 
-/** Whether applying `tree` would have nothing to do. */
-export async function holdsAllOf(
-  checkout: Checkout,
-  repository: Repository,
-  tree: string,
-  applied?: string,
-): Promise<boolean> {
-  const scratch = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  const { writes, conflicts } = await planMerge(checkout, repository, tree, applied, scratch).finally(() =>
-    removeTree(scratch),
-  );
-  return writes.length + conflicts.length === 0;
+/** Whether the user's files have every line of `tree`'s change. */
+export async function holdsAllOf(target: Target, tree: string, taken: Taken[]): Promise<boolean> {
+  const { writes, conflicts, overridden } = await planMerge(target, await pathsOf(target, tree, taken), taken);
+  return writes.length + conflicts.length + overridden.length === 0;
 }
 
-async function mergeFile(
-  { git }: Checkout,
-  sides: Record<'ancestor' | 'mine' | 'after', Entry>,
-  scratch: string,
-): Promise<Entry | undefined> {
-  const { ancestor, mine, after } = sides;
-  const entries = [mine, ancestor, after];
-  if (entries.some(({ mode }) => mode === Mode.link)) return undefined;
-  const mode = mine.mode === ancestor.mode ? after.mode : mine.mode;
-  if (mine.oid === ancestor.oid || after.oid === ancestor.oid)
-    return { mode, oid: mine.oid === ancestor.oid ? after.oid : mine.oid };
+async function resolve(
+  git: Git,
+  { before: base, after: theirs }: Change,
+  mine?: Entry,
+  taken?: Taken,
+): Promise<Resolution> {
+  if (isSubmodule(base) || isSubmodule(theirs))
+    return { conflict: 'is a submodule; merge the branch with git instead' };
+  if ([theirs, base, taken ? taken.source : base].some((entry) => sameEntry(mine, entry))) return { result: theirs };
+  if (!mine) return { conflict: 'is changed by the job, but is not among your files' };
+  if (!theirs) return { conflict: 'is deleted by the job, but you have changed it' };
+  const ancestor = taken?.source ?? base;
+  if (!ancestor) return { conflict: 'is created by the job, but you have a different file there' };
 
-  const contents = await readObjects(
-    git,
-    entries.map(({ oid }) => oid),
-  );
-  const files = contents.map((content, side) => {
-    if (!content) throw new Error(`git has lost the object ${entries[side]?.oid}.`);
-    writeFileSync(join(scratch, `side-${side}`), content);
-    return join(scratch, `side-${side}`);
-  });
-  // It exits with the number of conflicts, or 255 for a binary file.
-  const answers = Array.from({ length: 255 }, (_, index) => index + 1);
-  const { exitCode, stdout } = await git.run(['merge-file', '--stdout', ...files], { answers });
-  return exitCode === 0
-    ? { mode, oid: await git.text(['hash-object', '-w', '--no-filters', '--stdin'], { input: stdout }) }
-    : undefined;
+  // Whatever the user has undone of what they were given comes back, so that they get the whole change.
+  const restored =
+    !taken?.source || sameEntry(mine, taken.result)
+      ? { entry: mine, isEdited: false }
+      : await restoreFile(git, { ancestor: base ?? (await emptyFile(git)), mine, theirs: ancestor });
+  const result = await mergeFile(git, { ancestor, mine: restored?.entry ?? mine, theirs });
+  if (!result) return { conflict: IN_BOTH };
+  return { result, override: restored ? (restored.isEdited ? 'edited' : undefined) : 'replaced' };
+}
+
+/** After `recheck --onto`, what the path was given, as it would be on the job's new base. */
+async function onBase(git: Git, taken: Taken | undefined, { before: base, after }: Change): Promise<Taken | undefined> {
+  if (!taken || sameEntry(taken.base, base)) return taken;
+  const { base: ancestor, source: theirs } = taken;
+  const moved = ancestor && base && theirs && (await mergeFile(git, { ancestor, mine: base, theirs }));
+  return { path: taken.path, base, source: moved ?? after };
+}
+
+async function emptyFile(git: Git): Promise<Entry> {
+  return { mode: Mode.file, oid: await storeBlob(git, Buffer.alloc(0)) };
 }
 
 /** Something of the user's that stands where a new file, or a folder above it, has to go. */

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { PASSED } from '../../../base/outcome.ts';
 import { applyJob } from '../../edit/apply/apply.ts';
 import { renderApplied } from '../../edit/apply/render.ts';
-import { candidateOf, patchOf } from '../../edit/candidate.ts';
+import { candidateOf, patchOf, rescueEdits } from '../../edit/candidate.ts';
 import { planEdit } from '../../edit/plan.ts';
 import { EditRequestSchema } from '../../edit/request.ts';
 import { startJob } from '../../job/background.ts';
@@ -46,7 +46,8 @@ export const diff = defineTool({
     offset: offsetArgument,
   }),
   async call({ job, attempt, stat, offset }, { boundary }) {
-    const candidate = await candidateOf(boundary.job(job), attempt);
+    await rescueEdits(boundary.job(job));
+    const candidate = await candidateOf(job, attempt);
     const { verdict, exit, reasons, tree } = candidate.attempt;
     const patch = printable((await patchOf(candidate, { stat })).toString());
     const text = [headline(verdict, exit), ...reasonLines(reasons), '', patch].join('\n');

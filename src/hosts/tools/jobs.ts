@@ -8,7 +8,7 @@ import { detach } from '../../job/background.ts';
 import { cancelJob } from '../../job/deadline.ts';
 import type { JobPlan } from '../../job/kind.ts';
 import { reopenJob } from '../../job/open.ts';
-import { isActive, type JobStatus } from '../../job/record.ts';
+import { isActive, type JobStatus, takenAs } from '../../job/record.ts';
 import { jobResult, jobStatus, listJobs, waitForJob } from '../../job/status.ts';
 import { readPlan } from '../../job/store.ts';
 import { capped, oneLine, plural } from '../../render/text.ts';
@@ -42,8 +42,9 @@ export const status = defineTool({
   },
 });
 
-function statusLine({ job, state, applied_at, phase, tokens = 0, title }: JobStatus): string {
-  const facts = [state, applied_at && 'applied', phase, plural(tokens, 'token')].filter(Boolean);
+function statusLine(status: JobStatus): string {
+  const { job, state, phase, tokens = 0, title } = status;
+  const facts = [state, takenAs(status), phase, plural(tokens, 'token')].filter(Boolean);
   return oneLine(`${job} (${facts.join(', ')}): ${title}`);
 }
 

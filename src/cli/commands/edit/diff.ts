@@ -1,6 +1,6 @@
 import { textOfBytes } from '../../../../base/git/path-bytes.ts';
 import { PASSED } from '../../../../base/outcome.ts';
-import { candidateOf, patchOf } from '../../../edit/candidate.ts';
+import { candidateOf, patchOf, rescueEdits } from '../../../edit/candidate.ts';
 import { stateOf } from '../../../job/record.ts';
 import { colour } from '../../../render/colour.ts';
 import { headline } from '../../../render/judgement.ts';
@@ -15,6 +15,7 @@ export const define: Define = (command) => {
     .addOption(attemptOption())
     .option('--stat', 'only the names and sizes of the changes')
     .action(async (name: string, flags: { attempt?: number; stat?: boolean; json?: boolean }) => {
+      await rescueEdits(name);
       const candidate = await candidateOf(name, flags.attempt);
       const { verdict, exit, reasons, changes, attempt, tree } = candidate.attempt;
       const patch = await patchOf(candidate, flags);

@@ -1,8 +1,8 @@
 import prettyBytes from 'pretty-bytes';
 import { PASSED } from '../../../../base/outcome.ts';
 import { milliseconds } from '../../../duration.ts';
-import { discardAll, forgetEmptyFleets } from '../../../fleet/cleanup.ts';
-import { type Collection, collectGarbage } from '../../../job/cleanup.ts';
+import { collectGarbage, discardAll } from '../../../fleet/cleanup.ts';
+import type { Collection } from '../../../job/cleanup.ts';
 import { section } from '../../../render/judgement.ts';
 import { capped, oneLine, plural } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
@@ -28,7 +28,6 @@ export const defineGc: Define = (command) => {
         dryRun,
         olderThanMs: olderThan === undefined ? undefined : milliseconds(olderThan, OLDEST_DAYS),
       });
-      if (!dryRun) forgetEmptyFleets();
       finish(command, { ...PASSED, ...collection }, () => render(collection, dryRun));
     });
 };
