@@ -29,7 +29,8 @@ function confine(launch: Launch, policy: SandboxPolicy, scratch: string): Launch
   mkdirSync(tmp);
   writeFileSync(join(scratch, 'blank'), '');
 
-  const { setupHome } = policy;
+  const kept = policy.home?.keep ?? policy.home?.layers.at(-1);
+  const setupHome = kept ? { path: kept, access: policy.home?.keep ? 'write' : 'read' } : policy.setupHome;
   const downloads = setupHome?.access === 'write';
   const home = downloads ? setupHome.path : join(scratch, 'home');
   const readOnlyHomes = setupHome && !downloads ? [setupHome.path] : [];

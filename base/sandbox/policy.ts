@@ -16,6 +16,9 @@ export interface SandboxPolicy {
    * with `read` the command gets a throwaway home that looks through to it.
    */
   setupHome?: { path: string; access: 'read' | 'write'; below?: string };
+  home?: { layers: string[]; keep?: string };
+  registries?: string[];
+  beside?: string[];
   /** The repository's Git LFS folder, if it exists. Even `git status` writes there, so the command gets a stand-in. */
   lfsStore?: string;
   /** Leaves HOME alone, for a program whose sign-in lives there. Toolchain caches are still redirected. */

@@ -5,8 +5,8 @@ const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
 const AGY_VARIABLE = /^(AGY_(?!GATE_|BIN$)|ANTIGRAVITY_|GEMINI_|GOOGLE_(API_KEY$|CLOUD_|GEMINI_|GENAI_))/;
 
 /** Without this variable, spelt just so, each launch may replace the executable in the middle of a job. */
-export function agyEnvironment(): NodeJS.ProcessEnv {
-  const { AGY_GATE_HOME: _otherJobs, ...inherited } = process.env;
+export function agyEnvironment(env = process.env): NodeJS.ProcessEnv {
+  const { AGY_GATE_HOME: _otherJobs, ...inherited } = env;
   return { ...inherited, AGY_CLI_DISABLE_AUTO_UPDATE: 'true' };
 }
 

@@ -40,7 +40,7 @@ export function invocation(bin: string, request: TurnRequest, build: { settingsF
   return {
     argv: [...(request.wrapper ?? []), confined?.bin ?? bin, ...flags],
     cwd,
-    env: agyEnvironment(),
+    env: agyEnvironment(request.env),
     input: `${JSON.stringify({ event: 'user', message: { content: prompt } })}\n`,
     timeoutMs: limitMs + Math.min(2 * limitMs, STARTUP_ALLOWANCE_MS),
     sandbox: confined?.sandbox,

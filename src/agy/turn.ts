@@ -21,6 +21,8 @@ export interface TurnRequest {
   prompt: string;
   cwd: string;
   access: Access;
+  /** In place of this process's own. */
+  env?: NodeJS.ProcessEnv;
   /** Gives a `read` turn a shell, in the sandbox only. */
   shell?: boolean;
   /** A command that is given agy's command line as its arguments, and ends by running it. */
