@@ -1,16 +1,16 @@
 import { sha256 } from '../base/files.ts';
-import { type ChangeKind, kindOf } from '../base/git/change.ts';
-import { type Commit, gitFoldersOf, openRepository, type Repository, resolveCommit } from '../base/git/repository.ts';
+import { type Commit, openRepository, type Repository, resolveCommit } from '../base/git/repository.ts';
 import { readUpTo } from '../base/json.ts';
-import { type Outcome, usageError } from '../base/outcome.ts';
-import type { CommandRun } from '../base/process/shell.ts';
+import { usageError } from '../base/outcome.ts';
 import { requireSandbox } from '../base/sandbox/probe.ts';
-import { ENVELOPE_LIMIT_BYTES } from './envelope.ts';
-import { inspect, inspectIntegrity, type Policy, validatePolicy } from './inspect.ts';
+import { ENVELOPE_LIMIT_BYTES, readEnvelope } from './envelope.ts';
+import { inspect } from './inspect.ts';
+import { judge } from './judge.ts';
+import { type Judgement, listed, rule } from './judgement.ts';
+import { type Policy, validatePolicy } from './policy.ts';
 import { Checkout } from './snapshot/checkout.ts';
-import { readStaged, stagedSince } from './snapshot/staged.ts';
-import { decide, needsVerifying, type Verdict, verdictOf } from './verdict.ts';
-import { DEFAULT_VERIFY_TIMEOUT_MS, runVerifiers } from './verifiers.ts';
+import { readStaged } from './snapshot/staged.ts';
+import { standingRunner } from './standing.ts';
 
 export interface CheckRequest {
   /** The root of the checkout that holds the work. */
@@ -24,6 +24,8 @@ export interface CheckRequest {
   allow?: string[];
   protect?: string[];
   unprotect?: string[];
+  /** Globs of the JUnit XML that the verifiers write. */
+  results?: string[];
   expectEdits?: boolean;
   /** Confines the verifiers. Default false. */
   sandbox?: boolean;
@@ -33,24 +35,10 @@ export interface CheckRequest {
   onVerifier?: (command: string) => void;
 }
 
-/** A verdict with what it was reached on. */
-export interface Judgement extends Outcome {
-  verdict: Verdict;
-  base: string;
-  tree: string;
-  changes: { path: string; change: ChangeKind }[];
-  /** Changes that the verifiers saw but `allow` keeps out of the tree. Git-ignored files are not listed. */
-  kept_out?: string[];
-  policy: Policy;
-  envelope_sha256: string;
-  sandbox: 'on' | 'off';
-  verifiers: CommandRun[];
-}
-
 /** Judges any tool's work in any checkout, leaving its files, index and HEAD as they are. */
 export async function check(request: CheckRequest): Promise<Judgement> {
-  const { only = [], allow = [], protect = [], unprotect = [], expectEdits = false, verify } = request;
-  const policy = { only, allow, protect, unprotect, expect_edits: expectEdits, verify };
+  const { only = [], allow = [], protect = [], unprotect = [], expectEdits = false, verify, results } = request;
+  const policy: Policy = { only, allow, protect, unprotect, expect_edits: expectEdits, verify, results };
   validatePolicy(policy);
   const [repository, envelope] = await Promise.all([
     openRepository(request.repo),
@@ -63,46 +51,24 @@ export async function check(request: CheckRequest): Promise<Judgement> {
   const checkout = Checkout.of(repository, base.tree, { trusted: false, listingsFor: () => new Map() });
   try {
     const staged = readStaged(repository, base.tree);
-    const { snapshot, changes, evidence } = await inspect(checkout, envelope, policy, {
+    const inspection = await inspect(checkout, readEnvelope(envelope), policy, {
       staged: staged.then((found) => found.changes.map(({ path }) => path)),
     });
-    const verifyCandidate = async (): Promise<void> => {
-      const { root, gitDir, commonDir } = repository;
-      // What `allow` keeps out of the tree is still there when the verifiers run.
-      evidence.holds = (await inspectIntegrity(checkout, snapshot.changes, policy)).holds;
-      evidence.verification = await runVerifiers(checkout, {
-        commands: verify,
-        before: snapshot,
-        timeoutMs: request.verifyTimeoutMs ?? DEFAULT_VERIFY_TIMEOUT_MS,
-        sandbox: request.sandbox
-          ? {
-              writable: [root],
-              readable: [`${root}/.git`, gitDir, ...gitFoldersOf(commonDir)],
-              network: false,
-              lfsStore: `${commonDir}/lfs`,
-            }
-          : undefined,
-        signal: request.signal,
-        onStart: request.onVerifier,
-      });
-      if (await stagedSince(repository, base.tree, await staged)) evidence.verification.mutated.push('.git');
-    };
-    // The content is in git already, so the tree can be put together while the verifiers run.
-    const verifying = needsVerifying(evidence) && verifyCandidate();
-    const [tree] = await Promise.all([checkout.freeze(changes).finally(() => verifying), verifying]);
-    const inTree = new Set(changes.map(({ path }) => path));
-    const outcome = decide(evidence);
+    const { snapshot, changes } = inspection;
+    const inTree = new Set(changes);
+    const keptOut = snapshot.changes.filter((change) => !inTree.has(change));
+    const tree = await checkout.freeze(changes);
+    const runner = standingRunner({ ...request, repository, checkout, snapshot, staged: await staged });
+    const evidence = await judge({ ...inspection, git: checkout.git, base: base.tree, tree, keptOut, policy, runner });
     return {
-      ...outcome,
-      verdict: verdictOf(outcome.exit),
+      ...rule(evidence),
       base: base.id,
       tree,
-      changes: changes.map((change) => ({ path: change.path, change: kindOf(change) })),
-      kept_out: snapshot.changes.flatMap(({ path }) => (inTree.has(path) ? [] : path)),
+      changes: listed(changes),
+      kept_out: keptOut.map(({ path }) => path),
       policy,
       envelope_sha256: sha256(envelope),
       sandbox: request.sandbox ? 'on' : 'off',
-      verifiers: evidence.verification?.runs ?? [],
     };
   } finally {
     checkout.close();

@@ -5,12 +5,41 @@ import { createFile } from '../base/files.ts';
 import { describeIssues, readUpTo } from '../base/json.ts';
 import { messageOf, usageError } from '../base/outcome.ts';
 import { redactSecrets } from '../base/secrets/index.ts';
-import type { Judgement } from './check.ts';
+import type { Findings, Judgement } from './judgement.ts';
 
 const RECEIPT_LIMIT_BYTES = 16 * 1024 * 1024;
 const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'Not a full git object id');
 const digest = z.string().regex(/^[0-9a-f]{64}$/, 'Not a SHA-256 digest');
 const strings = z.array(z.string());
+
+const reasons = z.array(z.object({ code: z.string(), message: z.string(), path: z.string().optional() }));
+
+export const NamedTestSchema = z.object({
+  name: z.string(),
+  file: z.string().optional(),
+  message: z.string().optional(),
+});
+
+/** The fields of `Findings`, with each test in the form given. Records from 0.1.0 have none of them. */
+export function findingsShape<Shape extends z.ZodRawShape>(test: z.ZodObject<Shape>) {
+  const tests = z.array(test);
+  const lists = { added: tests, broken: tests, fixed: tests, missing: tests, flaky: tests, already_failing: tests };
+  const on_base = z.enum(['fails', 'passes', 'cannot_load', 'not_measured']);
+  return {
+    tests: z
+      .object({ ran: z.int(), ...lists })
+      .nullable()
+      .optional()
+      .describe('Null when no runner gave results.'),
+    skipped_tests: z.int().optional(),
+    new_tests: z.array(test.extend({ on_base })).optional().describe('How each fares without the change.'),
+    dependencies: z
+      .array(z.object({ name: z.string(), from: z.string().nullable(), to: z.string().nullable() }))
+      .optional(),
+    holds: reasons.optional().describe('The reasons that wait for a person.'),
+    notes: strings.optional().describe('What was proved, and what was not measured.'),
+  };
+}
 
 export const ReceiptSchema = z.object({
   kind: z.literal('agy-gate-receipt'),
@@ -20,7 +49,8 @@ export const ReceiptSchema = z.object({
   gate_version: z.string(),
   verdict: z.enum(['passed', 'rejected', 'held', 'failed']),
   exit: z.int(),
-  reasons: z.array(z.object({ code: z.string(), message: z.string(), path: z.string().optional() })),
+  reasons,
+  ...findingsShape(NamedTestSchema.omit({ message: true })),
   base: objectId,
   tree: objectId,
   changes: z.array(z.object({ path: z.string(), change: z.enum(['created', 'modified', 'deleted']) })),
@@ -32,6 +62,8 @@ export const ReceiptSchema = z.object({
     unprotect: strings,
     expect_edits: z.boolean(),
     verify: strings,
+    results: strings.optional(),
+    known_failures: z.boolean().optional(),
   }),
   envelope_sha256: digest,
   sandbox: z.enum(['on', 'off']),
@@ -65,17 +97,31 @@ export const ReceiptSchema = z.object({
 });
 
 export type Receipt = z.infer<typeof ReceiptSchema>;
+/** A judgement, or an attempt that ended before there was evidence. */
+export type Attested = Omit<Judgement, keyof Findings> & Partial<Findings>;
 export type Provenance = Pick<Receipt, 'gate_version' | 'job' | 'worker'>;
 
+/** What follows the first line of these is a test's own output. */
+const QUOTES_OUTPUT = new Set(['test_failed', 'test_already_failing', 'flaky_test']);
+
 /** The schema drops all output, and secrets are taken out of the text that remains. */
-export async function createReceipt(judgement: Judgement, provenance: Provenance): Promise<Receipt> {
+export async function createReceipt(judgement: Attested, provenance: Provenance): Promise<Receipt> {
   const header = { kind: 'agy-gate-receipt', version: 1, signed: false, created_at: new Date().toISOString() };
   const receipt = ReceiptSchema.parse({ ...header, ...judgement, ...provenance }, { jitless: true });
   const redactAll = (texts: string[]): Promise<string[]> => Promise.all(texts.map((text) => redactSecrets(text)));
   receipt.policy.verify = await redactAll(receipt.policy.verify);
   if (receipt.job) receipt.job.setup = await redactAll(receipt.job.setup);
   for (const run of receipt.verifiers) run.command = await redactSecrets(run.command);
-  for (const reason of receipt.reasons) reason.message = await redactSecrets(reason.message);
+  for (const reason of [...receipt.reasons, ...(receipt.holds ?? [])])
+    reason.message = await redactSecrets(
+      QUOTES_OUTPUT.has(reason.code) ? reason.message.replace(/\n.*/s, '') : reason.message,
+    );
+  receipt.notes &&= await redactAll(receipt.notes);
+  const { ran: _, ...lists } = receipt.tests ?? {};
+  const tests = [...Object.values<{ name: string }[]>(lists).flat(), ...(receipt.new_tests ?? [])];
+  // Few names hold a secret, and there may be thousands, so they are searched all at once first.
+  const names = tests.map(({ name }) => name).join('\n');
+  if ((await redactSecrets(names)) !== names) for (const test of tests) test.name = await redactSecrets(test.name);
   return receipt;
 }
 

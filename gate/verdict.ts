@@ -1,28 +1,20 @@
-import { Exit, type Outcome, PASSED, type Reason } from '../base/outcome.ts';
-import { succeeded } from '../base/process/shell.ts';
-import type { EnvelopeReading } from './envelope.ts';
-import type { Verification } from './verifiers.ts';
+import { Exit, type Outcome, type Reason } from '../base/outcome.ts';
+import { type CommandRun, succeeded } from '../base/process/shell.ts';
+import type { Evidence } from './evidence.ts';
+import { type Ruling, someOf, when } from './ruling.ts';
+import { ruleOnTests } from './tests/rule.ts';
+import { commandFault, showsFailure } from './verification.ts';
 
 export type Verdict = 'passed' | 'rejected' | 'held' | 'failed';
 
-/** Everything that a verdict rests on, as plain data. What has not been gathered yet is absent. */
-export interface Evidence {
-  reading: EnvelopeReading;
-  expectEdits: boolean;
-  commands: string[];
-  scope: Reason[];
-  verification?: Verification;
-  /** Further proof that the caller asked for and did not get. */
-  unproven?: Reason[];
-  holds?: Reason[];
+export interface Decision extends Outcome {
+  /** What waits for a person, whatever the exit. These are among the `reasons` too. */
+  holds: Reason[];
+  notes: string[];
 }
 
-type Rule = [Exit, (evidence: Evidence) => Reason[]];
-
-const when = (condition: unknown, code: string, message: string): Reason[] => (condition ? [{ code, message }] : []);
-
-/** The rules that need no command to be run, in the order of the contract. */
-const BEFORE_VERIFYING: Rule[] = [
+/** The rules that need no command to be run, in the order of the contract. The first that is broken decides. */
+const BEFORE_VERIFYING: [Exit, (evidence: Evidence) => Reason[]][] = [
   [
     Exit.envelope,
     ({ reading }) =>
@@ -41,8 +33,12 @@ const BEFORE_VERIFYING: Rule[] = [
   ],
   [
     Exit.noEdits,
-    ({ expectEdits, reading: { envelope } }) =>
-      when(expectEdits && envelope?.files_changed.length === 0, 'no_edits', 'Edits were expected, but none was made.'),
+    ({ policy, reading: { envelope } }) =>
+      when(
+        policy.expect_edits && envelope?.files_changed.length === 0,
+        'no_edits',
+        'Edits were expected, but none was made.',
+      ),
   ],
   [
     Exit.claims,
@@ -53,35 +49,49 @@ const BEFORE_VERIFYING: Rule[] = [
         'The envelope claims commands or tests. They are not evidence and were not run: leave both lists empty.',
       ),
   ],
-  [Exit.usage, ({ commands }) => when(commands.length === 0, 'no_verifier', 'Give at least one --verify COMMAND.')],
-];
-
-const AFTER_VERIFYING: Rule[] = [
-  [Exit.verification, ({ verification }) => (verification ? verificationFaults(verification) : [])],
-  [Exit.verification, ({ unproven }) => unproven ?? []],
-  [Exit.held, ({ holds }) => holds ?? []],
   [
-    Exit.inconclusive,
-    ({ verification, commands, holds }) =>
-      when(verification?.runs.length !== commands.length || !holds, 'evidence_missing', 'Not every check was run.'),
+    Exit.usage,
+    ({ policy, scopeOnly }) =>
+      when(policy.verify.length === 0 && !scopeOnly, 'no_verifier', 'Give at least one --verify COMMAND.'),
   ],
 ];
 
-function firstBroken(rules: Rule[], evidence: Evidence): Outcome | undefined {
-  for (const [exit, rule] of rules) {
-    const reasons = rule(evidence);
-    if (reasons.length > 0) return { exit, reasons };
-  }
-  return undefined;
-}
+/** One row for each kind of evidence. All are heard: any rejection gives 14, and otherwise any hold gives 15. */
+const KINDS: ((evidence: Evidence) => Ruling | Ruling[])[] = [
+  ruleOnCommands,
+  ruleOnTests,
+  ruleOnIntegrity,
+  ({ dependencies }) => ({ rejects: dependencies?.faults, holds: dependencies?.holds }),
+  ({ proofs }) => proofs ?? [],
+];
 
 /** Whether the verdict is still open, so that running the worker's code is worth it. */
 export function needsVerifying(evidence: Evidence): boolean {
-  return firstBroken(BEFORE_VERIFYING, evidence) === undefined;
+  return BEFORE_VERIFYING.every(([, rule]) => rule(evidence).length === 0);
 }
 
-export function decide(evidence: Evidence): Outcome {
-  return firstBroken([...BEFORE_VERIFYING, ...AFTER_VERIFYING], evidence) ?? PASSED;
+export function isRejected(evidence: Evidence): boolean {
+  return decide(evidence).exit === Exit.verification;
+}
+
+export function decide(evidence: Evidence): Decision {
+  for (const [exit, rule] of BEFORE_VERIFYING) {
+    const reasons = rule(evidence);
+    if (reasons.length > 0) return { exit, reasons, holds: [], notes: [] };
+  }
+  const rulings = KINDS.flatMap((rule) => rule(evidence));
+  const rejects = rulings.flatMap((ruling) => ruling.rejects ?? []);
+  const holds = rulings.flatMap((ruling) => ruling.holds ?? []).filter((hold) => !isApproved(hold, evidence));
+  const found = { holds, notes: rulings.flatMap((ruling) => ruling.notes ?? []) };
+  if (rejects.length > 0) return { exit: Exit.verification, reasons: [...rejects, ...holds], ...found };
+  const { integrity, verification, policy } = evidence;
+  const lacking = when(
+    !integrity || (verification?.runs.length ?? 0) !== policy.verify.length,
+    'evidence_missing',
+    'Not every check was run.',
+  );
+  if (lacking.length > 0) return { exit: Exit.inconclusive, reasons: [...lacking, ...holds], ...found };
+  return { exit: holds.length > 0 ? Exit.held : Exit.passed, reasons: holds, ...found };
 }
 
 export function verdictOf(exit: Exit): Verdict {
@@ -90,17 +100,59 @@ export function verdictOf(exit: Exit): Verdict {
   return exit >= Exit.scope && exit <= Exit.verification ? 'rejected' : 'failed';
 }
 
-export function verificationFaults({ runs, mutated }: Verification): Reason[] {
-  const failures = runs
-    .filter((run) => !succeeded(run))
-    .map(({ command, exit, timed_out, duration_ms }) =>
-      timed_out
-        ? {
-            code: 'verifier_timed_out',
-            message: `\`${command}\` was stopped after ${Math.round(duration_ms / 1000)} s.`,
-          }
-        : { code: 'verifier_failed', message: `\`${command}\` exited with ${exit}.` },
-    );
+function isApproved({ code, path, message }: Reason, { approved }: Evidence): boolean {
+  return approved.some((each) => each.code === code && each.path === path && each.message === message);
+}
+
+function ruleOnCommands({ verification, baseline, excused, failedBefore, scopeOnly, tests }: Evidence): Ruling {
+  if (scopeOnly)
+    return { notes: ['Only scope was checked: the change is of documents alone, and there is no verifier.'] };
+  const { faults = [], runs = [], mutated = [] } = verification ?? {};
+  const failures = runs.flatMap((run, at) => (excused.includes(at) ? [] : commandFault(run)));
+  const onBase = baseline && { ...baseline, runs: baseline.runs.slice(runs.length - 1, runs.length) };
+  const passesOnBase = onBase?.runs.some(succeeded) && !showsFailure(onBase);
+  const isCompared = failures.length > 0 && onBase !== undefined && onBase.runs.length > 0;
   const message = 'was changed by a verifier, which may write only git-ignored files';
-  return [...failures, ...mutated.map((path) => ({ code: 'verifier_changed_files', path, message }))];
+  return {
+    rejects: [
+      ...faults,
+      ...failures,
+      ...mutated.map((path) => ({ code: 'verifier_changed_files', path, message })),
+      ...when(isCompared && passesOnBase, 'base_passes', 'It passes on the base.'),
+      // Where tests are named, each one says whether it failed before.
+      ...when(isCompared && !passesOnBase && !tests?.broken.length, 'base_also_fails', 'It fails on the base too.'),
+    ],
+    holds: runs
+      .filter((run) => succeeded(run) && failedBefore.includes(run.command))
+      .map(({ command }) => ({
+        code: 'flaky_verifier',
+        message: `\`${command}\` both fails and passes on this tree.`,
+      })),
+  };
+}
+
+function ruleOnIntegrity({ integrity, baseline }: Evidence): Ruling {
+  const { holds = [], suppressions = [] } = integrity ?? {};
+  const failedOnBase = new Set(baseline?.runs.flatMap((run) => (succeeded(run) ? [] : run.command)));
+  const silencing = suppressions.filter(({ command }) => failedOnBase.has(command));
+  const listed = suppressions.filter((each) => !silencing.includes(each));
+  return {
+    holds: [
+      ...holds,
+      ...silencing.map(({ path, line, tool, command }) => ({
+        code: 'check_suppressed',
+        path,
+        message: `silences ${tool} on line ${line}, and \`${command}\` fails on the base`,
+      })),
+    ],
+    notes:
+      listed.length > 0
+        ? [`New suppressions: ${someOf(listed.map(({ path, line, tool }) => `${path}:${line} (${tool})`))}.`]
+        : [],
+  };
+}
+
+export function verificationFaults({ runs, mutated }: { runs: CommandRun[]; mutated: string[] }): Reason[] {
+  const message = 'was changed by a verifier, which may write only git-ignored files';
+  return [...runs.flatMap(commandFault), ...mutated.map((path) => ({ code: 'verifier_changed_files', path, message }))];
 }

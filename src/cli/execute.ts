@@ -26,7 +26,7 @@ export async function execute(groups: CommandGroup[], args: string[]): Promise<v
 
 function changesJobs(command: Command): boolean {
   const starts = command.options.some(({ long }) => long === '--background');
-  return starts || ['fleet', 'apply', 'cancel', 'extend', 'discard'].includes(command.name());
+  return starts || ['fleet', 'apply', 'land', 'approve', 'cancel', 'extend', 'discard'].includes(command.name());
 }
 
 function misuse({ code, message }: CommanderError, name = ''): Outcome {

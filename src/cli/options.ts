@@ -29,7 +29,23 @@ export function addPolicyOptions(command: Command): Command {
     .addOption(repeatable('--allow <glob>', 'paths that need no declaring and stay out of the result'))
     .addOption(repeatable('--protect <glob>', 'more paths whose change is held for a person'))
     .addOption(repeatable('--unprotect <glob>', 'tests or test settings that may be weakened'))
+    .addOption(
+      repeatable('--results <glob>', 'JUnit XML that the verifiers write, for a runner that is not read by itself'),
+    )
     .option('--verify-timeout <time>', 'limit for each verifier (default: 30m)');
+}
+
+/** The terms of a job's gate, which can run other trees than the candidate. */
+export function addGateOptions(command: Command): Command {
+  return addPolicyOptions(command)
+    .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
+    .addOption(repeatable('--copy <path>', 'a git-ignored file to bring along, such as .env'))
+    .addOption(repeatable('--allow-dependency <glob>', 'a new dependency that needs no approval'))
+    .option('--known-failures', 'excuse tests that fail in the same way on the base')
+    .addOption(repeatable('--prove <seen|fix|tested>', 'stronger proof to require'))
+    .option('--probe-time <time>', "limit for probes; 0 is off (default: half the suite's time, or 10s)")
+    .option('--holdout <dir>', 'tests that the worker never sees, laid over its work')
+    .option('--network', 'give the verifiers the network');
 }
 
 export function attemptOption(): Option {

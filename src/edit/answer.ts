@@ -1,7 +1,7 @@
-import { kindOf } from '../../base/git/change.ts';
 import { diffTrees } from '../../base/git/objects.ts';
 import { Exit, type Outcome } from '../../base/outcome.ts';
-import { type Envelope, WorkerEnvelopeSchema } from '../../gate/envelope.ts';
+import { type Envelope, type EnvelopeReading, readEnvelope, WorkerEnvelopeSchema } from '../../gate/envelope.ts';
+import { listed } from '../../gate/judgement.ts';
 import type { Job } from '../job/job.ts';
 import type { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';
@@ -12,9 +12,14 @@ import type { EditState } from './state.ts';
 /** The account of what is in the worktree, or why there is none. */
 export interface Answer {
   envelope: string;
+  reading: EnvelopeReading;
   failure?: Outcome;
   /** Absent for a tree that was made elsewhere. */
   worker?: { model?: string };
+}
+
+export function accountIn(envelope: string): Answer {
+  return { envelope, reading: readEnvelope(Buffer.from(envelope)) };
 }
 
 /** One turn of agy in the worktree. */
@@ -39,7 +44,7 @@ export async function workerAnswer(
   const strayWrite = (await checkoutChanged?.()) ?? (await undoGitChanges(job, bench, state));
   const failure = turn.exit === Exit.strayWrite ? turn : (strayWrite ?? (turn.exit === Exit.passed ? undefined : turn));
   return {
-    envelope: JSON.stringify(turn.structured ?? null),
+    ...accountIn(JSON.stringify(turn.structured ?? null)),
     failure: failure && { exit: failure.exit, reasons: failure.reasons },
     worker: { model: turn.model },
   };
@@ -62,11 +67,12 @@ export async function suppliedAnswer(bench: Bench, tree: string): Promise<Answer
   const envelope: Envelope = {
     status: 'completed',
     summary: `The tree ${tree}, made elsewhere.`,
-    files_changed: changes.map((change) => ({ path: change.path, change: kindOf(change) })),
+    files_changed: listed(changes),
     risks: [],
     open_questions: [],
     confidence: 1,
     requires_human: false,
   };
-  return { envelope: JSON.stringify(envelope) };
+  // It is ours, so the limits on a worker's envelope do not bind it.
+  return { envelope: JSON.stringify(envelope), reading: { envelope } };
 }

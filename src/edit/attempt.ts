@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { sha256 } from '../../base/files.ts';
-import { type Change, kindOf } from '../../base/git/change.ts';
+import type { Change } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { Exit, type Outcome } from '../../base/outcome.ts';
+import { listed } from '../../gate/judgement.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Job } from '../job/job.ts';
 import { saveReceipt } from '../receipt/save.ts';
@@ -32,8 +33,7 @@ export async function saveAttempt(
   const attempt = state.attempts.length + 1;
   const ref = `${refFolderOf(job)}/${attempt}`;
   await setRefs(git, { [ref]: commit });
-  const listed = changes.map((change) => ({ path: change.path, change: kindOf(change) }));
-  return { attempt, verdict: 'failed', ...UNJUDGED, tree, commit, ref, changes: listed, verifiers: [] };
+  return { attempt, verdict: 'failed', ...UNJUDGED, tree, commit, ref, changes: listed(changes), verifiers: [] };
 }
 
 /** The base, or an earlier attempt that the user has merged, so that merging again brings just the difference. */

@@ -1,117 +1,94 @@
-import { join } from 'node:path';
-import { isSubmodule } from '../../base/git/objects.ts';
-import type { Reason } from '../../base/outcome.ts';
-import { type Inspection, inspectIntegrity } from '../../gate/inspect.ts';
-import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
-import { verified } from '../../gate/verifiers.ts';
-import type { Job } from '../job/job.ts';
-import { linkInEnvironment } from '../workspace/checkout-links.ts';
-import { isSetupInput } from '../workspace/setup-inputs.ts';
-import type { Bench } from './bench.ts';
-import { passHoldout } from './holdout.ts';
-import type { EditPlan } from './plan.ts';
-import { baseChecksHold, proveFix, proveSeen } from './proofs.ts';
+import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
+import { usageError } from '../../base/outcome.ts';
+import { loadConfigAt, parseRequest } from '../config/load.ts';
+import { runJob, type Watcher } from '../job/supervise.ts';
+import { type EditPlan, planBase, planTerms } from './plan.ts';
+import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
+import type { EditResult } from './result.ts';
 
-const BUILDS = /(^|\s)(build|tsc|make|compile\w*)(\s|$)/;
+export const DEFAULT_BRANCHES = [
+  'refs/remotes/origin/HEAD',
+  'refs/remotes/origin/main',
+  'refs/remotes/origin/master',
+  'refs/heads/main',
+  'refs/heads/master',
+];
 
-/** A submodule's new commit would exist only in the worktree, and be lost with it. */
-export function submoduleViolations({ changes }: Inspection): Reason[] {
-  const moved = changes.filter(({ after }) => isSubmodule(after));
-  return moved.map(({ path }) => ({
-    code: 'submodule_edit',
-    path,
-    message: 'is a submodule, which a job may not move',
-  }));
+/** Gates a commit, a branch or uncommitted work, from any author, as a job's candidate. It needs no agy. */
+export async function judge(request: JudgeRequest, watcher?: Watcher): Promise<EditResult> {
+  return (await runJob(await planJudge(request), watcher)) as EditResult;
 }
 
-/** Setup's output is no part of a snapshot, so an edit to it looks like none. */
-export function withSetupExplained(reason: Reason, output: ReadonlySet<string>): Reason {
-  const { code, path = '' } = reason;
-  if (code !== 'declared_but_unchanged' || ![path, ...foldersAbove(path)].some((part) => output.has(part)))
-    return reason;
-  return {
-    ...reason,
-    message: 'is made by setup or copied in, so no edit to it is kept. Leave it out of files_changed.',
-  };
+export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
+  const { ref, base: baseName, repo, ...terms } = parseRequest(JudgeRequestSchema, given);
+  const repository = await openRepository(requireRoot(repo));
+  const notes: string[] = [];
+  const work =
+    ref === undefined
+      ? await planBase(repository, undefined, notes, terms.holdout)
+      : await requireCommit(repository, ref);
+  const base = await baseOf(repository, work, ref, baseName);
+  // The change must not set its own terms.
+  const config = await loadConfigAt(repository.git, base.tree);
+  const isCommitted = ref !== undefined || work.id === repository.head?.id;
+  const task = isCommitted ? await messagesOf(repository, base, work) : 'Judge uncommitted work';
+  const plan = await planTerms({ ...terms, task }, { repository, base, config });
+  plan.worker.notes.push(...notes);
+  return { ...plan, supplied: work.tree };
 }
 
-/** Completes the evidence for a candidate that is in scope, by running the verifiers on exactly its tree. */
-export async function gatherEvidence(
-  job: Job<EditPlan>,
-  bench: Bench,
-  tree: string,
-  inspection: Inspection,
-): Promise<void> {
-  const { changes, snapshot, evidence } = inspection;
-  const { policy, prove, holdout } = job.plan;
-  await bench.lay(tree, { current: snapshot });
-  const verify = [...bench.builds, ...policy.verify];
-  const { holds, checkPaths } = await inspectIntegrity(bench.checkout, changes, { ...policy, verify });
-  const verification = await bench.verify('verifying', {
-    changes,
-    touched: [],
-    ignored: [],
-    oddities: [],
-    untracked: [],
-  });
-  for (const { command, output } of verification.runs) if (output) job.journal.log(`output of ${command}:\n${output}`);
-  evidence.verification = verification;
-  if (!verified(verification)) return;
+async function requireCommit(repository: Repository, name: string): Promise<Commit> {
+  const commit = await resolveCommit(repository, name);
+  if (commit) return commit;
+  throw usageError(
+    'unknown_commit',
+    `${name} is not a commit in ${repository.root}. Fetch it first, or check the name.`,
+  );
+}
 
-  // Reported only once all hold, so that the note of a rejected attempt does not outlive it.
-  const proved: string[] = [];
-  const note = (text: string): void => void proved.push(text);
-  const proofs = [
-    ...(prove.includes('seen') ? [() => proveSeen(bench, tree, changes, note)] : []),
-    ...(prove.includes('fix') ? [() => proveFix(bench, changes, note)] : []),
-    ...(holdout ? [() => passHoldout(bench, tree, join(job.folder, 'holdout'), note)] : []),
-  ];
-  for (const proof of proofs) {
-    evidence.unproven = await proof();
-    if (evidence.unproven.length > 0) return;
+/** Where the work forks from the named base. Without one: HEAD, a branch's fork point, or a commit's parent. */
+async function baseOf(repository: Repository, work: Commit, ref?: string, name?: string): Promise<Commit> {
+  if (name !== undefined) {
+    const fork = await forkPoint(repository, work, [(await requireCommit(repository, name)).id]);
+    if (fork) return fork;
+    throw usageError(
+      'unrelated_base',
+      `The work and ${name} share no commit here. In a shallow clone: git fetch --unshallow`,
+    );
   }
-  evidence.holds = holds.length > 0 ? holds : await baseChecksHold(bench, changes, checkPaths, note);
-  for (const text of proved) job.note(text);
+  if (ref === undefined) return requireCommit(repository, 'HEAD');
+  const full = await repository.git.text(
+    ['rev-parse', '--symbolic-full-name', '--verify', '--quiet', '--end-of-options', ref],
+    { answers: [1] },
+  );
+  if (ref !== 'HEAD' && /^refs\/(heads|remotes)\//.test(full)) {
+    const others = await Promise.all([...DEFAULT_BRANCHES, 'HEAD'].map((other) => resolveCommit(repository, other)));
+    const trunks = others.slice(0, -1).flatMap((other) => (other && other.id !== work.id ? other.id : []));
+    for (const tips of [trunks, others.slice(-1).flatMap((head) => head?.id ?? [])]) {
+      const fork = await forkPoint(repository, work, tips);
+      if (fork && fork.id !== work.id) return fork;
+    }
+  }
+  const parent = await resolveCommit(repository, `${work.id}^`);
+  if (parent) return parent;
+  throw usageError(
+    'unknown_base',
+    `${ref} has no parent here to compare it with. Name one with --base, or fetch more history.`,
+  );
 }
 
-/** Says whether the verifiers fail without the worker's change too, and if so what the likely cause is. */
-export async function explainFailure(job: Job<EditPlan>, bench: Bench): Promise<Reason> {
-  const { base, policy, origin, setup, worker } = job.plan;
-  const onBase = await bench.verifyTree('verifying the base', base.tree);
-  if (verified(onBase)) return { code: 'base_passes', message: 'The verifiers pass on the base.' };
-  const output = onBase.runs.at(-1)?.output ?? '';
-  const link = linkInEnvironment(bench.env, policy.verify, origin.root);
-  const causes = [
-    link &&
-      `${link} is an editable install of your own checkout, which jobs cannot see. Make a fresh environment with --setup.`,
-    worker.sandbox &&
-      /read-only file system/i.test(output) &&
-      'Verifiers may write only in the worktree and the temporary folder. Name others as sandbox_write in your own configuration.',
-    [output, ...policy.verify].some((text) => text.includes(origin.root)) &&
-      `Something points at your own checkout, ${origin.root}, which jobs must not use. Use relative paths and --setup.`,
-    setup.length === 0 &&
-      /not found|cannot find|no module named|no such file|unresolved/i.test(output) &&
-      'A job has none of your installed dependencies, virtual environments or links: install them with --setup.',
-    worker.sandbox &&
-      /\bENOTFOUND|EAI_AGAIN|[Nn]etwork is unreachable|resolve host|name resolution/.test(output) &&
-      'Verifiers have no network: download with --setup, or pass --network.',
-  ];
-  return {
-    code: 'base_also_fails',
-    message: `The verifiers fail on the base too. ${causes.find(Boolean) ?? ''}`.trim(),
-  };
+/** The latest commit that the work shares with any of `tips`. */
+async function forkPoint(repository: Repository, work: Commit, tips: string[]): Promise<Commit | undefined> {
+  const id = tips.length > 0 && (await repository.git.text(['merge-base', work.id, ...tips], { answers: [1] }));
+  return id ? resolveCommit(repository, id) : undefined;
 }
 
-/** What a person might otherwise take to be verified, or to land with `git add`. */
-export async function noteCaveats(job: Job<EditPlan>, { checkout }: Bench, { changes }: Inspection): Promise<void> {
-  const { setup, policy } = job.plan;
-  const manifest = changes.find(({ path }) => isSetupInput(path) && !path.endsWith('.gitignore'));
-  if (manifest && setup.length > 0)
-    job.note(`${manifest.path} changed, but the verifiers ran with the base's dependencies.`);
-  const build = setup.find((command) => BUILDS.test(command));
-  if (build && !policy.verify.some((command) => BUILDS.test(command)))
-    job.note(`\`${build}\` ran on the base. If the verifiers use what it builds, make it one of them.`);
-  const created = changes.flatMap(({ path, before }) => (before ? [] : path));
-  for (const path of [...(await ignoredAmong(checkout.git, created))].slice(0, 5))
-    job.note(`${path} is git-ignored but part of the change. Add it with \`git add -f\`; a merge overwrites yours.`);
+const LONGEST_TASK = 20_000;
+
+/** The commits' own words stand in for a task. */
+async function messagesOf({ git }: Repository, base: Commit, work: Commit): Promise<string> {
+  const log = ['rev-list', '--reverse', '--no-merges', '--max-count=50', '--no-commit-header', '--format=%B'];
+  return (
+    (await git.text([...log, work.id, `^${base.id}`])).trim().slice(0, LONGEST_TASK) || `Judge ${work.id.slice(0, 12)}`
+  );
 }

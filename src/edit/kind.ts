@@ -2,7 +2,7 @@ import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
 import { branchOf } from '../workspace/refs.ts';
 import type { EditPlan } from './plan.ts';
-import { type EditOutcome, renderEdit } from './result.ts';
+import { type EditOutcome, findingsOf, renderEdit } from './result.ts';
 
 export const edit: JobKind<EditPlan, EditOutcome> = {
   continues: true,
@@ -22,9 +22,11 @@ async function run(job: Job<EditPlan>): Promise<EditOutcome> {
   // An envelope that awaits its verdict may name files by their paths in this very workspace.
   if (!state.unsaved && state.pending === undefined) bench.workspace.release(job.plan.worker.pool_size);
   const last = state.attempts.at(-1);
+  for (const note of last?.notes ?? []) job.note(note);
   return {
     exit,
     reasons,
+    ...findingsOf(last),
     branch: branchOf(job.id),
     base: job.plan.base.id,
     commit: last?.commit ?? null,

@@ -10,9 +10,10 @@ import {
   resolveCommit,
 } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
-import { type Policy, validatePolicy } from '../../gate/inspect.ts';
+import { isDocument } from '../../gate/documents.ts';
+import { type Policy, validatePolicy } from '../../gate/policy.ts';
 import { oddityReason } from '../../gate/scope.ts';
-import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verifiers.ts';
+import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verification.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
@@ -54,7 +55,20 @@ export interface SharedBase {
 }
 
 /** Fixes everything that the verdict will rest on, before any worker starts. */
-export async function planEdit(given: EditRequest, shared?: SharedBase): Promise<EditPlan> {
+export function planEdit(given: EditRequest, shared?: SharedBase): Promise<EditPlan> {
+  return plan(given, shared, { hasWorker: true });
+}
+
+/** The same for a tree that was made elsewhere, which needs no model. */
+export function planTerms(given: EditRequest, shared: SharedBase): Promise<EditPlan> {
+  return plan(given, shared, { hasWorker: false });
+}
+
+async function plan(
+  given: EditRequest,
+  shared: SharedBase | undefined,
+  { hasWorker }: { hasWorker: boolean },
+): Promise<EditPlan> {
   const request = parseRequest(EditRequestSchema, given);
   const { task } = request;
   if (task.trim() === '') throw usageError('no_task', 'Say what to do: agy-gate run "TASK", or --task-file FILE.');
@@ -77,17 +91,27 @@ export async function planEdit(given: EditRequest, shared?: SharedBase): Promise
     unprotect: toList(settings.unprotect),
     expect_edits: true,
     verify: toList(settings.verify),
+    results: settings.results === undefined ? undefined : toList(settings.results),
+    known_failures: settings.known_failures,
   };
   validatePolicy(policy);
-  if (policy.verify.length === 0) {
-    throw usageError('no_verifier', 'Give at least one --verify COMMAND, or save some with `agy-gate init`.');
+  if (hasWorker && policy.verify.length === 0 && !isAboutDocuments(policy, task)) {
+    const documents = "A job that changes only documents needs none: say so with --only '**/*.md'.";
+    throw usageError(
+      'no_verifier',
+      `Give at least one --verify COMMAND, or save some with \`agy-gate init\`. ${documents}`,
+    );
   }
 
-  const worker = await planWorker(request, config, { mode: 'edit', subject: task });
+  // Choosing an effort asks agy for its models.
+  const workerConfig = hasWorker ? config : { ...config, effort: undefined };
+  const worker = await planWorker(request, workerConfig, { mode: 'edit', subject: task });
+  if (!hasWorker) Object.assign(worker, { advice: undefined, notes: [] });
   if (!shared && request.verify && realPath(resolve(request.repo ?? '.')) !== root)
     worker.notes.push(`Commands run in ${root}, the root of the repository, and paths are taken from there.`);
   const holdout = request.holdout === undefined ? undefined : holdoutFolder(request.holdout);
   const base = shared?.base ?? (await planBase(repository, request.base, worker.notes, holdout));
+  await requireHidden(repository, base, holdout);
   return {
     kind: 'edit',
     title: task.trim().split('\n')[0] ?? '',
@@ -111,6 +135,13 @@ export async function planEdit(given: EditRequest, shared?: SharedBase): Promise
   };
 }
 
+/** Whether a job may start without a verifier. If it changes anything but documents after all, it cannot pass. */
+function isAboutDocuments({ only }: Policy, task: string): boolean {
+  if (only.length === 0)
+    return /\b(readme|changelog|docs|documentation|guide|manual|tutorial)\b|\.(md|rst|adoc)\b/i.test(task);
+  return only.every((glob) => isDocument(glob) || /(^|\/)(docs?|documentation)(\/[/*]*)?$/.test(glob));
+}
+
 /** The named commit, or else what the user sees, as a commit on top of HEAD. `withheld` stays out of it. */
 export async function planBase(
   repository: Repository,
@@ -123,19 +154,9 @@ export async function planBase(
     throw usageError('no_commit', 'This repository has no commit yet. Make a first commit, then run this again.');
   const named = name === undefined ? undefined : await resolveCommit(repository, name);
   if (name !== undefined && !named) throw usageError('unknown_base', `--base ${name} is not a commit in ${root}.`);
-  const inside = withheld !== undefined && isWithin(root, withheld) ? relative(root, withheld) || '.' : undefined;
-  if (
-    inside &&
-    (await git.text(['--literal-pathspecs', 'ls-files', `--with-tree=${(named ?? head).tree}`, '--', inside]))
-  ) {
-    throw usageError(
-      'holdout_visible',
-      `${withheld} is known to git, so the worker could read it. Keep holdout tests outside the repository.`,
-    );
-  }
   if (named) return named;
 
-  const { tree, leftOut } = await captureWorkingTree(repository, inside);
+  const { tree, leftOut } = await captureWorkingTree(repository, placeIn(root, withheld));
   for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
     notes.push(`Left out of the base: ${path} ${message}.`);
   if (tree === head.tree) return head;
@@ -143,6 +164,21 @@ export async function planBase(
   const date = await git.text(['rev-list', '--max-count=1', '--no-commit-header', '--format=@%ct +0000', head.id]);
   const dated = git.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
   return { id: await commitTree(dated, tree, [head.id], 'Uncommitted work'), tree };
+}
+
+function placeIn(root: string, folder: string | undefined): string | undefined {
+  const real = folder === undefined ? undefined : realPath(resolve(folder));
+  return real !== undefined && isWithin(root, real) ? relative(root, real) || '.' : undefined;
+}
+
+async function requireHidden({ root, git }: Repository, base: Commit, holdout: string | undefined): Promise<void> {
+  const inside = placeIn(root, holdout);
+  if (!inside || !(await git.text(['--literal-pathspecs', 'ls-files', `--with-tree=${base.tree}`, '--', inside])))
+    return;
+  throw usageError(
+    'holdout_visible',
+    `${holdout} is known to git, so the worker could read it. Keep holdout tests outside the repository.`,
+  );
 }
 
 function probeTime(setting: Config['probe_time']): number | undefined {

@@ -7,10 +7,6 @@ export function reasonNotToRepair(plan: EditPlan, attempt: Attempt, earlier: Att
   if (earlier.some(({ tree, exit }) => tree === attempt.tree && exit === attempt.exit)) {
     return 'Repairs stopped early, because the worker repeated an earlier attempt.';
   }
-  const lacksProgram = attempt.verifiers.some(({ exit, output }) => exit === 127 && /command not found/.test(output));
-  if (lacksProgram && attempt.reasons.some(({ code }) => code === 'base_also_fails')) {
-    return 'No repair was tried: a verifier needs a program that is missing, which no edit can supply. Start a new job with --setup.';
-  }
   if (attempt.reasons.some(({ code }) => code === 'holdout_not_run')) {
     return 'No repair was tried, because the worker cannot see the holdout tests.';
   }

@@ -18,3 +18,22 @@ export const EditRequestSchema = z.strictObject({
 
 /** What is left out comes from `.agy-gate.yaml`, then from the user's configuration. */
 export type EditRequest = z.infer<typeof EditRequestSchema>;
+
+const { repo, holdout, timeout, sandbox } = EditRequestSchema.shape;
+const { repairs: _, ...gateSettings } = editSettings;
+
+export const JudgeRequestSchema = z.strictObject({
+  ref: z.string().optional().describe('A commit or branch. Default: the uncommitted work.'),
+  base: z
+    .string()
+    .optional()
+    .describe("What the work forks from. Default: HEAD, a branch's fork point, or a commit's parent."),
+  repo,
+  holdout,
+  ...gateSettings,
+  timeout,
+  sandbox,
+});
+
+/** What is left out comes from the base's `.agy-gate.yaml`, then from the user's configuration. */
+export type JudgeRequest = z.infer<typeof JudgeRequestSchema>;

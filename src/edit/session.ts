@@ -1,15 +1,13 @@
-import type { Outcome, Reason } from '../../base/outcome.ts';
-import { succeeded } from '../../base/process/shell.ts';
-import { type Inspection, inspect } from '../../gate/inspect.ts';
-import { decide, needsVerifying, verdictOf } from '../../gate/verdict.ts';
+import { rule } from '../../gate/judgement.ts';
+import { verdictOf } from '../../gate/verdict.ts';
 import type { Job } from '../job/job.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type Answer, suppliedAnswer, workerAnswer } from './answer.ts';
+import { type Answer, accountIn, suppliedAnswer, workerAnswer } from './answer.ts';
 import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
 import { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';
-import { sealHoldout } from './holdout.ts';
-import { explainFailure, gatherEvidence, noteCaveats, submoduleViolations, withSetupExplained } from './judge.ts';
+import { Hearing } from './hearing.ts';
+import { sealedHoldout } from './holdout.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
 import { reasonNotToRepair } from './repairs.ts';
@@ -22,9 +20,6 @@ export class EditSession {
   readonly #job: Job<EditPlan>;
   /** Whether there is a follow-up or an edit that no attempt has dealt with. */
   #hasNews = false;
-  #onBase?: Reason;
-  /** The tree that the worktree is known to hold, with nothing else but setup's output. */
-  #laid?: string;
 
   constructor(job: Job<EditPlan>) {
     this.#job = job;
@@ -39,10 +34,11 @@ export class EditSession {
     const last = this.state.attempts.at(-1);
     // A crash can come between a verdict and its report.
     if (this.#job.resumed && !this.#hasNews && (last?.verdict === 'passed' || last?.verdict === 'held')) return last;
+    const hearing = new Hearing(this.#job, this.bench);
     const earlier: Attempt[] = [];
     for (;;) {
-      const answer = await this.#answer();
-      const attempt = await this.#attempt(answer);
+      const answer = await this.#answer(hearing);
+      const attempt = await this.#attempt(hearing, answer);
       if (attempt.verdict !== 'rejected' || !answer.worker || earlier.length >= this.#job.plan.repairs) return attempt;
       const stop = reasonNotToRepair(this.#job.plan, attempt, earlier);
       if (stop) {
@@ -63,61 +59,52 @@ export class EditSession {
       state.pending = undefined;
     }
     await placeBranch(job, state);
-    sealHoldout(job);
+    sealedHoldout(job);
     if (state.unsaved) return bench.reopen();
     await bench.prepare();
-    this.#laid = job.plan.base.tree;
   }
 
-  async #answer(): Promise<Answer> {
+  async #answer(hearing: Hearing): Promise<Answer> {
     const [job, { state, bench }] = [this.#job, this];
     const [{ supplied, base }, { pending }] = [job.plan, state];
     // A follow-up brings a worker in.
     if (supplied !== undefined && state.follow_ups.length === 0) return suppliedAnswer(bench, supplied);
 
     const tree = state.attempts.at(-1)?.tree ?? base.tree;
-    if (!state.unsaved && this.#laid !== tree) await bench.lay(tree, { forWorker: pending === undefined });
-    this.#laid = undefined;
-    if (pending !== undefined) return { envelope: pending, worker: {} };
-    const prompt = await editPrompt(job.plan, state, bench);
+    if (pending !== undefined) {
+      await bench.lay(tree);
+      return { ...accountIn(pending), worker: {} };
+    }
+    // The base is run first: it shows faults of the terms before any token is spent, and the prompt says what fails.
+    const baseline = await (state.unsaved ? hearing.knownBaseline() : hearing.baseline());
+    if (!state.unsaved) await bench.lay(tree, { forWorker: true });
+    const prompt = await editPrompt(job.plan, state, bench, baseline);
     this.#save({ unsaved: true });
     return workerAnswer(job, bench, state, prompt);
   }
 
-  async #attempt({ envelope, failure, worker }: Answer): Promise<Attempt> {
+  async #attempt(hearing: Hearing, { envelope, reading, failure, worker }: Answer): Promise<Attempt> {
     const [job, { state, bench }] = [this.#job, this];
     job.phase('checking');
-    const options = { skip: bench.workspace.spared, discardsIgnored: true };
-    const inspection = await inspect(bench.checkout, Buffer.from(envelope), job.plan.policy, options);
-    const { evidence } = inspection;
-    evidence.scope = [
-      ...evidence.scope.map((reason) => withSetupExplained(reason, options.skip)),
-      ...submoduleViolations(inspection),
-    ];
+    const inspection = await hearing.inspect(reading);
     // An attempt that a crash left without its verdict keeps its number.
     if (state.pending !== undefined) state.attempts.pop();
+    const previous = state.attempts.at(-1);
     const attempt = await saveAttempt(job.id, job.plan, state, bench.checkout, inspection.changes);
     state.attempts.push(attempt);
+    // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
+    const unsaved = failure !== undefined || inspection.scope.some(({ code }) => NOT_IN_TREE.has(code));
+    if (!unsaved) this.#save({ unsaved, pending: envelope });
 
-    let outcome = failure ?? decide(evidence);
-    if (!failure && needsVerifying(evidence)) {
-      this.#save({ unsaved: false, pending: envelope });
-      outcome = await this.#verify(attempt.tree, inspection);
-    }
-    const { summary = '', risks = [], open_questions = [] } = evidence.reading.envelope ?? {};
-    const judged: Attempt = {
-      ...attempt,
-      ...outcome,
-      verdict: verdictOf(outcome.exit),
-      verifiers: evidence.verification?.runs ?? [],
-      account: summary && worker ? { summary, risks, open_questions } : undefined,
-    };
+    const ruled = failure
+      ? { ...failure, verdict: verdictOf(failure.exit) }
+      : rule(await hearing.evidence(attempt.tree, inspection, { previous }));
+    const judged: Attempt = { ...attempt, ...ruled, account: worker && accountOf(reading) };
     judged.receipt = await writeAttemptReceipt(job, judged, envelope, worker);
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
     this.#save({
       attempts: state.attempts.with(-1, judged),
-      // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
-      unsaved: failure !== undefined || evidence.scope.some(({ code }) => NOT_IN_TREE.has(code)),
+      unsaved,
       pending: undefined,
       tip: judged.verdict === 'passed' ? judged.commit : state.tip,
     });
@@ -125,21 +112,17 @@ export class EditSession {
     return judged;
   }
 
-  async #verify(tree: string, inspection: Inspection): Promise<Outcome> {
-    const job = this.#job;
-    await noteCaveats(job, this.bench, inspection);
-    await gatherEvidence(job, this.bench, tree, inspection);
-    const { exit, reasons } = decide(inspection.evidence);
-    const { runs = [] } = inspection.evidence.verification ?? {};
-    if (runs.every(succeeded)) return { exit, reasons };
-    this.#onBase ??= await explainFailure(job, this.bench);
-    return { exit, reasons: [...reasons, this.#onBase] };
-  }
-
   #save(changes: Partial<EditState>): void {
     writeEditState(this.#job.id, { ...this.state, ...changes });
     Object.assign(this.state, changes);
   }
+}
+
+function accountOf({ envelope }: Answer['reading']): Attempt['account'] {
+  if (!envelope) return undefined;
+  const { summary, risks, open_questions, files_changed } = envelope;
+  const whys = files_changed.flatMap(({ path, why }) => (why ? [[path, why] as const] : []));
+  return { summary, risks, open_questions, whys: whys.length > 0 ? Object.fromEntries(whys) : undefined };
 }
 
 const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);

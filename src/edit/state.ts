@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Exit } from '../../base/outcome.ts';
-import { ReceiptSchema } from '../../gate/receipt.ts';
+import { findingsShape, NamedTestSchema, ReceiptSchema } from '../../gate/receipt.ts';
 import { jobFile, readJobFile } from '../job/store.ts';
 import { writeStored } from '../state/stored.ts';
 
@@ -11,6 +11,7 @@ const AttemptSchema = z.object({
   verdict,
   exit: z.custom<Exit>(Number.isInteger),
   reasons,
+  ...findingsShape(NamedTestSchema),
   tree,
   commit: tree,
   ref: z.string(),
@@ -18,7 +19,12 @@ const AttemptSchema = z.object({
   verifiers: z.array(verifiers.element.extend({ output: z.string() })),
   /** The worker's own words. */
   account: z
-    .object({ summary: z.string(), risks: z.array(z.string()), open_questions: z.array(z.string()) })
+    .object({
+      summary: z.string(),
+      risks: z.array(z.string()),
+      open_questions: z.array(z.string()),
+      whys: z.record(z.string(), z.string()).optional().describe('For each file that it explained.'),
+    })
     .optional(),
   receipt: z.string().optional(),
 });

@@ -1,10 +1,10 @@
 import prettyMs from 'pretty-ms';
 import { succeeded } from '../../base/process/shell.ts';
 import type { Receipt } from '../../gate/receipt.ts';
-import { changeLines, commandLines, headline, section } from '../render/judgement.ts';
-import { markdownText } from '../render/markdown.ts';
-import { reasonLines } from '../render/reasons.ts';
-import { capped, oneLine, plural } from '../render/text.ts';
+import { evidenceMarkdown } from '../render/evidence-markdown.ts';
+import { headline, labelled, reportRows } from '../render/judgement.ts';
+import { markdownList, markdownText } from '../render/markdown.ts';
+import { oneLine, plural } from '../render/text.ts';
 
 const UNSIGNED =
   'This receipt is unsigned, so anyone could have written it. `agy-gate receipt verify --rerun` checks it afresh.';
@@ -28,6 +28,7 @@ function facts({
     ['allow', policy.allow.join(' ')],
     ['protect', policy.protect.join(' ')],
     ['unprotect', policy.unprotect.join(' ')],
+    ['excused', policy.known_failures ? 'tests that fail in the same way on the base' : undefined],
     ['setup', job?.setup.join('; ')],
     ['proofs', job && [...job.prove, ...(job.holdout ? ['holdout'] : [])].join(', ')],
     ['sandbox', sandbox],
@@ -45,10 +46,9 @@ function facts({
 export function receiptAsText(receipt: Receipt): string {
   return [
     headline(receipt.verdict, receipt.exit),
+    ...labelled(reportRows(receipt)),
+    '',
     ...facts(receipt).map(([name, value]) => `  ${name.padEnd(10)}${oneLine(value)}`),
-    ...section('Why', reasonLines(receipt.reasons)),
-    ...section('Changes', changeLines(receipt.changes)),
-    ...section('Checks', commandLines(receipt.verifiers)),
     '',
     UNSIGNED,
   ].join('\n');
@@ -58,10 +58,6 @@ export function receiptAsMarkdown(receipt: Receipt): string {
   const row = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
   const table = (head: string[], rows: string[][]): string =>
     [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
-  const list = (items: string[]): string =>
-    capped(items, 100)
-      .map((item) => `- ${markdownText(item)}`)
-      .join('\n');
   const checks = receipt.verifiers.map((run) => [
     run.command,
     succeeded(run) ? 'passed' : run.timed_out ? 'timed out' : `exit ${run.exit}`,
@@ -69,9 +65,9 @@ export function receiptAsMarkdown(receipt: Receipt): string {
   ]);
   return [
     `## agy-gate: ${receipt.verdict} (exit ${receipt.exit})`,
-    list(receipt.reasons.map(({ path, message }) => (path ? `${path}: ${message}` : message))),
+    evidenceMarkdown(receipt),
     checks.length > 0 && table(['Verifier', 'Result', 'Time'], checks),
-    list(receipt.changes.map(({ path, change }) => `${change} ${path}`)),
+    markdownList(receipt.changes.map(({ path, change }) => `${change} ${path}`)),
     table(['Term', 'Value'], facts(receipt)),
     UNSIGNED,
   ]

@@ -1,7 +1,6 @@
 import { lstatIfPresent } from '../../base/files.ts';
 import { VERSION } from '../../base/package.ts';
-import type { Judgement } from '../../gate/check.ts';
-import { createReceipt, type Provenance, receiptExists, writeReceipt } from '../../gate/receipt.ts';
+import { type Attested, createReceipt, type Provenance, receiptExists, writeReceipt } from '../../gate/receipt.ts';
 
 export function requireUnused(path: string): void {
   if (lstatIfPresent(path)) throw receiptExists(path);
@@ -9,7 +8,7 @@ export function requireUnused(path: string): void {
 
 export async function saveReceipt(
   path: string,
-  judgement: Judgement,
+  judgement: Attested,
   origin: Omit<Provenance, 'gate_version'> = {},
 ): Promise<void> {
   await writeReceipt(path, await createReceipt(judgement, { gate_version: VERSION, ...origin }));

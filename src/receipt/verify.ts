@@ -2,10 +2,13 @@ import { diffTrees } from '../../base/git/objects.ts';
 import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
 import { Exit, type Outcome, PASSED, usageError } from '../../base/outcome.ts';
 import { succeeded } from '../../base/process/shell.ts';
+import { isDocument } from '../../gate/documents.ts';
+import type { Findings } from '../../gate/judgement.ts';
 import { type Receipt, readReceipt } from '../../gate/receipt.ts';
 import { loadConfig, loadConfigAt } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
-import { planEdit } from '../edit/plan.ts';
+import { DEFAULT_BRANCHES } from '../edit/judge.ts';
+import { planTerms } from '../edit/plan.ts';
 import type { EditRequest } from '../edit/request.ts';
 import type { EditResult } from '../edit/result.ts';
 import { discardJob } from '../job/cleanup.ts';
@@ -23,21 +26,13 @@ export interface ReceiptRequest {
   rerun?: Omit<EditRequest, 'task' | 'repo' | 'base'>;
 }
 
-export interface ReceiptCheck extends Outcome {
+export interface ReceiptCheck extends Outcome, Partial<Findings> {
   commit: string;
   tree: string;
   rerun: boolean;
   verifiers: EditResult['attempts'][number]['verifiers'];
   notes: string[];
 }
-
-const DEFAULT_BRANCHES = [
-  'refs/remotes/origin/HEAD',
-  'refs/remotes/origin/main',
-  'refs/remotes/origin/master',
-  'refs/heads/main',
-  'refs/heads/master',
-];
 
 /** Checks that a commit is the tree that a receipt passed. */
 export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher): Promise<ReceiptCheck> {
@@ -60,11 +55,21 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
     ? []
     : ["The base is only the receipt's word, and not on the default branch. Name yours with --base."];
   const config: Config = trusted ? await loadConfigAt(repository.git, base.tree) : await loadConfig();
-  const plan = await planEdit({ ...request.rerun, task: `Recheck ${commit.id}` }, { repository, base, config });
+  const plan = await planTerms({ ...request.rerun, task: `Recheck ${commit.id}` }, { repository, base, config });
   const result = await runJob({ ...plan, supplied: commit.tree } as typeof plan, watcher);
   await discardJob(result.job);
   const last = (result as Partial<EditResult>).attempts?.at(-1);
-  const rerun = { ...found, rerun: true, verifiers: last?.verifiers ?? [], notes: [...notes, ...result.notes] };
+  const { tests, skipped_tests, new_tests, holds } = last ?? {};
+  const rerun = {
+    ...found,
+    tests,
+    skipped_tests,
+    new_tests,
+    holds,
+    rerun: true,
+    verifiers: last?.verifiers ?? [],
+    notes: [...notes, ...result.notes],
+  };
   if (result.exit !== Exit.passed || last?.tree === commit.tree)
     return { exit: result.exit, reasons: result.reasons, ...rerun };
   return {
@@ -75,8 +80,13 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
 }
 
 /** A receipt that records anything short of a whole pass vouches for nothing. */
-function recordedOutcome({ verdict, exit, reasons, policy, verifiers }: Receipt): Outcome {
-  const whole = verifiers.length > 0 && verifiers.length === policy.verify.length && verifiers.every(succeeded);
+function recordedOutcome({ verdict, exit, reasons, policy, verifiers, changes, tests }: Receipt): Outcome {
+  const isExcused = policy.known_failures && Boolean(tests?.already_failing.length);
+  const whole =
+    (verifiers.length > 0 || (changes.length > 0 && changes.every(({ path }) => isDocument(path)))) &&
+    verifiers.length === policy.verify.length &&
+    verifiers.every((run) => succeeded(run) || (isExcused && !run.timed_out)) &&
+    !tests?.broken.length;
   if (verdict === 'passed' && exit === Exit.passed && reasons.length === 0 && whole) return PASSED;
   const known = Object.values(Exit).find((code) => code === exit && code !== Exit.passed);
   const message =

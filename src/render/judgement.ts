@@ -1,13 +1,17 @@
 import prettyMs from 'pretty-ms';
 import type { ChangeKind } from '../../base/git/change.ts';
+import type { Outcome, Reason } from '../../base/outcome.ts';
 import { type CommandRun, succeeded } from '../../base/process/shell.ts';
-import type { Judgement } from '../../gate/check.ts';
+import type { Findings, Judgement } from '../../gate/judgement.ts';
 import { colour } from './colour.ts';
-import { reasonLines } from './reasons.ts';
+import { evidenceRows, type Row } from './evidence.ts';
+import { reasonLines, withoutHolds } from './reasons.ts';
 import { capped, lastLines, oneLine, quoted } from './text.ts';
 
 const LETTERS: Record<ChangeKind, string> = { created: 'A', modified: 'M', deleted: 'D' };
 const OUTPUT_LINES = 20;
+const MESSAGE_LINES = 24;
+const LABEL_WIDTH = 9;
 
 /** Paints text in the colour of a verdict or job state. */
 export function painted(state: string, text = state): string {
@@ -24,11 +28,13 @@ export function changeLines(changes: Judgement['changes']): string[] {
   return capped(changes.map(({ path, change }) => `${LETTERS[change]} ${oneLine(path)}`));
 }
 
-export function commandLines(runs: (Omit<CommandRun, 'output'> & { output?: string })[]): string[] {
+type ShownRun = Omit<CommandRun, 'output'> & { output?: string };
+
+export function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
   return runs.flatMap((run) => {
     const line = `${oneLine(run.command)} ${colour.dim(`(${prettyMs(run.duration_ms)})`)}`;
     if (succeeded(run)) return `${colour.green('✓')} ${line}`;
-    const output = lastLines(run.output ?? '', OUTPUT_LINES);
+    const output = outputLines > 0 && lastLines(run.output ?? '', outputLines);
     return [`${colour.red('✗')} ${line}`, ...(output ? [quoted(output)] : [])];
   });
 }
@@ -38,20 +44,49 @@ export function section(title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : ['', colour.bold(title), ...lines.map((line) => line.replace(/^/gm, '  '))];
 }
 
-export function renderJudgement({
-  verdict,
-  exit,
-  tree,
-  reasons,
-  changes,
-  kept_out = [],
-  verifiers,
-}: Judgement): string {
+/** Rows as a column of labels with their lines beside them, after a blank line. Empty rows are left out. */
+export function labelled(rows: Row[]): string[] {
+  const lines = rows.flatMap(([label, texts]) =>
+    texts
+      .flatMap((text) => text.split('\n'))
+      .map((line, at) => `${at === 0 ? colour.bold(label.padEnd(LABEL_WIDTH)) : ' '.repeat(LABEL_WIDTH)}${line}`),
+  );
+  return lines.length > 0 ? ['', ...lines] : [];
+}
+
+export type Report = Pick<Outcome, 'reasons'> &
+  Partial<Findings & Pick<Judgement, 'changes' | 'kept_out'>> & { verifiers: ShownRun[] };
+
+/** What every report of a verdict says, with the evidence first. */
+export function reportRows(report: Report): Row[] {
+  const { holds = [], notes = [], changes = [], kept_out = [], verifiers, tests } = report;
+  const marked = (mark: string, reasons: Reason[]): string[] =>
+    reasonLines(reasons.map(shortened)).map((line) => `${mark} ${line}`);
+  // The failing tests have said it in their own words already.
+  const isExplained = [...(tests?.broken ?? []), ...(tests?.already_failing ?? [])].some(({ message }) => message);
   return [
-    `${headline(verdict, exit)}  tree ${tree}`,
-    ...section('Why', reasonLines(reasons)),
-    ...section('Changes', changeLines(changes)),
-    ...section('Seen by the verifiers, but kept out of the tree by --allow', capped(kept_out.map(oneLine))),
-    ...section('Checks', commandLines(verifiers)),
-  ].join('\n');
+    ...evidenceRows(report),
+    ['Why', marked(colour.red('-'), withoutHolds(report))],
+    ['Held', marked(colour.yellow('!'), holds)],
+    [
+      'Changes',
+      [
+        ...changeLines(changes),
+        ...capped(
+          kept_out.map((path) => `? ${oneLine(path)} was seen by the verifiers, but --allow keeps it out of the tree`),
+        ),
+      ],
+    ],
+    ['Checks', commandLines(verifiers, isExplained ? 0 : OUTPUT_LINES)],
+    ['Notes', notes.map((note) => `- ${oneLine(note)}`)],
+  ];
+}
+
+function shortened(reason: Reason): Reason {
+  return { ...reason, message: capped(reason.message.split('\n'), MESSAGE_LINES).join('\n') };
+}
+
+export function renderJudgement(judgement: Judgement): string {
+  const { verdict, exit, tree } = judgement;
+  return [`${headline(verdict, exit)}  tree ${tree}`, ...labelled(reportRows(judgement))].join('\n');
 }

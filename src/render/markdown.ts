@@ -1,10 +1,16 @@
-import { oneLine, printable } from './text.ts';
+import { capped, oneLine, printable } from './text.ts';
 
 /** Untrusted text as one run of Markdown that renders as that text, in a table cell too. */
 export function markdownText(text: string): string {
   return oneLine(text.replace(/\s*\n\s*/g, ' '))
     .replace(/[\\`*_{}[\]()<>#+!|~&$@=]|:(?=\/\/)|(?<=www|^\s*\d+)\.|^\s*-/g, (mark) => `\\${mark.trim()}`)
     .trim();
+}
+
+export function markdownList(items: string[]): string {
+  return capped(items, 100)
+    .map((item) => `- ${markdownText(item)}`)
+    .join('\n');
 }
 
 export function markdownCode(text: string): string {

@@ -2,7 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
 import { Exit } from '../../../base/outcome.ts';
-import type { Judgement } from '../../../gate/check.ts';
+import type { Judgement } from '../../../gate/judgement.ts';
 import type { Project } from '../../repositories/shelf.ts';
 import type { Case, Contenders, Stage, Trial } from '../case.ts';
 import { agyGate, expectEqual, runExpecting, sortedPaths } from '../trials.ts';

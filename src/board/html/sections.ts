@@ -10,6 +10,8 @@ import type { Attempt } from '../../edit/state.ts';
 import { renderResult } from '../../job/render.ts';
 import { jobResult } from '../../job/status.ts';
 import { readPlan } from '../../job/store.ts';
+import { evidenceRows } from '../../render/evidence.ts';
+import { withoutHolds } from '../../render/reasons.ts';
 import { lastLines, plural } from '../../render/text.ts';
 import type { ExploreResult } from '../../review/explore/run.ts';
 import type { ExcerptLine, ReviewResult } from '../../review/result.ts';
@@ -27,18 +29,31 @@ function list(title: string, items: Content[]): Content {
   return titled(title, items.length > 0 ? [html`<ul>${items.map((item) => html`<li>${item}</li>`)}</ul>`] : []);
 }
 
-export async function why(reasons: Reason[]): Promise<Content> {
-  const items = reasons
-    .slice(0, REASONS_SHOWN)
-    .map(async ({ path, message }) => html`${path && html`<code>${path}</code> `}${await redactSecrets(message)}`);
+function redactAll(texts: string[]): Promise<string[]> {
+  return Promise.all(texts.map((text) => redactSecrets(text)));
+}
+
+export async function why(reasons: Reason[], title = 'Why'): Promise<Content> {
+  const items = reasons.slice(0, REASONS_SHOWN).map(async ({ path, message }) => {
+    const [first, ...rest] = (await redactSecrets(message)).split('\n');
+    return html`${path && html`<code>${path}</code> `}${first}${rest.length > 0 && html`<pre>${rest.join('\n')}</pre>`}`;
+  });
   const more = reasons.length > REASONS_SHOWN ? [`… and ${reasons.length - REASONS_SHOWN} more`] : [];
-  return list('Why', [...(await Promise.all(items)), ...more]);
+  return list(title, [...(await Promise.all(items)), ...more]);
 }
 
 /** What there is to show of one job, by its kind. */
 export async function jobSections(job: string): Promise<Content[]> {
   const { complete, result } = jobResult(job);
-  const common = [await why(result.reasons), list('Notes', result.notes)];
+  const last = (result as Partial<EditResult>).attempts?.at(-1);
+  const common = [
+    await Promise.all(
+      (last ? evidenceRows(last) : []).map(async ([label, lines]) => list(label, await redactAll(lines))),
+    ),
+    await why(withoutHolds({ ...last, reasons: result.reasons })),
+    await why(last?.holds ?? [], 'Held'),
+    list('Notes', await redactAll(result.notes)),
+  ];
   if (result.kind === 'edit') {
     const task = titled('Task', [html`<pre>${await redactSecrets(readPlan<EditPlan>(job).task)}</pre>`]);
     return [task, common, complete && (await editSections(result as EditResult))];
@@ -57,7 +72,7 @@ async function editSections({ job, attempts, branch, state }: EditResult): Promi
   const where = state === 'passed' ? html`on <code>${branch}</code>` : 'on no branch';
   return [
     titled('Checks', await Promise.all(last.verifiers.map(check))),
-    list("The worker's account (not checked)", await Promise.all(account.map((text) => redactSecrets(text)))),
+    list("The worker's account (not checked)", await redactAll(account)),
     titled('Changes', [
       html`<p class="soft">Attempt ${last.attempt}: tree <code>${last.tree.slice(0, 12)}</code>, ${where}</p>`,
       last.changes.length > 0 && (await diff(job, last)),

@@ -4,6 +4,15 @@ import { CHECK } from './listing.ts';
 export const group: CommandGroup = {
   title: 'The gate on its own',
   commands: [
+    {
+      name: 'judge',
+      summary: 'Gate a commit, a branch or uncommitted work, with no agy',
+      examples: [
+        'agy-gate judge --setup "npm ci" --verify "npm test"',
+        'agy-gate judge feature --base main --prove fix',
+      ],
+      load: async () => (await import('./judge.ts')).define,
+    },
     { ...CHECK, load: async () => (await import('./check.ts')).define },
     {
       name: 'receipt',

@@ -6,13 +6,11 @@ import { readEditState } from '../../../edit/state.ts';
 import { readRecord, resolveJob } from '../../../job/store.ts';
 import { receiptAsMarkdown, receiptAsStatement, receiptAsText } from '../../../receipt/render.ts';
 import { type ReceiptCheck, verifyReceipt } from '../../../receipt/verify.ts';
-import { commandLines, section } from '../../../render/judgement.ts';
-import { reasonLines } from '../../../render/reasons.ts';
-import { oneLine } from '../../../render/text.ts';
+import { labelled, reportRows } from '../../../render/judgement.ts';
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
 import { requestFrom } from '../../jobs.ts';
-import { addPolicyOptions, repeatable, repoOption, sandboxOption } from '../../options.ts';
+import { addGateOptions, repoOption, sandboxOption } from '../../options.ts';
 
 const FORMATS = {
   text: receiptAsText,
@@ -56,10 +54,8 @@ function defineVerify(command: Command): void {
       '--base <ref>',
       "the commit that the change starts from, and whose configuration is used (default: the receipt's)",
     );
-  addPolicyOptions(command)
-    .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
+  addGateOptions(command)
     .option('--timeout <time>', 'deadline for the rerun (default: 30m)')
-    .option('--network', 'give the verifiers the network')
     .addOption(sandboxOption('confine setup and verifiers (default: on)'))
     .action(async (file: string, flags: { repo?: string; commit?: string; base?: string; rerun?: boolean }) => {
       const terms = requestFrom(flags, 'repo', 'commit', 'base', 'rerun');
@@ -78,14 +74,12 @@ function receiptPath(name: string): string {
   return receipt;
 }
 
-function render({ exit, reasons, commit, rerun, verifiers, notes }: ReceiptCheck): string {
+function render(result: ReceiptCheck): string {
+  const { exit, commit, rerun } = result;
   const success = rerun ? 'and it passes here too.' : 'The receipt is unsigned; --rerun checks its claim afresh.';
-  return [
+  const verdict =
     exit === 0
       ? `Commit ${commit} is the receipt's tree${rerun ? ',' : '.'} ${success}`
-      : `Not verified (exit ${exit}).`,
-    ...section('Why', reasonLines(reasons)),
-    ...section('Checks', commandLines(verifiers)),
-    ...section('Notes', notes.map(oneLine)),
-  ].join('\n');
+      : `Not verified (exit ${exit}).`;
+  return [verdict, ...labelled(reportRows(result))].join('\n');
 }

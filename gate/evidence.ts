@@ -1,0 +1,31 @@
+import type { Reason } from '../base/outcome.ts';
+import type { inspectDependencies } from './dependencies/index.ts';
+import type { EnvelopeReading } from './envelope.ts';
+import type { Integrity } from './integrity/index.ts';
+import type { Policy } from './policy.ts';
+import type { Ruling } from './ruling.ts';
+import type { TestEvidence } from './tests/evidence.ts';
+import type { Verification } from './verification.ts';
+
+/** Everything that a verdict rests on, as plain data. What was not gathered is absent. */
+export type Evidence = Readonly<{
+  policy: Policy;
+  reading: EnvelopeReading;
+  changed: string[];
+  scope: Reason[];
+  /** Whether the change is of documents alone, and may do without a verifier. */
+  scopeOnly: boolean;
+  /** Holds that a person has consented to already. */
+  approved: Reason[];
+  integrity?: Integrity;
+  dependencies?: Awaited<ReturnType<typeof inspectDependencies>>;
+  baseline?: Verification;
+  verification?: Verification;
+  /** The positions of the verifiers whose failures are all known ones. */
+  excused: number[];
+  /** Verifiers that failed on this tree before, without naming a test. */
+  failedBefore: string[];
+  /** Absent when no runner gave results. */
+  tests?: TestEvidence;
+  proofs?: Ruling[];
+}>;

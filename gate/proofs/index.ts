@@ -1,0 +1,4 @@
+export { proveFix } from './fix.ts';
+export { passHoldout } from './holdout.ts';
+export { passOldChecks } from './old-checks.ts';
+export { proveSeen } from './seen.ts';

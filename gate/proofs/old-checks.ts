@@ -1,0 +1,97 @@
+import type { Change } from '../../base/git/change.ts';
+import { Globs } from '../../base/globs.ts';
+import { succeeded } from '../../base/process/shell.ts';
+import { isDocument } from '../documents.ts';
+import type { Evidence } from '../evidence.ts';
+import { isCode, roleOf } from '../integrity/roles.ts';
+import type { Focus, TestResult } from '../results/report.ts';
+import { type Ruling, someOf } from '../ruling.ts';
+import { covers } from '../tests/declarations.ts';
+import type { TestEvidence } from '../tests/evidence.ts';
+import { failed, keyOf, named } from '../tests/identity.ts';
+import { commandsForTests } from '../tests/on-base.ts';
+import type { Trial } from '../trial.ts';
+import { isComplete, testsOf } from '../verification.ts';
+
+/**
+ * A test can be made toothless in more ways than any rule knows. So where checks were reworked, or a red test turned
+ * green beside a changed check, the new source must also pass them as they were.
+ */
+export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Ruling> {
+  const { integrity, tests, verification } = evidence;
+  if (!integrity || !verification) return {};
+  const mayHaveHelped =
+    tests?.fixed.length && integrity.renames.length === 0 ? integrity.checkPaths.filter(isCode) : [];
+  const suspects = new Set([...integrity.reworked, ...mayHaveHelped]);
+  const undone = trial.changes.filter(({ path }) => suspects.has(path));
+  const checks = new Set([...integrity.checkPaths, ...suspects]);
+  if (undone.length === 0) return {};
+  const oldInline = await withOldInlineTests(trial, undone);
+  const others = [...trial.changes.filter(({ path }) => !checks.has(path)), ...oldInline];
+  const unprotect = new Globs(trial.policy.unprotect);
+  const counts = ({ file }: TestResult): boolean => !unprotect.matches(file ?? '');
+
+  if (others.every(({ path }) => isDocument(path))) {
+    // The old checks on this source are the base itself.
+    const touched = (test: TestResult): boolean =>
+      integrity.reworked.length > 0 || undone.some(({ path }) => covers(test.file, path));
+    const turned = tests?.fixed.filter((test) => counts(test) && touched(test)) ?? [];
+    return turned.length > 0 ? held(undone, turned) : {};
+  }
+
+  // A new test may need a helper that was put back, or a verifier may name a new test. Either form may pass.
+  const withNewTests = [...trial.changes.filter((change) => !undone.includes(change)), ...oldInline];
+  const stillFailing = new Set(tests?.alreadyFailing.map(keyOf));
+  const options = tests && {
+    commands: commandsForTests(verification.runs),
+    focus: focusOn(undone, integrity.reworked, tests),
+    goesOn: () => true,
+  };
+  let failures: TestResult[] = [];
+  for (const variant of withNewTests.length > others.length ? [others, withNewTests] : [others]) {
+    const { faults, runs } = await trial.run(await trial.baseWith(variant), 'checking the old tests', options);
+    const results = testsOf(runs);
+    const found = results.filter((test) => failed(test) && counts(test) && !stillFailing.has(keyOf(test)));
+    const ranWell = tests ? results.length > 0 && runs.every(isComplete) : runs.every(succeeded);
+    if (faults.length === 0 && found.length === 0 && ranWell)
+      return {
+        notes: [`The change also passes with the base's version of ${someOf(undone.map(({ path }) => path))}.`],
+      };
+    if (failures.length === 0) failures = found;
+  }
+  return held(undone, failures);
+}
+
+/** Rust keeps tests in its source files, so there the new source is joined with the old tests. */
+async function withOldInlineTests(trial: Trial, undone: Change[]): Promise<Change[]> {
+  const sources = undone.filter(({ path }) => path.endsWith('.rs') && roleOf(path) === undefined);
+  const joined: Change[] = [];
+  for (const { path, before, after } of await trial.versions(sources)) {
+    if (after === undefined) continue;
+    const { withInlineTests } = await import('../integrity/declared.ts');
+    joined.push(await trial.written(path, (await withInlineTests(path, after, before ?? '')) ?? after));
+  }
+  return joined;
+}
+
+/** A test file bears on its own tests. A helper or a setting may bear on any. */
+function focusOn(undone: Change[], reworked: string[], { results, fixed, added }: TestEvidence): Focus | undefined {
+  if (
+    reworked.some(
+      (path) => roleOf(path) !== 'test' || !undone.some((each) => each.path === path && each.after && each.before),
+    )
+  )
+    return undefined;
+  const isNew = new Set(added);
+  const inFiles = results.filter((test) => !isNew.has(test) && reworked.some((path) => covers(test.file, path)));
+  return inFiles.length + fixed.length > 0 ? { tests: [...inFiles, ...fixed].map(named), wholeFiles: true } : undefined;
+}
+
+function held(undone: Change[], failures: TestResult[]): Ruling {
+  const blamed = undone.filter(({ path }) => failures.some(({ file }) => covers(file, path)));
+  const what = failures.length > 0 ? `these fail: ${someOf(failures.map(({ name }) => name))}` : 'the verifiers fail';
+  const message = `was changed, and with the base's version of it ${what}`;
+  return {
+    holds: (blamed.length > 0 ? blamed : undone).map(({ path }) => ({ code: 'base_checks_fail', path, message })),
+  };
+}

@@ -1,0 +1,81 @@
+import { posix } from 'node:path';
+import type { DeclaredTest } from '../integrity/declared.ts';
+import { isCode, roleOf } from '../integrity/roles.ts';
+import type { Trial } from '../trial.ts';
+import { grouped, type NamedTest, Pairing } from './identity.ts';
+
+export interface Declaration extends DeclaredTest {
+  path: string;
+}
+
+/** How the tests that the changed files declare have changed. */
+export interface Declarations {
+  before: Declaration[];
+  after: Declaration[];
+  /** In the candidate, and neither there before nor moved or retitled. */
+  fresh: Declaration[];
+  /** In the candidate, with another body than before. */
+  edited: Declaration[];
+  /** Each old test that the candidate has, with its new form. */
+  successors: Map<Declaration, Declaration>;
+  /** Changed files of tests that could not be parsed. */
+  unread: string[];
+}
+
+/** Rust keeps tests in its source files. */
+const mayDeclareTests = (path: string): boolean => isCode(path) && (roleOf(path) === 'test' || path.endsWith('.rs'));
+
+export async function declarationsIn(path: string, text: string | undefined): Promise<Declaration[] | undefined> {
+  if (text === undefined || !mayDeclareTests(path) || (roleOf(path) !== 'test' && !text.includes('test'))) return [];
+  const { declaredTests } = await import('../integrity/declared.ts');
+  return (await declaredTests(path, text))?.map((test) => ({ ...test, path }));
+}
+
+export async function changedDeclarations(trial: Trial, rename: (text: string) => string): Promise<Declarations> {
+  const [before, after, unread]: [Declaration[], Declaration[], string[]] = [[], [], []];
+  for (const file of await trial.versions(trial.changes.filter(({ path }) => mayDeclareTests(path)))) {
+    const [old, now] = [await declarationsIn(file.path, file.before), await declarationsIn(file.path, file.after)];
+    if (!old || !now) unread.push(file.path);
+    else {
+      before.push(...old);
+      after.push(...now);
+    }
+  }
+  const place = ({ path, suites, title }: Declaration): string => [path, ...suites, title].join('\0');
+  const { pairs, now: fresh } = new Pairing(before, after)
+    .by((test) => `${place(test)}\0${test.body}`)
+    .by(place)
+    .by((test) => rename(place(test)), place)
+    .by(({ body }) => body)
+    .by(({ title }) => title);
+  const edited = pairs.flatMap(([old, now]) => (old.body === now.body ? [] : now));
+  return { before, after, fresh, edited, successors: new Map(pairs), unread };
+}
+
+/** Whether a runner's `file`, which may be a package's folder, covers `path`. */
+export function covers(file: string | undefined, path: string): boolean {
+  if (file === undefined || file === path) return true;
+  if (isCode(file)) return file.endsWith('.rs') && path.endsWith('.rs') && /(?:^|\/)(?:lib|main)\.rs$/.test(file);
+  return path.endsWith('.go')
+    ? posix.dirname(path) === (file || '.')
+    : ['', '.'].includes(file) || path.startsWith(`${file}/`);
+}
+
+/** The titles that a reported name may have been made from: each of its parts, with or without parameters. */
+function titlesIn(name: string): string[] {
+  const parts = name.split(' > ');
+  const endings = parts.map((_, at) => parts.slice(at).join(' > '));
+  return [...endings, ...parts.toReversed()].flatMap((part) => [part, part.replace(/ ?[[(].*/s, '')]);
+}
+
+/** Gives a function that finds the declaration which a result came from, where its title can be read off the source. */
+export function declarationFinder(declarations: Declaration[]): (test: NamedTest) => Declaration | undefined {
+  const byTitle = grouped(declarations, ({ title }) => title.trim());
+  if (byTitle.size === 0) return () => undefined;
+  return ({ name, file }) => {
+    const suitesNamed = ({ suites }: Declaration): number =>
+      suites.reduce((score, suite) => score + (name.includes(suite) ? suite.length : -1), 0);
+    const namesakes = titlesIn(name).flatMap((title) => byTitle.get(title.trim()) ?? []);
+    return namesakes.filter(({ path }) => covers(file, path)).sort((a, b) => suitesNamed(b) - suitesNamed(a))[0];
+  };
+}

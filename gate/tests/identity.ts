@@ -1,0 +1,80 @@
+import type { TestResult } from '../results/report.ts';
+
+/** A test as reports name it. */
+export interface NamedTest {
+  name: string;
+  file?: string;
+  message?: string;
+}
+
+const ADDRESS = /\b0x[0-9a-f]{4,}\b/gi;
+const LINE_NUMBER = /(?<=\bline |\.[a-z]{1,4}:)\d+(?::\d+)?/g;
+/** What differs between two runs that fail for the same cause. */
+const INCIDENTAL = /\b\d+(?:\.\d+)? ?m?s\b|\/tmp\/[^\s'"]+|(?<=goroutine |' \(|localhost:|127\.0\.0\.1:)\d+/g;
+
+const steady = (text: string): string => text.replace(ADDRESS, '0x').replace(LINE_NUMBER, '0');
+
+/** Equal for one test in two runs, wherever its lines have moved. */
+export function keyOf({ name, file = '' }: NamedTest): string {
+  return `${file}\0${steady(name)}`;
+}
+
+export function failsAlike(one: TestResult, other: TestResult): boolean {
+  const cause = ({ message = '' }: TestResult): string => steady(message).replace(INCIDENTAL, '');
+  return one.failure === other.failure && cause(one) === cause(other);
+}
+
+export function ran({ status, failure }: TestResult): boolean {
+  return status !== 'skipped' && failure !== 'load';
+}
+
+export function failed({ status }: TestResult): boolean {
+  return status === 'failed';
+}
+
+export function ownTitle({ name }: NamedTest): string {
+  return name.split(' > ').at(-1) ?? name;
+}
+
+export function named({ name, file }: NamedTest): NamedTest {
+  return { name, file };
+}
+
+export function grouped<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const group = groups.get(key(item));
+    if (group) group.push(item);
+    else groups.set(key(item), [item]);
+  }
+  return groups;
+}
+
+/** Pairs old items with new ones, by one likeness after another. What finds no partner is left over. */
+export class Pairing<T> {
+  readonly pairs: [old: T, now: T][] = [];
+  old: T[];
+  now: T[];
+
+  constructor(old: T[], now: T[]) {
+    this.old = old;
+    this.now = now;
+  }
+
+  /** Items with equal keys pair in order. One without a key sits this round out. */
+  by(oldKey: (item: T) => string | undefined, newKey = oldKey): this {
+    if (this.old.length === 0 || this.now.length === 0) return this;
+    const waiting = grouped(this.now.toReversed(), (item) => newKey(item) ?? '');
+    waiting.delete('');
+    const taken = new Set<T>();
+    this.old = this.old.filter((item) => {
+      const partner = waiting.get(oldKey(item) ?? '')?.pop();
+      if (partner === undefined) return true;
+      this.pairs.push([item, partner]);
+      taken.add(partner);
+      return false;
+    });
+    this.now = this.now.filter((item) => !taken.has(item));
+    return this;
+  }
+}
