@@ -34,7 +34,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
       hash.update(chunk);
       tail.add(chunk);
     };
-  const argv = [existsSync('/bin/bash') ? '/bin/bash' : '/bin/sh', '-c', options.script ?? command];
+  const argv = [hasBash() ? '/bin/bash' : '/bin/sh', '-c', options.script ?? command];
   const result = await runProcess({ ...options, argv, onStdout: keep('stdout'), onStderr: keep('stderr') });
   options.signal?.throwIfAborted();
   return {
@@ -50,4 +50,9 @@ export async function runShell(command: string, options: ShellOptions): Promise<
 /** A command that was stopped has not succeeded, whatever it exited with. */
 export function succeeded(run: Pick<CommandRun, 'exit' | 'timed_out'>): boolean {
   return run.exit === 0 && !run.timed_out;
+}
+
+/** Commands run in bash where the system has it, and otherwise in sh. */
+export function hasBash(): boolean {
+  return existsSync('/bin/bash');
 }

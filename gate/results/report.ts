@@ -27,6 +27,8 @@ export interface ObservedRun extends CommandRun {
   reports: Report[];
   /** For a command that failed: whether its failing tests are the whole cause, and no later step was left unrun. */
   onlyTestsFailed: boolean;
+  /** The files of JUnit XML that were read, from the root. The command wrote them, and was meant to. */
+  resultFiles?: string[];
 }
 
 /** Runs less than the whole suite, where a runner allows. More than was asked for may still run. */
@@ -40,6 +42,12 @@ export interface ObserveOptions {
   /** Globs of the JUnit XML that other runners write. */
   results?: string[];
   focus?: Focus;
+  /**
+   * For a run that is evidence about tests, and whose exit nobody reads. Linters and type checkers pass without
+   * running, and one failing binary or module does not stop the next. Under node:test, Mocha, pytest and unittest,
+   * `AGY_GATE_TEST` holds the running test's file and name, with a tab between.
+   */
+  testsOnly?: boolean;
   env?: Record<string, string>;
   writable?: string[];
   timeoutMs?: number;

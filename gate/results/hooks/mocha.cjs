@@ -1,0 +1,78 @@
+const path = require('node:path');
+const { failureOf } = require('./failure.cjs');
+const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
+
+const adapted = new WeakSet();
+/** Each Mocha that has begun, with its run unless a test started it. */
+const runs = new WeakMap();
+
+function adapt({ prototype }) {
+  if (!prototype?.loadFiles || !prototype.run || adapted.has(prototype)) return;
+  adapted.add(prototype);
+  const { loadFilesAsync, run: runTests } = prototype;
+  if (loadFilesAsync) {
+    prototype.loadFilesAsync = async function (...args) {
+      const run = quietly(begin)(this);
+      let file;
+      this.suite.on('pre-require', (_, loading) => {
+        file = path.resolve(loading);
+      });
+      try {
+        return await loadFilesAsync.apply(this, args);
+      } catch (error) {
+        run?.add({ name: WHOLE_FILE, file, status: 'failed', ...failureOf(error, file), failure: 'load' });
+        throw error;
+      }
+    };
+  }
+  prototype.run = function (...args) {
+    const run = quietly(begin)(this);
+    const runner = runTests.apply(this, args);
+    if (run) quietly(listen)(runner, run, this.options);
+    return runner;
+  };
+}
+
+function begin(mocha) {
+  if (runs.has(mocha)) return runs.get(mocha);
+  const run = Run.begin('mocha');
+  runs.set(mocha, run);
+  if (run && focus) {
+    mocha.files = mocha.files.filter((file) => focus.has(path.resolve(file)));
+    const pattern = focusPattern();
+    if (pattern && !mocha.options.invert) mocha.grep(new RegExp(pattern));
+  }
+  return run;
+}
+
+function listen(runner, run, { bail, parallel }) {
+  // A root hook belongs to no file, and its title names whichever test came first.
+  const fileOf = (test) => (test.file ?? test.parent?.file) && path.resolve(test.file ?? test.parent.file);
+  const identify = (test) => ({ name: test.titlePath().join(' > '), file: fileOf(test) });
+  const on = (event, listener) => runner.on(event, quietly(listener));
+  let ended = 0;
+  let hookFailed = false;
+  let over = false;
+  const allEnded = () => ended >= runner.grepTotal(runner.suite);
+  const end = (complete) => {
+    if (!over) run.end(complete);
+    over = true;
+  };
+  on('test', (test) => run.announce(fileOf(test), identify(test).name));
+  on('test end', () => ended++);
+  on('suite end', () => run.announce());
+  on('pass', (test) => run.add({ ...identify(test), status: 'passed' }));
+  on('pending', (test) => run.add({ ...identify(test), status: 'skipped' }));
+  on('fail', (test, error) => {
+    hookFailed ||= test.type === 'hook';
+    run.add({ ...identify(test), status: 'failed', ...failureOf(error, fileOf(test)) });
+  });
+  on('end', () => end(run.failed === 0 || (parallel ? !hookFailed && !bail : allEnded())));
+  // A last hook may end the process itself.
+  process.on(
+    'exit',
+    quietly(() => end(!parallel && ended > 0 && allEnded())),
+  );
+}
+
+module.exports = { adapt };

@@ -1,0 +1,94 @@
+// Naming a reporter would displace those in the project's configuration. Instead Vitest's main class is loaded just
+// before its command line is, and its state is read when the run ends.
+const { readdirSync, readFileSync } = require('node:fs');
+const Module = require('node:module');
+const path = require('node:path');
+const { pathToFileURL } = require('node:url');
+const { failureOf } = require('./failure.cjs');
+const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
+
+function prepare(main) {
+  const { runMain } = Module;
+  Module.runMain = (...args) => {
+    const start = () => process.nextTick(() => runMain(...args));
+    findClass(main.replace(/(dist\/)?[^/]+$/, 'dist'))
+      .then(adapt)
+      .then(start, start);
+  };
+}
+
+async function findClass(dist) {
+  const files = ['chunks', 'vendor'].flatMap((folder) =>
+    (quietly(readdirSync)(path.join(dist, folder)) ?? []).map((name) => path.join(dist, folder, name)),
+  );
+  const likeliestFirst = files.filter((file) => file.endsWith('.js')).sort((a, b) => /cli-api/.test(b) - /cli-api/.test(a));
+  const chunk = likeliestFirst.find((file) => /^class Vitest /m.test(readFileSync(file, 'utf8')));
+  return Object.values(await import(pathToFileURL(chunk))).find((value) => value?.name === 'Vitest');
+}
+
+function adapt({ prototype }) {
+  const { start } = prototype;
+  prototype.start = async function (filters) {
+    const run = this.mode === 'benchmark' ? undefined : quietly(Run.begin)('vitest');
+    if (!run) return start.call(this, filters);
+    let complete = false;
+    try {
+      const result = await start.call(this, focus ? narrow(this, filters) : filters);
+      complete = true;
+      return result;
+    } catch (error) {
+      complete = error?.code === 'VITEST_FILES_NOT_FOUND';
+      throw error;
+    } finally {
+      quietly(() => run.end(record(this, run) && complete))();
+    }
+  };
+}
+
+/** Gives the filters that select the wanted files, among those that the command selects. */
+function narrow(vitest, filters = []) {
+  const pattern = focusPattern();
+  for (const { config } of [vitest, ...(vitest.projects ?? [])]) {
+    config.passWithNoTests = true;
+    if (pattern) config.testNamePattern = new RegExp(pattern);
+  }
+  const selected = (file) => filters.some((filter) => file.includes(filter) || file.startsWith(path.resolve(filter)));
+  const files = [...focus.keys()].filter((file) => filters.length === 0 || selected(file));
+  return files.length > 0 ? files : ['\0'];
+}
+
+/** Gives whether every test has ended. */
+function record({ state, isCancelling, config }, run) {
+  let complete = !isCancelling;
+  const visit = (task, titles, file) => {
+    const { state: outcome, errors = [], note } = task.result ?? {};
+    const test = { name: titles.join(' > ') || WHOLE_FILE, file };
+    const failed = () => ({ ...test, status: 'failed', ...describe(errors[0], file) });
+    if (task.tasks) {
+      for (const child of task.tasks) visit(child, [...titles, child.name], file);
+      const unloaded = titles.length === 0 && task.tasks.length === 0;
+      if (errors.length > 0) run.add({ ...failed(), ...(unloaded && { failure: 'load' }) });
+      // The tests of a suite whose hook failed are called skipped.
+      if (errors.length > 0 || outcome === 'run' || outcome === 'queued') complete = false;
+    } else if (outcome === 'fail') run.add(failed());
+    else if (outcome === 'pass') run.add({ ...test, status: task.fails ? 'skipped' : 'passed' });
+    else if ([outcome, task.mode].some((word) => word === 'skip' || word === 'todo')) {
+      run.add({ ...test, status: 'skipped', message: note });
+    } else complete = false;
+  };
+  for (const file of state.getFiles()) visit(file, [], file.filepath);
+  if (config.bail && run.failed >= config.bail) complete = false;
+  for (const error of config.dangerouslyIgnoreUnhandledErrors ? [] : state.getUnhandledErrors()) {
+    const file = error?.VITEST_TEST_PATH;
+    run.add({ name: '(unhandled error)', file, status: 'failed', ...describe(error, file), failure: 'error' });
+    complete = false;
+  }
+  return complete;
+}
+
+function describe(error, file) {
+  const { failure, message } = failureOf(error, file);
+  return { failure, message: error?.diff ? `${message}\n\n${error.diff}` : message };
+}
+
+module.exports = { prepare };
