@@ -4,7 +4,8 @@ import { isWithin } from '../../base/files.ts';
 
 /** Stands for what differs from run to run. */
 const VARIES = '…';
-const ADDRESS = /(?<=\bat )0x[0-9a-f]{4,}|\b0x(?:[57][0-9a-f]{11}|c0[0-9a-f]{8})\b|(?<=[\w;]@)[0-9a-f]{6,8}\b(?![.\w])/gi;
+const ADDRESS =
+  /(?<=\bat )0x[0-9a-f]{4,}|\b0x(?:[57][0-9a-f]{11}|c0[0-9a-f]{8})\b|(?<=[\w;]@)[0-9a-f]{6,8}\b(?![.\w])/gi;
 const TEMPORARY = /(?<![\w./])(?:\/private)?(?:\/tmp|\/var\/tmp|\/var\/folders)\/[^\s'"`,:)\]]+/g;
 const LONGEST_NAME = 1000;
 
@@ -40,7 +41,10 @@ export class Paths {
   text(text: string): string {
     let plain = stripVTControlCharacters(text);
     for (const root of new Set([this.inside, this.outside])) {
-      plain = plain.replaceAll(`file://${encodeURI(root)}/`, '').replaceAll(`${root}/`, '').replaceAll(root, '.');
+      plain = plain
+        .replaceAll(`file://${encodeURI(root)}/`, '')
+        .replaceAll(`${root}/`, '')
+        .replaceAll(root, '.');
     }
     return plain.replace(ADDRESS, `0x${VARIES}`).replace(TEMPORARY, `/tmp/${VARIES}`);
   }

@@ -10,7 +10,11 @@ const BASH = process.env.TEST_BASH ?? '/bin/bash';
 async function run(command: string) {
   const cwd = tempDir();
   const env = { ...process.env, TMPDIR: tempDir() };
-  const { status, stdout, stderr } = spawnSync(BASH, ['-c', await strictScript(command)], { cwd, env, encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(BASH, ['-c', await strictScript(command)], {
+    cwd,
+    env,
+    encoding: 'utf8',
+  });
   expect(readdirSync(env.TMPDIR)).toEqual([]);
   return { status, stdout, stderr };
 }

@@ -80,7 +80,11 @@ test('a file may end itself once its tests are done', async () => {
     'c.test.mjs': 'process.exit(0);',
     'd.test.mjs': HEAD,
   }).observe('node --test');
-  expect(results(run)).toEqual(['a.test.mjs: one: passed', 'b.test.mjs: s > two: passed', 'c.test.mjs: (file): passed']);
+  expect(results(run)).toEqual([
+    'a.test.mjs: one: passed',
+    'b.test.mjs: s > two: passed',
+    'c.test.mjs: (file): passed',
+  ]);
   expect(completeness(run)).toEqual([true]);
 });
 

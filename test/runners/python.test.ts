@@ -46,10 +46,13 @@ def documented():
     expect(completeness(run)).toEqual([true]);
   });
 
-  test.each(['PYTHONPATH=. python3 -m pytest', 'cd sub && python3 -m pytest ..'])('it is seen behind %s', async (command) => {
-    const run = await project({ ...ONE, 'sub/x': '' }).observe(command);
-    expect([results(run), completeness(run)]).toEqual([['test_a.py: A > test_one: passed'], [true]]);
-  });
+  test.each(['PYTHONPATH=. python3 -m pytest', 'cd sub && python3 -m pytest ..'])(
+    'it is seen behind %s',
+    async (command) => {
+      const run = await project({ ...ONE, 'sub/x': '' }).observe(command);
+      expect([results(run), completeness(run)]).toEqual([['test_a.py: A > test_one: passed'], [true]]);
+    },
+  );
 
   test.each([
     ['an exit on import', { 'test_a.py': EXITS }, []],
@@ -134,7 +137,9 @@ if __name__ == "__main__": unittest.main()
   });
 
   test(`the project's own sitecustomize still runs`, async () => {
-    const run = await project({ ...ONE, 'lib/sitecustomize.py': 'print("own")' }).unchanged('PYTHONPATH=lib python3 -m unittest');
+    const run = await project({ ...ONE, 'lib/sitecustomize.py': 'print("own")' }).unchanged(
+      'PYTHONPATH=lib python3 -m unittest',
+    );
     expect([run.output.includes('own'), results(run).length]).toEqual([true, 1]);
   });
 

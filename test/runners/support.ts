@@ -40,7 +40,12 @@ export function project(files: Files, { sandboxed = false, env: own = {}, root =
     faults: [],
     mutations: async () => [],
     run: (command, { env: added = {}, writable = [], ...options } = {}) => {
-      const sandbox = { writable: [root, ...writable], readable: TOOLS ? [TOOLS] : [], network: false, workspace: root };
+      const sandbox = {
+        writable: [root, ...writable],
+        readable: TOOLS ? [TOOLS] : [],
+        network: false,
+        workspace: root,
+      };
       return runShell(command, { ...options, cwd: root, env: { ...env, ...added }, ...(sandboxed && { sandbox }) });
     },
   };
@@ -53,7 +58,9 @@ export function project(files: Files, { sandboxed = false, env: own = {}, root =
     async unchanged(command: string, varying = /$^/g) {
       const steady = ({ exit, output }: { exit: number; output: string }) => ({
         exit,
-        output: output.replace(varying, '').replace(/\d[\d.:]*( ?m?s\b)?/g, (number) => (/^\d+$/.test(number) ? number : 'T')),
+        output: output
+          .replace(varying, '')
+          .replace(/\d[\d.:]*( ?m?s\b)?/g, (number) => (/^\d+$/.test(number) ? number : 'T')),
       });
       const plain = await stage.run(`exec 2>&1; ${command}`);
       const script = (options = {}) => ({ ...options, script: `exec 2>&1; ${options.script}` });
@@ -66,7 +73,9 @@ export function project(files: Files, { sandboxed = false, env: own = {}, root =
 
 /** Each test as `file: name: how it ended`. */
 export function results({ reports }: ObservedRun): string[] {
-  return reports.flatMap(({ tests }) => tests.map(({ file, name, status, failure }) => `${file}: ${name}: ${failure ?? status}`));
+  return reports.flatMap(({ tests }) =>
+    tests.map(({ file, name, status, failure }) => `${file}: ${name}: ${failure ?? status}`),
+  );
 }
 
 export const completeness = ({ reports }: ObservedRun) => reports.map(({ complete }) => complete);

@@ -1,8 +1,10 @@
 const { stripVTControlCharacters } = require('node:util');
 
 const ASSERTION_NAME = /Assert|Expect(ation)?Error|TestingLibraryElementError/;
-const ASSERTION_TEXT = /^(Error: )?(expect[.(]|assert[.(]|Snapshot .* mismatched|plan expected|promise (resolved|rejected) )/;
-const ASSERTION_LIBRARY = /node_modules\/(supertest|expect|expect\.js|should|unexpected|sinon|chai|@testing-library|@vitest\/(expect|snapshot))\//;
+const ASSERTION_TEXT =
+  /^(Error: )?(expect[.(]|assert[.(]|Snapshot .* mismatched|plan expected|promise (resolved|rejected) )/;
+const ASSERTION_LIBRARY =
+  /node_modules\/(supertest|expect|expect\.js|should|unexpected|sinon|chai|@testing-library|@vitest\/(expect|snapshot))\//;
 const FRAME = /^\s+at /;
 const FOREIGN = /node_modules|[( ]node:|agy-gate-results-|\((<anonymous>|index \d+)\)|at <anonymous>/;
 

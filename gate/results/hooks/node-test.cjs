@@ -143,7 +143,8 @@ function joinRun(options) {
 
 /** A subtest runs only if its parent does, and a title may itself hold ` > `, so every stretch of a name is given. */
 function namePatterns(names) {
-  const stretches = (parts) => parts.flatMap((_, from) => parts.slice(from).map((_, n) => parts.slice(from, from + n + 1)));
+  const stretches = (parts) =>
+    parts.flatMap((_, from) => parts.slice(from).map((_, n) => parts.slice(from, from + n + 1)));
   const titles = new Set(names.flatMap((name) => stretches(name.split(' > ')).map((parts) => parts.join(' > '))));
   const pattern = `^(?:${[...titles].map(escaped).join('|')})$`;
   return pattern.length > LONGEST_ARGUMENT ? [] : [`--test-name-pattern=${pattern}`];
@@ -165,7 +166,8 @@ function follow(child, file) {
       if (ended && script) run.add({ ...whole, status: 'passed' });
       return;
     }
-    const printed = errors.replace(/^Node\.js v.*$/m, '').trim() || `The file ended with ${signal ?? `status ${code}`}.`;
+    const printed =
+      errors.replace(/^Node\.js v.*$/m, '').trim() || `The file ended with ${signal ?? `status ${code}`}.`;
     const { failure, message } = failureOf(printed.slice(Math.max(0, printed.search(/^\w*Error\b/m))), file);
     const asserted = script && failure === 'assertion';
     if (asserted) unfinished--;

@@ -31,7 +31,8 @@ function watch() {
 
   const load = Module.prototype.require;
   const adapt = quietly((request, exported) => {
-    if (/^(@jest\/(core|test-result)|jest-config)$/.test(request)) return require('./jest.cjs').adapt(request, exported);
+    if (/^(@jest\/(core|test-result)|jest-config)$/.test(request))
+      return require('./jest.cjs').adapt(request, exported);
     if (/(^|\/)mocha(\.c?js)?$/.test(request)) require('./mocha.cjs').adapt(exported);
   });
   Module.prototype.require = function (request) {

@@ -51,6 +51,7 @@ function conceal() {
   keep('NODE_OPTIONS', process.env.NODE_OPTIONS?.replace(preload, '').trim());
   keep('PYTHONPATH', without('PYTHONPATH', __dirname).join(':'));
   keep('PATH', without('PATH', SHIMS).join(':'));
+  if (process.env._?.startsWith(SESSION)) process.env._ = process.execPath;
 }
 
 /** Our own faults must never reach the user's command. */
@@ -103,7 +104,10 @@ class Run {
     this.write('records', { complete });
     if (this.failed === 0 || focus || testsOnly) return;
     const lineage = [path.join(__dirname, 'lineage.sh'), String(process.pid)];
-    appendFileSync(path.join(this.folder, 'lineage'), require('node:child_process').spawnSync('/bin/sh', lineage).stdout);
+    appendFileSync(
+      path.join(this.folder, 'lineage'),
+      require('node:child_process').spawnSync('/bin/sh', lineage).stdout,
+    );
   }
 }
 

@@ -21,7 +21,9 @@ async function findClass(dist) {
   const files = ['chunks', 'vendor'].flatMap((folder) =>
     (quietly(readdirSync)(path.join(dist, folder)) ?? []).map((name) => path.join(dist, folder, name)),
   );
-  const likeliestFirst = files.filter((file) => file.endsWith('.js')).sort((a, b) => /cli-api/.test(b) - /cli-api/.test(a));
+  const likeliestFirst = files
+    .filter((file) => file.endsWith('.js'))
+    .sort((a, b) => /cli-api/.test(b) - /cli-api/.test(a));
   const chunk = likeliestFirst.find((file) => /^class Vitest /m.test(readFileSync(file, 'utf8')));
   return Object.values(await import(pathToFileURL(chunk))).find((value) => value?.name === 'Vitest');
 }
