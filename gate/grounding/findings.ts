@@ -16,7 +16,7 @@ export interface Finding extends Omit<ReportedFinding, 'line' | 'side'> {
   side: Side;
   priority: (typeof PRIORITIES)[Severity];
   in_target: boolean;
-  /** Whether it counts towards the verdict: it is in the target, and its confidence is not low. */
+  /** Whether it counts towards the verdict: it concerns the target, and its confidence is not low. */
   gating: boolean;
   reported_by: string[];
 }

@@ -19,4 +19,4 @@ export {
 export type { LineRange } from './search.ts';
 export { SourceText } from './source-text.ts';
 export { judgeReview, type ReviewVerdict, reaches, unfoundedObjection } from './verdict.ts';
-export { FILE_NOT_FOUND, pathsMeant, SOURCE_LIMIT_BYTES, workingFiles } from './working-files.ts';
+export { FILE_NOT_FOUND, pathsByEnding, pathsMeant, SOURCE_LIMIT_BYTES, workingFiles } from './working-files.ts';

@@ -1,3 +1,4 @@
+import { isSameComment, withoutComments } from './comments.ts';
 import { type Reading, readingsOf } from './readings.ts';
 import { type Match, Search } from './search.ts';
 import type { SourceText } from './source-text.ts';
@@ -30,6 +31,7 @@ export interface Citation {
   side?: Side;
 }
 
+type Matches = Search['matches'];
 type Preference<T = Located> = (place: T) => boolean;
 
 /** How far a cited line may be off and still choose between several copies of the quoted code. */
@@ -49,14 +51,16 @@ const REFUSALS = {
 export function locate(citation: Citation, file: FileVersions, isPreferred?: Preference): Located | Refusal {
   if (citation.quote.length > QUOTE_LIMIT) return refusal('quote_too_long');
   let reason: keyof typeof REFUSALS = 'quote_not_found';
-  for (const reading of readingsOf(citation.quote)) {
-    if (reading.fragments.every(isGeneric)) {
-      reason = 'quote_too_generic';
-      continue;
+  for (const finder of [findWhole, findAmongComments]) {
+    for (const reading of readingsOf(citation.quote)) {
+      if (reading.fragments.every(isGeneric)) {
+        reason = 'quote_too_generic';
+        continue;
+      }
+      const found = locateReading(citation, reading, file, finder, isPreferred);
+      if (found && isOldSideReal(reading, file)) return found;
+      if (found && !reading.removed) reason = 'removed_lines_not_found';
     }
-    const found = locateReading(citation, reading, file, isPreferred);
-    if (found && isOldSideReal(reading, file)) return found;
-    if (found && !reading.removed) reason = 'removed_lines_not_found';
   }
   return refusal(reason);
 }
@@ -65,15 +69,48 @@ function refusal(reason: keyof typeof REFUSALS): Refusal {
   return { reason, message: REFUSALS[reason] };
 }
 
+function findWhole(path: string, source: SourceText, reading: Reading): Matches {
+  const search = new Search(path, source, reading);
+  return (first, last) => search.matches(first, last);
+}
+
+/** A quote may leave comments out. Those that it keeps must be the file's own, from that very place. */
+function findAmongComments(path: string, source: SourceText, reading: Reading): Matches {
+  const quoted = reading.fragments.map((fragment) => withoutComments(path, fragment));
+  const fragments = quoted.map(({ code }) => code).filter(({ compact }) => compact !== '');
+  if (fragments.every(isGeneric)) return () => [];
+  const { code, comments } = withoutComments(path, source);
+  const search = new Search(path, code, { ...reading, fragments });
+  const kept = quoted.flatMap((each) => each.comments);
+  const hasComments = ({ index, endLine }: Match): boolean => {
+    if (kept.length === 0) return true;
+    const [from, to] = [index === 0 ? 0 : code.offsetOf(index - 1), code.offsetOf(code.startOfLine(endLine + 1))];
+    const around = comments.filter(({ offset }) => from <= offset && offset < to);
+    let next = 0;
+    return kept.every(({ text }) => {
+      next = around.findIndex((real, at) => at >= next && isSameComment(text, real.text)) + 1;
+      return next > 0;
+    });
+  };
+  return (first, last) =>
+    search
+      .matches(first, last)
+      .filter(hasComments)
+      .map((match) => ({ ...match, index: source.startOfLine(match.line) }));
+}
+
 function locateReading(
   citation: Citation,
   reading: Reading,
   file: FileVersions,
+  finder: typeof findWhole,
   isPreferred: Preference = () => true,
 ): Located | Refusal | undefined {
   for (const [side, source] of sidesToTry(citation, reading, file)) {
-    const search = new Search(file.path, source, reading);
-    const found = choose(search, citation.line ?? reading.numbered, (match) => isPreferred({ ...match, side, source }));
+    const matches = finder(file.path, source, reading);
+    const found = choose(matches, citation.line ?? reading.numbered, (match) =>
+      isPreferred({ ...match, side, source }),
+    );
     if (found && 'reason' in found) return found;
     const isNumberBelieved = !reading.doubtful || [citation.line, found?.line].includes(reading.numbered);
     if (found && isNumberBelieved) return { ...found, side, source };
@@ -104,14 +141,14 @@ function sidesToTry({ side }: Citation, { removed }: Reading, file: FileVersions
 }
 
 function choose(
-  search: Search,
+  matchesIn: Matches,
   cited: number | undefined,
   isPreferred: Preference<Match>,
 ): Match | Refusal | undefined {
-  const near = cited && nearest(search.matches(cited - NEAR_LINES, cited + NEAR_LINES), cited, isPreferred);
+  const near = cited && nearest(matchesIn(cited - NEAR_LINES, cited + NEAR_LINES), cited, isPreferred);
   if (near) return near;
   // Matches that end alike differ only in how much an ellipsis skips, and the tightest is meant.
-  const matches = [...new Map(search.matches().map((match) => [match.endLine, match])).values()];
+  const matches = [...new Map(matchesIn().map((match) => [match.endLine, match])).values()];
   if (matches.length <= 1) return matches[0];
   const lines = matches.slice(0, 6).map(({ line }, at) => (at < 5 ? line : '…'));
   const message = `The quoted code stands at lines ${lines.join(', ')}, and none is near the cited line.`;

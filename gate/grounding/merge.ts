@@ -25,6 +25,8 @@ export function mergeFindings(findings: Finding[]): Finding[] {
 
 /** Reviewers word one problem differently, while one reviewer's two titles for one place are two problems. */
 function areDuplicates(a: Finding, b: Finding): boolean {
+  // One that lies outside the target may be the graver, and must not vanish into one that counts.
+  if (a.gating !== b.gating && a.confidence !== 'low' && b.confidence !== 'low') return false;
   if (a.side !== b.side || a.line > b.end_line || b.line > a.end_line) return false;
   const sameReviewer = b.reported_by.every((name) => a.reported_by.includes(name));
   if (!sameReviewer && a.category === b.category) return true;
@@ -45,7 +47,10 @@ export function haveSimilarTitles(a: { title: string }, b: { title: string }): b
 }
 
 function byWeight(a: Finding, b: Finding): number {
-  return Number(b.gating) - Number(a.gating) || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+  const doubt = Number(a.confidence === 'low') - Number(b.confidence === 'low');
+  return (
+    Number(b.gating) - Number(a.gating) || doubt || SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity)
+  );
 }
 
 function byPlace(a: Finding, b: Finding): number {

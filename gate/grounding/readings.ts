@@ -1,3 +1,4 @@
+import { unescapings } from './escapes.ts';
 import { SourceText } from './source-text.ts';
 
 /** One way to read a quote, once some of what a model may have put around the code is taken off. */
@@ -45,6 +46,10 @@ const ANY_DOTS = /\.{3}(?!\.)|…/;
 
 /** The readings of a quote, the literal one first, so that code which only looks like a prefix is kept. */
 export function* readingsOf(quote: string): Generator<Reading> {
+  for (const text of unescapings(quote)) yield* readingsOfPlain(text);
+}
+
+function* readingsOfPlain(quote: string): Generator<Reading> {
   const literal: Draft = { lines: quote.split(/\r\n?|\n/), startsLine: false };
   for (const bare of [literal, ...unfenced(literal)]) {
     for (const unnumbered of [bare, ...withoutNumbers(bare)]) {
@@ -118,7 +123,7 @@ function isCode(line: string): boolean {
 
 function fragmentsOf(lines: string[], omission = OMISSION): SourceText[] {
   return lines
-    .map((line) => (OMITTED_LINE.test(line.trim()) ? '…' : line))
+    .map((line) => (OMITTED_LINE.test(line.trim()) ? line.replace(/\S.*/, '…') : line))
     .join('\n')
     .split(omission)
     .filter((fragment) => fragment.trim() !== '')

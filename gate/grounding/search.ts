@@ -1,4 +1,5 @@
 import { leavesBracket } from './brackets.ts';
+import { joinsDefinitions, movesLines, type Piece } from './nesting.ts';
 import type { Reading } from './readings.ts';
 import type { SourceText } from './source-text.ts';
 import { cutsToken, isInString, isShellScript, joins, joinsInShell } from './tokens.ts';
@@ -15,13 +16,6 @@ export interface Match {
   index: number;
 }
 
-/** A fragment of the quote, and where it stands in the compact text. */
-interface Piece {
-  fragment: SourceText;
-  start: number;
-  end: number;
-}
-
 /** Characters that one search may compare, so that a repetitive file cannot stall it. */
 const EFFORT_LIMIT = 500_000;
 /** A bracket that stays open for this many characters is not followed further. */
@@ -29,6 +23,7 @@ const BRACKET_REACH = 2000;
 
 /** Looks for one reading of a quote in one file. */
 export class Search {
+  readonly #path: string;
   readonly #source: SourceText;
   readonly #reading: Reading;
   readonly #isShell: boolean;
@@ -36,6 +31,7 @@ export class Search {
 
   constructor(path: string, source: SourceText, reading: Reading) {
     this.#isShell = isShellScript(path, source);
+    this.#path = path;
     this.#source = source;
     this.#reading = reading;
   }
@@ -47,6 +43,7 @@ export class Search {
     const limit = source.startOfLine(lastLine + 1);
     const matches: Match[] = [];
     const known: number[] = [];
+    if (this.#reading.fragments.slice(1).some(({ compact }) => source.find(compact) === -1)) return [];
     for (let from = source.startOfLine(firstLine); first && from < limit; ) {
       const index = this.#next(first, from, limit);
       if (index === -1) break;
@@ -55,7 +52,7 @@ export class Search {
       if (!this.#startsWell(index, line)) continue;
       const pieces = this.#piecesFrom(index, known);
       if (!pieces) break;
-      if (this.#belongTogether(pieces)) {
+      if (this.#belongTogether(pieces) && this.#keepsNesting(pieces)) {
         const ranges = pieces.map(({ start, end }): LineRange => [source.lineOf(start), source.lineOf(end - 1)]);
         matches.push({ index, line, endLine: ranges.at(-1)?.[1] ?? line, ranges });
       } else from = index + 1;
@@ -75,7 +72,7 @@ export class Search {
     known[0] = first;
     for (const [at, fragment] of this.#reading.fragments.entries()) {
       const earlier = known[at] ?? -1;
-      const start = earlier >= end ? earlier : this.#next(fragment, end, Number.POSITIVE_INFINITY);
+      const start = earlier >= end ? earlier : this.#next(fragment, end);
       if (start === -1) return undefined;
       known[at] = start;
       end = start + fragment.compact.length;
@@ -84,7 +81,7 @@ export class Search {
     return pieces;
   }
 
-  /** Whole lines may be left out anywhere. An ellipsis that cuts into a line must stay within its brackets. */
+  /** Whole lines may be left out. An ellipsis that cuts into a line must stay within its brackets. */
   #belongTogether(pieces: Piece[]): boolean {
     const source = this.#source;
     return pieces.every((right, at) => {
@@ -99,13 +96,21 @@ export class Search {
     });
   }
 
-  #next(fragment: SourceText, from: number, limit: number): number {
-    const { compact } = this.#source;
-    let index = compact.indexOf(fragment.compact, from);
-    while (index !== -1 && index < limit && this.#effort < EFFORT_LIMIT) {
+  #keepsNesting(pieces: Piece[]): boolean {
+    const [path, source] = [this.#path, this.#source];
+    const isSpliced = pieces.some((right, at) => {
+      const left = pieces[at - 1];
+      return left && joinsDefinitions(path, source, left, right);
+    });
+    return !isSpliced && !movesLines(path, source, pieces, Number(this.#reading.startsLine));
+  }
+
+  #next(fragment: SourceText, from: number, limit?: number): number {
+    let index = this.#source.find(fragment.compact, from, limit);
+    while (index !== -1 && this.#effort < EFFORT_LIMIT) {
       this.#effort += fragment.compact.length;
       if (this.#hasSameTokens(fragment, index)) return index;
-      index = compact.indexOf(fragment.compact, index + 1);
+      index = this.#source.find(fragment.compact, index + 1, limit);
     }
     return -1;
   }

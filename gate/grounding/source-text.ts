@@ -1,4 +1,8 @@
+import { countBelow, GRAM_LENGTH, GramIndex } from './gram-index.ts';
+
 const WIDE_SPACE = /\s/;
+/** An index costs about as much as reading the text this often. */
+const SCANS_BEFORE_INDEX = 100;
 
 /** Text indexed for matching: its characters without whitespace, and where each of them stands. */
 export class SourceText {
@@ -7,6 +11,8 @@ export class SourceText {
   readonly #offsets: Uint32Array;
   /** For each line, where it starts in `compact`. Lines are counted by `\n` alone, as git counts them. */
   readonly #lineStarts = [0];
+  #scanned = 0;
+  #index?: GramIndex;
 
   constructor(text: string) {
     const codes = new Uint16Array(text.length);
@@ -24,6 +30,18 @@ export class SourceText {
     this.#offsets = offsets.subarray(0, length);
   }
 
+  /** Where `needle` first starts in `compact`, from `from` and before `limit`, or -1. */
+  find(needle: string, from = 0, limit = this.compact.length): number {
+    if (this.#scanned > SCANS_BEFORE_INDEX * this.compact.length && needle.length >= GRAM_LENGTH) {
+      this.#index ??= new GramIndex(this.compact);
+      return this.#index.find(needle, from, limit);
+    }
+    const window = this.compact.slice(from, limit + needle.length - 1);
+    const index = window.indexOf(needle);
+    this.#scanned += index === -1 ? window.length : index;
+    return index === -1 ? -1 : from + index;
+  }
+
   /** Where a character of `compact` stands in `text`. */
   offsetOf(index: number): number {
     return this.#offsets[index] ?? this.text.length;
@@ -39,12 +57,6 @@ export class SourceText {
   }
 
   lineOf(index: number): number {
-    let [low, high] = [1, this.#lineStarts.length];
-    while (low < high) {
-      const middle = (low + high + 1) >> 1;
-      if (this.startOfLine(middle) <= index) low = middle;
-      else high = middle - 1;
-    }
-    return low;
+    return Math.max(1, countBelow(this.#lineStarts, index + 1));
   }
 }

@@ -16,7 +16,16 @@ export interface ReviewVerdict extends Outcome, Grounded {
 }
 
 export function reaches(finding: Finding, failOn: FailOn): boolean {
-  return finding.gating && failOn !== 'none' && SEVERITIES.indexOf(finding.severity) <= SEVERITIES.indexOf(failOn);
+  return finding.gating && isAsGrave(finding, failOn);
+}
+
+/** It would fail the review if it were known to concern the target, so the review cannot approve. */
+function isUnsettled(finding: Finding, failOn: FailOn): boolean {
+  return !finding.gating && finding.confidence !== 'low' && isAsGrave(finding, failOn);
+}
+
+function isAsGrave({ severity }: Finding, failOn: FailOn): boolean {
+  return failOn !== 'none' && SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(failOn);
 }
 
 /** A reviewer that asks for changes has to show why. */
@@ -40,6 +49,13 @@ export function judgeReview({ findings, rejected, gaps, failOn }: ReviewEvidence
       path: file,
       message: `"${title}" was rejected. ${message}`,
     })),
+    ...findings
+      .filter((finding) => isUnsettled(finding, failOn))
+      .map(({ file, line, title }) => ({
+        code: 'finding_outside_target',
+        path: file,
+        message: `line ${line}: "${title}" is serious, but was not shown to concern the code under review.`,
+      })),
     ...gaps,
   ];
   const count = (severity: Severity): number => findings.filter((f) => f.gating && f.severity === severity).length;
@@ -54,6 +70,6 @@ export function judgeReview({ findings, rejected, gaps, failOn }: ReviewEvidence
   if (failing.length > 0) return { exit: Exit.scope, verdict: 'request_changes', ...rest };
   if (doubts.length > 0) return { exit: Exit.inconclusive, verdict: 'inconclusive', ...rest };
   // A lenient --fail-on changes the exit, but a grave finding is still no approval.
-  const grave = findings.some((finding) => reaches(finding, 'high'));
+  const grave = findings.some((finding) => reaches(finding, 'high') || isUnsettled(finding, 'high'));
   return { exit: Exit.passed, verdict: grave ? 'request_changes' : 'approve', ...rest };
 }

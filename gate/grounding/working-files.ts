@@ -18,8 +18,22 @@ export function pathsMeant(root: string, name: string): string[] {
   return [...new Set([path, bare, posix.normalize(bare.replaceAll('\\', '/')), bare.replace(/^[ab]\//, '')])];
 }
 
+/** Finds the one path that a name is the end of, as `cart.js` is of `src/cart.js`. */
+export function pathsByEnding(paths: string[]): (name: string) => string | undefined {
+  const byName = new Map<string, string[]>();
+  for (const path of new Set(paths)) {
+    const namesakes = byName.get(posix.basename(path)) ?? [];
+    byName.set(posix.basename(path), namesakes);
+    namesakes.push(path);
+  }
+  return (name) => {
+    const [only, ...others] = byName.get(posix.basename(name))?.filter((path) => path.endsWith(`/${name}`)) ?? [];
+    return others.length === 0 ? only : undefined;
+  };
+}
+
 /** The files in a folder. Names are untrusted: nothing outside it, in `.git` or other than a plain file is read. */
-export function workingFiles(folder: string): Revision {
+export function workingFiles(folder: string, completed?: ReturnType<typeof pathsByEnding>): Revision {
   const root = realpathSync.native(folder);
   const files = new Map<string, FileVersions | Refusal>();
   const read = (path: string): FileVersions | Refusal => {
@@ -28,7 +42,8 @@ export function workingFiles(folder: string): Revision {
     return file;
   };
   return (name) => {
-    for (const path of pathsMeant(root, name)) {
+    const paths = pathsMeant(root, name);
+    for (const path of [...paths, ...paths.flatMap((each) => completed?.(each) ?? [])]) {
       const file = read(path);
       if (file !== FILE_NOT_FOUND) return file;
     }
