@@ -1,4 +1,4 @@
-import { isSameComment, withoutComments } from './comments.ts';
+import { FINDERS, type Finder, type Matches } from './finders.ts';
 import { type Reading, readingsOf } from './readings.ts';
 import { type Match, Search } from './search.ts';
 import type { SourceText } from './source-text.ts';
@@ -31,7 +31,6 @@ export interface Citation {
   side?: Side;
 }
 
-type Matches = Search['matches'];
 type Preference<T = Located> = (place: T) => boolean;
 
 /** How far a cited line may be off and still choose between several copies of the quoted code. */
@@ -51,7 +50,7 @@ const REFUSALS = {
 export function locate(citation: Citation, file: FileVersions, isPreferred?: Preference): Located | Refusal {
   if (citation.quote.length > QUOTE_LIMIT) return refusal('quote_too_long');
   let reason: keyof typeof REFUSALS = 'quote_not_found';
-  for (const finder of [findWhole, findAmongComments]) {
+  for (const finder of FINDERS) {
     for (const reading of readingsOf(citation.quote)) {
       if (reading.fragments.every(isGeneric)) {
         reason = 'quote_too_generic';
@@ -69,41 +68,11 @@ function refusal(reason: keyof typeof REFUSALS): Refusal {
   return { reason, message: REFUSALS[reason] };
 }
 
-function findWhole(path: string, source: SourceText, reading: Reading): Matches {
-  const search = new Search(path, source, reading);
-  return (first, last) => search.matches(first, last);
-}
-
-/** A quote may leave comments out. Those that it keeps must be the file's own, from that very place. */
-function findAmongComments(path: string, source: SourceText, reading: Reading): Matches {
-  const quoted = reading.fragments.map((fragment) => withoutComments(path, fragment));
-  const fragments = quoted.map(({ code }) => code).filter(({ compact }) => compact !== '');
-  if (fragments.every(isGeneric)) return () => [];
-  const { code, comments } = withoutComments(path, source);
-  const search = new Search(path, code, { ...reading, fragments });
-  const kept = quoted.flatMap((each) => each.comments);
-  const hasComments = ({ index, endLine }: Match): boolean => {
-    if (kept.length === 0) return true;
-    const [from, to] = [index === 0 ? 0 : code.offsetOf(index - 1), code.offsetOf(code.startOfLine(endLine + 1))];
-    const around = comments.filter(({ offset }) => from <= offset && offset < to);
-    let next = 0;
-    return kept.every(({ text }) => {
-      next = around.findIndex((real, at) => at >= next && isSameComment(text, real.text)) + 1;
-      return next > 0;
-    });
-  };
-  return (first, last) =>
-    search
-      .matches(first, last)
-      .filter(hasComments)
-      .map((match) => ({ ...match, index: source.startOfLine(match.line) }));
-}
-
 function locateReading(
   citation: Citation,
   reading: Reading,
   file: FileVersions,
-  finder: typeof findWhole,
+  finder: Finder,
   isPreferred: Preference = () => true,
 ): Located | Refusal | undefined {
   for (const [side, source] of sidesToTry(citation, reading, file)) {

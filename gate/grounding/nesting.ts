@@ -59,7 +59,7 @@ function definitionsAround(line: OutlineLine): OutlineLine[] {
   for (const each of lineage(line).reverse()) {
     const { text } = each;
     const isClosure = CLOSURE.test(text) && !KEYWORD.test(text);
-    const isNamed =
+    const isNamed: boolean =
       KEYWORD.test(text) || (!isInFunction && !isClosure && SIGNATURE.test(text) && !STATEMENT.test(text));
     if (isNamed || (isClosure && !isInFunction)) definitions.unshift(each);
     isInFunction ||= isNamed ? !OWNER.test(text) : isClosure && /^[^(]*=[^>]/.test(text);

@@ -7,25 +7,26 @@ import { redactSecrets } from '../../base/secrets/index.ts';
 import { loadConfig, loadConfigAt, parseRequest } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { JobPlan } from '../job/kind.ts';
-import { planWorker } from '../job/worker-plan.ts';
-import { captureWorkingTree } from '../workspace/working-tree.ts';
+import { planWorker, type WorkerPlan } from '../job/worker-plan.ts';
 import type { Exploration } from './explore/run.ts';
 import { readPrevious } from './previous.ts';
 import { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRequestSchema } from './request.ts';
 import type { Review } from './run.ts';
-import { resolveTarget } from './target/resolve.ts';
-import { headTree, requireCommit } from './target/revisions.ts';
-import type { Subject } from './target/subject.ts';
+import { dropObjects } from './target/objects.ts';
+import { resolveRevision, resolveTarget } from './target/resolve.ts';
+import { headTree } from './target/revisions.ts';
+import { gitOf, type Source, type Subject } from './target/subject.ts';
 
 export interface ReadOnlyPlan extends JobPlan {
   /** The repository's git folder and every checkout of it: all that holds unredacted code or history. */
   hidden: string[];
+  shell?: boolean;
 }
 
 export interface ReviewPlan extends ReadOnlyPlan, Review {}
 export interface ExplorePlan extends ReadOnlyPlan, Exploration {}
 
-const DEFAULT_MAX_PARTS = 64;
+export const DEFAULTS = { failOn: 'high', maxParts: 64 } as const;
 
 /** Checks a request and freezes its target. Nothing is sent anywhere yet. */
 export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
@@ -33,45 +34,67 @@ export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
   if (request.model && request.models) throw usageError('conflicting_options', 'Give --model or --models, not both.');
   const previous = request.previous === undefined ? undefined : await readPrevious(request.previous);
   const { subject, repository, trustedTree } = await resolveTarget(request);
-  const [context, focus] = [await redacted(request.context), await redacted(request.focus)];
-  const description = await redactSecrets(subject.description);
-  const config = await trustedConfig(repository, trustedTree);
-  return {
-    kind: 'review',
-    title: `Review ${description}`,
-    repo: repository?.root,
-    folder: repository ? undefined : realPath(resolve(request.repo ?? '.')),
-    hidden: await foldersOf(repository),
-    worker: await planWorker(request, config, { mode: 'review', subject: focus ?? description }),
-    subject: { ...withoutReport(subject, request.previous), description },
-    steering: { context, focus, adversarial: request.adversarial, security: request.security },
-    models: [...new Set(request.models)],
-    failOn: request.fail_on ?? 'high',
-    maxParts: request.max_parts ?? DEFAULT_MAX_PARTS,
-    previous,
-  };
+  return holding(subject, async () => {
+    const [context, focus] = [await redacted(request.context), await redacted(request.focus)];
+    const description = await redactSecrets(subject.description);
+    const config = await trustedConfig(subject, trustedTree);
+    const worker = await planWorker(request, config, { mode: 'review', subject: focus ?? description });
+    return {
+      kind: 'review',
+      title: `Review ${description}`,
+      repo: repository?.root,
+      folder: repository ? undefined : realPath(resolve(request.repo ?? '.')),
+      hidden: await foldersOf(repository),
+      worker,
+      shell: shellFor(request, worker, subject),
+      subject: { ...withoutReport(subject, request.previous), description },
+      steering: { context, focus, adversarial: request.adversarial, security: request.security },
+      models: [...new Set(request.models)],
+      failOn: request.fail_on ?? DEFAULTS.failOn,
+      maxParts: request.max_parts ?? DEFAULTS.maxParts,
+      previous,
+    };
+  });
 }
 
 export async function planExplore(given: ExploreRequest): Promise<ExplorePlan> {
   const request = parseRequest(ExploreRequestSchema, given);
   const repository = await openRepository(requireRoot(request.repo));
-  const { commit, paths = [] } = request;
-  const { tree } = await (commit === undefined ? captureWorkingTree(repository) : requireCommit(repository, commit));
-  const [question, context] = [await redacted(request.question), await redacted(request.context)];
-  const title = `Explore ${question ?? 'inventory'}`;
-  const config = await trustedConfig(repository, headTree(repository));
-  return {
-    kind: 'explore',
-    title,
-    repo: repository.root,
-    hidden: await foldersOf(repository),
-    worker: await planWorker(request, config, { mode: 'explore', subject: question ?? title }),
-    root: repository.root,
-    tree,
-    question,
-    context,
-    paths,
-  };
+  const source = await resolveRevision(repository, request.commit);
+  return holding(source, async () => {
+    const [question, context] = [await redacted(request.question), await redacted(request.context)];
+    const title = `Explore ${question ?? 'inventory'}`;
+    const config = await trustedConfig(source, headTree(repository));
+    const worker = await planWorker(request, config, { mode: 'explore', subject: question ?? title });
+    return {
+      kind: 'explore',
+      title,
+      repo: repository.root,
+      hidden: await foldersOf(repository),
+      worker,
+      shell: shellFor(request, worker, source),
+      ...source,
+      question,
+      context,
+      paths: request.paths ?? [],
+    };
+  });
+}
+
+/** What was frozen for a plan goes if the plan comes to nothing. */
+function holding<Plan>(source: Source, plan: () => Promise<Plan>): Promise<Plan> {
+  return plan().catch((error: unknown) => {
+    dropObjects(source);
+    throw error;
+  });
+}
+
+function shellFor({ shell }: { shell?: boolean }, worker: WorkerPlan, { tree }: Source): true | undefined {
+  if (!shell) return undefined;
+  if (!worker.sandbox)
+    throw usageError('conflicting_options', '--shell needs the sandbox. Drop it, or use --sandbox on.');
+  if (!tree) throw usageError('conflicting_options', '--shell needs files to run on. Add --agentic, or drop it.');
+  return true;
 }
 
 /** An earlier result that was saved in the repository is no part of the work. */
@@ -85,11 +108,11 @@ async function redacted(text: string | undefined): Promise<string | undefined> {
 }
 
 /** A change must not configure its own review, so the repository's file is taken from a tree that precedes it. */
-function trustedConfig(repository: Repository | undefined, tree: string | undefined): Promise<Config> {
-  return repository && tree ? loadConfigAt(repository.git, tree) : loadConfig();
+function trustedConfig(source: Source, tree: string | undefined): Promise<Config> {
+  return tree ? loadConfigAt(gitOf(source), tree) : loadConfig();
 }
 
-async function foldersOf(repository: Repository | undefined): Promise<string[]> {
+export async function foldersOf(repository: Repository | undefined): Promise<string[]> {
   if (!repository) return [];
   const fields = await repository.git.fields(['worktree', 'list', '--porcelain', '-z']);
   return [repository.commonDir, ...fields.flatMap((field) => /^worktree (.*)$/s.exec(field)?.[1] ?? [])];

@@ -13,6 +13,7 @@ export interface Briefing extends Steering {
   /** The snapshot's folder, when the reviewer has one. */
   folder?: string;
   persona?: string;
+  shell?: boolean;
 }
 
 const TASK = `Review the code below. Report defects that its author would want to fix: wrong behaviour, security \
@@ -41,25 +42,25 @@ confirm it. List in files_reviewed the path of each file below that you reviewed
 out counts as not reviewed.`;
 
 const LEGEND = `Each line is shown as MARK NUMBER | CODE. + marks a line that the change writes, and - one that it \
-removes, numbered as in the old file. Report on what the change causes, and quote the line that causes it, even when \
-the harm shows elsewhere: a finding that quotes only other code does not count. For a finding about removed code, \
+removes, numbered as in the old file. Report on what the change causes, not on faults that were there before it. \
+Quote the line that causes the harm or, where the change breaks other code, the line that uses what changed. For a finding about removed code, \
 quote that code and set side to "old".`;
 
-export function workspaceRules(folder: string | undefined): string {
+export function workspaceRules({ folder, shell }: Pick<Briefing, 'folder' | 'shell'>): string {
   if (!folder) return 'You have only the text below. Use no tools, and do not guess at code that you cannot see.';
   return `A read-only copy of the repository at this revision is in ${folder}. Read whatever you need there. It has no \
-git history, dependencies or binary files. Write nothing, and do not build it.`;
+git history, dependencies or binary files. Write nothing, and do not build it.${shell ? '' : ' You have no shell.'}`;
 }
 
 /** Everything in a prompt that comes before the code. */
 export function instructions(briefing: Briefing): string {
-  const { persona, security, adversarial, focus, context, target, folder } = briefing;
+  const { persona, security, adversarial, focus, context, target } = briefing;
   return [
     persona,
     TASK,
     security && SECURITY,
     adversarial && ADVERSARIAL,
-    workspaceRules(folder),
+    workspaceRules(briefing),
     UNTRUSTED,
     QUOTING,
     ANSWER,

@@ -3,7 +3,7 @@ import { FAIL_ON } from '../../gate/grounding/index.ts';
 import { workerRequest } from '../job/worker-plan.ts';
 
 /** In UTF-8 bytes. It goes into every prompt, and has to leave room for the code. */
-const STEERING_LIMIT = 32_000;
+export const STEERING_LIMIT = 32_000;
 
 const steeringText = z
   .string()
@@ -15,6 +15,7 @@ const shared = {
   ...workerRequest,
   repo: name.optional().describe('A folder of the repository, by default the current one. Paths start from it.'),
   context: steeringText.optional().describe('Background, such as what the change is for.'),
+  shell: z.boolean().optional().describe('Gives the model a shell in the sandbox. Only for code that you trust.'),
 };
 
 const targetSchema = z.strictObject({

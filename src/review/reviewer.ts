@@ -7,6 +7,7 @@ import type { Turn, TurnRequest } from '../agy/index.ts';
 export interface Worker {
   /** The snapshot, or an empty folder. */
   folder: string;
+  shell?: boolean;
   persona?: string;
   /** Whether the user chose the model that answers when none is named. */
   hasChosenModel: boolean;

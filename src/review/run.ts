@@ -10,18 +10,21 @@ import {
   unfoundedObjection,
 } from '../../gate/grounding/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
+import { countAffected } from './affected.ts';
 import { answerSchema } from './answer.ts';
 import { coverageOf, type Reading } from './coverage.ts';
 import { type Document, isInTarget, newLineOf } from './material/document.ts';
+import { isAdmitted } from './material/file-kinds.ts';
+import { FILE_LIST_BYTES, fileList } from './material/file-list.ts';
 import type { Material } from './material/load.ts';
 import { type Section, splitIntoParts } from './material/parts.ts';
+import { RELATED_BYTES, relatedCode } from './material/related.ts';
 import { ReviewedFiles } from './material/reviewed-files.ts';
 import { modelText, presentFindings, withModelText } from './present.ts';
 import { compareWithPrevious, type Earlier } from './previous.ts';
 import { instructions, type Steering } from './prompt.ts';
 import type { ReviewFinding, ReviewResult } from './result.ts';
 import { failuresOf, Reviewer, type Worker } from './reviewer.ts';
-import { RELATED_BYTES, relatedCode } from './security/related.ts';
 import { patternFindings, SCANNER, secretFindings } from './security/scan.ts';
 import type { Subject } from './target/subject.ts';
 
@@ -54,14 +57,25 @@ export async function runReview(review: Review, material: Material, worker: Work
   const documents = new Map(material.documents.map((document) => [document.path, document]));
   const session = { review, documents, worker, files: new ReviewedFiles(subject, material.documents, worker.folder) };
   const folder = subject.tree && worker.folder;
-  const opening = instructions({ ...steering, target: subject.description, folder, persona: worker.persona });
-  const reserved = Buffer.byteLength(opening) + 1000 + (steering.security ? RELATED_BYTES + LEADS_BYTES : 0);
+  const opening = instructions({
+    ...steering,
+    target: subject.description,
+    folder,
+    persona: worker.persona,
+    shell: worker.shell,
+  });
+  const reserved =
+    Buffer.byteLength(opening) +
+    1000 +
+    (folder ? RELATED_BYTES + FILE_LIST_BYTES : 0) +
+    (steering.security ? LEADS_BYTES : 0);
   const { parts, uncovered } = splitIntoParts(material.documents, PROMPT_LIMIT_BYTES - reserved, maxParts);
   const leads = steering.security ? material.documents.flatMap(patternFindings) : [];
   const reviewers = (models.length > 0 ? models : [undefined]).map((model) => new Reviewer(worker, model));
   const readPart = async (part: Section[], at: number): Promise<Reading[]> => {
     const position = parts.length > 1 ? [`This is part ${at + 1} of ${parts.length}. Others review the rest.`] : [];
-    const extras = steering.security ? await securityContext(session, part, leads) : [];
+    const sent = [...new Set(part.map(({ document }) => document))];
+    const extras = [...(folder ? await surroundings(session, sent) : []), ...leadsIn(sent, leads)];
     const prompt = [opening, ...position, ...part.map(({ text }) => text), ...extras].join('\n\n');
     return Promise.all(reviewers.map((reviewer) => read(session, reviewer, part, prompt)));
   };
@@ -70,7 +84,8 @@ export async function runReview(review: Review, material: Material, worker: Work
   const replies = readings.map(({ reply }) => reply);
   const coverage = coverageOf(material, uncovered, readings, session.files);
   const scanned = [...[...material.documents, ...material.withheld].flatMap(secretFindings), ...leads];
-  const found = mergeFindings([...readings.flatMap(({ grounded }) => grounded.findings), ...scanned]);
+  const reported = readings.flatMap(({ grounded }) => grounded.findings);
+  const found = mergeFindings([...(await countAffected(reported, material.documents, session.files)), ...scanned]);
   const findings = await presented(session, found);
   const rejected = await Promise.all(readings.flatMap(({ grounded }) => grounded.rejected).map(withModelText));
   const gaps: Reason[] = [
@@ -110,16 +125,25 @@ async function read(session: Session, reviewer: Reviewer, part: Section[], promp
   return { part, reply, grounded };
 }
 
-async function securityContext({ review, files }: Session, part: Section[], leads: Finding[]): Promise<string[]> {
-  const documents = [...new Set(part.map(({ document }) => document))];
+async function surroundings({ files, worker }: Session, documents: Document[]): Promise<string[]> {
+  const [related, paths] = await Promise.all([relatedCode(documents, files, worker.folder), files.paths()]);
+  return [
+    ...related,
+    fileList(
+      paths.filter(isAdmitted),
+      documents.map(({ path }) => path),
+    ),
+  ];
+}
+
+function leadsIn(documents: Document[], leads: Finding[]): string[] {
   const lines = leads
     .filter(({ file }) => documents.some(({ path }) => path === file))
     .map(({ file, line, title }) => `- ${JSON.stringify(file)} line ${line}: ${title}`)
     .filter((line) => Buffer.byteLength(line) < LEADS_BYTES / LEADS_PER_PART)
     .slice(0, LEADS_PER_PART);
   const heading = 'A pattern scan points at these lines. Report one only if an attacker can reach it.';
-  const related = await relatedCode(review.subject, documents, files);
-  return [...related, ...(lines.length > 0 ? [[heading, ...lines].join('\n')] : [])];
+  return lines.length > 0 ? [[heading, ...lines].join('\n')] : [];
 }
 
 async function presented({ review, documents, files }: Session, found: Finding[]): Promise<ReviewFinding[]> {

@@ -1,25 +1,29 @@
-import { mkdirSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, realpathSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
-import { hasCode, isWithin, removeTree, unlessMissing } from '../../base/files.ts';
+import { hasCode, isWithin, lstatIfPresent, removeTree, unlessMissing } from '../../base/files.ts';
 import { type Change, Mode } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
-import { diffTrees } from '../../base/git/objects.ts';
+import { diffTrees, listTree } from '../../base/git/objects.ts';
 import { onDisk, textOfBytes } from '../../base/git/path-bytes.ts';
 import { VERSION } from '../../base/package.ts';
 import { redactSecrets } from '../../base/secrets/index.ts';
-import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import { readCached } from '../state/stored.ts';
-import { readBlobs } from './material/blobs.ts';
-import { holdsCredentials } from './material/file-kinds.ts';
+import { LARGE_BYTES, readBlobs } from './material/blobs.ts';
+import { isAdmitted } from './material/file-kinds.ts';
 
 /** Another release may redact other things, so it starts afresh. */
-const stateSchema = z.object({ version: z.literal(VERSION), tree: z.string(), withheld: z.array(z.string()) });
+const stateSchema = z.object({
+  version: z.literal(VERSION),
+  tree: z.string(),
+  /** The paths at which the files are not those of `tree`. */
+  differing: z.array(z.string()),
+  /** What the folder itself holds. Its change time says nothing, since agy's agent file comes and goes there. */
+  top: z.array(z.string()),
+});
 type State = z.infer<typeof stateSchema>;
 
-/** What agy would run or obey, and names that would lead out of the folder. Case is ignored, as on macOS. */
-const BARRED_NAMES = new Set([...AGENT_CONFIG_FOLDERS, '.gemini', '.mcp.json', '.git', '..', '.', '']);
 const INSTRUCTION_FILE = /(?:^|\/)(?:AGENTS|GEMINI)\.md$/i;
 
 /**
@@ -31,6 +35,7 @@ export class Snapshot {
   readonly #git: Git;
   /** Written last, so that whatever is newer was not put there by us. */
   readonly #stateFile: string;
+  #top: string[] = [];
 
   constructor(git: Git, directory: string) {
     this.#git = git;
@@ -38,8 +43,11 @@ export class Snapshot {
     this.#stateFile = join(directory, 'snapshot.json');
   }
 
-  /** Instruction files among `changed` are left out, since agy would take them as orders from the code's author. */
-  async prepare(tree: string, changed: string[] = []): Promise<void> {
+  /**
+   * Instruction files among `changed` are left out, since agy would take them as orders from the code's author.
+   * The next review starts from `anchor`, a tree that will still exist by then.
+   */
+  async prepare(tree: string, changed: string[] = [], anchor = tree): Promise<void> {
     const withheld = changed.filter((path) => INSTRUCTION_FILE.test(path));
     const earlier = await this.#reusableState();
     rmSync(this.#stateFile, { force: true });
@@ -48,8 +56,15 @@ export class Snapshot {
     const updates = new Map((await this.#updates(earlier, tree)).map((update) => [update.path, update]));
     const paths = [...updates.keys(), ...withheld].filter(isAdmitted);
     if (earlier) for (const path of paths) this.#remove(path);
-    await this.#write(paths.flatMap((path) => (withheld.includes(path) ? [] : (updates.get(path) ?? []))));
-    writeFileSync(this.#stateFile, JSON.stringify({ version: VERSION, tree, withheld } satisfies State));
+    const missing = await this.#write(
+      paths.flatMap((path) => (withheld.includes(path) ? [] : (updates.get(path) ?? []))),
+    );
+    const differing = [...withheld, ...missing, ...(await diffTrees(this.#git, anchor, tree)).map(({ path }) => path)];
+    this.#top = readdirSync(this.folder);
+    writeFileSync(
+      this.#stateFile,
+      JSON.stringify({ version: VERSION, tree: anchor, differing, top: this.#top } satisfies State),
+    );
   }
 
   /** What was created, changed or removed since `prepare`. It goes by change times, which a program cannot set. */
@@ -57,22 +72,30 @@ export class Snapshot {
     const found = await execa('find', [this.folder, '-cnewer', this.#stateFile, '-print0'], { reject: false });
     const paths = found.stdout.split('\0').slice(0, -1);
     if (found.failed && paths.length === 0) return ['.'];
-    return paths.map((path) => posix.relative(this.folder, path) || '.');
+    const removed = this.#top.filter((name) => !lstatIfPresent(join(this.folder, name)));
+    return [...paths.flatMap((path) => posix.relative(this.folder, path) || []), ...removed];
   }
 
   async #reusableState(): Promise<State | undefined> {
     const state = readCached(this.#stateFile, stateSchema);
+    this.#top = state?.top ?? [];
     if (!state || (await this.touched()).length > 0) return undefined;
     const { exitCode } = await this.#git.run(['cat-file', '-e', state.tree], { answers: [1, 128] });
     return exitCode === 0 ? state : undefined;
   }
 
-  /** What has to be rewritten: the difference, and whatever the last review went without. */
+  /** What has to be rewritten: the difference, and wherever the last review had something else. */
   async #updates(earlier: State | undefined, tree: string): Promise<Change[]> {
-    const empty = await this.#git.text(['hash-object', '-t', 'tree', '--stdin'], { input: '' });
-    const whole = earlier?.withheld.length ? await diffTrees(this.#git, empty, tree) : [];
-    const restored = whole.filter(({ path }) => earlier?.withheld.includes(path));
-    return [...(await diffTrees(this.#git, earlier?.tree ?? empty, tree)), ...restored];
+    const changes = earlier ? await diffTrees(this.#git, earlier.tree, tree) : [];
+    const stale = new Set(earlier?.differing);
+    for (const { path } of changes) stale.delete(path);
+    if (earlier && stale.size === 0) return changes;
+    const entries = (await listTree(this.#git, tree)).filter(({ path }) => !earlier || stale.has(path));
+    return [
+      ...changes,
+      ...[...stale].map((path) => ({ path })),
+      ...entries.map(({ path, ...after }) => ({ path, after })),
+    ];
   }
 
   /** A folder goes with its last file, or its name would tell of an earlier review. */
@@ -85,17 +108,20 @@ export class Snapshot {
     }
   }
 
-  /** Links come last, so that nothing is ever written through one. */
-  async #write(changes: Change[]): Promise<void> {
+  /** Links come last, so that nothing is ever written through one. Gives the files that a partial clone lacks. */
+  async #write(changes: Change[]): Promise<string[]> {
     const updates = changes.flatMap(({ path, after }) => (after ? { path, ...after } : []));
     const files = updates.filter(({ mode }) => mode === Mode.file || mode === Mode.executable);
     const entries = [...files, ...updates.filter(({ mode }) => mode === Mode.link)];
     const folders = new Set<string>();
+    const missing: string[] = [];
     for await (const [index, content] of readBlobs(
       this.#git,
       entries.map(({ oid }) => oid),
+      (size) => size <= LARGE_BYTES,
     )) {
       const entry = entries[index];
+      if (entry && content === 'missing') missing.push(entry.path);
       if (!entry || typeof content === 'string') continue;
       const [folder, file] = [dirname(entry.path), onDisk(this.folder, entry.path)];
       if (!folders.has(folder)) mkdirSync(onDisk(this.folder, folder), { recursive: true });
@@ -106,6 +132,7 @@ export class Snapshot {
           mode: Number(`0o${entry.mode.slice(3)}`),
         });
     }
+    return missing;
   }
 
   /** With `..` allowed only at the start of a target, no chain of links can climb further than each appears to. */
@@ -120,8 +147,4 @@ export class Snapshot {
       if (!hasCode(error, 'EEXIST', 'ENAMETOOLONG', 'ENOENT')) throw error;
     }
   }
-}
-
-function isAdmitted(path: string): boolean {
-  return !holdsCredentials(path) && !path.split('/').some((name) => BARRED_NAMES.has(name.toLowerCase()));
 }

@@ -3,6 +3,7 @@ import { loadMaterial } from './material/load.ts';
 import type { ReviewResult } from './result.ts';
 import type { Worker } from './reviewer.ts';
 import { type Review, runReview } from './run.ts';
+import { dropObjects } from './target/objects.ts';
 
 const unneeded = (): never => {
   throw new Error('A review with nothing to read asked for a model.');
@@ -12,7 +13,8 @@ const unneeded = (): never => {
 export async function reviewWithoutModel(review: Review): Promise<ReviewResult | undefined> {
   const { subject } = review;
   if (subject.files.some(({ path }) => grammarOf(path))) return undefined;
-  const material = await loadMaterial(subject);
+  const material = await loadMaterial(subject, review.maxParts);
   const worker: Worker = { folder: subject.root, hasChosenModel: false, ask: unneeded, models: unneeded };
-  return material.documents.length === 0 ? runReview(review, material, worker) : undefined;
+  if (material.documents.length > 0) return undefined;
+  return runReview(review, material, worker).finally(() => dropObjects(subject));
 }

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Git } from '../../base/git/git.ts';
@@ -29,11 +29,17 @@ test.skipIf(noSandbox)('no canary reaches agy, by prompt, file, link or history'
   const look = `grep -R "" . ; cat link inner up/private ${repo.root}/.env; git log -p; git -C ${repo.root} log -p; true`;
   agy.script({ turns: [{ ...approves('cart.js', 'new.js'), steps: [{ shell: `(${look}) 2>&1` }] }] });
 
-  const result = await review(['--context', `uses ${token('Context')}`]);
+  const result = await review(['--shell', '--context', `uses ${token('Context')}`]);
   expect(result).toMatchObject({ exit: 10, findings: [{ file: 'new.js', line: 2, category: 'secret' }] });
   expect(prompt()).toContain('+2 | connect("[REDACTED]");');
   expect(agy.calls()[0]?.saw[0]?.output).toContain('old.js:connect("[REDACTED]");');
   expect(JSON.stringify([agy.calls(), result])).not.toContain('CANARY');
+});
+
+test('a reviewer has no shell unless it is given one', async () => {
+  const { agy, review } = scene([{ ...approves('cart.js'), steps: [{ shell: 'echo ran' }, { read: 'cart.js' }] }]);
+  expect((await review()).exit).toBe(0);
+  expect(agy.calls()[0]?.saw).toMatchObject([{ ok: false }, { ok: true }]);
 });
 
 function snapshotOf(repo: ReturnType<typeof createRepo>) {
@@ -64,6 +70,7 @@ test('a warm snapshot rewrites only what changed, and keeps nothing of the last 
 
   repo.sh(`sleep 0.05; echo evil > ${at('same')}; touch -t 200001010000 ${at('same')}`);
   writeFileSync(at('swap/planted'), '');
-  expect(await snapshot.touched()).toEqual(expect.arrayContaining(['same', 'swap/planted']));
+  rmSync(at('edited'));
+  expect(await snapshot.touched()).toEqual(expect.arrayContaining(['same', 'swap/planted', 'edited']));
   expect([await prepare(), readFileSync(at('same'), 'utf8')]).toEqual([expected, 'same']);
 });

@@ -51,6 +51,9 @@ test('SARIF validates against the schema, and says when the review was partial',
   const log = JSON.parse((await ground(['--format', 'sarif'])).stdout);
   expect([validate(log), validate.errors]).toEqual([true, null]);
   expect(validate({ ...log, version: '1' })).toBe(false);
+  const text = { text: expect.any(String) };
+  expect(log.runs[0].tool.driver.rules).toMatchObject([{ shortDescription: text, fullDescription: text, help: text }]);
+  expect(log.runs[0].results[0].partialFingerprints).not.toHaveProperty('primaryLocationLineHash');
   expect(log.runs[0].invocations[0].executionSuccessful).toBe(false);
   expect(log.runs[0].results[0].locations[0].physicalLocation.artifactLocation.uri).toBe('a%20b%2C%23%C3%A9.js');
 });

@@ -113,7 +113,7 @@ describe('named code', () => {
     expect((await review(['--file', 'cart.js:3-4', '--file', './cart.js:7'])).exit).toBe(10);
     expect(prompt()).toMatch(/ 4 \| .*\n\.\.\.\n 7 \| /);
     expect(prompt()).not.toContain('let sum');
-    expect((await review(['--file', 'cart.js:7', '--agentic'])).exit).toBe(0);
+    expect((await review(['--file', 'cart.js:7', '--agentic'])).exit).toBe(4);
     expect(agy.calls().map(({ saw }) => saw[0]?.ok)).toEqual([false, true]);
   });
 

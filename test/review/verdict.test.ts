@@ -17,10 +17,39 @@ describe('exits', () => {
     });
   });
 
-  test('0: findings outside the target are listed and do not gate', async () => {
-    const elsewhere = finding({ file: 'old.js', quote: 'eval(input)' });
-    const { review } = scene([reports([elsewhere])], { 'old.js': 'eval(input);\n' });
+  test('4: a serious finding in unrelated code is no approval, and a slight one is only listed', async () => {
+    const elsewhere = (severity: string) => reports([finding({ file: 'old.js', quote: 'eval(input)', severity })]);
+    const { agy, review } = scene([elsewhere('high')], { 'lib/old.js': 'eval(input);\n' });
+    expect(await review()).toMatchObject({
+      exit: 4,
+      reasons: [{ code: 'finding_outside_target', path: 'lib/old.js' }],
+    });
+    expect((await review(['--fail-on', 'none'])).verdict).not.toBe('approve');
+    agy.script({ turns: [elsewhere('medium')] });
     expect(await review()).toMatchObject({ exit: 0, verdict: 'approve', findings: [{ in_target: false }] });
+  });
+
+  const far = '\n  step();'.repeat(9);
+  test.each([
+    ['a renamed function', 'export function price() {}', 'export function cost() {}', 'pay(price(cart));'],
+    ['a changed constant', 'export const RATE = 1;', 'export const RATE = 0;', 'pay(sum / RATE);'],
+    ['a deleted module', 'setUp();', null, "import './lib.js';"],
+  ])('10: a finding counts in a caller of %s, which the reviewer is shown', async (_, before, after, caller) => {
+    const found = reports([finding({ file: 'pay.js', quote: caller })], { files_reviewed: ['cart.js', 'lib.js'] });
+    const { repo, review, prompt } = scene([found], { 'lib.js': before, 'pay.js': caller });
+    repo.write({ 'lib.js': after });
+    expect(await review()).toMatchObject({ exit: 10, findings: [{ in_target: false, gating: true }] });
+    expect(prompt()).toContain(`1 | ${caller}`);
+    expect(prompt()).toMatch(/"\.": \["cart.js",.*"pay.js"\]/);
+  });
+
+  test('10: a finding counts anywhere in a function that changed', async () => {
+    const body = (first: string) => `function ship() {\n  ${first}${far}\n  send(box.id);\n}\n`;
+    const { repo, review } = scene([reports([finding({ file: 'a.js', quote: 'send(box.id);' })])], {
+      'a.js': body('open();'),
+    });
+    repo.write({ 'a.js': body('box = null;') });
+    expect((await review()).exit).toBe(10);
   });
 
   test('10: a wrong line between two copies means the copy that was changed', async () => {
@@ -30,7 +59,7 @@ describe('exits', () => {
     repo.write({ 'a.js': lines.join('\n') });
     expect(await review(['--paths', 'a.js', '--uncommitted'])).toMatchObject({ exit: 10, findings: [{ line: 8 }] });
     agy.script({ turns: [cited(1)] });
-    expect(await review(['--paths', 'a.js', '--uncommitted'])).toMatchObject({ exit: 0, findings: [{ line: 1 }] });
+    expect(await review(['--paths', 'a.js', '--uncommitted'])).toMatchObject({ exit: 4, findings: [{ line: 1 }] });
   });
 
   test('10: a quote whose ellipsis spans the change is about the change', async () => {
@@ -99,6 +128,7 @@ describe('exits', () => {
     ['conflicting_targets', ['--staged', '--commit', 'HEAD']],
     ['no_such_paths', ['--paths', 'missing/']],
     ['no_such_paths', ['--uncommitted', '--paths', 'crat.js']],
+    ['conflicting_options', ['--shell', '--sandbox', 'off']],
     ['bad_range', ['--file', 'cart.js:90-99']],
     ['bad_previous', ['--previous', 'cart.js']],
     ['output_unwritable', ['--output', 'cart.js/report.md']],
@@ -199,6 +229,8 @@ test('explore grounds its claims', async () => {
   expect(await explore(['/where is the total?'])).toMatchObject({ exit: 0, claims: [{ line: 4 }] });
   expect((await print('explore')).stdout).toContain('> 4 │     sum += items[i].price');
   expect(prompt()).toContain('inventory');
+  await explore(['Who calls total()?']);
+  expect(prompt()).toContain('1 | export function total(items) {');
   agy.script({ turns: [answer({ ...claim, quote: 'sum += tax(items)' })] });
   expect(codes(await explore(['Tax?']))).toEqual(['claim_rejected', 'no_grounded_claim']);
 });

@@ -15,7 +15,7 @@ export const review = defineTool({
   description:
     'Has agy review code, by default the uncommitted work, in a read-only snapshot. A finding counts only if the code it quotes is really there. Sends the code to Google.',
   effect: 'starts',
-  schema: ReviewRequestSchema.omit({ sandbox: true }).extend(namedPersona),
+  schema: ReviewRequestSchema.omit({ sandbox: true, shell: true }).extend(namedPersona),
   async call(request, { boundary }) {
     const repo = await boundary.folder(request.repo);
     for (const file of request.files ?? []) boundary.readable(file, repo);
@@ -37,7 +37,7 @@ export const explore = defineTool({
   description:
     "Has agy answer a question about the repository from a read-only snapshot, with quotes that are checked. Sends the repository's content to Google.",
   effect: 'starts',
-  schema: ExploreRequestSchema.omit({ sandbox: true }).extend(namedPersona),
+  schema: ExploreRequestSchema.omit({ sandbox: true, shell: true }).extend(namedPersona),
   async call(request, { boundary }) {
     return started(await startJob(await planExplore({ ...request, repo: await boundary.folder(request.repo) })));
   },

@@ -3,15 +3,18 @@ import { Exit, type Outcome, type Reason } from '../../../base/outcome.ts';
 import { citationSchema, locate, type Refusal } from '../../../gate/grounding/index.ts';
 import { fenced } from '../../render/markdown.ts';
 import { linesOf } from '../material/document.ts';
+import { isAdmitted } from '../material/file-kinds.ts';
+import { fileList } from '../material/file-list.ts';
+import { namedCode } from '../material/related.ts';
 import { ReviewedFiles } from '../material/reviewed-files.ts';
 import { excerptOf, modelText } from '../present.ts';
 import { QUOTING, UNTRUSTED, workspaceRules } from '../prompt.ts';
 import type { ExcerptLine } from '../result.ts';
 import { failuresOf, Reviewer, type Worker } from '../reviewer.ts';
+import type { Source } from '../target/subject.ts';
 
 /** A question about a repository, decided in full before it is asked. Its text is redacted already. */
-export interface Exploration {
-  root: string;
+export interface Exploration extends Source {
   tree: string;
   /** Without one, the answer is an inventory of the repository. */
   question?: string;
@@ -56,9 +59,9 @@ claims. Put what you could not establish in open_questions.`;
 const UNSUPPORTED: Reason = { code: 'no_grounded_claim', message: 'No claim backs the answer. Ask more narrowly.' };
 
 export async function runExploration(exploration: Exploration, worker: Worker): Promise<ExploreResult> {
-  const question = { prompt: promptFor(exploration, worker), schema: answerSchema, accepted: acceptedSchema };
-  const reply = await new Reviewer(worker, undefined).ask(question);
   const files = new ReviewedFiles(exploration, [], worker.folder);
+  const prompt = await promptFor(exploration, worker, files);
+  const reply = await new Reviewer(worker, undefined).ask({ prompt, schema: answerSchema, accepted: acceptedSchema });
   const { answer = '', claims: claimed = [], open_questions = [] } = reply.answer ?? {};
   const judged = await Promise.all((await files.loadCited(claimed)).map((claim) => groundClaim(claim, files)));
   const claims = judged.filter((claim) => 'excerpt' in claim);
@@ -85,16 +88,22 @@ export async function runExploration(exploration: Exploration, worker: Worker): 
   };
 }
 
-function promptFor({ question, context, paths }: Exploration, { folder, persona }: Worker): string {
+async function promptFor(
+  { question, context, paths }: Exploration,
+  worker: Worker,
+  files: ReviewedFiles,
+): Promise<string> {
   return [
-    persona,
+    worker.persona,
     question ? `Answer this question about a repository:\n${fenced(question)}` : INVENTORY,
     METHOD,
-    workspaceRules(folder),
+    workspaceRules(worker),
     UNTRUSTED,
     QUOTING,
     paths.length > 0 && `Look first at: ${JSON.stringify(paths)}`,
     context && `Background from the caller:\n${fenced(context)}`,
+    ...(await namedCode(question ?? '', files, worker.folder)),
+    fileList((await files.paths()).filter(isAdmitted), paths),
   ]
     .filter(Boolean)
     .join('\n\n');

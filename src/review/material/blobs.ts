@@ -3,21 +3,28 @@ import type { Git } from '../../../base/git/git.ts';
 import { readObjects } from '../../../base/git/objects.ts';
 import { prerequisiteError } from '../../../base/outcome.ts';
 
-export const FILE_LIMIT_BYTES = 16 * 2 ** 20;
-const BATCH_BYTES = 32 * 2 ** 20;
+/** Larger files are generated or are data, and are read only where they are themselves under review. */
+export const LARGE_BYTES = 2 * 2 ** 20;
+const FILE_LIMIT_BYTES = 16 * 2 ** 20;
+const BATCH_BYTES = 16 * 2 ** 20;
+const START_BYTES = 8000;
 
 /** Why a blob gave no text. `has_nul` is for one that is text but for its NUL bytes. */
-export type Unreadable = 'missing' | 'binary' | 'has_nul' | 'too_large';
+export type Unreadable = 'missing' | 'binary' | 'has_nul' | 'encrypted' | 'too_large';
 
 /** Reads blobs in batches of bounded size. A name is an object id or `tree:path`. */
-export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[index: number, Buffer | Unreadable]> {
+export async function* readBlobs(
+  git: Git,
+  names: string[],
+  admits: (size: number, index: number) => boolean = () => true,
+): AsyncGenerator<[index: number, Buffer | Unreadable]> {
   if (names.length === 0) return;
   const answers = (await git.text(['cat-file', '--batch-check'], { input: `${names.join('\n')}\n` })).split('\n');
   let batch: { index: number; oid: string }[] = [];
   let batchSize = 0;
   for (const [index, answer] of answers.entries()) {
     const [, oid, size] = /^(\w+) blob (\d+)$/.exec(answer) ?? [];
-    if (!oid || Number(size) > FILE_LIMIT_BYTES) {
+    if (!oid || Number(size) > FILE_LIMIT_BYTES || !admits(Number(size), index)) {
       yield [index, oid ? 'too_large' : 'missing'];
     } else {
       batch.push({ index, oid });
@@ -36,11 +43,20 @@ export async function* readBlobs(git: Git, names: string[]): AsyncGenerator<[ind
   }
 }
 
+/** Tells from its start whether a blob that was too large to read is text at all. */
+export async function whyUnread(git: Git, oid: string): Promise<Unreadable> {
+  const start = asText((await git.run(['cat-file', 'blob', oid], { firstBytes: START_BYTES })).stdout);
+  return typeof start === 'string' ? start : 'too_large';
+}
+
 function asText(content: Buffer): Buffer | Unreadable {
-  const start = content.subarray(0, 8000);
+  const start = content.subarray(0, START_BYTES);
   if (!start.includes(0)) return content;
+  if (start.toString('latin1', 0, 10) === '\0GITCRYPT\0') return 'encrypted';
   const isUtf16 = /^(?:\xff\xfe|\xfe\xff)/.test(start.toString('latin1', 0, 2));
-  const hasFew = start.filter((byte) => byte === 0).length < start.length / 50 && isUtf8(content);
+  const hasFew =
+    start.filter((byte) => byte === 0).length < start.length / 50 &&
+    isUtf8(content.subarray(0, content.lastIndexOf(10) + 1 || undefined));
   return isUtf16 || hasFew || start.toString('latin1', 0, 3) === '#!/' ? 'has_nul' : 'binary';
 }
 
@@ -66,6 +82,6 @@ export async function filesMentioning(git: Git, tree: string, words: string[]): 
 }
 
 export function missingObject(path: string): Error {
-  const fix = 'In a partial clone, check that revision out once, or run `git fetch --refetch --no-filter`.';
+  const fix = 'It may have been pruned since the review began. Start the review again.';
   return prerequisiteError('object_missing', `The repository lacks the content of ${path}. ${fix}`);
 }

@@ -1,3 +1,5 @@
+import { AGENT_CONFIG_FOLDERS } from '../../agy/index.ts';
+
 // What is known about files by their names.
 
 /** Anything in these may be a secret, whether or not it looks like one, so no model sees them at all. */
@@ -9,6 +11,14 @@ const LOCK_FILE =
 const TEST_OR_DOCS =
   /(?:^|\/)(?:tests?|__tests__|spec|fixtures|testdata|examples?|docs?)\/|[._](?:test|spec)\.|\.(?:md|rst)$/i;
 const OTHER_SOURCE = /\.(?:kt|swift|scala|ps1|sql|lua|pl|html?|vue|svelte|json|ya?ml|toml|xml|tf)$/i;
+
+/** What agy would run or obey, and names that would lead out of the folder. Case is ignored, as on macOS. */
+const BARRED_NAMES = new Set([...AGENT_CONFIG_FOLDERS, '.gemini', '.mcp.json', '.git', '..', '.', '']);
+
+/** Whether a reviewer's snapshot may hold the file. */
+export function isAdmitted(path: string): boolean {
+  return !holdsCredentials(path) && !path.split('/').some((name) => BARRED_NAMES.has(name.toLowerCase()));
+}
 
 export function holdsCredentials(path: string): boolean {
   return CREDENTIALS.test(path) && !TEMPLATE.test(path);

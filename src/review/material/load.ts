@@ -2,9 +2,10 @@ import type { Git } from '../../../base/git/git.ts';
 import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
 import { grammarOf } from '../../../base/syntax.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
+import { PROMPT_LIMIT_BYTES } from '../../agy/index.ts';
 import type { Unreviewed } from '../result.ts';
 import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';
-import { missingObject, readBlobs, type Unreadable } from './blobs.ts';
+import { LARGE_BYTES, missingObject, readBlobs, type Unreadable, whyUnread } from './blobs.ts';
 import { type Document, type Hunk, linesOf, withInvisiblesShown } from './document.ts';
 import { holdsCredentials, isLockFile, isOtherSource } from './file-kinds.ts';
 import { hunksOf } from './hunks.ts';
@@ -20,10 +21,15 @@ export interface Material {
 
 type Contents = Map<string | undefined, Buffer | Unreadable>;
 
+const TOO_LARGE = 'too large for this review; leave it out with --paths or, up to 16 MiB, raise --max-parts';
 const TOTAL_LIMIT_BYTES = 128 * 2 ** 20;
+/** Both sides of the largest file that is read at all. */
+const LARGE_ROOM_BYTES = 32 * 2 ** 20;
+/** Up to this size, a new file that cannot be sent whole is still scanned for secrets, and its start is sent. */
+const PARTLY_SENT_BYTES = 8 * 2 ** 20;
 
 /** Reads the files of a subject, and sorts out those that cannot or need not be reviewed. */
-export async function loadMaterial(subject: Subject): Promise<Material> {
+export async function loadMaterial(subject: Subject, maxParts: number): Promise<Material> {
   const git = gitOf(subject);
   const material: Material = {
     documents: [],
@@ -31,17 +37,18 @@ export async function loadMaterial(subject: Subject): Promise<Material> {
     skipped: [...subject.skipped],
     uncovered: [...subject.uncovered],
   };
-  const contents = await readContents(git, subject.files);
+  const contents = await readContents(git, subject.files, maxParts);
   const readable = subject.files.flatMap((file) => asReadable(file, contents, material) ?? []);
   const hunks = await hunksOf(git, readable);
   for (const [at, file] of readable.entries()) {
     const document = await documentOf(file, contents, hunks[at] ?? []);
     const reason = whyWithheld(file);
     (reason ? material.withheld : material.documents).push(document);
-    // Neither code nor a file that was asked for by name may be passed over quietly.
-    const isOwed = file.named || (file.after && grammarOf(file.path));
-    if (reason) material[isOwed ? 'uncovered' : 'skipped'].push({ path: file.path, reason });
+    if (reason) material[isOwed(file) ? 'uncovered' : 'skipped'].push({ path: file.path, reason });
   }
+  // What is large comes last, so that it cannot use up the prompts that the code needs.
+  const isLarge = ({ now = '' }: Document): number => Number(now.length > LARGE_BYTES);
+  material.documents.sort((a, b) => isLarge(a) - isLarge(b));
   return material;
 }
 
@@ -50,13 +57,25 @@ export async function textForModel(path: string, raw: string): Promise<string> {
   return withInvisiblesShown(await redactSecrets(raw, path));
 }
 
-async function readContents(git: Git, files: TargetFile[]): Promise<Contents> {
+/** A large file is read only if the review has room for it, so that memory stays bounded. */
+async function readContents(git: Git, files: TargetFile[], maxParts: number): Promise<Contents> {
   const oids = [...new Set(files.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()))];
+  const compared = new Set(files.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
+  const sendable = maxParts * PROMPT_LIMIT_BYTES;
+  let roomForLarge = LARGE_ROOM_BYTES + sendable;
+  const admits = (size: number, index: number): boolean => {
+    if (size <= LARGE_BYTES) return true;
+    const isHopeless = size > Math.max(sendable, PARTLY_SENT_BYTES) && !compared.has(oids[index] ?? '');
+    if (isHopeless || size > roomForLarge) return false;
+    roomForLarge -= size;
+    return true;
+  };
   const contents: Contents = new Map();
   let total = 0;
-  for await (const [index, content] of readBlobs(git, oids)) {
+  for await (const [index, read] of readBlobs(git, oids, admits)) {
+    const content = read === 'too_large' ? await whyUnread(git, oids[index] ?? '') : read;
     total += typeof content === 'string' ? 0 : content.length;
-    contents.set(oids[index], total > TOTAL_LIMIT_BYTES && content !== 'binary' ? 'too_large' : content);
+    contents.set(oids[index], total > TOTAL_LIMIT_BYTES && typeof content !== 'string' ? 'too_large' : content);
   }
   return contents;
 }
@@ -72,14 +91,22 @@ function asReadable(file: TargetFile, contents: Contents, material: Material): T
   }
   // One NUL byte in a comment must not be a way to keep code out of a review.
   const isCode = named || (after && (content === 'has_nul' || grammarOf(path) || isOtherSource(path)));
-  if (content === 'too_large') material[after ? 'uncovered' : 'skipped'].push({ path, reason: 'too large to read' });
+  const withheld =
+    content === 'encrypted' ? 'encrypted, so no model sees it' : content === 'too_large' && whyWithheld(file);
+  if (withheld) material[isOwed(file) ? 'uncovered' : 'skipped'].push({ path, reason: withheld });
+  else if (content === 'too_large') material[after ? 'uncovered' : 'skipped'].push({ path, reason: TOO_LARGE });
   else if (isCode) material.uncovered.push({ path, reason: 'not UTF-8 text: it holds NUL bytes' });
   else material.skipped.push({ path, reason: 'a binary file' });
   return undefined;
 }
 
-function whyWithheld({ path, named }: TargetFile): string | undefined {
-  if (holdsCredentials(path)) return 'may hold credentials, so no model sees it';
+/** Neither code nor a file that was asked for by name may be passed over quietly. */
+function isOwed({ path, after, named, isPrivate }: TargetFile): boolean {
+  return Boolean((named && !isPrivate) || (after && grammarOf(path)));
+}
+
+function whyWithheld({ path, named, isPrivate }: TargetFile): string | undefined {
+  if (isPrivate || holdsCredentials(path)) return 'may hold credentials, so no model sees it';
   return isLockFile(path) && !named ? 'a lock file' : undefined;
 }
 
@@ -90,6 +117,7 @@ async function documentOf(file: TargetFile, contents: Contents, hunks: Hunk[]): 
     const content = contents.get(oid);
     return Buffer.isBuffer(content) ? new TextDecoder().decode(content) : undefined;
   });
+  const secrets = await findSecrets(now ?? '', path);
   const written = hunks.flatMap(({ newStart, newCount }): LineRange[] =>
     newCount > 0 ? [[newStart, newStart + newCount - 1]] : [],
   );
@@ -99,8 +127,8 @@ async function documentOf(file: TargetFile, contents: Contents, hunks: Hunk[]): 
     renamedFrom,
     hunks,
     ranges: kind === 'whole' ? [[1, linesOf(now ?? '').length]] : written,
-    now: now && (await textForModel(path, now)),
+    now: now && (secrets.length > 0 ? await textForModel(path, now) : withInvisiblesShown(now)),
     before: before && (await textForModel(renamedFrom ?? path, before)),
-    secrets: await findSecrets(now ?? '', path),
+    secrets,
   };
 }

@@ -3,11 +3,12 @@ import {
   FILE_NOT_FOUND,
   type FileVersions,
   locate,
+  pathsByEnding,
   pathsMeant,
   type Revision,
   SourceText,
 } from '../../../gate/grounding/index.ts';
-import { gitOf, type Subject, UNNAMED } from '../target/subject.ts';
+import { gitOf, type Source, UNNAMED } from '../target/subject.ts';
 import { filesMentioning, readTexts } from './blobs.ts';
 import { type Document, withInvisiblesShown } from './document.ts';
 import { holdsCredentials } from './file-kinds.ts';
@@ -17,17 +18,30 @@ const FILES_SEARCHED = 200;
 
 /** The revision under review as a reviewer saw it. It is read from git, never from a folder that agy could reach. */
 export class ReviewedFiles {
-  readonly #subject: Pick<Subject, 'root' | 'tree'>;
+  readonly #subject: Source;
   readonly #folder: string;
   readonly #documents = new Map<string, Pick<Document, 'path' | 'now' | 'before'>>();
   readonly #indexed = new Map<string, FileVersions>();
+  /** The end of a path means a file of the target before any other. */
+  readonly #endings: ReturnType<typeof pathsByEnding>[];
+  #paths?: Promise<string[]>;
 
   /** `folder` is where the reviewer worked, and so what its absolute paths start with. */
-  constructor(subject: Pick<Subject, 'root' | 'tree'>, documents: Document[], folder: string) {
+  constructor(subject: Source, documents: Document[], folder: string) {
     this.#subject = subject;
     this.#folder = folder;
     for (const document of documents) this.#documents.set(document.renamedFrom ?? document.path, document);
     for (const document of documents) this.#documents.set(document.path, document);
+    this.#endings = [pathsByEnding([...this.#documents.keys()])];
+  }
+
+  /** Every file of the revision, whether or not a model may read it. */
+  paths(): Promise<string[]> {
+    const { tree } = this.#subject;
+    this.#paths ??= tree
+      ? gitOf(this.#subject).fields(['ls-tree', '-r', '-z', '--name-only', tree])
+      : Promise.resolve([]);
+    return this.#paths;
   }
 
   /**
@@ -36,7 +50,14 @@ export class ReviewedFiles {
    */
   async loadCited<T>(citations: T[]): Promise<T[]> {
     const parsed = citations.map((citation) => citationSchema.safeParse(citation).data);
-    await this.load(parsed.flatMap((citation) => citation?.file ?? []));
+    const names = parsed.flatMap((citation) => citation?.file ?? []);
+    await this.load(names);
+    const unknown = names.filter((name) => !this.find(name)).flatMap((name) => pathsMeant(this.#folder, name));
+    if (unknown.length > 0) {
+      const amongAll = pathsByEnding(await this.paths());
+      this.#endings[1] = amongAll;
+      await this.load(unknown.flatMap((name) => amongAll(name) ?? []));
+    }
     return citations.map((citation, at) => {
       const quote = parsed[at]?.quote.replace(/^\ufeff/, '');
       return quote === undefined ? citation : { ...citation, quote: withInvisiblesShown(quote) };
@@ -69,7 +90,9 @@ export class ReviewedFiles {
   /** The file that a reviewer means by a name. Where unnamed text is all that it saw, any name means that. */
   find(name: string): Pick<Document, 'path' | 'now' | 'before'> | undefined {
     const isAlone = !this.#subject.tree && this.#documents.size === 1;
-    return [name, ...pathsMeant(this.#folder, name), ...(isAlone ? [UNNAMED] : [])]
+    const paths = pathsMeant(this.#folder, name);
+    const completed = this.#endings.flatMap((complete) => paths.flatMap((path) => complete(path) ?? []));
+    return [name, ...paths, ...completed, ...(isAlone ? [UNNAMED] : [])]
       .map((path) => this.#documents.get(path))
       .find(Boolean);
   }

@@ -6,6 +6,7 @@ import { levelOf, plainBody, shownLines } from './wording.ts';
 
 /** The scores from which GitHub code scanning derives critical, high, medium and low. */
 const SECURITY_SCORES = { critical: '9.5', high: '8.0', medium: '5.5', low: '2.0', nit: '0.1' };
+const HELP = 'agy-gate checks that the quoted code is there. What is said of it is the opinion of a model.';
 const BASELINE_STATES = { new: 'new', persisting: 'unchanged' } as const;
 
 export function renderSarif(result: ReviewResult): string {
@@ -16,7 +17,7 @@ export function renderSarif(result: ReviewResult): string {
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'agy-gate', version: VERSION, rules: [...rules.values()] } },
+        tool: { driver: { name: 'agy-gate', version: VERSION, semanticVersion: VERSION, rules: [...rules.values()] } },
         invocations: [
           {
             // A partial review must not read as a clean one, or a service closes alerts that still stand.
@@ -44,7 +45,13 @@ function ruleOf({ category, cwe, severity }: ReviewFinding): ReportingDescriptor
   const tags = ['security', ...(weakness ? [`external/cwe/cwe-${weakness}`] : [])];
   return {
     id: `${name}/${severity}`,
+    name,
     shortDescription: { text: `${name} (${severity})` },
+    fullDescription: {
+      text: `A model's finding of ${severity} severity, of the kind ${name}. The code that it quotes is real.`,
+    },
+    help: { text: HELP },
+    defaultConfiguration: { level: levelOf({ gating: true, severity }) },
     ...((weakness || category === 'security') && {
       properties: { tags, 'security-severity': SECURITY_SCORES[severity] },
     }),
@@ -62,8 +69,8 @@ function resultOf(finding: ReviewFinding): Result {
     locations: [
       { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine, endLine } } },
     ],
-    // GitHub code scanning follows an alert by this one key alone.
-    partialFingerprints: { 'agyGateFinding/v1': id, primaryLocationLineHash: id },
+    // GitHub's upload step works out `primaryLocationLineHash` itself, and warns about any other value there.
+    partialFingerprints: { 'agyGateFinding/v1': id },
     baselineState: status && BASELINE_STATES[status],
     properties: { severity, priority, confidence, gating, side },
   };

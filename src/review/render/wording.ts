@@ -29,7 +29,7 @@ export function tagsOf(finding: ReviewFinding): string[] {
     finding.side === 'old' && 'deleted code',
     finding.cited_line !== undefined && `cited as line ${finding.cited_line}`,
     finding.confidence === 'low' && 'low confidence, not counted',
-    !finding.in_target && 'outside the target, not counted',
+    !finding.in_target && (finding.gating ? 'affected by the change' : 'outside the target, not counted'),
     finding.agreed !== undefined && `${finding.agreed ? 'agreed by' : 'only'} ${finding.reported_by.join(' and ')}`,
     finding.status,
   ].filter((tag): tag is string => Boolean(tag));
@@ -74,7 +74,10 @@ export function plainBody(finding: ReviewFinding): string {
   return [finding.problem, ...details, `(${tagsOf(finding).join('; ')})`].join('\n\n');
 }
 
-export function levelOf({ gating, severity }: ReviewFinding): 'error' | 'warning' | 'note' {
+export function levelOf({
+  gating,
+  severity,
+}: Pick<ReviewFinding, 'gating' | 'severity'>): 'error' | 'warning' | 'note' {
   if (!gating || severity === 'low' || severity === 'nit') return 'note';
   return severity === 'medium' ? 'warning' : 'error';
 }

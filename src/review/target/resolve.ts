@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve } from 'node:path';
 import { isWithin, unlessMissing } from '../../../base/files.ts';
+import type { Git } from '../../../base/git/git.ts';
 import { findRoot, openRepository, type Repository, requireRoot } from '../../../base/git/repository.ts';
 import { Globs } from '../../../base/globs.ts';
 import { usageError } from '../../../base/outcome.ts';
@@ -11,9 +12,11 @@ import type { Target } from '../request.ts';
 import { spanOfJob } from './candidate.ts';
 import { changedFiles, hasMatch } from './changes.ts';
 import { targetsGiven } from './given.ts';
-import { namedFiles, namedText } from './named.ts';
-import { firstParentTree, headTree, mergeBase, requireCommit, stagedTree } from './revisions.ts';
-import { type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
+import { namedFiles, namedText, privateFile } from './named.ts';
+import { type Borrowed, borrowing, keepTree } from './objects.ts';
+import { fetchingOnDemand, fetchMissing } from './partial-clone.ts';
+import { firstParentTree, forkPoint, headTree, requireCommit, stagedTree } from './revisions.ts';
+import { type Source, type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
 import { findSymbol } from './symbol.ts';
 
 export interface Resolved {
@@ -30,27 +33,35 @@ export async function resolveTarget(target: Target): Promise<Resolved> {
   const candidate = target.job === undefined ? undefined : await spanOfJob(target.job);
   const folder = requireFolder(candidate?.repo ?? target.repo);
   const isNamed = given.some((name) => ['files', 'symbol', 'text'].includes(name));
-  const root = isNamed && !target.symbol && !target.agentic ? findRoot(folder) : requireRoot(folder);
+  const isTextAlone = isNamed && !target.symbol && !target.agentic;
+  const root = isTextAlone ? findRoot(folder) : requireRoot(folder);
   const repository = root === undefined ? undefined : await openRepository(root);
-  if (!repository || isNamed) {
-    return {
-      subject: await namedSubject(target, folder, repository),
-      repository,
-      trustedTree: repository && headTree(repository),
-    };
+  if (!repository || isTextAlone) {
+    const subject = await namedSubject(target, root ?? folder, folder);
+    return { subject, repository, trustedTree: repository && headTree(repository) };
   }
-  const only = globsFrom(repository.root, folder, target.paths);
-  const isWhole = given.join() === 'paths';
-  const span = candidate ?? (await spanOf(target, repository));
-  const subject = await treeSubject(repository, isWhole ? { ...span, before: repository.emptyTree } : span, only);
-  if (target.paths) subject.description = `${isWhole ? 'files' : span.description} in ${target.paths.join(', ')}`;
-  // A mistyped pattern must not pass as a change with nothing to review.
-  const isEmpty = subject.files.length + subject.skipped.length + subject.uncovered.length === 0;
-  if (isEmpty && !only.isEmpty && !(await hasMatch(repository.git, span.tree, only))) {
-    throw usageError('no_such_paths', `No file matches ${target.paths?.join(' ')}. Ignored files need --file.`);
-  }
-  if (isWhole) for (const file of subject.files) file.kind = 'whole';
-  return { subject, repository, trustedTree: span.before };
+  return borrowing(fetchingOnDemand(repository), async (borrowed) => {
+    const span = candidate ?? (await spanOf(target, borrowed));
+    const subject = isNamed
+      ? await namedSubject(target, borrowed.root, folder, { git: borrowed.git, tree: span.tree })
+      : await treeSubject(target, borrowed, folder, given.join() === 'paths' ? undefined : span.before, span);
+    const source = await frozen(borrowed, span.tree);
+    return { subject: { ...source, ...subject }, repository, trustedTree: span.before };
+  });
+}
+
+/** Freezes a whole revision, by default the working files. */
+export function resolveRevision(repository: Repository, commit?: string): Promise<Source & { tree: string }> {
+  return borrowing(fetchingOnDemand(repository), async (borrowed) => {
+    const { tree } = await (commit === undefined ? captureWorkingTree(borrowed) : requireCommit(borrowed, commit));
+    await fetchMissing(borrowed, tree);
+    return { ...(await frozen(borrowed, tree)), tree };
+  });
+}
+
+async function frozen(borrowed: Borrowed, tree: string): Promise<Source> {
+  await keepTree(borrowed, tree);
+  return { root: borrowed.root, anchor: headTree(borrowed), objects: borrowed.objects };
 }
 
 function requireFolder(repo = '.'): string {
@@ -84,7 +95,7 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
   }
   if (base === undefined)
     return { description: 'uncommitted work', before: head, ...(await captureWorkingTree(repository)) };
-  const before = (await mergeBase(repository, base)).tree;
+  const before = (await forkPoint(repository, base)).tree;
   if (uncommitted) return { description: `all work since ${base}`, before, ...(await captureWorkingTree(repository)) };
   const notes =
     before === head ? [`HEAD has no changes since ${base}. Add --uncommitted to include uncommitted work.`] : [];
@@ -98,36 +109,55 @@ function hookIndex({ gitDir }: Repository, repo: string | undefined): string | u
   return index && (repo === undefined || isWithin(gitDir, index)) ? index : undefined;
 }
 
-async function treeSubject({ root, git }: Repository, span: Span, only: Globs): Promise<Subject> {
-  const { description, tree, leftOut = [], notes = [] } = span;
+/** Without `before`, the files are reviewed whole. */
+async function treeSubject(
+  { paths }: Target,
+  repository: Repository,
+  folder: string,
+  before: string | undefined,
+  { description, tree, leftOut = [], credentials = [], notes = [] }: Span,
+): Promise<Subject> {
+  const { root, git, emptyTree } = repository;
+  const only = globsFrom(root, folder, paths);
+  await fetchMissing(repository, tree, before);
   const subject: Subject = {
-    description,
+    description: paths ? `${before ? description : 'files'} in ${paths.join(', ')}` : description,
     root,
     tree,
     notes,
     uncovered: [],
-    ...(await changedFiles(git, span.before, tree, only)),
+    ...(await changedFiles(git, before ?? emptyTree, tree, only)),
   };
-  for (const oddity of leftOut) {
-    if (!(only.isEmpty || only.matches(oddity.path))) continue;
+  const isWanted = (path: string): boolean => only.isEmpty || only.matches(path);
+  for (const path of credentials.filter(isWanted)) subject.files.push(await privateFile(root, path));
+  for (const oddity of leftOut.filter(({ path }) => isWanted(path))) {
     const list = oddity.kind === 'unreadable' ? subject.uncovered : subject.skipped;
     list.push({ path: oddity.path, reason: `it ${oddityReason(oddity).message}` });
   }
+  // A mistyped pattern must not pass as a change with nothing to review.
+  const isEmpty = subject.files.length + subject.skipped.length + subject.uncovered.length === 0;
+  if (isEmpty && !only.isEmpty && !(await hasMatch(git, tree, only))) {
+    throw usageError('no_such_paths', `No file matches ${paths?.join(' ')}. Ignored files need --file.`);
+  }
+  if (!before) for (const file of subject.files) file.kind = 'whole';
   return subject;
 }
 
-async function namedSubject(target: Target, folder: string, repository: Repository | undefined): Promise<Subject> {
+async function namedSubject(
+  target: Target,
+  root: string,
+  folder: string,
+  working?: { git: Git; tree: string },
+): Promise<Subject> {
   const { symbol, agentic, text } = target;
-  const root = repository?.root ?? folder;
-  const tree = repository && (symbol || agentic) ? (await captureWorkingTree(repository)).tree : undefined;
   let files = text === undefined ? await namedFiles(root, folder, target.files ?? []) : await pipedText(text, target);
-  if (symbol && repository && tree) {
+  if (symbol && working) {
     const only = files.length > 0 ? new Globs(files.map(({ path }) => path)) : globsFrom(root, folder, target.paths);
-    files = [await findSymbol(repository.git, tree, symbol, (path) => only.isEmpty || only.matches(path))];
+    files = [await findSymbol(working.git, working.tree, symbol, (path) => only.isEmpty || only.matches(path))];
   }
   const names = files.map(({ path }) => path);
   const description = `${symbol ? `${symbol} in ` : ''}${names.length > 5 ? `${names.length} files` : names.join(', ')}`;
-  return { description, root, tree: agentic ? tree : undefined, files, skipped: [], uncovered: [], notes: [] };
+  return { description, root, tree: agentic ? working?.tree : undefined, files, skipped: [], uncovered: [], notes: [] };
 }
 
 /** Empty lines are put above it, so that its own keep the numbers that the caller gave. */

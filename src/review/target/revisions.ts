@@ -20,13 +20,26 @@ export async function requireCommit(repository: Repository, ref: string): Promis
   throw usageError('bad_ref', `"${ref}" names no commit. \`git branch --all\` lists the branches.`);
 }
 
-/** The commit at which HEAD left `ref`. */
-export async function mergeBase(repository: Repository, ref: string): Promise<Commit> {
-  const tips = [await requireCommit(repository, ref), await requireCommit(repository, 'HEAD')];
-  const base = await repository.git.text(['merge-base', ...tips.map(({ id }) => id)], { answers: [1] });
+/** The commit at which HEAD left `ref`. A local branch may lag behind the remote one that HEAD really started from. */
+export async function forkPoint(repository: Repository, ref: string): Promise<Commit> {
+  const [tip, head] = [await requireCommit(repository, ref), await requireCommit(repository, 'HEAD')];
+  const tips = [tip.id, ...(await remoteTips(repository, ref, head))];
+  const base = await repository.git.text(['merge-base', head.id, ...tips], { answers: [1] });
   if (base) return requireCommit(repository, base);
   if (await isShallow(repository)) throw shallowClone(`This shallow clone does not reach where HEAD left ${ref}`, ref);
   throw usageError('no_merge_base', `${ref} and HEAD share no history. Name the branch that this one started from.`);
+}
+
+/** Where a local branch stands on the remotes. One that holds HEAD already would leave nothing to review. */
+async function remoteTips({ git }: Repository, ref: string, head: Commit): Promise<string[]> {
+  const name = ref.replace(/^(?:refs\/)?heads\//, '');
+  const listed = async (format: string, refs: string[], ...filter: string[]): Promise<string[]> => {
+    const lines = await git.text(['for-each-ref', `--format=%(refname) ${format}`, ...filter, ...refs]);
+    return lines.split('\n').flatMap((line) => (refs.includes(line.split(' ')[0] ?? '') && line.split(' ')[1]) || []);
+  };
+  const upstreams = await listed('%(upstream)', [`refs/heads/${name}`]);
+  const remotes = [...upstreams, `refs/remotes/origin/${name}`, `refs/remotes/upstream/${name}`];
+  return listed('%(objectname)', remotes, `--no-contains=${head.id}`);
 }
 
 /** Read from the commit itself, since git shows one at a shallow boundary as having no parent. */

@@ -5,12 +5,20 @@ import type { LineRange } from '../../../gate/grounding/index.ts';
 import type { Oddity } from '../../../gate/snapshot/snapshot.ts';
 import type { Unreviewed } from '../result.ts';
 
-/** What is under review, frozen as plain data, so that the user may go on editing. */
-export interface Subject {
-  description: string;
+/** Where a reviewer's files come from. */
+export interface Source {
   root: string;
-  /** The revision that the reviewer may browse. Without it, the reviewer gets only the text of `files`. */
+  /** The revision that the reviewer may browse. Without it, the reviewer gets only the text that was named. */
   tree?: string;
+  /** A tree of the user's repository that is much like it, and will outlast it. */
+  anchor?: string;
+  /** The review's own object folder. */
+  objects?: string;
+}
+
+/** What is under review, frozen as plain data, so that the user may go on editing. */
+export interface Subject extends Source {
+  description: string;
   files: TargetFile[];
   skipped: Unreviewed[];
   uncovered: Unreviewed[];
@@ -20,8 +28,8 @@ export interface Subject {
 /** The path of piped text that was given no name. */
 export const UNNAMED = 'stdin';
 
-export function gitOf({ root }: { root: string }): Git {
-  return new Git(root, { GIT_DIR: join(root, '.git') });
+export function gitOf({ root, objects }: Source): Git {
+  return new Git(root, { GIT_DIR: join(root, '.git'), GIT_OBJECT_DIRECTORY: objects });
 }
 
 /** Two trees to compare. */
@@ -30,6 +38,8 @@ export interface Span {
   before: string;
   tree: string;
   leftOut?: Oddity[];
+  /** Untracked credential files, which are not in `tree`. */
+  credentials?: string[];
   notes?: string[];
 }
 
@@ -42,4 +52,6 @@ export interface TargetFile {
   after?: string;
   /** In place of `after`. It is redacted already, so that no plan on disk holds a secret. */
   named?: { text: string; secrets: Secret[]; ranges: LineRange[]; language?: string };
+  /** It is only scanned for secrets. */
+  isPrivate?: boolean;
 }

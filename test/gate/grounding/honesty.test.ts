@@ -94,6 +94,7 @@ describe.each(['\n', '\r\n'])('with %j for line ends', (ending) => {
     ['users.ts', 'archive(row);\n...\nlog("failed", error);', 11],
     ['users.ts', 'check(user);\n...\npurge(user: User) {', 21],
     ['users.ts', 'class Store {\n...\nwipe(user.name', 17],
+    ['users.ts', 'async rename(user: User): Promise<void> {', 18],
     ['ci.yml', 'build:\n  timeout: 30', 2],
   ])('%s grounds %j', (path, quote, line) => expect(fate(path, quote, ending)).toBe(line));
 

@@ -4,7 +4,7 @@ import { planExplore } from '../../../review/plan.ts';
 import type { Define } from '../../command.ts';
 import { addWorkerOptions, launch, requestFrom } from '../../jobs.ts';
 import { repoOption } from '../../options.ts';
-import { addOutputOptions, type Formats, withOutputs } from './output.ts';
+import { addOutputOptions, type Formats, shellOption, withOutputs } from './output.ts';
 import { reportIn } from './report.ts';
 
 const FORMATS: Formats<ExploreResult> = {
@@ -19,6 +19,7 @@ export const define: Define = (command) => {
     .option('--paths <glob...>', 'where to look first')
     .option('--commit <ref>', 'the revision to read (default: the working files)')
     .option('--context <text>', 'background for the question')
+    .addOption(shellOption())
     .addOption(repoOption());
   addWorkerOptions(addOutputOptions(command, FORMATS)).action((question: string | undefined) =>
     withOutputs(command, async () => {

@@ -41,6 +41,10 @@ export function failOnOption(): Option {
   );
 }
 
+export function shellOption(): Option {
+  return new Option('--shell', 'give the model a shell in the sandbox; only for code that you trust');
+}
+
 export function addOutputOptions<T>(command: Command, formats: Formats<T>): Command {
   return command
     .addOption(new Option('--format <format>', 'how to write the result').choices(Object.keys(formats)))

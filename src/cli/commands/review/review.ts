@@ -5,7 +5,7 @@ import { reviewWithoutModel } from '../../../review/without-model.ts';
 import type { Define } from '../../command.ts';
 import { addWorkerOptions, launch, requestFrom } from '../../jobs.ts';
 import { repeatable, repoOption, wholeNumber } from '../../options.ts';
-import { addOutputOptions, deliver, failOnOption, REVIEW_FORMATS, withOutputs } from './output.ts';
+import { addOutputOptions, deliver, failOnOption, REVIEW_FORMATS, shellOption, withOutputs } from './output.ts';
 import { reportIn } from './report.ts';
 
 export const define: Define = (command) => {
@@ -16,6 +16,7 @@ export const define: Define = (command) => {
     .option('--focus <text>', 'what to look at most')
     .option('--adversarial', 'challenge the design too')
     .option('--security', 'trace data from source to sink, and scan for dangerous patterns')
+    .addOption(shellOption())
     .option('--models <a,b>', 'have each model review everything, and mark agreement', commaSeparated)
     .option('--max-parts <n>', 'the most prompts that a large change may take (default: 64)', wholeNumber)
     .optionsGroup('Result:')
