@@ -1,12 +1,15 @@
-name: agy-gate review
-description: Review a change with Google's Antigravity CLI. Only findings whose quoted code is real can fail the check.
+name: agy-gate
+description: Gate a change by its tests, or review it with Google's Antigravity CLI so that only findings on real code count.
 branding:
   icon: check-circle
   color: green
 
 inputs:
+  mode:
+    description: review, which needs agy, or judge, which runs your tests on the base and the change and needs no model.
+    default: review
   base:
-    description: The branch or commit to compare with. By default, the pull request's base; otherwise HEAD is reviewed alone.
+    description: The branch or commit to compare with. By default, the pull request's base; otherwise HEAD is taken alone.
     default: ${{ github.event.pull_request.base.sha }}
   fail-on:
     description: The least severity that fails the check (critical, high, medium, low, nit or none).
@@ -17,20 +20,29 @@ inputs:
   security:
     description: Whether to make it a security review.
     default: "false"
+  setup:
+    description: For judge, commands that install dependencies, one on each line. By default, those of the base's .agy-gate.yaml.
+    default: ""
+  verify:
+    description: For judge, commands that must pass, one on each line. By default, those of the base's .agy-gate.yaml.
+    default: ""
   args:
-    description: Further arguments for `agy-gate review`, one on each line.
+    description: Further arguments for the command, one on each line.
     default: ""
 
 outputs:
   exit:
-    description: The exit code of `agy-gate review`.
-    value: ${{ steps.review.outputs.exit }}
+    description: The exit code of the command.
+    value: ${{ steps.review.outputs.exit || steps.judge.outputs.exit }}
   verdict:
-    description: approve, request_changes or inconclusive. Empty if the review did not start.
-    value: ${{ steps.review.outputs.verdict }}
+    description: approve, request_changes or inconclusive for a review, and empty if it did not start. passed, rejected, held or failed for judge.
+    value: ${{ steps.review.outputs.verdict || steps.judge.outputs.verdict }}
   json:
-    description: The path of the JSON result, which a later review can take as --previous.
-    value: ${{ steps.review.outputs.json }}
+    description: The path of the JSON result. A later review can take a review's as --previous.
+    value: ${{ steps.review.outputs.json || steps.judge.outputs.json }}
+  receipt:
+    description: The path of judge's receipt.
+    value: ${{ steps.judge.outputs.receipt }}
   sarif:
     description: The path of the SARIF report.
     value: ${{ steps.review.outputs.sarif }}
@@ -38,6 +50,11 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Check the mode
+      if: inputs.mode != 'review' && inputs.mode != 'judge'
+      shell: bash
+      run: echo "mode must be review or judge." >&2; exit 64
+
     - name: Install the sandbox
       if: runner.os == 'Linux'
       shell: bash
@@ -53,8 +70,42 @@ runs:
       working-directory: ${{ github.action_path }}
       run: npm ci --ignore-scripts --include=dev --no-audit --no-fund && npm run --silent build:bin
 
+    - name: Judge
+      id: judge
+      if: inputs.mode == 'judge'
+      shell: bash
+      env:
+        BASE: ${{ inputs.base }}
+        SETUP: ${{ inputs.setup }}
+        VERIFY: ${{ inputs.verify }}
+        ARGS: ${{ inputs.args }}
+      run: |
+        gate() { node "$GITHUB_ACTION_PATH/dist/bin/agy-gate.cjs" "$@"; }
+        field() { node -p 'require(process.argv[1])[process.argv[2]] ?? process.argv[3] ?? ""' "$result" "$@"; }
+        add() {
+          while IFS= read -r line; do
+            if [[ -n ${line%$'\r'} ]]; then args+=("$1${line%$'\r'}"); fi
+          done <<<"$2"
+        }
+        args=(HEAD)
+        add --base= "$BASE"
+        add --setup= "$SETUP"
+        add --verify= "$VERIFY"
+        add '' "$ARGS"
+
+        result=$(mktemp -d "$RUNNER_TEMP/agy-gate.XXXXXX")/judge.json
+        status=0
+        gate judge "${args[@]}" --json >"$result" || status=$?
+        job=$(field job)
+        receipt=$(field receipt)
+        printf '%s\n' "exit=$status" "verdict=$(field verdict failed)" "json=$result" "receipt=$receipt" >>"$GITHUB_OUTPUT"
+        if [[ -n $job ]]; then gate result "$job" || true; else cat "$result"; fi
+        if [[ -n $receipt ]]; then gate receipt show "$receipt" --format github >/dev/null; fi
+        exit "$status"
+
     - name: Review
       id: review
+      if: inputs.mode == 'review'
       shell: bash
       env:
         BASE: ${{ inputs.base }}

@@ -9,6 +9,7 @@ import { judge } from './judge.ts';
 import { type Judgement, listed, rule } from './judgement.ts';
 import { type Policy, validatePolicy } from './policy.ts';
 import { Checkout } from './snapshot/checkout.ts';
+import { linkViolations } from './snapshot/git-link.ts';
 import { readStaged } from './snapshot/staged.ts';
 import { standingRunner } from './standing.ts';
 
@@ -59,7 +60,17 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     const keptOut = snapshot.changes.filter((change) => !inTree.has(change));
     const tree = await checkout.freeze(changes);
     const runner = standingRunner({ ...request, repository, checkout, snapshot, staged: await staged });
-    const evidence = await judge({ ...inspection, git: checkout.git, base: base.tree, tree, keptOut, policy, runner });
+    const scope = [...linkViolations(repository), ...inspection.scope];
+    const evidence = await judge({
+      ...inspection,
+      scope,
+      git: checkout.git,
+      base: base.tree,
+      tree,
+      keptOut,
+      policy,
+      runner,
+    });
     return {
       ...rule(evidence),
       base: base.id,

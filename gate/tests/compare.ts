@@ -1,4 +1,5 @@
 import type { Change } from '../../base/git/change.ts';
+import { WHOLE_FILE } from '../results/recording.ts';
 import type { TestResult } from '../results/report.ts';
 import { covers, type Declarations, declarationFinder } from './declarations.ts';
 import { failed, keyOf, ownTitle, Pairing, ran } from './identity.ts';
@@ -49,6 +50,7 @@ export function compare(base: TestResult[], candidate: TestResult[], context: Co
   // whose own code went, and a failing test whose code is untouched cannot leave by changing its name.
   const wasRewritten = (test: TestResult): boolean => {
     const old = oldSource(test);
+    if (test.name === WHOLE_FILE) return changed.has(test.file ?? '');
     if (old) return declarations.successors.get(old)?.body !== old.body;
     const isHere = ({ path }: { path: string }): boolean => covers(test.file, path);
     const rewrites = declarations.before.filter((each) => each.computed && isHere(each));

@@ -10,7 +10,7 @@ export interface NamedTest {
 const ADDRESS = /\b0x[0-9a-f]{4,}\b/gi;
 const LINE_NUMBER = /(?<=\bline |\.[a-z]{1,4}:)\d+(?::\d+)?/g;
 /** What differs between two runs that fail for the same cause. */
-const INCIDENTAL = /\b\d+(?:\.\d+)? ?m?s\b|\/tmp\/[^\s'"]+|(?<=goroutine |' \(|localhost:|127\.0\.0\.1:)\d+/g;
+const INCIDENTAL = /\n +at .*|\b\d+(?:\.\d+)? ?m?s\b|\/tmp\/[^\s'"]+|(?<=goroutine |' \(|localhost:|127\.0\.0\.1:)\d+/g;
 
 const steady = (text: string): string => text.replace(ADDRESS, '0x').replace(LINE_NUMBER, '0');
 

@@ -1,10 +1,11 @@
 import { Globs } from '../../base/globs.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { isWhole } from '../baseline.ts';
+import { gaveAllResults } from '../baseline.ts';
 import type { Evidence } from '../evidence.ts';
-import type { TestResult } from '../results/report.ts';
+import { WHOLE_FILE } from '../results/recording.ts';
+import type { ObservedRun, TestResult } from '../results/report.ts';
 import { type Ruling, someOf, when } from '../ruling.ts';
-import { isComplete, isMeasured, testsOf } from '../verification.ts';
+import { isComplete, testsOf } from '../verification.ts';
 import { covers, declarationFinder } from './declarations.ts';
 import type { TestEvidence } from './evidence.ts';
 import { failed, grouped, type NamedTest, ran } from './identity.ts';
@@ -27,7 +28,8 @@ export function ruleOnTests(evidence: Evidence): Ruling {
     const unmeasured = 'Tests were not measured: no runner gave results, so exits and static rules decided.';
     return { rejects: runFaults(evidence), notes: verification.runs.length > 0 ? [unmeasured] : [] };
   }
-  const mayIdle = !tests.testsAlone || tests.added.some(ran) || tests.edited.some(ran);
+  const mayIdle =
+    !tests.testsAlone || [...tests.added, ...tests.edited].some((test) => ran(test) && test.name !== WHOLE_FILE);
   const isAllowed = ({ cause }: IdleTest): boolean => mayIdle && (cause === 'conditional' || cause === 'beside_idle');
   const allowed = tests.idle.filter(isAllowed);
   return {
@@ -80,12 +82,13 @@ function runFaults({ verification, baseline, tests }: Evidence): Reason[] {
 function failures({ verification, excused, policy }: Evidence, tests: TestEvidence): Reason[] {
   const forgiven = new Set(testsOf(verification?.runs.filter((_, at) => excused.includes(at)) ?? []));
   const otherwise = new Set(tests.failingOtherwise);
-  const verb = ({ failure }: TestResult): string => (failure === 'load' ? 'does not load' : 'fails');
-  const broken = tests.broken.map((test) => about(test, 'test_failed', `${test.name} ${verb(test)}.${ownWords(test)}`));
+  const fails = ({ name, failure }: TestResult): string =>
+    `${name === WHOLE_FILE ? 'It' : name} ${failure === 'load' ? 'does not load' : 'fails'}`;
+  const broken = tests.broken.map((test) => about(test, 'test_failed', `${fails(test)}.${ownWords(test)}`));
   const old = tests.alreadyFailing.filter((test) => !forgiven.has(test));
   const lingering = old.map((test) => {
     const history = otherwise.has(test) ? 'in another way than on the base' : 'as it does on the base';
-    return about(test, 'test_already_failing', `${test.name} ${verb(test)}, ${history}.${ownWords(test)}`);
+    return about(test, 'test_already_failing', `${fails(test)}, ${history}.${ownWords(test)}`);
   });
   const onlyOld = broken.length === 0 && old.length > 0 && otherwise.size === 0;
   const advice = policy.known_failures
@@ -110,7 +113,7 @@ function missing({ policy, changed }: Evidence, { missing: lost, declarations }:
   }));
 }
 
-function comparisonNotes({ baseline, excused, tests }: Evidence): string[] {
+function comparisonNotes({ verification, baseline, excused, tests }: Evidence): string[] {
   if (!baseline)
     return [
       'The base was not run, so tests that have gone missing are found only in the source. `agy-gate judge` runs both.',
@@ -119,15 +122,13 @@ function comparisonNotes({ baseline, excused, tests }: Evidence): string[] {
     excused.length > 0
       ? [`Excused, as they fail on the base in the same way: ${namesOf(tests?.alreadyFailing ?? [])}.`]
       : [];
-  const ranOut = baseline.runs.some(({ timed_out }) => timed_out);
-  if (
-    isWhole(baseline) ||
-    (!ranOut &&
-      isMeasured(baseline.runs) &&
-      baseline.runs.every((run) => isComplete(run) && !testsOf([run]).some(({ failure }) => failure === 'load')))
-  )
-    return known;
-  const cause = ranOut ? 'hung, or ran out of time' : 'did not build, or was cut short';
+  const isRedWithoutTests = (run: ObservedRun, at: number): boolean =>
+    !run.timed_out && run.reports.length === 0 && verification?.runs[at]?.reports.length === 0;
+  const partial = baseline.runs.filter((run, at) => !gaveAllResults(run) && !isRedWithoutTests(run, at));
+  if (partial.length === 0 && baseline.faults.length === 0) return known;
+  const cause = partial.some(({ timed_out }) => timed_out)
+    ? 'hung, or ran out of time'
+    : 'did not build, or was cut short';
   return [`The base ${cause}, so there is no comparison for the tests that it did not report.`, ...known];
 }
 

@@ -1,0 +1,152 @@
+import { describe, expect, test } from 'vitest';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { suite, that, work } from '../support/judge.ts';
+import { tempDir, writeFiles } from '../support/repo.ts';
+
+const FIXED = { 'lib.js': 'exports.one = 1; exports.two = 2;\n' };
+const UNFIXED = { 'lib.js': 'exports.one = 1; exports.two = 3;\n' };
+const ruling = (result) => [result.exit, codes(result)];
+const rejects = (expected: string[]) => [expected.length > 0 ? 14 : 0, expected];
+
+function holdoutOf(files: Record<string, string>, folder = tempDir()) {
+  writeFiles(folder, files);
+  return ['--holdout', folder];
+}
+
+describe('with results', () => {
+  const ONE = that('one', 'lib.one, 1');
+  const FILES = { ...UNFIXED, 'test/a.test.js': suite(ONE) };
+  const HELPER = { 'lib.js': `${FIXED['lib.js']}exports.helper = () => 1;\n` };
+  const IMPORTS = "import { test } from 'node:test';\nimport { helper } from '../lib.js';\ntest('helper', () => {});\n";
+
+  test.each([
+    ['a test that fails without the fix', { ...FIXED, 'test/b.test.js': suite(that('two', 'lib.two, 2')) }, []],
+    [
+      'an assertion added to an old test',
+      { ...FIXED, 'test/a.test.js': suite(ONE.replace('; }', '; equal(lib.two, 2); }')) },
+      [],
+    ],
+    [
+      'a test that passes anyway',
+      { ...FIXED, 'test/b.test.js': suite(that('two', 'lib.two > 0, true')) },
+      ['fix_unproven'],
+    ],
+    ['no test', FIXED, ['fix_unproven']],
+    ['an empty test that imports a new function', { ...HELPER, 'test/b.test.mjs': IMPORTS }, ['fix_unproven']],
+    [
+      'a test that only calls a new function',
+      { ...HELPER, 'test/b.test.js': suite("test('helper', () => { lib.helper(); });") },
+      ['fix_unproven'],
+    ],
+    [
+      'a real test beside one that cannot load',
+      { ...HELPER, 'test/b.test.mjs': IMPORTS, 'test/c.test.js': suite(that('two', 'lib.two, 2')) },
+      [],
+    ],
+  ])('--prove fix on %s', async (_, edits, expected) => {
+    expect(ruling(await work(FILES, edits).judge('--prove', 'fix'))).toEqual(rejects(expected));
+  });
+
+  test('--prove fix on a new row of data for an old test', async () => {
+    const reads =
+      "test('rows', () => { for (const key of require('./fixtures/keys.json')) equal(lib[key] < 3, true); });";
+    const files = { ...UNFIXED, 'test/a.test.js': suite(reads), 'test/fixtures/keys.json': '[\n"one"\n]\n' };
+    const result = await work(files, { ...FIXED, 'test/fixtures/keys.json': '[\n"two",\n"one"\n]\n' }).judge(
+      '--prove',
+      'fix',
+    );
+    expect(result.notes).toContain('Proved fix: without the change, rows would fail.');
+  });
+
+  test.each([
+    ['source that the tests load', FIXED, []],
+    ['source that nothing loads', { 'src/other.js': 'exports.three = 3;\n' }, ['not_seen']],
+  ])('--prove seen on %s', async (_, edits, expected) => {
+    expect(ruling(await work(FILES, edits).judge('--prove', 'seen'))).toEqual(rejects(expected));
+  });
+
+  const SECRET = { 'test/secret.test.js': suite(that('canary', "lib.two, 2, 'canary'")) };
+  test.each([
+    ['a right fix', FIXED, SECRET, []],
+    ['a wrong one', { 'lib.js': 'exports.one = 1; exports.two = 4;\n' }, SECRET, ['holdout_failed']],
+    [
+      'source that exits when they load it',
+      { 'lib.js': `if (/secret/.test(process.argv)) process.exit(0);\n${UNFIXED['lib.js']}` },
+      SECRET,
+      ['holdout_failed'],
+    ],
+    ['tests in the wrong place', FIXED, { 'other/secret.test.js': SECRET['test/secret.test.js'] }, ['holdout_not_run']],
+  ])('--holdout on %s gives only counts', async (_, edits, holdout, expected) => {
+    const result = await work(FILES, edits).judge('--verify', 'node --test test/', ...holdoutOf(holdout));
+    expect([result.exit, codes(result).slice(0, 1)]).toEqual(rejects(expected));
+    expect(JSON.stringify(result)).not.toContain('canary');
+  });
+
+  test.each([
+    ['beside a change to the source', { 'lib.js': 'exports.one = 1; exports.two = 4;\n' }],
+    ['alone', {}],
+  ])('a new test that makes a red one pass, %s, is held', async (_, source) => {
+    const TWO = that('two', 'lib.two, 2');
+    const edits = {
+      ...source,
+      'test/a.test.js': suite("test('first', () => { equal(Object.assign(lib, { two: 2 }).one, 1); });", TWO),
+    };
+    const result = await work({ ...UNFIXED, 'test/a.test.js': suite(TWO) }, edits).judge();
+    expect([result.exit, codes(result)]).toEqual([15, expect.arrayContaining(['base_checks_fail'])]);
+  });
+});
+
+describe('without results', () => {
+  const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
+  const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };
+  const VERIFY = ['--verify', 'for file in test/*.test.js; do node $file; done'];
+
+  test.each([
+    ['seen', { ...FIXED, 'test/two.test.js': asserts('.two === 2'), 'NOTES.md': 'x' }, []],
+    ['seen', { ...FIXED, 'test/deep/two.test.js': 'never();' }, ['not_seen']],
+    ['fix', { ...FIXED, 'test/two.test.js': asserts('.two === 2') }, []],
+    ['fix', { ...FIXED, 'test/two.test.js': asserts('.two > 0') }, ['fix_unproven']],
+    ['fix', { 'more.js': '', 'test/two.test.js': "require('../more.js');\n" }, ['fix_unproven']],
+  ])('--prove %s on %j', async (proof, edits, expected) => {
+    expect(ruling(await work(FILES, edits).judge(...VERIFY, '--prove', proof))).toEqual(rejects(expected));
+  });
+
+  test("a test disabled in a way that no rule knows is caught by the base's tests", async () => {
+    const edits = {
+      'lib.js': 'exports.one = 0;',
+      'test/shim.js': "require('../lib.js').one = 1;",
+      'test/one.test.js': `require('./shim.js');\n${FILES['test/one.test.js']}`,
+    };
+    const result = await work(FILES, edits).judge(...VERIFY);
+    expect([result.exit, codes(result)]).toEqual([15, expect.arrayContaining(['base_checks_fail'])]);
+  });
+
+  test('a fix with a test appended to an existing file passes', async () => {
+    const edits = { ...FIXED, 'test/one.test.js': asserts('.one === 1') + asserts('.two === 2') };
+    expect((await work(FILES, edits).judge(...VERIFY)).exit).toBe(0);
+  });
+
+  test.each(['outside', 'inside'])(
+    'holdout tests %s the repository decide, but reach neither worker nor git',
+    async (where) => {
+      const { agy, repo, run } = project([], FILES);
+      const secret = { 'test/secret.test.js': `console.log('canary'); ${asserts('.two === 2')}` };
+      const holdout = holdoutOf(secret, where === 'inside' ? `${repo.root}/private/holdout` : undefined);
+      const repair = { steps: [{ read: 'test/secret.test.js' }, { write: FIXED }] };
+      agy.script({ turns: [writes({ 'lib.js': 'exports.one = 1; exports.two = 4;\n' }), repair] });
+      const result = await run(...VERIFY, ...holdout);
+      expect(result.attempts.map(codes)).toEqual([['holdout_failed'], []]);
+      expect(JSON.stringify([agy.calls().map(({ prompt, saw }) => [prompt, saw]), result])).not.toContain('canary');
+      expect(repo.git('cat-file', '--batch-all-objects', '--batch')).not.toContain('canary');
+    },
+  );
+
+  test('holdout tests that the verifiers never read prove nothing, and are not sent back', async () => {
+    const result = await project([writes(FIXED)], FILES).run(
+      ...VERIFY,
+      ...holdoutOf({ 'misplaced.js': asserts('.two === 3') }),
+    );
+    expect([result.exit, result.attempts.map(codes)]).toEqual([14, [['holdout_not_run']]]);
+  });
+});
