@@ -1,9 +1,5 @@
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import Module from 'node:module';
-import { setFlagsFromString } from 'node:v8';
-import { Script } from 'node:vm';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
-import { bytecodeFile } from './src/cli/bytecode.ts';
 
 /** The licences of bundled packages ask to be passed on with their code. */
 const notices: Plugin = {
@@ -20,53 +16,48 @@ const notices: Plugin = {
   },
 };
 
-/** Leaves each file's bytecode beside it, for src/cli/main.ts. */
-const precompile: Plugin = {
-  name: 'precompile',
-  writeBundle({ dir }, bundle) {
-    for (const { fileName, code } of Object.values(bundle).filter((file) => file.type === 'chunk')) {
-      const filename = `${dir}/${fileName}`;
-      setFlagsFromString('--no-lazy');
-      const script = new Script(Module.wrap(code), { filename });
-      setFlagsFromString('--lazy');
-      writeFileSync(bytecodeFile(filename), script.createCachedData());
-    }
-  },
-};
-
-/** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
-const program = (input: string, dir: string, name: string, ...plugins: Plugin[]): RolldownOptions => ({
-  input: { [name]: input },
+const BUNDLE: RolldownOptions = {
   platform: 'node',
   // jsonc-parser's CommonJS entry hides its imports from bundlers.
   resolve: { mainFields: ['module', 'main'] },
-  external: [/^@vscode\/tree-sitter-wasm/],
+  checks: { ineffectiveDynamicImport: false },
+  plugins: [notices],
+};
+
+/** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
+const program = (input: string, dir: string, name: string): RolldownOptions => ({
+  ...BUNDLE,
+  input: { [name]: input },
   output: {
     dir,
     cleanDir: true,
     format: 'cjs',
-    // A precompiled script cannot call `import()`.
     dynamicImportInCjs: false,
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
   },
-  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }, ...plugins],
+  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
 });
 
-/** pi imports its extensions, and finds only those named .js or .ts. */
-const piExtension: RolldownOptions = {
-  ...program('src/hosts/pi/extension.ts', 'dist/pi', 'extension'),
-  output: { dir: 'dist/pi', cleanDir: true, format: 'esm', chunkFileNames: 'chunks/[name]-[hash].js', minify: true },
-  checks: { ineffectiveDynamicImport: false },
-  plugins: [notices],
-};
+const modules = (input: Record<string, string>, dir: string): RolldownOptions => ({
+  ...BUNDLE,
+  input,
+  output: {
+    dir,
+    cleanDir: true,
+    format: 'esm',
+    chunkFileNames: 'chunks/[name]-[hash].js',
+    minify: { compress: true, mangle: false },
+  },
+});
 
 export default defineConfig([
   program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
-  program('src/cli/entries/all.ts', 'dist/bin/all', 'main', precompile),
-  program('src/cli/entries/check.ts', 'dist/bin/check', 'main', precompile),
-  piExtension,
+  // The library's schemas are zod's, so callers need the same copy of it.
+  { ...modules({ 'src/index': 'src/index.ts', 'gate/index': 'gate/index.ts' }, 'dist/lib'), external: [/^zod\b/] },
+  // pi imports its extensions, and finds only those named .js or .ts.
+  modules({ extension: 'src/hosts/pi/extension.ts' }, 'dist/pi'),
   program('simulator/main.ts', 'dist/simulator', 'agy'),
   program('benchmark/main.ts', 'dist/bench', 'main'),
 ]);

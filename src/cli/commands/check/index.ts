@@ -1,5 +1,4 @@
 import type { CommandGroup } from '../../command.ts';
-import { CHECK } from './listing.ts';
 
 export const group: CommandGroup = {
   title: 'The gate on its own',
@@ -13,7 +12,14 @@ export const group: CommandGroup = {
       ],
       load: async () => (await import('./judge.ts')).define,
     },
-    { ...CHECK, load: async () => (await import('./check.ts')).define },
+    {
+      name: 'check',
+      summary: "Judge any tool's work in any checkout",
+      examples: [
+        'agy-gate check --envelope ../result.json --base "$BASE" --only src/ --allow node_modules --verify "npm test"',
+      ],
+      load: async () => (await import('./check.ts')).define,
+    },
     {
       name: 'receipt',
       summary: 'Show a receipt, or check it against a commit',
