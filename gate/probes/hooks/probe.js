@@ -1,0 +1,129 @@
+// Appended to each instrumented file. docs/probes.md describes the switch and the log.
+// biome-ignore lint/correctness/noUnusedVariables: the instrumented code calls it
+function agyProbes() {
+  // The file may have given these names other meanings.
+  const { Array, ArrayBuffer, Date, Error, Map, Math, Number, Object, Promise, Set, Symbol, process } = globalThis; // biome-ignore lint/suspicious/noShadowRestrictedNames: as above
+  const key = Symbol.for('agy-gate.probes LOG_FILE');
+  if (globalThis[key]) return globalThis[key];
+
+  let setting = '';
+  let test = '';
+  let state = { run: '', fuel: 0, nudge: 0, active: [], seen: new Set(), hits: 0, leaves: 0 };
+  let changed = false;
+  let append = () => {};
+  try {
+    const { openSync, writeSync } = process.getBuiltinModule('fs');
+    const log = openSync('LOG_FILE', 'a');
+    append = (line) => writeSync(log, line);
+  } catch (_error) {
+    // Outside Node nothing is recorded, and so nothing is concluded.
+  }
+
+  function record(event) {
+    if (state.seen.has(event)) return;
+    state.seen.add(event);
+    append(`${state.run}\t${event}\t${test.replace(/\n/g, ' ')}\n`);
+  }
+
+  function isActive(id) {
+    const env = process ? process.env : {};
+    const nextSetting = env.AGY_GATE_PROBE || setting;
+    const nextTest = env.AGY_GATE_TEST || '';
+    if (nextSetting !== setting || nextTest !== test) {
+      setting = nextSetting;
+      test = nextTest;
+      const [run, fuel, nudge, ...active] = setting.split(' ').map(Number);
+      state = { run, fuel, nudge, active, seen: new Set(), hits: 0, leaves: 0 };
+    }
+    state.hits += 1;
+    if (state.active.length > 0) {
+      if (state.hits > state.fuel) throw new Error('agy-gate: this probe made an endless loop');
+      return state.active.includes(id);
+    }
+    record(id);
+    if (state.hits % 4096 === 0) record(`*${state.hits}`);
+    return false;
+  }
+
+  /** Picks the wrong form of one part of a value: of every part, or under a nudge of one part alone. */
+  function pick(right, wrong, above, below) {
+    state.leaves += 1;
+    if (state.nudge !== 0 && Math.abs(state.nudge) !== state.leaves) return right;
+    changed = true;
+    if (state.nudge === 0) return wrong;
+    return state.nudge > 0 ? above : below;
+  }
+
+  function spoil(value, depth) {
+    if (value === null) return depth === 0 || state.nudge ? pick(value, 'wrong', 'wrong', undefined) : value;
+    if (typeof value === 'boolean') return pick(value, !value, !value, Number(value));
+    if (typeof value === 'string') return pick(value, value === 'wrong' ? '' : 'wrong', `${value}~`, `~${value}`);
+    if (typeof value === 'bigint') return pick(value, -~value, -~value, ~-value);
+    if (typeof value === 'number') {
+      const step = Number.isInteger(value) ? 1 : Math.abs(value) / 1e6;
+      return value + 1 > value ? pick(value, value + 1, value + step, value - step) : pick(value, 0, 0, 1);
+    }
+    return typeof value === 'object' && depth < 4 ? spoilObject(value, depth + 1) : value;
+  }
+
+  function spoilObject(value, depth) {
+    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    if (tag === 'Date') return pick(value, new Date(+value + 34e9), new Date(+value + 1), new Date(+value - 1));
+    if (tag === 'Error') {
+      const reworded = Object.assign(Object.create(Object.getPrototypeOf(value)), value);
+      Object.defineProperty(reworded, 'message', { value: 'wrong' });
+      return pick(value, reworded, reworded, new Error(value.message));
+    }
+    if (tag === 'Set') return new Set(spoilObject(Array.from(value), depth));
+    if (tag === 'Map') {
+      const entries = Array.from(value, (entry) => [entry[0], spoil(entry[1], depth)]);
+      const more = entries.concat([['wrong', 'wrong']]);
+      return new Map(pick(entries, more, more, entries.slice(1)));
+    }
+    if (Array.isArray(value)) {
+      const items = Object.assign([], value, value.map((item) => spoil(item, depth)));
+      const more = items.concat(items.length > 0 ? items.slice(-1) : 'wrong');
+      return pick(items, more, more, items.length > 1 ? items.slice().reverse() : more);
+    }
+    if (ArrayBuffer.isView(value)) {
+      if (!value.length) return value;
+      const inverted = value.map((item) => ~item);
+      return pick(value, inverted, inverted, value.subarray(1));
+    }
+    const prototype = Object.getPrototypeOf(value);
+    const isPlain = !prototype || !Object.getPrototypeOf(prototype);
+    // An instance may have private parts that no copy would have, so it is changed where it is.
+    if (!isPlain && depth > 2) return value;
+    const fields = Object.getOwnPropertyDescriptors(value);
+    for (const name of Object.keys(value)) {
+      if (!('value' in fields[name]) || !(isPlain || fields[name].writable)) continue;
+      fields[name].value = spoil(fields[name].value, depth);
+      if (!isPlain) value[name] = fields[name].value;
+    }
+    if (!isPlain) return value;
+    const copy = Object.create(prototype, fields);
+    const more = Object.assign({ wrong: 'wrong' }, copy);
+    return state.nudge || Object.keys(copy).length === 0 ? pick(copy, more, more, more) : copy;
+  }
+
+  function wrongValue(id, value) {
+    changed = false;
+    const wrong = spoil(value, 0);
+    if (!changed) return value;
+    record(id);
+    return wrong;
+  }
+
+  globalThis[key] = {
+    on(id) {
+      if (!isActive(id)) return false;
+      record(id);
+      return true;
+    },
+    value(id, value) {
+      if (!isActive(id)) return value;
+      return value instanceof Promise ? value.then((result) => wrongValue(id, result)) : wrongValue(id, value);
+    },
+  };
+  return globalThis[key];
+}

@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { packageFile } from '../../base/package.ts';
+import { compileQuery, grammarOf, readSyntax } from '../../base/syntax.ts';
+import { languageOf } from './languages/index.ts';
+import type { Insertion } from './languages/language.ts';
+import { type Site, type Survey, survey } from './sites.ts';
+
+export interface Source {
+  path: string;
+  text: string;
+  /** The lines to instrument. By default, all. */
+  lines?: ReadonlySet<number>;
+}
+
+export interface Instrumented extends Omit<Survey, 'found'> {
+  path: string;
+  text: string;
+  sites: Site[];
+}
+
+const shipped = (...path: string[]): string => readFileSync(packageFile('gate', 'probes', ...path), 'utf8');
+
+/** A copy of the source that behaves the same, records in `log` what runs, and has every probe in it, switched off. */
+export async function instrument(source: Source, firstId: number, log: string): Promise<Instrumented> {
+  const { path, lines } = source;
+  const text = source.text.replace(/^\uFEFF/, '');
+  const [language, grammar] = [languageOf(path), grammarOf(path)];
+  const unreadable = { path, text, sites: [], constants: [], unparsed: [...(lines ?? [])].slice(0, 1) };
+  if (!language || !grammar) return unreadable;
+  const query = await compileQuery(grammar, shipped('languages', `${language.name}.scm`));
+
+  const instrumented = await readSyntax(grammar, text, (root): Instrumented => {
+    const { found, ...unfit } = survey(root, language, query, lines);
+    const prefix = `agy${firstId}`;
+    const sites: Site[] = [];
+    const [opening, closing]: [Insertion[], Insertion[]] = [[], []];
+    const shared = new Map<string, Insertion>();
+    for (const { node, wrong, ...site } of found) {
+      const id = firstId + sites.length;
+      const wrapping = language.wrap[site.kind]?.({ id, node, prefix, wrong });
+      if (!wrapping) continue;
+      const [before, after, ...elsewhere] = wrapping;
+      sites.push({ id, path, ...site });
+      opening.push({ at: node.startIndex, text: before });
+      closing.push({ at: node.endIndex, text: after });
+      for (const insertion of elsewhere) shared.set(`${insertion.at} ${insertion.text}`, insertion);
+    }
+    if (sites.length === 0) return { path, text, sites, ...unfit };
+    const hook = shipped('hooks', language.hook).replaceAll('LOG_FILE', () => JSON.stringify(log).slice(1, -1));
+    const runtime = language.install({ root, grammar, prefix, hook, length: text.length });
+    return { path, text: insert(text, [...closing.reverse(), ...runtime, ...shared.values(), ...opening]), sites, ...unfit };
+  });
+  return instrumented ?? unreadable;
+}
+
+/** Insertions at one place keep their order. */
+function insert(text: string, insertions: Insertion[]): string {
+  const sorted = insertions.toSorted((a, b) => a.at - b.at);
+  const pieces = sorted.map(({ at, text: added }, index) => text.slice(sorted[index - 1]?.at ?? 0, at) + added);
+  return pieces.join('') + text.slice(sorted.at(-1)?.at ?? 0);
+}

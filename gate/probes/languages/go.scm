@@ -1,0 +1,21 @@
+(statement_list [
+  (expression_statement) (assignment_statement) (short_var_declaration) (inc_statement) (dec_statement)
+  (send_statement) (return_statement) (go_statement) (defer_statement) (break_statement) (continue_statement)
+  (if_statement) (for_statement) (expression_switch_statement) (type_switch_statement) (select_statement)
+] @statement)
+
+(statement_list (return_statement) @result)
+(statement_list (short_var_declaration
+  left: (expression_list . (identifier) .)
+  right: (expression_list [(int_literal) (float_literal) (binary_expression) (call_expression)])) @value)
+(if_statement condition: (_) @condition)
+(binary_expression) @operator
+
+((statement_list [(expression_statement) (assignment_statement) (inc_statement) (dec_statement)] @effect)
+  (#not-match? @effect "^(panic[(]|_ =)|[.]R?(Lock|Unlock|Done|Wait|Close|Grow)[(]"))
+
+(const_spec value: (expression_list [(int_literal) (float_literal) (binary_expression)] @constant))
+[(const_declaration) (array_type)] @ignored
+; Logging.
+((expression_statement (call_expression function: (_) @_callee)) @ignored
+  (#match? @_callee "(^|[.])(s?log|[kg]log|logger|Logger|logrus)[.](Print|Trace|Debug|Info|Warn|Error)"))

@@ -1,0 +1,60 @@
+import type { Node } from '../../../base/syntax.ts';
+import { COMPARISONS, enclosing, type Insertion, type Language, parts } from './language.ts';
+
+const FUNCTIONS = ['function_declaration', 'method_declaration', 'func_literal'];
+
+/** Names a function's results and lists their addresses, so that a deferred call can change them, of any type. */
+function exposeResults(result: Node, body: Node): Insertion[] {
+  const insertions: Insertion[] = [];
+  const names: string[] = [];
+  const name = (node: Node, ending: string): void => {
+    insertions.push({ at: node.startIndex, text: `agyResult${names.length}${ending}` });
+    names.push(`agyResult${names.length}${node.text === '_' ? '_' : ''}`);
+  };
+  if (result.type === 'parameter_list') {
+    for (const declaration of parts(result)) {
+      const given = declaration.childrenForFieldName('name').filter((node) => node?.isNamed) as Node[];
+      if (given.length === 0) name(declaration, ' ');
+      for (const node of given) {
+        if (node.text === '_') name(node, '');
+        else names.push(node.text);
+      }
+    }
+  } else {
+    insertions.push({ at: result.startIndex, text: '(agyResult ' }, { at: result.endIndex, text: ')' });
+    names.push('agyResult');
+  }
+  const addresses = names.map((each) => `&${each}`).join(', ');
+  return [...insertions, { at: body.startIndex + 1, text: ` agyResults := []interface{}{${addresses}}; ` }];
+}
+
+export const go: Language = {
+  name: 'go',
+  hook: 'probe.go',
+  grammars: ['go'],
+  functions: FUNCTIONS,
+  blocks: ['block', 'statement_list'],
+  // Without types, no other swap is sure to compile. Arithmetic is probed through the value that it gives.
+  swaps: COMPARISONS,
+  wrap: {
+    statement: ({ id, prefix }) => [`${prefix}On(${id}); `, ''],
+    effect: ({ id, prefix }) => [`if !${prefix}On(${id}) { `, ' }'],
+    result({ id, prefix, node }) {
+      const owner = enclosing(node, FUNCTIONS);
+      const [result, body] = [owner?.childForFieldName('result'), owner?.childForFieldName('body')];
+      if (!result || !body) return undefined;
+      return [`defer ${prefix}Value(${id}, agyResults...); `, '', ...exposeResults(result, body)];
+    },
+    value: ({ id, prefix, node }) => ['', `; ${prefix}Value(${id}, &${node.childForFieldName('left')?.text})`],
+    condition: ({ id, prefix }) => [` ${prefix}On(${id}) != bool(`, ')'],
+    operator: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'],
+  },
+  install({ root, prefix, hook, length }) {
+    const [, imports = '', declarations = ''] = /(import \([^)]*\))(.*)/s.exec(hook.replace(/\bagy(?=[A-Z])/g, prefix)) ?? [];
+    const clause = parts(root).find(({ type }) => type === 'package_clause');
+    return [
+      { at: clause?.endIndex ?? 0, text: `\n${imports}` },
+      { at: length, text: `\n${declarations}` },
+    ];
+  },
+};

@@ -1,0 +1,28 @@
+[
+  (expression_statement) (lexical_declaration) (variable_declaration) (return_statement) (throw_statement)
+  (if_statement) (switch_statement) (for_statement) (for_in_statement) (while_statement) (do_statement)
+  (break_statement) (continue_statement)
+] @statement
+(arrow_function body: (expression) @branch @result)
+
+(return_statement (expression) @result)
+(throw_statement (expression) @error)
+(variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression)] @value)
+(assignment_pattern right: [(number) (true) (false)] @value)
+(if_statement condition: (parenthesized_expression (expression) @condition))
+(ternary_expression condition: (_) @condition)
+(binary_expression) @operator
+
+(throw_statement) @effect
+(expression_statement [
+  (call_expression) (await_expression) (assignment_expression) (augmented_assignment_expression) (update_expression)
+]) @effect
+
+; Directives, and what must stay first in a constructor.
+(expression_statement [(string) (call_expression function: (super))]) @ignored
+; Logging.
+((expression_statement (call_expression function: (_) @_callee)) @ignored
+  (#match? @_callee "^(this[.])?[_#]?(console|log|logger|debug|debuglog)([?]?[.](log|trace|debug|info|warn|error))?$"))
+; Imports, tests kept beside the source, and what runs only as a script.
+((_ (variable_declarator value: (call_expression function: (identifier) @_callee))) @ignored (#eq? @_callee "require"))
+((if_statement condition: (_) @_test) @ignored (#match? @_test "^[(](import[.]meta[.](vitest|main)|require[.]main ===? module)[)]$"))

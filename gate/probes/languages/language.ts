@@ -1,0 +1,57 @@
+import type { Grammar, Node } from '../../../base/syntax.ts';
+
+/**
+ * What a language's query may capture as a place to instrument, from the outermost wrapping to the innermost.
+ * A `statement` or a `branch` only records that it ran. Each of the others can also be switched to a wrong version.
+ */
+export const KINDS = ['statement', 'branch', 'effect', 'result', 'error', 'value', 'condition', 'operator'] as const;
+export type Kind = (typeof KINDS)[number];
+
+export interface Insertion {
+  at: number;
+  text: string;
+}
+
+export interface Place {
+  id: number;
+  node: Node;
+  /** What the run-time's names start with in this file. */
+  prefix: string;
+  /** For an operator, the whole expression with the wrong one. */
+  wrong: string;
+}
+
+/** The text before and after a node, then any that it needs elsewhere, which is inserted once however often asked. */
+export type Wrapping = [before: string, after: string, ...shared: Insertion[]];
+
+export interface Language {
+  /** Names its query, `NAME.scm`. That also captures what is `ignored`, and each `constant` that cannot be switched. */
+  name: string;
+  /** Its run-time, in `hooks/`. */
+  hook: string;
+  grammars: Grammar[];
+  /** Node types. */
+  functions: string[];
+  blocks: string[];
+  /** The wrong version of each operator. */
+  swaps: Record<string, string>;
+  /** Gives nothing for a place that would not compile, or is not worth probing. */
+  wrap: Partial<Record<Kind, (place: Place) => Wrapping | undefined>>;
+  /** Puts the run-time in a file. */
+  install(file: { root: Node; grammar: Grammar; prefix: string; hook: string; length: number }): Insertion[];
+}
+
+export const COMPARISONS = { '<': '<=', '<=': '<', '>': '>=', '>=': '>', '==': '!=', '!=': '==' };
+
+export function ancestors(node: Node): Node[] {
+  return node.parent ? [node.parent, ...ancestors(node.parent)] : [];
+}
+
+export function enclosing(node: Node, types: string[]): Node | undefined {
+  return ancestors(node).find(({ type }) => types.includes(type));
+}
+
+/** Its named children, without comments. */
+export function parts(node: Node | null | undefined): Node[] {
+  return node?.namedChildren.filter((child): child is Node => child !== null && !child.type.endsWith('comment')) ?? [];
+}

@@ -1,0 +1,29 @@
+[
+  (expression_statement) (return_statement) (raise_statement) (delete_statement) (break_statement) (continue_statement)
+] @statement
+[(if_statement condition: (_) @branch) (elif_clause condition: (_) @branch) (while_statement condition: (_) @branch)]
+(for_statement right: (_) @branch)
+
+(return_statement (_) @result)
+(lambda body: (_) @result)
+(raise_statement . (call) @error)
+(assignment left: (identifier) right: [(integer) (float) (binary_operator) (call) (conditional_expression)] @value)
+[(if_statement condition: (_) @condition) (elif_clause condition: (_) @condition)]
+(conditional_expression . (_) . (_) @condition)
+(if_clause (_) @condition)
+[(comparison_operator) (boolean_operator) (binary_operator)] @operator
+
+(raise_statement) @effect
+(delete_statement) @effect
+(expression_statement [(call) (await) (augmented_assignment) (assignment left: [(attribute) (subscript)])]) @effect
+
+; Docstrings, stubs, types, and the source's own assertions.
+(expression_statement . [(string) (concatenated_string) (ellipsis)] .) @ignored
+[(type) (assert_statement) (decorator) (interpolation) (case_pattern)] @ignored
+((raise_statement) @ignored (#match? @ignored "^raise (NotImplementedError|AssertionError)"))
+; Logging.
+((expression_statement (call function: (_) @_callee)) @ignored
+  (#match? @_callee "^(self[.])?_*(log|logger|logging|LOG|LOGGER)[.](log|debug|info|warn|warning|error|exception|critical)$"))
+((function_definition name: (_) @_name) @ignored (#eq? @_name "__dir__"))
+; What runs only as a script, or only for a type checker.
+((if_statement condition: (_) @_test) @ignored (#match? @_test "^(__name__ == .__main__.|([a-z]+[.])?TYPE_CHECKING)$"))

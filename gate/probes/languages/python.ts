@@ -1,0 +1,52 @@
+import type { Node } from '../../../base/syntax.ts';
+import { COMPARISONS, enclosing, type Language, type Place, parts, type Wrapping } from './language.ts';
+
+const FUNCTIONS = ['function_definition', 'lambda'];
+const UNCHECKED = '# ruff: noqa\n# flake8: noqa\n# mypy: ignore-errors\n# pylint: skip-file\n# fmt: off\n';
+
+const spoiled = ({ id }: Place): Wrapping => [` _agy.value(${id}, (`, '))'];
+
+/** Only a statement with a line to itself can become the body of an `if`. */
+function standsAlone(node: Node): boolean {
+  const header = node.parent?.previousSibling;
+  const before = node.previousSibling ?? header;
+  return before?.endPosition.row !== node.startPosition.row && node.nextSibling?.type !== ';';
+}
+
+function indentOf({ tree, startIndex, startPosition }: Node): string {
+  const offset = startIndex - tree.rootNode.startIndex;
+  return tree.rootNode.text.slice(offset - startPosition.column, offset);
+}
+
+function isPreamble(node: Node, index: number): boolean {
+  const isDocstring = index === 0 && node.type === 'expression_statement' && parts(node)[0]?.type === 'string';
+  return isDocstring || node.type === 'future_import_statement';
+}
+
+export const python: Language = {
+  name: 'python',
+  hook: 'probe.py',
+  grammars: ['python'],
+  functions: FUNCTIONS,
+  blocks: ['block'],
+  swaps: { ...COMPARISONS, and: 'or', or: 'and', '+': '-', '-': '+', '*': '/', '/': '*', '//': '*' },
+  wrap: {
+    statement: ({ id }) => [`_agy.on(${id}); `, ''],
+    branch: ({ id }) => [` (_agy.on(${id}) or (`, '))'],
+    effect: ({ id, node }) =>
+      enclosing(node, FUNCTIONS) && standsAlone(node)
+        ? [`\n${indentOf(node)}if not _agy.on(${id}): `, '']
+        : undefined,
+    result: (place) => (['self', 'NotImplemented'].includes(place.node.text) ? undefined : spoiled(place)),
+    error: spoiled,
+    value: spoiled,
+    condition: ({ id }) => [` (_agy.on(${id}) == (not (`, ')))'],
+    operator: ({ id, wrong }) => [` (${wrong} if _agy.on(${id}) else `, ')'],
+  },
+  install({ root, hook }) {
+    const first = parts(root).find((node, index) => !isPreamble(node, index));
+    const shared = `vars(__import__("sys")).setdefault("_agy_probes", type(__import__("sys"))("_agy"))`;
+    const load = `_agy = ${shared}; hasattr(_agy, "value") or exec(${JSON.stringify(hook)}, vars(_agy))\n`;
+    return [{ at: first?.startIndex ?? 0, text: first?.startPosition.column ? load : UNCHECKED + load }];
+  },
+};

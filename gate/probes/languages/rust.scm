@@ -1,0 +1,23 @@
+(block [(expression_statement) (let_declaration) (_expression)] @statement)
+(match_arm value: (_) @branch)
+
+(block (_expression) @result)
+(match_arm value: (_) @result)
+(return_expression (_) @result)
+(if_expression condition: (_expression) @condition)
+(binary_expression) @operator
+
+((expression_statement [
+  (call_expression function: (field_expression))
+  (compound_assignment_expr)
+  (assignment_expression left: [(field_expression) (index_expression) (unary_expression)])
+]) @effect (#not-match? @effect "[.](exit|abort|reserve|reserve_exact|shrink_to_fit)[(]"))
+
+(const_item value: [(integer_literal) (float_literal) (binary_expression)] @constant)
+; What the compiler evaluates.
+[(const_item) (static_item) (const_block) (array_type) (type_arguments) (enum_item)] @ignored
+(array_expression length: (_) @ignored)
+((function_item (function_modifiers) @_modifiers body: (_) @constant) @ignored (#match? @_modifiers "const"))
+; Logging, the source's own checks, and what cannot happen.
+((macro_invocation macro: (_) @_name) @ignored
+  (#match? @_name "(^|::)(trace|debug|info|warn|error|dbg|debug_assert(_eq|_ne)?|unreachable|unimplemented)$"))
