@@ -8,6 +8,7 @@ import { type Site, type Survey, survey } from './sites.ts';
 export interface Source {
   path: string;
   text: string;
+  mode?: string;
   /** The lines to instrument. By default, all. */
   lines?: ReadonlySet<number>;
 }
@@ -26,7 +27,8 @@ export async function instrument(source: Source, firstId: number, log: string): 
   const text = source.text.replace(/^\uFEFF/, '');
   const [language, grammar] = [languageOf(path), grammarOf(path)];
   const unreadable = { path, text, sites: [], constants: [], unparsed: [...(lines ?? [])].slice(0, 1) };
-  if (!language || !grammar) return unreadable;
+  // Text in another encoding would not be written back as it was.
+  if (!language || !grammar || text.includes('\uFFFD')) return unreadable;
   const query = await compileQuery(grammar, shipped('languages', `${language.name}.scm`));
 
   const instrumented = await readSyntax(grammar, text, (root): Instrumented => {

@@ -30,6 +30,8 @@ export interface Language {
   /** Its run-time, in `hooks/`. */
   hook: string;
   grammars: Grammar[];
+  /** Its runners load the modules once for many rounds. */
+  loadsOnce?: boolean;
   /** Node types. */
   functions: string[];
   blocks: string[];

@@ -27,6 +27,7 @@ export const python: Language = {
   name: 'python',
   hook: 'probe.py',
   grammars: ['python'],
+  loadsOnce: true,
   functions: FUNCTIONS,
   blocks: ['block'],
   swaps: { ...COMPARISONS, and: 'or', or: 'and', '+': '-', '-': '+', '*': '/', '/': '*', '//': '*' },

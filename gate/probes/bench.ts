@@ -1,0 +1,104 @@
+import { closeSync, fstatSync, mkdtempSync, openSync, readSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { realPath, removeTree } from '../../base/files.ts';
+import { observe } from '../results/observe.ts';
+import type { ObservedRun, ObserveOptions } from '../results/report.ts';
+import type { Stage } from '../runner.ts';
+import type { Trial } from '../trial.ts';
+
+/** One line of the log: in this run, this test came to this site. */
+export interface Hit {
+  run: number;
+  /** A site's id, or `*` and how many sites the test has passed so far. */
+  event: string;
+  file: string;
+  name: string;
+}
+
+/** The verifiers that the tests need, and those of them that run tests. */
+export interface Commands {
+  all: string[];
+  tests: string[];
+}
+
+/** Why the probes stopped, as it completes "not measured, because …". */
+export class Unmeasured extends Error {}
+
+export const OUT_OF_TIME = 'the time for probes ran out';
+const LONGEST_LOG = 2 ** 27;
+
+/** Runs instrumented trees, one at a time, in the sandbox and within the time for probes. */
+export class Bench {
+  readonly trial: Trial;
+  readonly log: string;
+  readonly #commands: Commands;
+  readonly #deadline: number;
+  readonly #folder = realPath(mkdtempSync(join(tmpdir(), 'agy-gate-probes-')));
+  /** Opened before any of the candidate's code runs, which could put something else at its path. */
+  readonly #descriptor: number;
+  #read = 0;
+  #runs = 0;
+  #staged?: { tree: string; stage: Stage; commands: string[] };
+
+  constructor(trial: Trial, commands: Commands, timeMs: number) {
+    this.trial = trial;
+    this.log = join(this.#folder, 'log');
+    this.#commands = commands;
+    this.#deadline = Date.now() + timeMs;
+    this.#descriptor = openSync(this.log, 'a+');
+  }
+
+  get msLeft(): number {
+    return this.#deadline - Date.now();
+  }
+
+  /** A number that tells one run's lines in the log from another's. */
+  nextRun(): number {
+    return ++this.#runs;
+  }
+
+  async run(tree: string, options: ObserveOptions): Promise<{ runs: ObservedRun[]; hits: Hit[] }> {
+    const staged = await this.#stage(tree);
+    const runs: ObservedRun[] = [];
+    for (const command of staged.commands) {
+      const timeoutMs = Math.min(options.timeoutMs ?? Infinity, this.msLeft);
+      if (timeoutMs <= 0) throw new Unmeasured(OUT_OF_TIME);
+      const terms = { results: this.trial.policy.results, writable: [this.#folder], testsOnly: true };
+      runs.push(await observe(staged.stage, command, { ...options, ...terms, timeoutMs }));
+    }
+    // What the others build stays built, since probes are switched at run time.
+    staged.commands = this.#commands.tests;
+    return { runs, hits: this.#newHits() };
+  }
+
+  close(): void {
+    closeSync(this.#descriptor);
+    removeTree(this.#folder);
+  }
+
+  async #stage(tree: string): Promise<{ stage: Stage; commands: string[] }> {
+    if (this.#staged?.tree === tree) return this.#staged;
+    if (this.msLeft <= 0) throw new Unmeasured(OUT_OF_TIME);
+    this.#staged = undefined;
+    const stage = await this.trial.runner.stage(tree, 'probing');
+    if (!stage.sandboxed) throw new Unmeasured('probes run only in the sandbox');
+    if (stage.faults.length > 0) throw new Unmeasured('setup fails on the instrumented copy');
+    this.#staged = { tree, stage, commands: this.#commands.all };
+    return this.#staged;
+  }
+
+  #newHits(): Hit[] {
+    const length = fstatSync(this.#descriptor).size - this.#read;
+    if (length < 0 || length > LONGEST_LOG) throw new Unmeasured('the record of what ran is too long or was cut');
+    const bytes = Buffer.alloc(length);
+    this.#read += readSync(this.#descriptor, bytes, 0, length, this.#read);
+    return bytes
+      .toString()
+      .split('\n')
+      .map((line) => {
+        const [run, event = '', file = '', ...name] = line.split('\t');
+        return { run: Number(run), event, file, name: name.join('\t') };
+      });
+  }
+}

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+
+const place = { path: z.string(), line: z.number().int() };
+
+export const probeEvidenceSchema = z.object({
+  caught: z.number().int().describe('How many wrong versions failed an assertion.'),
+  survived: z.array(z.object({ ...place, change: z.string() })).describe('Wrong versions that every test passes.'),
+  unreached: z.array(z.object(place)).describe('Changed lines that no test runs.'),
+  caught_lines: z.array(z.object(place)).describe('Lines on which a wrong version was caught, and none survived.'),
+  not_measured: z.array(z.object({ what: z.string(), why: z.string() })),
+  new_tests: z
+    .enum(['none', 'notice', 'notice_nothing', 'not_measured'])
+    .describe('Whether any new test catches a probe or fails on the base.'),
+  lifted: z
+    .array(z.object({ code: z.string(), path: z.string(), message: z.string() }))
+    .describe('Holds on reworked tests that were shown to be as strong as before.'),
+});
+
+export type ProbeEvidence = z.infer<typeof probeEvidenceSchema>;
+export type Line = ProbeEvidence['unreached'][number];
+export type Gap = ProbeEvidence['not_measured'][number];

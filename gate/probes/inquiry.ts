@@ -1,0 +1,94 @@
+import type { TestResult } from '../results/report.ts';
+import { keyOf } from '../tests/identity.ts';
+import { OUT_OF_TIME, Unmeasured } from './bench.ts';
+import { type Attempt, type Finding, type Lab, passedOf } from './lab.ts';
+import type { Reach } from './reach.ts';
+import type { Site } from './sites.ts';
+
+/** So few tests run as one, which spares each probe a control of its own. */
+const FEW_TESTS = 12;
+
+/** Follows the probes of one copy through wider and wider circles of tests, until each is caught or none is left. */
+export class Inquiry {
+  readonly lab: Lab;
+  readonly reached = new Set<number>();
+  readonly fates = new Map<Site, Finding['fate']>();
+  /** The keys of the tests that have caught a probe. */
+  readonly catchers = new Set<string>();
+  readonly #suite: TestResult[];
+  readonly #heard = new Set<string>();
+
+  /** `suite` is the tests that pass on the candidate. */
+  constructor(lab: Lab, suite: TestResult[]) {
+    this.lab = lab;
+    this.#suite = suite;
+  }
+
+  /** Of these tests, or of all, those whose reach is not known yet. */
+  unheard(tests = this.#suite): TestResult[] {
+    return tests.filter((test) => !this.#heard.has(keyOf(test)));
+  }
+
+  /** Whether a wider circle of tests could still change its fate. */
+  isOpen(probe: Site): boolean {
+    return (this.fates.get(probe) ?? 'survived') === 'survived';
+  }
+
+  /** Finds what these tests reach. */
+  async listen(tests: TestResult[]): Promise<Circle> {
+    const isAllTheRest = tests.length > FEW_TESTS && tests.length === this.unheard().length;
+    const reach = await this.lab.reach(isAllTheRest ? undefined : tests);
+    const [passed, reported] = [passedOf(reach.results), new Set(reach.results.map(keyOf))];
+    const touched = new Set([...reach.named].map(keyOf));
+    // A test that fails before it reaches anything is about the source's text, as a lint or a size limit is.
+    const isUpset = (key: string): boolean => !passed.has(key) && (touched.has(key) || !reported.has(key));
+    const upset = tests.find((test) => isUpset(keyOf(test))) ?? (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
+    if (upset) throw new Unmeasured(`"${upset.name}" does not pass on the instrumented copy`);
+    for (const id of reach.tests.keys()) this.reached.add(id);
+    for (const test of tests) this.#heard.add(keyOf(test));
+    return { ...reach, members: tests.filter((test) => passed.has(keyOf(test))) };
+  }
+
+  /** Tries each open probe against the tests of the circle that reach it. */
+  async probe(circle: Circle, probes: Site[]): Promise<void> {
+    const attempts = probes.flatMap((probe) => (this.isOpen(probe) && attemptOn(circle, [probe])) || []);
+    const findings = await this.#record(attempts);
+    // A runner that goes over many probes may have loaded the modules once, before any was on.
+    const again = attempts.filter(
+      ({ sites: [site] }, at) => site && circle.outsideTests.has(site.id) && /survived|idle/.test(findings[at]?.fate ?? ''),
+    );
+    if (this.lab.sharesLoads) await this.#record(again.map((attempt) => ({ ...attempt, fresh: true })));
+  }
+
+  /** Widens the circle to these tests, if that could still show something, and there is the time. */
+  async widen(tests: TestResult[], probes: Site[], marks: Site[], isAffordable = true): Promise<void> {
+    const unheard = this.unheard(tests);
+    const isSettled = !probes.some((probe) => this.isOpen(probe)) && marks.every(({ id }) => this.reached.has(id));
+    if (unheard.length === 0 || isSettled) return;
+    if (!isAffordable) throw new Unmeasured(`${OUT_OF_TIME} before the rest of the suite`);
+    await this.probe(await this.listen(unheard), probes);
+  }
+
+  async #record(attempts: Attempt[]): Promise<Finding[]> {
+    const findings = await this.lab.try(attempts);
+    for (const [at, { fate, failures }] of findings.entries()) {
+      const probe = attempts[at]?.sites[0] as Site;
+      if (fate !== 'idle' || !this.fates.has(probe)) this.fates.set(probe, fate);
+      for (const test of failures) if (fate === 'caught' && test.failure === 'assertion') this.catchers.add(keyOf(test));
+    }
+    return findings;
+  }
+}
+
+/** Some tests, and what they reach. */
+export interface Circle extends Reach {
+  members: TestResult[];
+}
+
+/** Switches these sites on for the tests that reach them, if any does. */
+export function attemptOn({ members, tests }: Circle, sites: Site[]): Attempt | undefined {
+  const keys = new Set(sites.flatMap(({ id }) => tests.get(id) ?? []).map(keyOf));
+  const reaching = members.filter((test) => keys.has(keyOf(test)));
+  if (reaching.length === 0) return undefined;
+  return { sites, tests: members.length <= FEW_TESTS ? members : reaching, untilCaught: true };
+}

@@ -1,0 +1,50 @@
+import { byPath } from '../../base/git/change.ts';
+import { someOf } from '../ruling.ts';
+import { OUT_OF_TIME } from './bench.ts';
+import type { Gap, Line, ProbeEvidence } from './evidence.ts';
+import type { Inquiry } from './inquiry.ts';
+import type { Site } from './sites.ts';
+
+/** An inquiry, and the sites of it that the report is about. */
+export interface Study {
+  inquiry: Inquiry;
+  probes: Site[];
+  marks: Site[];
+  /** Why it stopped early, if it did. */
+  stopped?: string;
+}
+
+type Lines = Pick<ProbeEvidence, 'caught' | 'survived' | 'unreached' | 'caught_lines' | 'not_measured'>;
+
+export const placeOf = ({ path, line }: Line): string => `${path}:${line}`;
+
+/** What a study showed of each line. "No test" is said only once every test has been heard. */
+export function linesOf({ inquiry, probes, marks, stopped }: Study): Lines {
+  const { fates, reached } = inquiry;
+  const heardAll = inquiry.unheard().length === 0;
+  const withFate = (fate: string): Site[] => probes.filter((probe) => fates.get(probe) === fate);
+  const unreached = marks.filter(({ id }) => !reached.has(id));
+  const survived = heardAll ? withFate('survived') : [];
+  const undecided = heardAll ? [] : [...probes.filter((probe) => inquiry.isOpen(probe)), ...unreached];
+  const unfinished = [...withFate('unfinished'), ...undecided];
+  const inDoubt = new Set([...survived, ...unreached, ...unfinished].map(placeOf));
+  return {
+    caught: withFate('caught').length,
+    survived: inOrder(survived).map(({ path, line, change }) => ({ path, line, change })),
+    unreached: heardAll ? distinct(unreached) : [],
+    caught_lines: distinct(withFate('caught').filter((probe) => !inDoubt.has(placeOf(probe)))),
+    not_measured: gapAt(unfinished, stopped ?? `${OUT_OF_TIME}, or a test hung`),
+  };
+}
+
+export function gapAt(lines: Line[], why: string): Gap[] {
+  return lines.length > 0 ? [{ what: someOf(distinct(lines).map(placeOf)), why }] : [];
+}
+
+function inOrder<T extends Line>(lines: T[]): T[] {
+  return lines.toSorted((a, b) => byPath(a, b) || a.line - b.line);
+}
+
+function distinct(lines: Line[]): Line[] {
+  return [...new Map(inOrder(lines).map(({ path, line }) => [placeOf({ path, line }), { path, line }])).values()];
+}

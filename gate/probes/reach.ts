@@ -1,0 +1,58 @@
+import type { TestResult } from '../results/report.ts';
+import { grouped } from '../tests/identity.ts';
+import type { Hit } from './bench.ts';
+
+/** Which tests of one run came to which sites. */
+export interface Reach {
+  /** By site. Where the test is not known, as when a module loads, every test that it might have been. */
+  tests: Map<number, TestResult[]>;
+  /** The sites that some test is known by name to have reached, and those reached outside any. */
+  inTests: Set<number>;
+  outsideTests: Set<number>;
+  /** The tests that are known by name to have reached a site. */
+  named: Set<TestResult>;
+  /** The most sites that one test passed, to within a few thousand. */
+  longest: number;
+}
+
+export function readReach(hits: Hit[], results: TestResult[]): Reach {
+  const reach: Reach = { tests: new Map(), inTests: new Set(), outsideTests: new Set(), named: new Set(), longest: 0 };
+  const bySite = new Map<number, Set<TestResult>>();
+  const byTitle = grouped(results, ({ name }) => outermost(name));
+  for (const group of grouped(hits, ({ file, name }) => `${file}\0${name}`).values()) {
+    const { file, name } = group[0] as Hit;
+    const path = segments(name);
+    const namesakes = (byTitle.get(outermost(name)) ?? []).filter((test) => `${segments(test.name)} > `.startsWith(`${path} > `));
+    const exact = name === '' ? [] : narrowed(namesakes, file);
+    const tests = exact.length > 0 ? exact : narrowed(results, file);
+    for (const test of exact) reach.named.add(test);
+    for (const { event } of group) {
+      if (event.startsWith('*')) {
+        reach.longest = Math.max(reach.longest, Number(event.slice(1)) || 0);
+        continue;
+      }
+      const id = Number(event);
+      (name === '' ? reach.outsideTests : reach.inTests).add(id);
+      const known = bySite.get(id) ?? new Set();
+      for (const test of tests) known.add(test);
+      bySite.set(id, known);
+    }
+  }
+  for (const [id, tests] of bySite) reach.tests.set(id, results.filter((test) => tests.has(test)));
+  return reach;
+}
+
+/** Rust names a test's thread by its module path. */
+function segments(name: string): string {
+  return name.replaceAll('::', ' > ');
+}
+
+function outermost(name: string): string {
+  return segments(name).split(' > ', 1)[0] ?? '';
+}
+
+/** Those in the file or folder, whose path may be absolute. If none is, all. */
+function narrowed(tests: TestResult[], file: string): TestResult[] {
+  const within = tests.filter((test) => test.file && `/${file}`.endsWith(`/${test.file}`));
+  return within.length > 0 ? within : tests;
+}
