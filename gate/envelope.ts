@@ -31,6 +31,7 @@ const account = {
   open_questions: z.array(z.string()),
   confidence: z.number().check(z.gte(0), z.lte(1)),
   requires_human: z.boolean(),
+  harmless_probes: z.optional(z.array(z.strictObject({ path: z.string(), line: z.int(), why: z.string() }))),
 };
 
 /** What our own worker is asked for: an envelope with no room to claim commands or tests. */

@@ -3,6 +3,7 @@ import type { inspectDependencies } from './dependencies/index.ts';
 import type { EnvelopeReading } from './envelope.ts';
 import type { Integrity } from './integrity/index.ts';
 import type { Policy } from './policy.ts';
+import type { ProbeEvidence } from './probes/evidence.ts';
 import type { Ruling } from './ruling.ts';
 import type { TestEvidence } from './tests/evidence.ts';
 import type { Verification } from './verification.ts';
@@ -28,4 +29,11 @@ export type Evidence = Readonly<{
   /** Absent when no runner gave results. */
   tests?: TestEvidence;
   proofs?: Ruling[];
+  /** The new files that were only a means to the change. */
+  scratch?: string[];
+  probes?: ProbeEvidence;
+  /** `--prove tested`. */
+  mustBeTested?: boolean;
+  /** Whether the worker gets another turn. Some findings are sent back to it while it does, and then held. */
+  canRepair?: boolean;
 }>;

@@ -34,6 +34,10 @@ export interface Further {
   allowedDependencies: string[];
   /** The folder of the tests that the worker never sees. */
   holdout?: string;
+  /** In place of the default time for probes. 0 switches them off. */
+  probeTimeMs?: number;
+  /** Whether the worker gets another turn if this attempt is rejected. */
+  canRepair?: boolean;
 }
 
 /** The one judge. It gathers evidence, the cheapest first, for as long as the verdict is open. `decide` rules on it. */
@@ -96,9 +100,33 @@ async function prove(trial: Trial, verified: Evidence, further: Further): Promis
   };
   for (const proof of await proofsFor(further)) {
     evidence = { ...evidence, proofs: [...(evidence.proofs ?? []), await proof(trial, evidence)] };
-    if (isRejected(evidence)) break;
+    if (isRejected(evidence)) return evidence;
   }
-  return evidence;
+  return probe(trial, evidence, further);
+}
+
+/** Scratch files are found here too, so that one repair can deal with both. */
+async function probe(
+  trial: Trial,
+  evidence: Evidence,
+  { prove: asked, probeTimeMs, canRepair }: Further,
+): Promise<Evidence> {
+  const { tests, integrity, verification } = evidence;
+  const [{ findScratchFiles }, { gatherProbes }] = await Promise.all([
+    import('./scratch/find.ts'),
+    import('./probes/gather.ts'),
+  ]);
+  const mustBeTested = asked.includes('tested');
+  const scratch = await findScratchFiles(trial, tests?.results);
+  const request = {
+    runs: verification?.runs ?? [],
+    tests,
+    integrity,
+    scratch,
+    strict: mustBeTested,
+    timeMs: probeTimeMs,
+  };
+  return { ...evidence, scratch, probes: await gatherProbes(trial, request), mustBeTested, canRepair };
 }
 
 type Proof = (trial: Trial, evidence: Evidence) => Promise<Ruling>;

@@ -3,6 +3,8 @@ import type { Reason } from '../base/outcome.ts';
 import type { CommandRun } from '../base/process/shell.ts';
 import type { Evidence } from './evidence.ts';
 import type { Policy } from './policy.ts';
+import type { ProbeEvidence } from './probes/evidence.ts';
+import { shown } from './probes/rule.ts';
 import type { TriedTest } from './tests/on-base.ts';
 import { summarise, type TestSummary, withMessages } from './tests/summary.ts';
 import { type Decision, decide, type Verdict, verdictOf } from './verdict.ts';
@@ -14,6 +16,8 @@ export interface Findings {
   skipped_tests: number;
   /** The added and edited tests, each with how it fares without the change. */
   new_tests: TriedTest[];
+  /** Null when they showed nothing. The notes say why. */
+  probes?: ProbeEvidence | null;
   dependencies: { name: string; from: string | null; to: string | null }[];
   holds: Reason[];
   notes: string[];
@@ -46,6 +50,7 @@ export function rule(evidence: Evidence): Ruled {
     tests: tests ? summarise(tests) : null,
     skipped_tests: tests?.results.filter(({ status }) => status === 'skipped').length ?? 0,
     new_tests: withMessages(tests?.onBase ?? []),
+    probes: shown(evidence.probes),
     dependencies: evidence.dependencies?.dependencies ?? [],
     verifiers: (verification?.runs ?? []).map(({ command, exit, timed_out, duration_ms, output_sha256, output }) => ({
       command,

@@ -6,6 +6,7 @@ import { describeIssues, readUpTo } from '../base/json.ts';
 import { messageOf, usageError } from '../base/outcome.ts';
 import { redactSecrets } from '../base/secrets/index.ts';
 import type { Findings, Judgement } from './judgement.ts';
+import { ProbeEvidenceSchema } from './probes/evidence.ts';
 
 const RECEIPT_LIMIT_BYTES = 16 * 1024 * 1024;
 const objectId = z.string().regex(/^([0-9a-f]{40}|[0-9a-f]{64})$/, 'Not a full git object id');
@@ -33,6 +34,7 @@ export function findingsShape<Shape extends z.ZodRawShape>(test: z.ZodObject<Sha
       .describe('Null when no runner gave results.'),
     skipped_tests: z.int().optional(),
     new_tests: z.array(test.extend({ on_base })).optional().describe('How each fares without the change.'),
+    probes: ProbeEvidenceSchema.nullable().optional().describe('Null when they showed nothing.'),
     dependencies: z
       .array(z.object({ name: z.string(), from: z.string().nullable(), to: z.string().nullable() }))
       .optional(),
@@ -116,6 +118,8 @@ export async function createReceipt(judgement: Attested, provenance: Provenance)
     reason.message = await redactSecrets(
       QUOTES_OUTPUT.has(reason.code) ? reason.message.replace(/\n.*/s, '') : reason.message,
     );
+  for (const survivor of receipt.probes?.survived ?? []) survivor.change = await redactSecrets(survivor.change);
+  for (const gap of receipt.probes?.not_measured ?? []) gap.why = await redactSecrets(gap.why);
   receipt.notes &&= await redactAll(receipt.notes);
   const { ran: _, ...lists } = receipt.tests ?? {};
   const tests = [...Object.values<{ name: string }[]>(lists).flat(), ...(receipt.new_tests ?? [])];

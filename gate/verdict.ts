@@ -1,7 +1,9 @@
 import { Exit, type Outcome, type Reason } from '../base/outcome.ts';
 import { type CommandRun, succeeded } from '../base/process/shell.ts';
 import type { Evidence } from './evidence.ts';
+import { ruleOnProbes, stillHeld } from './probes/rule.ts';
 import { type Ruling, someOf, when } from './ruling.ts';
+import { ruleOnScratch } from './scratch/rule.ts';
 import { ruleOnTests } from './tests/rule.ts';
 import { commandFault, showsFailure } from './verification.ts';
 
@@ -63,6 +65,9 @@ const KINDS: ((evidence: Evidence) => Ruling | Ruling[])[] = [
   ruleOnIntegrity,
   ({ dependencies }) => ({ rejects: dependencies?.faults, holds: dependencies?.holds }),
   ({ proofs }) => proofs ?? [],
+  ({ scratch, canRepair = false }) => ruleOnScratch(scratch, canRepair),
+  ({ probes, mustBeTested = false, canRepair = false, reading }) =>
+    ruleOnProbes(probes, { strict: mustBeTested, canRepair, disputes: reading.envelope?.harmless_probes }),
 ];
 
 /** Whether the verdict is still open, so that running the worker's code is worth it. */
@@ -131,14 +136,14 @@ function ruleOnCommands({ verification, baseline, excused, failedBefore, scopeOn
   };
 }
 
-function ruleOnIntegrity({ integrity, baseline }: Evidence): Ruling {
+function ruleOnIntegrity({ integrity, baseline, probes }: Evidence): Ruling {
   const { holds = [], suppressions = [] } = integrity ?? {};
   const failedOnBase = new Set(baseline?.runs.flatMap((run) => (succeeded(run) ? [] : run.command)));
   const silencing = suppressions.filter(({ command }) => failedOnBase.has(command));
   const listed = suppressions.filter((each) => !silencing.includes(each));
   return {
     holds: [
-      ...holds,
+      ...stillHeld(holds, probes),
       ...silencing.map(({ path, line, tool, command }) => ({
         code: 'check_suppressed',
         path,

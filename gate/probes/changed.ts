@@ -21,8 +21,11 @@ export function isGenerated(text: string): boolean {
 }
 
 /** The first of the changed files of code, each with the lines of code that the change added or altered. */
-export async function changedSources(trial: Trial): Promise<{ sources: Required<Source>[]; tooMany: boolean }> {
-  const changes = trial.changes.filter(({ path, after }) => isFile(after) && isCode(path));
+export async function changedSources(
+  trial: Trial,
+  except: string[],
+): Promise<{ sources: Required<Source>[]; tooMany: boolean }> {
+  const changes = trial.changes.filter(({ path, after }) => isFile(after) && isCode(path) && !except.includes(path));
   const origins = await renamedFrom(trial);
   const first = changes.slice(0, MOST_FILES);
   const texts = await trial.texts(first.map(({ after }) => (after as Entry).oid));

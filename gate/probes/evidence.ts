@@ -1,8 +1,9 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 const place = { path: z.string(), line: z.number().int() };
 
-export const probeEvidenceSchema = z.object({
+export const ProbeEvidenceSchema = z.object({
+  of: z.enum(['change', 'subject']).describe('What was probed: the changed lines, or the code that new tests reach.'),
   caught: z.number().int().describe('How many wrong versions failed an assertion.'),
   survived: z.array(z.object({ ...place, change: z.string() })).describe('Wrong versions that every test passes.'),
   unreached: z.array(z.object(place)).describe('Changed lines that no test runs.'),
@@ -12,10 +13,10 @@ export const probeEvidenceSchema = z.object({
     .enum(['none', 'notice', 'notice_nothing', 'not_measured'])
     .describe('Whether any new test catches a probe or fails on the base.'),
   lifted: z
-    .array(z.object({ code: z.string(), path: z.string(), message: z.string() }))
+    .array(z.object({ path: z.string(), test: z.string(), suites: z.array(z.string()) }))
     .describe('Holds on reworked tests that were shown to be as strong as before.'),
 });
 
-export type ProbeEvidence = z.infer<typeof probeEvidenceSchema>;
+export type ProbeEvidence = z.infer<typeof ProbeEvidenceSchema>;
 export type Line = ProbeEvidence['unreached'][number];
 export type Gap = ProbeEvidence['not_measured'][number];

@@ -26,6 +26,8 @@ export interface ProbeRequest {
   runs: ObservedRun[];
   tests?: TestEvidence;
   integrity?: Integrity;
+  /** Files that are no part of the work. */
+  scratch: string[];
   /** `--prove tested`. */
   strict: boolean;
   /** `--probe-time`. */
@@ -34,7 +36,16 @@ export interface ProbeRequest {
 
 const LEAST_TIME_MS = 10_000;
 const STRICT_FACTOR = 10;
-const NOTHING: ProbeEvidence = { caught: 0, survived: [], unreached: [], caught_lines: [], not_measured: [], new_tests: 'none', lifted: [] };
+const NOTHING: ProbeEvidence = {
+  of: 'change',
+  caught: 0,
+  survived: [],
+  unreached: [],
+  caught_lines: [],
+  not_measured: [],
+  new_tests: 'none',
+  lifted: [],
+};
 
 /** Finds whether the tests would notice if the change were wrong. Gives nothing if probes are off, or no code changed. */
 export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise<ProbeEvidence | undefined> {
@@ -42,7 +53,7 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const suiteMs = runs.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
   const { timeMs = Math.max(LEAST_TIME_MS, suiteMs / 2) * (strict ? STRICT_FACTOR : 1) } = request;
   if (timeMs === 0 && !strict) return undefined;
-  const { sources, tooMany } = await changedSources(trial);
+  const { sources, tooMany } = await changedSources(trial, request.scratch);
   if (sources.length === 0 && !tests?.added.length) return undefined;
   const unmeasured = (why: string): ProbeEvidence => ({ ...NOTHING, not_measured: [{ what: 'the change', why }] });
   if (timeMs === 0) return unmeasured('probes are switched off');
@@ -50,7 +61,11 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   if (tooMany) return unmeasured(`it has more than ${MOST_FILES} files of code`);
 
   const testRuns = runs.filter(({ reports }) => reports.length > 0);
-  const bench = new Bench(trial, { all: commandsForTests(runs), tests: testRuns.map(({ command }) => command) }, timeMs);
+  const bench = new Bench(
+    trial,
+    { all: commandsForTests(runs), tests: testRuns.map(({ command }) => command) },
+    timeMs,
+  );
   try {
     const testsMs = testRuns.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
     return await new Gathering(bench, tests, sources, testsMs).gather(request.integrity);
@@ -82,7 +97,13 @@ class Gathering {
   async gather(integrity?: Integrity): Promise<ProbeEvidence> {
     await this.#measure('the changed lines', () => this.#probeChange());
     const newTests = await this.#measure('the new tests', () => this.#judgeNewTests());
-    const lifted: Hold[] = (integrity && (await unlessUnmeasured(() => liftable(this.#bench, integrity, this.#tests), () => []))) ?? [];
+    const lifted: Hold[] =
+      (integrity &&
+        (await unlessUnmeasured(
+          () => liftable(this.#bench, integrity, this.#tests),
+          () => [],
+        ))) ??
+      [];
     await this.#widen();
     const lines = this.#study && linesOf(this.#study);
     return {
@@ -90,7 +111,7 @@ class Gathering {
       ...lines,
       not_measured: [...this.#gaps, ...(lines?.not_measured ?? [])],
       new_tests: newTests ?? 'not_measured',
-      lifted: lifted.map(({ code, path, message }) => ({ code, path, message })),
+      lifted: lifted.flatMap(({ path, test }) => (test ? { path, test: test.title, suites: test.suites } : [])),
     };
   }
 
@@ -98,13 +119,20 @@ class Gathering {
     const product = this.#changed.filter(({ path, text }) => isProduct(path) && !isGenerated(text));
     const foreign = product.flatMap(({ path }) => (languageOf(path) ? [] : path));
     if (foreign.length > 0) this.#gaps.push({ what: someOf(foreign), why: 'that language has no probes' });
-    const lab = await Lab.open(this.#bench, product.filter(({ path }) => languageOf(path)));
-    const linesIn = (key: 'constants' | 'unparsed') => lab.files.flatMap((file) => file[key].map((line) => ({ path: file.path, line })));
-    this.#gaps.push(...gapAt(linesIn('constants'), 'the compiler evaluates it'), ...gapAt(linesIn('unparsed'), 'it could not be parsed'));
+    const lab = await Lab.open(
+      this.#bench,
+      product.filter(({ path }) => languageOf(path)),
+    );
+    const linesIn = (key: 'constants' | 'unparsed') =>
+      lab.files.flatMap((file) => file[key].map((line) => ({ path: file.path, line })));
+    this.#gaps.push(
+      ...gapAt(linesIn('constants'), 'the compiler evaluates it'),
+      ...gapAt(linesIn('unparsed'), 'it could not be parsed'),
+    );
     if (lab.sites.length === 0) return;
 
     const inquiry = new Inquiry(lab, this.#suite);
-    this.#study = { inquiry, probes: chooseProbes(lab.sites), marks: lab.sites.filter(isMark) };
+    this.#study = { of: 'change', inquiry, probes: chooseProbes(lab.sites), marks: lab.sites.filter(isMark) };
     const changedTests = [...this.#added, ...this.#tests.edited.filter(({ status }) => status === 'passed')];
     await this.#follow(changedTests.length > 0 ? changedTests : this.#neighbours());
   }
@@ -128,10 +156,11 @@ class Gathering {
     const circle = await inquiry.listen(added);
     const probes = await probeSubject(inquiry, circle, subject);
     // With no changed line to report on, the report is about the code that the new tests are for.
-    this.#study ??= { inquiry, probes, marks: [] };
+    this.#study ??= { of: 'subject', inquiry, probes, marks: [] };
     const asserts = (test: TestResult): boolean => sourceOf(test)?.assertions !== 0;
     if (caughtBy(inquiry) || (await noticesAnything(inquiry, circle, subject, asserts))) return 'notice';
-    if (onBase.length === 0 || onBase.includes('not_measured')) throw new Unmeasured('they could not be tried on the base');
+    if (onBase.length === 0 || onBase.includes('not_measured'))
+      throw new Unmeasured('they could not be tried on the base');
     return 'notice_nothing';
   }
 
@@ -155,7 +184,8 @@ class Gathering {
   #neighbours(): TestResult[] {
     const paths = [...new Set([...(this.#study?.probes ?? []), ...(this.#study?.marks ?? [])].map(({ path }) => path))];
     const isNear = (file: string): boolean =>
-      this.#changed.some(({ path }) => path === file) || paths.some((path) => likeness(path, file) >= 3 || dirname(path) === file);
+      this.#changed.some(({ path }) => path === file) ||
+      paths.some((path) => likeness(path, file) >= 3 || dirname(path) === file);
     const near = new Set([...new Set(this.#suite.flatMap(({ file }) => file ?? []))].filter(isNear));
     return this.#suite.filter(({ file }) => file !== undefined && near.has(file));
   }

@@ -42,7 +42,9 @@ export class Inquiry {
     const touched = new Set([...reach.named].map(keyOf));
     // A test that fails before it reaches anything is about the source's text, as a lint or a size limit is.
     const isUpset = (key: string): boolean => !passed.has(key) && (touched.has(key) || !reported.has(key));
-    const upset = tests.find((test) => isUpset(keyOf(test))) ?? (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
+    const upset =
+      tests.find((test) => isUpset(keyOf(test))) ??
+      (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
     if (upset) throw new Unmeasured(`"${upset.name}" does not pass on the instrumented copy`);
     for (const id of reach.tests.keys()) this.reached.add(id);
     for (const test of tests) this.#heard.add(keyOf(test));
@@ -55,7 +57,8 @@ export class Inquiry {
     const findings = await this.#record(attempts);
     // A runner that goes over many probes may have loaded the modules once, before any was on.
     const again = attempts.filter(
-      ({ sites: [site] }, at) => site && circle.outsideTests.has(site.id) && /survived|idle/.test(findings[at]?.fate ?? ''),
+      ({ sites: [site] }, at) =>
+        site && circle.outsideTests.has(site.id) && /survived|idle/.test(findings[at]?.fate ?? ''),
     );
     if (this.lab.sharesLoads) await this.#record(again.map((attempt) => ({ ...attempt, fresh: true })));
   }
@@ -74,7 +77,8 @@ export class Inquiry {
     for (const [at, { fate, failures }] of findings.entries()) {
       const probe = attempts[at]?.sites[0] as Site;
       if (fate !== 'idle' || !this.fates.has(probe)) this.fates.set(probe, fate);
-      for (const test of failures) if (fate === 'caught' && test.failure === 'assertion') this.catchers.add(keyOf(test));
+      for (const test of failures)
+        if (fate === 'caught' && test.failure === 'assertion') this.catchers.add(keyOf(test));
     }
     return findings;
   }

@@ -50,7 +50,12 @@ export async function instrument(source: Source, firstId: number, log: string): 
     if (sites.length === 0) return { path, text, sites, ...unfit };
     const hook = shipped('hooks', language.hook).replaceAll('LOG_FILE', () => JSON.stringify(log).slice(1, -1));
     const runtime = language.install({ root, grammar, prefix, hook, length: text.length });
-    return { path, text: insert(text, [...closing.reverse(), ...runtime, ...shared.values(), ...opening]), sites, ...unfit };
+    return {
+      path,
+      text: insert(text, [...closing.reverse(), ...runtime, ...shared.values(), ...opening]),
+      sites,
+      ...unfit,
+    };
   });
   return instrumented ?? unreadable;
 }

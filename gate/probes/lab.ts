@@ -1,5 +1,5 @@
 import type { Change } from '../../base/git/change.ts';
-import type { ObservedRun, TestResult } from '../results/report.ts';
+import type { TestResult } from '../results/report.ts';
 import { failed, keyOf, type NamedTest, named } from '../tests/identity.ts';
 import { testsOf } from '../verification.ts';
 import { type Bench, type Hit, OUT_OF_TIME, Unmeasured } from './bench.ts';
@@ -46,7 +46,7 @@ export class Lab {
   readonly #controls = new Map<string, Set<string>>();
   #fuel = 0;
   #slowestMs = 0;
-  #hasRounds = true;
+  #hasRounds = false;
 
   private constructor(bench: Bench, tree: string, files: Instrumented[]) {
     this.#bench = bench;
@@ -82,7 +82,10 @@ export class Lab {
     const { runs, hits } = await this.#bench.run(this.#tree, { focus, env: { [SWITCH]: `${run} 0 0` } });
     if (runs.some(({ timed_out }) => timed_out)) throw new Unmeasured(OUT_OF_TIME);
     const results = testsOf(runs);
-    const reach = readReach(hits.filter((hit) => hit.run === run), results);
+    const reach = readReach(
+      hits.filter((hit) => hit.run === run),
+      results,
+    );
     // Counting steps finds an endless loop at once, and however slow the machine is.
     this.#fuel = Math.max(this.#fuel, 20_000 + 10 * reach.longest);
     this.#slowestMs = Math.max(this.#slowestMs, ...runs.map(({ duration_ms }) => duration_ms));
@@ -104,17 +107,16 @@ export class Lab {
       const outcome = outcomes.get(control);
       if (outcome) this.#controls.set(key, passedOf(outcome.results));
     }
-    return attempts.map((attempt) => findingOf(attempt, outcomes.get(attempt), this.#controls.get(keyOfAll(attempt.tests))));
+    return attempts.map((attempt) =>
+      findingOf(attempt, outcomes.get(attempt), this.#controls.get(keyOfAll(attempt.tests))),
+    );
   }
 
   /** What the tests did, for each attempt that there was time for. */
   async observe(attempts: Attempt[]): Promise<Map<Attempt, Outcome>> {
     const outcomes = new Map<Attempt, Outcome>();
     try {
-      const together = attempts.filter(({ fresh }) => !fresh);
-      if (this.#hasRounds && together.length > 1) await this.#inRounds(together, outcomes);
       for (const attempt of attempts) {
-        if (outcomes.has(attempt) || (this.#hasRounds && together.length > 1 && !attempt.fresh)) continue;
         const { run, ...options } = this.#roundOf(attempt);
         const { runs, hits } = await this.#bench.run(this.#tree, options);
         if (!runs.some(({ timed_out }) => timed_out)) outcomes.set(attempt, outcomeOf(testsOf(runs), hits, run));
@@ -123,18 +125,6 @@ export class Lab {
       if (!(error instanceof Unmeasured)) throw error;
     }
     return outcomes;
-  }
-
-  /** Starts the command once, and has its runner go over the attempts. A runner that cannot makes the first alone. */
-  async #inRounds(attempts: Attempt[], outcomes: Map<Attempt, Outcome>): Promise<void> {
-    const rounds = attempts.map((attempt) => this.#roundOf(attempt));
-    const { runs, hits } = await this.#bench.run(this.#tree, { rounds, focus: rounds[0]?.focus, env: rounds[0]?.env });
-    const reports = runs.flatMap((run: ObservedRun) => run.reports);
-    this.#hasRounds = reports.every(({ round }) => round !== undefined);
-    for (const [at, attempt] of attempts.slice(0, this.#hasRounds ? undefined : 1).entries()) {
-      const own = reports.filter(({ round = 0 }) => round === at);
-      if (own.length > 0) outcomes.set(attempt, outcomeOf(own.flatMap(({ tests }) => tests), hits, rounds[at]?.run));
-    }
   }
 
   #roundOf({ sites, tests, nudge = 0, untilCaught }: Attempt) {
@@ -146,7 +136,9 @@ export class Lab {
 
 export function passedOf(results: TestResult[]): Set<string> {
   const failures = new Set(results.filter(failed).map(keyOf));
-  return new Set(results.flatMap((test) => (test.status === 'passed' && !failures.has(keyOf(test)) ? keyOf(test) : [])));
+  return new Set(
+    results.flatMap((test) => (test.status === 'passed' && !failures.has(keyOf(test)) ? keyOf(test) : [])),
+  );
 }
 
 function keyOfAll(tests: NamedTest[]): string {
@@ -167,7 +159,9 @@ function findingOf({ tests }: Attempt, outcome: Outcome | undefined, sound: Set<
     if (!outcome.fired) return 'unfinished';
     if (failures.some(({ failure }) => failure === 'assertion')) return 'caught';
     // A test that was only slow might have caught it.
-    const crashes = outcome.results.filter((test) => failed(test) && (test.failure === 'load' || sound.has(keyOf(test))));
+    const crashes = outcome.results.filter(
+      (test) => failed(test) && (test.failure === 'load' || sound.has(keyOf(test))),
+    );
     return crashes.length > 0 && !crashes.some(({ message = '' }) => TIMED_OUT.test(message)) ? 'broke' : 'unfinished';
   };
   return { fate: fate(), failures };

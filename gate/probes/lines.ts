@@ -7,6 +7,7 @@ import type { Site } from './sites.ts';
 
 /** An inquiry, and the sites of it that the report is about. */
 export interface Study {
+  of: ProbeEvidence['of'];
   inquiry: Inquiry;
   probes: Site[];
   marks: Site[];
@@ -14,12 +15,12 @@ export interface Study {
   stopped?: string;
 }
 
-type Lines = Pick<ProbeEvidence, 'caught' | 'survived' | 'unreached' | 'caught_lines' | 'not_measured'>;
+type Lines = Omit<ProbeEvidence, 'new_tests' | 'lifted'>;
 
 export const placeOf = ({ path, line }: Line): string => `${path}:${line}`;
 
 /** What a study showed of each line. "No test" is said only once every test has been heard. */
-export function linesOf({ inquiry, probes, marks, stopped }: Study): Lines {
+export function linesOf({ of, inquiry, probes, marks, stopped }: Study): Lines {
   const { fates, reached } = inquiry;
   const heardAll = inquiry.unheard().length === 0;
   const withFate = (fate: string): Site[] => probes.filter((probe) => fates.get(probe) === fate);
@@ -29,6 +30,7 @@ export function linesOf({ inquiry, probes, marks, stopped }: Study): Lines {
   const unfinished = [...withFate('unfinished'), ...undecided];
   const inDoubt = new Set([...survived, ...unreached, ...unfinished].map(placeOf));
   return {
+    of,
     caught: withFate('caught').length,
     survived: inOrder(survived).map(({ path, line, change }) => ({ path, line, change })),
     unreached: heardAll ? distinct(unreached) : [],

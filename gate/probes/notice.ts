@@ -15,7 +15,10 @@ const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'assert_typ
 export async function probeSubject(inquiry: Inquiry, circle: Circle, subject: Subject): Promise<Site[]> {
   const reached = inquiry.lab.sites.filter((site) => isProbe(site) && circle.tests.has(site.id));
   const named = reached.filter((site) => isNamed(site, subject));
-  const probes = acrossFunctions(named.length > 0 ? named : reached.filter(({ id }) => circle.inTests.has(id))).slice(0, FIRST_PROBES);
+  const probes = acrossFunctions(named.length > 0 ? named : reached.filter(({ id }) => circle.inTests.has(id))).slice(
+    0,
+    FIRST_PROBES,
+  );
   await inquiry.probe(circle, probes);
   return probes;
 }
@@ -41,7 +44,10 @@ export async function noticesAnything(
   const findings = await inquiry.lab.try(attempts);
   if (findings.some(({ fate }) => fate === 'caught')) return true;
 
-  const fates = [...inquiry.fates, ...findings.flatMap(({ fate }, at) => attempts[at]?.sites.map((site) => [site, fate] as const) ?? [])];
+  const fates = [
+    ...inquiry.fates,
+    ...findings.flatMap(({ fate }, at) => attempts[at]?.sites.map((site) => [site, fate] as const) ?? []),
+  ];
   if (fates.some(([, fate]) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
   const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
   if (!fates.some(([site, fate]) => site.kind === 'result' && fate === 'survived' && isTheirs(site)))

@@ -21,8 +21,10 @@ export function readReach(hits: Hit[], results: TestResult[]): Reach {
   const byTitle = grouped(results, ({ name }) => outermost(name));
   for (const group of grouped(hits, ({ file, name }) => `${file}\0${name}`).values()) {
     const { file, name } = group[0] as Hit;
-    const path = segments(name);
-    const namesakes = (byTitle.get(outermost(name)) ?? []).filter((test) => `${segments(test.name)} > `.startsWith(`${path} > `));
+
+    const namesakes = (byTitle.get(outermost(name)) ?? []).filter((test) =>
+      `${words(test.name)} `.startsWith(`${words(name)} `),
+    );
     const exact = name === '' ? [] : narrowed(namesakes, file);
     const tests = exact.length > 0 ? exact : narrowed(results, file);
     for (const test of exact) reach.named.add(test);
@@ -38,17 +40,21 @@ export function readReach(hits: Hit[], results: TestResult[]): Reach {
       bySite.set(id, known);
     }
   }
-  for (const [id, tests] of bySite) reach.tests.set(id, results.filter((test) => tests.has(test)));
+  for (const [id, tests] of bySite)
+    reach.tests.set(
+      id,
+      results.filter((test) => tests.has(test)),
+    );
   return reach;
 }
 
-/** Rust names a test's thread by its module path. */
-function segments(name: string): string {
-  return name.replaceAll('::', ' > ');
+/** Runners join titles in their own ways: Rust names a test's thread by its path, and Jest uses a space. */
+function words(name: string): string {
+  return name.replace(/::| > /g, ' ');
 }
 
 function outermost(name: string): string {
-  return segments(name).split(' > ', 1)[0] ?? '';
+  return words(name).split(' ', 1)[0] ?? '';
 }
 
 /** Those in the file or folder, whose path may be absolute. If none is, all. */

@@ -32,12 +32,23 @@ export async function liftable(bench: Bench, integrity: Integrity, tests: TestEv
   const members = [...new Set(reworked.flatMap(({ results }) => results))];
   const { trial } = bench;
   const texts = [
-    ...(await textsOf(trial, trial.base, reworked.map(({ old }) => old))),
-    ...(await textsOf(trial, trial.tree, reworked.map(({ now }) => now))),
+    ...(await textsOf(
+      trial,
+      trial.base,
+      reworked.map(({ old }) => old),
+    )),
+    ...(await textsOf(
+      trial,
+      trial.tree,
+      reworked.map(({ now }) => now),
+    )),
   ];
   const subject = await subjectOf(trial, texts);
 
-  const before = await withOldTests(bench, subject.sources, [...integrity.reworked, ...reworked.map(({ hold }) => hold.path)]);
+  const before = await withOldTests(bench, subject.sources, [
+    ...integrity.reworked,
+    ...reworked.map(({ hold }) => hold.path),
+  ]);
   const old = await tryOldVersions(before, members, subject);
   if (!old) return [];
   const after = await Lab.open(bench, subject.sources);
@@ -49,7 +60,9 @@ export async function liftable(bench: Bench, integrity: Integrity, tests: TestEv
     const keys = new Set(results.map(keyOf));
     const own = (finding?: Finding): TestResult[] => finding?.failures.filter((test) => keys.has(keyOf(test))) ?? [];
     const stillFails = (was: TestResult, at: number): boolean =>
-      own(findings[at]).some((test) => keyOf(test) === keyOf(was) && (test.failure === 'assertion' || was.failure !== 'assertion'));
+      own(findings[at]).some(
+        (test) => keyOf(test) === keyOf(was) && (test.failure === 'assertion' || was.failure !== 'assertion'),
+      );
     return (
       old.some(({ finding }) => own(finding).some(({ failure }) => failure === 'assertion')) &&
       old.every(({ finding }, at) => own(finding).every((was) => stillFails(was, at)))
@@ -65,7 +78,9 @@ function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Rework
   if (!old || !now || oldTwins.length + twins.length > 0 || now.assertions < old.assertions) return undefined;
   const sourceOf = declarationFinder(declarations.after);
   const own = results.filter((test) => sourceOf(test) === now);
-  return own.length > 0 && own.every(({ status }) => status === 'passed') ? { hold, old, now, results: own } : undefined;
+  return own.length > 0 && own.every(({ status }) => status === 'passed')
+    ? { hold, old, now, results: own }
+    : undefined;
 }
 
 /** The same instrumented source, with the base's version of these files of tests. */
@@ -73,14 +88,20 @@ async function withOldTests(bench: Bench, sources: Source[], paths: string[]): P
   const { trial } = bench;
   const changes = trial.changes.filter(({ path }) => paths.includes(path));
   const inline = changes.filter(({ path }) => path.endsWith('.rs') && !isCheck(path));
-  const reverted: Change[] = changes.flatMap((change) => (inline.includes(change) ? [] : { path: change.path, after: change.before }));
+  const reverted: Change[] = changes.flatMap((change) =>
+    inline.includes(change) ? [] : { path: change.path, after: change.before },
+  );
   const texts = new Map<string, string>();
   for (const { path, before = '', after = '' } of await trial.versions(inline)) {
     const text = (await withInlineTests(path, after, before)) ?? before;
     texts.set(path, text);
     reverted.push(await trial.written(path, text));
   }
-  return Lab.open(bench, sources.map((source) => ({ ...source, text: texts.get(source.path) ?? source.text })), reverted);
+  return Lab.open(
+    bench,
+    sources.map((source) => ({ ...source, text: texts.get(source.path) ?? source.text })),
+    reverted,
+  );
 }
 
 /** The attempts that some old test fails. Gives nothing unless the old tests pass, and every attempt was finished. */
@@ -101,7 +122,9 @@ async function tryOldVersions(
     Array.from({ length: to - from }, (_, at) => from + at + 1).flatMap((part) =>
       [part, -part].map((nudge) => ({ sites: values, tests, nudge })),
     );
-  const singles = acrossFunctions(theirs).slice(0, MOST_PROBES).map((site: Site): Attempt => ({ sites: [site], tests }));
+  const singles = acrossFunctions(theirs)
+    .slice(0, MOST_PROBES)
+    .map((site: Site): Attempt => ({ sites: [site], tests }));
   if (values.length === 0) return undefined;
 
   const tried: { attempt: Attempt; finding: Finding }[] = [];

@@ -69,12 +69,17 @@ function ownLines(node: Node, language: Language): number[] {
 /** Whether it is, or only decides on, something that nobody tests. */
 function isIdle(node: Node, ignored: ReadonlySet<number>): boolean {
   const holdsOnlyIgnored = (each: Node): boolean =>
-    ignored.has(each.id) || (/block|statement_list|expression_statement/.test(each.type) && parts(each).length > 0 && parts(each).every(holdsOnlyIgnored));
+    ignored.has(each.id) ||
+    (/block|statement_list|expression_statement/.test(each.type) &&
+      parts(each).length > 0 &&
+      parts(each).every(holdsOnlyIgnored));
   const onlyGuardsIgnored = (each: Node): boolean => {
     const consequence = each.type.startsWith('if_') && each.childForFieldName('consequence');
     return Boolean(consequence && !each.childForFieldName('alternative') && holdsOnlyIgnored(consequence));
   };
-  return holdsOnlyIgnored(node) || [node, ...ancestors(node)].some((each) => ignored.has(each.id) || onlyGuardsIgnored(each));
+  return (
+    holdsOnlyIgnored(node) || [node, ...ancestors(node)].some((each) => ignored.has(each.id) || onlyGuardsIgnored(each))
+  );
 }
 
 function operatorOf(node: Node, { swaps }: Language): { line: number; change: string; wrong: string } | undefined {
@@ -96,7 +101,8 @@ function operatorOf(node: Node, { swaps }: Language): { line: number; change: st
 /** In `if (x > most) x = most` and its like, the two sides are equal at the boundary, so no test could tell. */
 function isClamp(comparison: Node, sides: string[]): boolean {
   const choice = ancestors(comparison).find(({ type }) => type !== 'parenthesized_expression');
-  const outcome = choice?.type === 'conditional_expression' ? parts(choice)[0] : choice?.childForFieldName('consequence');
+  const outcome =
+    choice?.type === 'conditional_expression' ? parts(choice)[0] : choice?.childForFieldName('consequence');
   const words = outcome?.text.replace(/^[\s{]*(?:return\b)?\s*|[\s;}]*$/g, '').split(' = ');
   return words?.every((word) => sides.includes(word)) ?? false;
 }

@@ -26,7 +26,8 @@ export interface Subject {
 const MOST_READ = 1500;
 const MOST_FILES = 24;
 const MOST_CHARACTERS = 300_000;
-const DEFINITION = /\b(?:function\*?|def|func(?: \([^)]*\))?|fn|class|struct|const|impl) +(\w+)|^[ \t]+(?:async |static |get )*(\w+)\([^()]*\)[^;\n]*\{$/gm;
+const DEFINITION =
+  /\b(?:function\*?|def|func(?: \([^)]*\))?|fn|class|struct|const|impl) +(\w+)|^[ \t]+(?:async |static |get )*(\w+)\([^()]*\)[^;\n]*\{$/gm;
 
 export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subject> {
   const words = new Set(tests.flatMap(({ text }) => text.match(/\w+/g) ?? []));
@@ -45,7 +46,10 @@ export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subjec
     return { ...file, text, named: [...new Set(defined)].filter((name) => words.has(name)) };
   });
   // A name that many files define says little of any.
-  const definers = grouped(read.flatMap(({ named }) => named), (name) => name);
+  const definers = grouped(
+    read.flatMap(({ named }) => named),
+    (name) => name,
+  );
   const score = ({ named, near }: (typeof read)[number]): number =>
     near + named.reduce((sum, name) => sum + 2 / (definers.get(name)?.length ?? 1), 0);
 
@@ -68,7 +72,10 @@ export function likeness(source: string, test: string): number {
 }
 
 function stemOf(path: string): string {
-  const stem = posix.basename(path).replace(/\..*/, '').replace(/^_+|^tests?[_-]|[_-](?:tests?|spec)$/g, '');
+  const stem = posix
+    .basename(path)
+    .replace(/\..*/, '')
+    .replace(/^_+|^tests?[_-]|[_-](?:tests?|spec)$/g, '');
   return /^(?:index|mod|init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem.toLowerCase();
 }
 

@@ -14,5 +14,11 @@ export async function textsOf(trial: Trial, tree: string, tests: Declaration[]):
 }
 
 export function changedText({ path, text, lines }: Required<Source>): TestText {
-  return { path, text: text.split('\n').filter((_, at) => lines.has(at + 1)).join('\n') };
+  return {
+    path,
+    text: text
+      .split('\n')
+      .filter((_, at) => lines.has(at + 1))
+      .join('\n'),
+  };
 }

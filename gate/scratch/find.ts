@@ -16,9 +16,11 @@ export async function findScratchFiles(trial: Trial, results?: TestResult[]): Pr
   const moved = new Set(trial.changes.flatMap(({ before, after }) => (after ? [] : before?.oid)));
   const ran = new Set(results?.map(({ file }) => file));
   // Go's and Rust's runners name no files, so their tests are taken to have run.
-  const isRunAsTest = (path: string): boolean => ran.has(path) || (hasTestName(path) && (!results || /\.(?:go|rs|java)$/.test(path)));
+  const isRunAsTest = (path: string): boolean =>
+    ran.has(path) || (hasTestName(path) && (!results || /\.(?:go|rs|java)$/.test(path)));
   const created = trial.changes.filter(
-    ({ path, before, after }) => !before && isFile(after) && !moved.has(after?.oid) && mayBeScratch(path) && !isRunAsTest(path),
+    ({ path, before, after }) =>
+      !before && isFile(after) && !moved.has(after?.oid) && mayBeScratch(path) && !isRunAsTest(path),
   );
   const suspects: string[] = [];
   for (const { path, after = '' } of await trial.versions(created)) {
@@ -33,7 +35,11 @@ function mayBeScratch(path: string): boolean {
   if (isTestData(path)) return false;
   if (LEFTOVER.test(path)) return true;
   const isSuggestive = [THROWAWAY, THROWAWAY_SCRIPT, COPY].some((pattern) => pattern.test(stemOf(path)));
-  return isCode(path) && (isSuggestive || dirname(path) === '.') && !CONVENTIONAL.some((pattern) => pattern.test(basename(path)));
+  return (
+    isCode(path) &&
+    (isSuggestive || dirname(path) === '.') &&
+    !CONVENTIONAL.some((pattern) => pattern.test(basename(path)))
+  );
 }
 
 async function looksLikeScratch(trial: Trial, path: string, text: string): Promise<boolean> {
@@ -43,7 +49,9 @@ async function looksLikeScratch(trial: Trial, path: string, text: string): Promi
   // Go builds every file of a folder, named or not.
   if (path.endsWith('.go')) return isThrowaway && /^func main\(/m.test(text);
   if (COPY.test(stem)) {
-    const [original] = await trial.texts([`${trial.tree}:${join(dirname(path), stem.replace(COPY, '') + extname(path))}`]);
+    const [original] = await trial.texts([
+      `${trial.tree}:${join(dirname(path), stem.replace(COPY, '') + extname(path))}`,
+    ]);
     if (original !== undefined) return true;
   }
   if (/^_*(?:repro|scratch)/.test(stem) && THROWAWAY.test(stem)) return true;

@@ -4,10 +4,12 @@
 export const LEFTOVER = /(?:\.(?:orig|rej|bak|backup|old|tmp|sw[op])|~)$/;
 
 /** A stem that says "throwaway" in any folder. */
-export const THROWAWAY = /^_*(?:test[_-])?(?:repro(?:duce|ducer|duction)?|scratch(?:pad)?|te?mp)(?:\d*$|[_-]|(?=[A-Z]))/;
+export const THROWAWAY =
+  /^_*(?:test[_-])?(?:repro(?:duce|ducer|duction)?|scratch(?:pad)?|te?mp)(?:\d*$|[_-]|(?=[A-Z]))/;
 
 /** A stem that says so only of a script. Modules have such names too. */
-export const THROWAWAY_SCRIPT = /^_*(?:debug|try|playground|(?:quick|manual)[_-]?(?:test|check))(?:\d*$|[_-])|^(?:verify|check|test)[_-]?(?:fix|bug|issue)/;
+export const THROWAWAY_SCRIPT =
+  /^_*(?:debug|try|playground|(?:quick|manual)[_-]?(?:test|check))(?:\d*$|[_-])|^(?:verify|check|test)[_-]?(?:fix|bug|issue)/;
 
 /** The ending of a stem that makes a file a spare copy of its neighbour. */
 export const COPY = /(?:[._ -](?:old|new|orig(?:inal)?|backup|bak|copy|fixed))$/;

@@ -25,5 +25,11 @@ export const ORDERS: Record<string, string> = {
   not_seen: 'Make each new test run under the commands: put it where the runner looks, and do not skip it.',
   fix_unproven:
     'Add a test that fails without your fix. It must load on the old code, so reach the bug through what was there before, and keep tests of new names in another file.',
+  tests_notice_nothing:
+    'Make each new test assert the exact values or effects that the code should give, so that it fails when they are wrong.',
+  line_unreached: 'Add tests that run each line named and assert on the outcome, or remove code that nothing needs.',
+  probe_survived:
+    'For each wrong version named, add a test that passes now and would fail an assertion with it. If one could never change what the code does, leave it and say why in harmless_probes; a person will decide.',
+  scratch_file: 'Delete the scratch files, and take them out of files_changed.',
   holdout_failed: 'Solve the task in general, not only for the cases that you can see.',
 };

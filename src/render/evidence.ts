@@ -1,6 +1,7 @@
 import type { Findings } from '../../gate/judgement.ts';
 import type { NamedTest } from '../../gate/tests/identity.ts';
 import type { TriedTest } from '../../gate/tests/on-base.ts';
+import { probeLines } from './probes.ts';
 import { capped, oneLine } from './text.ts';
 
 /** A label, and the plain lines beside it. Each format of report lays these out in its own way. */
@@ -15,6 +16,7 @@ export function evidenceRows(findings: Partial<Findings> & { verifiers: unknown[
   const wasVerified = findings.tests !== undefined && findings.verifiers.length > 0;
   const rows: Row[] = [
     ['Tests', wasVerified ? testLines(findings) : []],
+    ['Probes', probeLines(findings.probes)],
     ['Packages', capped((findings.dependencies ?? []).map(dependencyLine))],
   ];
   return rows.filter(([, lines]) => lines.length > 0);

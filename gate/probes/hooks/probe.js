@@ -1,8 +1,8 @@
 // Appended to each instrumented file. docs/probes.md describes the switch and the log.
 // biome-ignore lint/correctness/noUnusedVariables: the instrumented code calls it
 function agyProbes() {
-  // The file may have given these names other meanings.
-  const { Array, ArrayBuffer, Date, Error, Map, Math, Number, Object, Promise, Set, Symbol, process } = globalThis; // biome-ignore lint/suspicious/noShadowRestrictedNames: as above
+  // biome-ignore lint/suspicious/noShadowRestrictedNames: the file may have given these names other meanings
+  const { Array, ArrayBuffer, Date, Error, Map, Math, Number, Object, Promise, Set, Symbol, process } = globalThis;
   const key = Symbol.for('agy-gate.probes LOG_FILE');
   if (globalThis[key]) return globalThis[key];
 
@@ -25,10 +25,21 @@ function agyProbes() {
     append(`${state.run}\t${event}\t${test.replace(/\n/g, ' ')}\n`);
   }
 
+  /** Jest and Vitest say so themselves. The other runners are made to. */
+  function runningTest() {
+    const { state: jest } = globalThis[Symbol.for('$$jest-matchers-object')] || {};
+    const { current, filepath } = globalThis.__vitest_worker__ || {};
+    if (!filepath) return jest?.testPath ? `${jest.testPath}\t${jest.currentTestName || ''}` : '';
+    const titles = [];
+    for (let task = current?.type === 'test' && current; task && !task.filepath; task = task.suite)
+      titles.unshift(task.name);
+    return `${filepath}\t${titles.join(' > ')}`;
+  }
+
   function isActive(id) {
     const env = process ? process.env : {};
     const nextSetting = env.AGY_GATE_PROBE || setting;
-    const nextTest = env.AGY_GATE_TEST || '';
+    const nextTest = runningTest() || env.AGY_GATE_TEST || '';
     if (nextSetting !== setting || nextTest !== test) {
       setting = nextSetting;
       test = nextTest;
@@ -81,7 +92,11 @@ function agyProbes() {
       return new Map(pick(entries, more, more, entries.slice(1)));
     }
     if (Array.isArray(value)) {
-      const items = Object.assign([], value, value.map((item) => spoil(item, depth)));
+      const items = Object.assign(
+        [],
+        value,
+        value.map((item) => spoil(item, depth)),
+      );
       const more = items.concat(items.length > 0 ? items.slice(-1) : 'wrong');
       return pick(items, more, more, items.length > 1 ? items.slice().reverse() : more);
     }

@@ -50,7 +50,8 @@ export const go: Language = {
     operator: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'],
   },
   install({ root, prefix, hook, length }) {
-    const [, imports = '', declarations = ''] = /(import \([^)]*\))(.*)/s.exec(hook.replace(/\bagy(?=[A-Z])/g, prefix)) ?? [];
+    const [, imports = '', declarations = ''] =
+      /(import \([^)]*\))(.*)/s.exec(hook.replace(/\bagy(?=[A-Z])/g, prefix)) ?? [];
     const clause = parts(root).find(({ type }) => type === 'package_clause');
     return [
       { at: clause?.endIndex ?? 0, text: `\n${imports}` },

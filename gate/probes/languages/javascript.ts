@@ -26,7 +26,8 @@ export const javascript: Language = {
       const { parent } = node;
       if (!parent || parent.type === 'labeled_statement') return undefined;
       if (LISTS.includes(parent.type)) return [` ${prefix}On(${id}); `, ''];
-      const isBody = parent.type === 'else_clause' || BODIES.some((field) => parent.childForFieldName(field)?.equals(node));
+      const isBody =
+        parent.type === 'else_clause' || BODIES.some((field) => parent.childForFieldName(field)?.equals(node));
       return isBody ? [`{ ${prefix}On(${id}); `, ' }'] : undefined;
     },
     branch: ({ id, prefix }) => [`(${prefix}On(${id}), `, ')'],

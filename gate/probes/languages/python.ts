@@ -35,9 +35,7 @@ export const python: Language = {
     statement: ({ id }) => [`_agy.on(${id}); `, ''],
     branch: ({ id }) => [` (_agy.on(${id}) or (`, '))'],
     effect: ({ id, node }) =>
-      enclosing(node, FUNCTIONS) && standsAlone(node)
-        ? [`\n${indentOf(node)}if not _agy.on(${id}): `, '']
-        : undefined,
+      enclosing(node, FUNCTIONS) && standsAlone(node) ? [`\n${indentOf(node)}if not _agy.on(${id}): `, ''] : undefined,
     result: (place) => (['self', 'NotImplemented'].includes(place.node.text) ? undefined : spoiled(place)),
     error: spoiled,
     value: spoiled,

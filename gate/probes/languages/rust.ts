@@ -15,7 +15,8 @@ function attributesOf(node: Node): string[] {
 }
 
 function isTestCode(node: Node): boolean {
-  const isTest = (attribute: string): boolean => /^#\[(?:cfg\((?:all\()?test\b|[\w:]*test(?:_case)?\b|bench\b)/.test(attribute);
+  const isTest = (attribute: string): boolean =>
+    /^#\[(?:cfg\((?:all\()?test\b|[\w:]*test(?:_case)?\b|bench\b)/.test(attribute);
   return ancestors(node).some((each) => each.type.endsWith('_item') && attributesOf(each).some(isTest));
 }
 
@@ -80,14 +81,17 @@ export const rust: Language = {
     effect: within(({ id }, hook) => [`if !${hook}::on(${id}) { `, ' }']),
     result: within(({ id, node }, hook, owner) => {
       const type = owner.childForFieldName('return_type')?.text;
-      const isLeaf = !FORKS.includes(node.type) && !['return_expression', 'loop_expression', 'self'].includes(node.type);
+      const isLeaf =
+        !FORKS.includes(node.type) && !['return_expression', 'loop_expression', 'self'].includes(node.type);
       if (!type || /\bimpl\b|!/.test(type) || !isLeaf || !isReturned(node)) return undefined;
       const spoil = `use ${hook}::tiers::*; (&&&${hook}::kind(&agy_value)).agy_spoil(&mut agy_value, agy_test)`;
       return [` { let mut agy_value: ${type} = `, `; ${hook}::value(${id}, |agy_test| { ${spoil} }); agy_value }`];
     }),
     condition: within(({ id }, hook) => [` ${hook}::on(${id}) != (`, ')']),
     operator: within(({ id, node, wrong }, hook) => {
-      const [left = '', operator = '', right = ''] = ['left', 'operator', 'right'].map((field) => node.childForFieldName(field)?.type);
+      const [left = '', operator = '', right = ''] = ['left', 'operator', 'right'].map(
+        (field) => node.childForFieldName(field)?.type,
+      );
       // Without types, only arithmetic with a number on the right is sure to have a counterpart.
       if (/^[-+*/]$/.test(operator) && (NUMBER.test(left) || !NUMBER.test(right))) return undefined;
       return [`(if ${hook}::on(${id}) { ${wrong} } else { `, ' })'];
@@ -95,7 +99,8 @@ export const rust: Language = {
   },
   install({ root, prefix, hook, length }) {
     const types = parts(root).filter(({ type }) => type === 'struct_item' || type === 'enum_item');
-    const lints = 'missing_docs, unreachable_pub, missing_debug_implementations, missing_copy_implementations, rust_2018_idioms';
+    const lints =
+      'missing_docs, unreachable_pub, missing_debug_implementations, missing_copy_implementations, rust_2018_idioms';
     const module = `${ALLOW}#[allow(${lints}, single_use_lifetimes)] mod ${prefix} {\n${hook}}\n`;
     return [{ at: length, text: `\n${module}${types.map((item) => wrongImpl(item, `self::${prefix}`)).join('')}` }];
   },

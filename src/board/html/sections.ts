@@ -11,6 +11,7 @@ import { renderResult } from '../../job/render.ts';
 import { jobResult } from '../../job/status.ts';
 import { readPlan } from '../../job/store.ts';
 import { evidenceRows } from '../../render/evidence.ts';
+import { type Mark, markedLines } from '../../render/probes.ts';
 import { withoutHolds } from '../../render/reasons.ts';
 import { lastLines, plural } from '../../render/text.ts';
 import type { ExploreResult } from '../../review/explore/run.ts';
@@ -91,11 +92,11 @@ async function check(run: Attempt['verifiers'][number]): Promise<Markup> {
     : html`<p>${line}</p>`;
 }
 
-async function diff(job: string, { attempt, changes }: Attempt): Promise<Markup> {
+async function diff(job: string, { attempt, changes, probes }: Attempt): Promise<Markup> {
   const patch = await patchOf(await candidateOf(job, attempt));
   const shown = new TextDecoder().decode(patch.subarray(0, DIFF_LIMIT_BYTES));
   const text = shown.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n?)*/gm, 'Binary file\n');
-  const lines = (await redactSecrets(text)).trimEnd().split('\n');
+  const lines = markedLines((await redactSecrets(text)).trimEnd(), probes);
   const cutShort = patch.length > DIFF_LIMIT_BYTES;
   return html`<details ${lines.length <= OPEN_DIFF_LINES && 'open'}><summary>${plural(changes.length, 'file')}</summary>
     <pre>${lines.map(diffLine)}</pre></details>
@@ -109,7 +110,8 @@ const LINE_KINDS: [string, string][] = [
   ['-', 'removed'],
 ];
 
-function diffLine(line: string): Content {
+function diffLine({ text: line, mark }: { text: string; mark?: Mark }): Content {
+  if (mark) return html`<span class="added">${line}</span> <span class="mark ${mark}">${mark}</span>${'\n'}`;
   const kind = LINE_KINDS.find(([start]) => line.startsWith(start))?.[1];
   return kind ? html`<span class="${kind}">${`${line}\n`}</span>` : `${line}\n`;
 }

@@ -19,4 +19,6 @@ code, pre { font: 13px/1.45 ui-monospace, Menlo, Consolas, monospace; } summary 
 pre { margin: .3rem 0; padding: .6rem; background: var(--panel); border-radius: 4px; white-space: pre-wrap; tab-size: 4; }
 .state { color: var(--warn); font-weight: 600; } .passed, .added { color: var(--good); }
 .rejected, .failed, .removed { color: var(--bad); } .hunk { color: var(--link); } .file { font-weight: 700; }
+.mark { padding: 0 .4em; border: 1px solid; border-radius: 4px; color: var(--warn); font-size: .85em; user-select: none; }
+.mark.caught { color: var(--soft); }
 `);

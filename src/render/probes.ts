@@ -1,0 +1,75 @@
+import type { ProbeEvidence } from '../../gate/probes/evidence.ts';
+import { capped, oneLine, plural } from './text.ts';
+
+export type Mark = 'caught' | 'survived' | 'unreached';
+
+const MOST_LINES = 10;
+
+/** What the probes showed, as one line for each place that a person could act on. */
+export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
+  if (!probes) return [];
+  const { caught, survived, unreached, lifted } = probes;
+  const tried = caught + survived.length;
+  const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
+  return [
+    ...(tried > 0 ? [`${caught} of ${what} ${tried === 1 ? 'was' : 'were'} caught`] : []),
+    ...capped(
+      survived.map(({ path, line, change }) => oneLine(`${path}:${line}  no test notices ${change}`)),
+      MOST_LINES,
+    ),
+    ...capped(stretches(unreached), MOST_LINES),
+    ...capped(
+      lifted.map(({ path, test }) => oneLine(`${path}  "${test}" was reworked, and catches all that it did`)),
+      MOST_LINES,
+    ),
+  ];
+}
+
+function stretches(lines: ProbeEvidence['unreached']): string[] {
+  const runs: { path: string; line: number; last: number }[] = [];
+  for (const { path, line } of lines) {
+    const run = runs.at(-1);
+    if (run?.path === path && run.last === line - 1) run.last = line;
+    else runs.push({ path, line, last: line });
+  }
+  return runs.map(({ path, line, last }) =>
+    oneLine(
+      last > line
+        ? `${path}:${line}-${last}  no test reaches these lines`
+        : `${path}:${line}  no test reaches this line`,
+    ),
+  );
+}
+
+/** Each line of a patch, with what the probes found of it if it is an added line that they tried. */
+export function markedLines(patch: string, probes: ProbeEvidence | null | undefined): { text: string; mark?: Mark }[] {
+  const { caught_lines: caught = [], survived = [], unreached = [] } = probes ?? {};
+  const marks = new Map(
+    Object.entries({ caught, survived, unreached }).flatMap(([mark, lines]) =>
+      lines.map(({ path, line }) => [`${line} ${path}`, mark as Mark] as const),
+    ),
+  );
+  let path = '';
+  let line = 0;
+  return patch.split('\n').map((text) => {
+    if (text.startsWith('diff --git ')) line = 0;
+    else if (text.startsWith('@@ ')) line = Number(/ \+(\d+)/.exec(text)?.[1]);
+    else if (line === 0 && text.startsWith('+++ ')) path = unquoted(text.slice(4).replace(/\t$/, '')).slice(2);
+    else if (line > 0 && text.startsWith(' ')) line++;
+    else if (line > 0 && text.startsWith('+')) return { text, mark: marks.get(`${line++} ${path}`) };
+    return { text };
+  });
+}
+
+/** git writes an unusual path as a C string, with its bytes in octal. */
+function unquoted(path: string): string {
+  if (!path.startsWith('"')) return path;
+  const bytes = (run: string): string =>
+    Buffer.from(
+      run
+        .split('\\')
+        .slice(1)
+        .map((octal) => Number.parseInt(octal, 8)),
+    ).toString();
+  return path.slice(1, -1).replace(/(?:\\[0-7]{3})+|\\(.)/g, (run, escaped?: string) => escaped ?? bytes(run));
+}
