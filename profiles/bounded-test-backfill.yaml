@@ -5,3 +5,4 @@ mode: edit
 persona: bulk-test-writer
 path_shape: tests
 requires: [only, verify]
+proves: [tested]

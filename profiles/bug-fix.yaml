@@ -5,3 +5,4 @@ mode: edit
 persona: implementer
 path_shape: any
 requires: [verify, prove-fix]
+proves: [tested]

@@ -26,7 +26,7 @@ export const SHAPES: Record<Profile['path_shape'], { rule: string; fits(glob: st
   },
 };
 
-/** A profile only ever refuses a job. It adds nothing to the job's terms. */
+/** A profile may refuse a job, or ask more proof of it. It never loosens the job's terms. */
 export function requireFit({ name, requires, path_shape }: Profile, inputs: ProfileInputs): void {
   const missing = requires.filter((input) => !INPUTS[input].isIn(inputs)).map((input) => INPUTS[input].flag);
   if (missing.length > 0)

@@ -12,6 +12,7 @@ export const ProfileSchema = z.strictObject({
     .enum(['any', 'bounded', 'tests'])
     .describe('What each --only may cover: anything, less than the whole repository, or tests alone.'),
   requires: z.array(z.enum(['only', 'verify', 'prove-fix'])).describe('What the caller must supply.'),
+  proves: z.array(z.literal('tested')).optional().describe('Proofs that it adds to those of `--prove`.'),
 });
 
 export type Profile = z.infer<typeof ProfileSchema>;

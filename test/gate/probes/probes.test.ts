@@ -1,0 +1,112 @@
+import { describe, expect, test } from 'vitest';
+import { cli, codes } from '../../support/cli.ts';
+import { project, writes } from '../../support/job.ts';
+import { cartTests, judged } from '../../support/probes.ts';
+import { noSandbox } from '../../support/sandbox.ts';
+
+const VERIFY = 'node --test';
+const TOTAL = 'exports.total = (prices) => prices.reduce((sum, price) => sum + price, 0);\n';
+const SHIPPING = `exports.shipping = (total) => {
+  console.log('shipping', total + 1);
+  if (total < 0) {
+    throw new RangeError('negative');
+  }
+  return total >= 50 ? 0 : 5;
+};
+`;
+const OLD = { adds: 'assert.equal(cart.total([1, 2]), 3);' };
+const BASE = { 'src/cart.js': TOTAL, ...cartTests(OLD) };
+const UNTESTED = { 'src/cart.js': TOTAL, ...cartTests({ loads: 'assert.ok(cart);' }) };
+const backfill = (body: string) => cartTests({ loads: 'assert.ok(cart);', totals: body });
+const shipping = (body: string) => ({ 'src/cart.js': TOTAL + SHIPPING, ...cartTests({ ...OLD, ships: body }) });
+const LOOSE = 'assert.equal(cart.shipping(10), 5); assert.equal(cart.shipping(90), 0);';
+const TIGHT = `${LOOSE} assert.equal(cart.shipping(50), 0); assert.equal(cart.shipping(0), 5); assert.throws(() => cart.shipping(-1));`;
+
+describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
+  test('survivors and unreached lines are reported, and logging is passed over', async () => {
+    const result = await judged(BASE, shipping(LOOSE), VERIFY);
+    expect(result.exit).toBe(0);
+    expect(result.probes).toMatchObject({
+      caught: 1,
+      survived: [
+        { path: 'src/cart.js', line: 4, change: '`<` becoming `<=`' },
+        { path: 'src/cart.js', line: 7, change: '`>=` becoming `>`' },
+      ],
+      unreached: [{ path: 'src/cart.js', line: 5 }],
+      not_measured: [],
+    });
+  });
+
+  test('an old test may catch what the new ones miss', async () => {
+    const base = { 'src/cart.js': TOTAL, ...cartTests(OLD) };
+    const change = { 'src/cart.js': TOTAL.replace('sum + price', 'price + sum') };
+    const { exit, probes } = await judged(base, change, VERIFY, '--prove', 'tested');
+    expect([exit, probes.survived, probes.caught_lines]).toEqual([0, [], [{ path: 'src/cart.js', line: 1 }]]);
+  });
+
+  test.each([
+    ['no assertion', 'cart.total([1, 2]);'],
+    ['an assertion of the type alone', "assert.equal(typeof cart.total([1, 2]), 'number');"],
+  ])('new tests with %s notice nothing', async (_, body) => {
+    expect(codes(await judged(UNTESTED, backfill(body), VERIFY))).toEqual(['tests_notice_nothing']);
+  });
+
+  test('a test of an effect alone notices something', async () => {
+    const source = 'exports.add = (items, item) => {\n  items.push(item);\n  return items.length;\n};\n';
+    const change = backfill('const items = []; cart.add(items, 1); assert.deepEqual(items, [1]);');
+    const { exit, probes } = await judged({ ...UNTESTED, 'src/cart.js': source }, change, VERIFY);
+    expect([exit, probes.new_tests]).toEqual([0, 'notice']);
+  });
+
+  test('a crash is not a catch, and an endless loop is cut short', async () => {
+    const source = 'exports.total = (n) => {\n  let i = 0;\n  while (i !== n) {\n    i += 1;\n  }\n  return [i];\n};\n';
+    const { exit, probes } = await judged({ ...UNTESTED, 'src/cart.js': source }, backfill('cart.total(3);'), VERIFY);
+    expect([exit, probes.caught]).toEqual([14, 0]);
+  });
+
+  test.each([
+    ['reach no code', backfill('assert.equal(1 + 1, 2);'), []],
+    ['get no time', backfill('cart.total([1]);'), ['--probe-time', '1ms']],
+    ['get no sandbox', backfill('cart.total([1]);'), ['--sandbox', 'off']],
+  ])('tests that %s are not measured, and not rejected', async (_, change, flags) => {
+    const { exit, probes, notes } = await judged(UNTESTED, change, VERIFY, ...flags);
+    expect([exit, probes]).toEqual([0, null]);
+    expect(notes.join()).toContain('not measured');
+  });
+
+  test('--prove tested holds what was not measured', async () => {
+    const result = await judged(BASE, { 'src/cart.rb': 'X = 1\n' }, VERIFY, '--prove', 'tested');
+    expect([result.exit, codes(result)]).toEqual([15, ['probes_not_measured']]);
+  });
+
+  test('--prove tested sends gaps back, and the worker closes them', async () => {
+    const { run, agy, options } = project([writes(shipping(LOOSE)), writes(shipping(TIGHT))], BASE);
+    const result = await run('--verify', VERIFY, '--prove', 'tested');
+    expect(result.attempts.map(({ exit }: { exit: number }) => exit)).toEqual([14, 0]);
+    expect(JSON.stringify(agy.calls())).toContain('line 7: no test notices `>=` becoming `>`');
+    const { stdout, stderr } = await cli(['diff', result.job], options);
+    expect(stdout).not.toContain('agy');
+    expect(stderr).toContain('4 of 4 wrong versions of the changed lines were caught');
+  });
+
+  test('what is left after the repairs is held', async () => {
+    const result = await project([writes(shipping(LOOSE)), {}], BASE).run('--verify', VERIFY, '--prove', 'tested');
+    expect([result.exit, new Set(codes(result))]).toEqual([15, new Set(['line_unreached', 'probe_survived'])]);
+  });
+
+  describe('reworked tests', () => {
+    const two = (second: string) => cartTests({ adds: `assert.equal(cart.total([1, 2]), 3);\n  ${second}` });
+    const base = { 'src/cart.js': TOTAL, ...two('assert.equal(cart.total([4]), 4);') };
+
+    test('are let through if they catch all that they did', async () => {
+      const { exit, probes } = await judged(base, two('assert.ok(cart.total([2, 2]) === 4);'), VERIFY);
+      expect([exit, probes.lifted]).toEqual([0, [{ path: 'test/cart.test.js', suites: [], test: 'adds' }]]);
+    });
+
+    test.each(['>= 4', '<= 4'])('stay held if one of two assertions becomes %s', async (bound) => {
+      expect(codes(await judged(base, two(`assert.ok(cart.total([4]) ${bound});`), VERIFY))).toEqual([
+        'assertion_changed',
+      ]);
+    });
+  });
+});
