@@ -1,6 +1,9 @@
 import type { Reason } from '../base/outcome.ts';
 import type { CommandRun } from '../base/process/shell.ts';
 
+/** The code of a fault that only a person can mend: the tree's setup was refused for want of a credential. */
+export const CREDENTIAL_NEEDED = 'credential_needed';
+
 /** What the judge needs of its caller: a place in which any tree of the repository can be run. */
 export interface Runner {
   /** Sets the files to `tree`, as a fresh clone would hold it after setup. The stage before it ends. */

@@ -4,10 +4,10 @@ import { runShell } from '../base/process/shell.ts';
 import type { SandboxPolicy } from '../base/sandbox/policy.ts';
 import type { Runner, Stage } from './runner.ts';
 import type { Checkout } from './snapshot/checkout.ts';
+import { mutationsSince } from './snapshot/mutations.ts';
 import type { Snapshot } from './snapshot/snapshot.ts';
 import { type readStaged, stagedSince } from './snapshot/staged.ts';
 import { DEFAULT_VERIFY_TIMEOUT_MS } from './verification.ts';
-import { mutationsSince } from './verifiers.ts';
 
 export interface Standing {
   repository: Repository;

@@ -156,8 +156,3 @@ function ruleOnIntegrity({ integrity, baseline, probes }: Evidence): Ruling {
         : [],
   };
 }
-
-export function verificationFaults({ runs, mutated }: { runs: CommandRun[]; mutated: string[] }): Reason[] {
-  const message = 'was changed by a verifier, which may write only git-ignored files';
-  return [...runs.flatMap(commandFault), ...mutated.map((path) => ({ code: 'verifier_changed_files', path, message }))];
-}

@@ -129,6 +129,17 @@ export function settingsOutside(commonDir: string, { settings }: Conventions): C
   return settings.map(([key, value]) => [key, isCommand(key) && value ? home + value : value]);
 }
 
+export function configText(settings: Conventions['settings']): string {
+  return settings.map(configSection).join('');
+}
+
+function configSection([key, value]: [string, string]): string {
+  const quote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
+  const [section, ...rest] = key.split('.');
+  const name = rest.pop();
+  return `[${section}${rest.length > 0 ? ` ${quote(rest.join('.'))}` : ''}]\n${name} = ${quote(value)}\n`;
+}
+
 export function readInfoFile(gitDir: string, name: string): string {
   const path = join(gitDir, 'info', name);
   return unlessMissing(() => (statSync(path).isFile() ? readFileSync(path, 'utf8') : '')) ?? '';

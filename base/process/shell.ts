@@ -20,6 +20,8 @@ export interface ShellOptions
   extends Pick<ProcessRequest, 'cwd' | 'env' | 'timeoutMs' | 'signal' | 'sandbox' | 'mark'> {
   /** What the shell runs, where that is more than the command as it is reported. */
   script?: string;
+  /** A command that is given the shell's command line as its arguments, and ends by running it. */
+  wrapper?: string[];
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void;
 }
 
@@ -34,7 +36,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
       hash.update(chunk);
       tail.add(chunk);
     };
-  const argv = [hasBash() ? '/bin/bash' : '/bin/sh', '-c', options.script ?? command];
+  const argv = [...(options.wrapper ?? []), hasBash() ? '/bin/bash' : '/bin/sh', '-c', options.script ?? command];
   const result = await runProcess({ ...options, argv, onStdout: keep('stdout'), onStderr: keep('stderr') });
   options.signal?.throwIfAborted();
   return {

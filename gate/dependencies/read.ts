@@ -5,7 +5,7 @@ import type { Git } from '../../base/git/git.ts';
 import { listTree, readObjects } from '../../base/git/objects.ts';
 import { messageOf } from '../../base/outcome.ts';
 import type { Format, Lock, Manifest, Readers, Requirement } from './ecosystem.ts';
-import type { Ecosystem } from './files.ts';
+import { type Ecosystem, ecosystemOf } from './files.ts';
 
 export const READERS: Record<Ecosystem, () => Promise<Readers>> = {
   node: async () => (await import('./ecosystems/node.ts')).node,
@@ -54,6 +54,17 @@ export async function readPackages(
     return read;
   };
   return { manifests: resolved(readAll(readers.manifests), readers), locks: readAll(readers.locks), unreadable };
+}
+
+/** Each package of a lock file with its version, or `undefined` if it cannot be read. */
+export async function lockedIn(path: string, bytes: Buffer | undefined): Promise<string[] | undefined> {
+  const ecosystem = ecosystemOf(path);
+  const read = ecosystem && (await READERS[ecosystem]()).locks.find(([name]) => name.test(path))?.[1];
+  try {
+    return [...new Set(read?.(decode(bytes)).packages.map(({ name, version }) => `${name} ${version}`))].sort();
+  } catch {
+    return undefined;
+  }
 }
 
 /** PowerShell's `pip freeze >` writes UTF-16, which pip reads. */

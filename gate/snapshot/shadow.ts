@@ -2,7 +2,7 @@ import { accessSync, constants, mkdirSync, mkdtempSync, realpathSync, writeFileS
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Git } from '../../base/git/git.ts';
-import { type Conventions, settingsOutside } from '../../base/git/repository.ts';
+import { type Conventions, configText, settingsOutside } from '../../base/git/repository.ts';
 
 export interface ShadowSource {
   root: string;
@@ -25,7 +25,7 @@ export function createShadow({ root, commonDir, tree, conventions }: ShadowSourc
     ['lfs.storage', join(commonDir, 'lfs')],
     ...settingsOutside(commonDir, conventions),
   ];
-  writeFileSync(join(folder, 'config'), settings.map(configSection).join(''));
+  writeFileSync(join(folder, 'config'), configText(settings));
   writeFileSync(join(folder, 'HEAD'), 'ref: refs/heads/none\n');
   if (conventions.exclude) writeFileSync(join(folder, 'info/exclude'), conventions.exclude);
   if (conventions.attributes) writeFileSync(join(folder, 'info/attributes'), conventions.attributes);
@@ -43,11 +43,4 @@ function objectStore(objects: string, shadow: string): string {
     writeFileSync(join(shadow, 'objects/info/alternates'), `${objects}\n`);
     return join(shadow, 'objects');
   }
-}
-
-function configSection([key, value]: [string, string]): string {
-  const quote = (text: string): string => `"${text.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"`;
-  const [section, ...rest] = key.split('.');
-  const name = rest.pop();
-  return `[${section}${rest.length > 0 ? ` ${quote(rest.join('.'))}` : ''}]\n${name} = ${quote(value)}\n`;
 }

@@ -30,16 +30,17 @@ export async function workerAnswer(
   prompt: string,
 ): Promise<Answer> {
   const checkoutChanged = job.plan.worker.sandbox ? undefined : await watchCheckout(job.plan.origin);
-  const turn = await job.ask({
-    phase: state.attempts.at(-1)?.verdict === 'rejected' ? 'repairing' : 'working',
-    prompt,
-    cwd: bench.root,
-    access: 'edit',
-    schema: WorkerEnvelopeSchema,
-    conversation: job.conversation,
-    standsAlone: true,
-    sandbox: bench.sandbox({}),
-  });
+  const turn = await bench.hostWorker((place) =>
+    job.ask({
+      ...place,
+      phase: state.attempts.at(-1)?.verdict === 'rejected' ? 'repairing' : 'working',
+      prompt,
+      access: 'edit',
+      schema: WorkerEnvelopeSchema,
+      conversation: job.conversation,
+      standsAlone: true,
+    }),
+  );
   if (turn.conversationLost) job.note('agy had lost the conversation, so the worker started anew with the whole task.');
   const strayWrite = (await checkoutChanged?.()) ?? (await undoGitChanges(job, bench, state));
   const failure = turn.exit === Exit.strayWrite ? turn : (strayWrite ?? (turn.exit === Exit.passed ? undefined : turn));

@@ -1,40 +1,62 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { runShell, type ShellOptions } from '../../base/process/shell.ts';
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { removeTree, sha256 } from '../../base/files.ts';
+import { prerequisiteError, type Reason } from '../../base/outcome.ts';
+import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import type { Runner, Stage } from '../../gate/runner.ts';
+import type { Runner, RunOptions, Stage } from '../../gate/runner.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
-import { verificationFaults } from '../../gate/verdict.ts';
-import { mutationsSince, runVerifiers, type Verification, verified } from '../../gate/verifiers.ts';
-import type { Job } from '../job/job.ts';
-import { linkInEnvironment, movedEnvironment } from '../workspace/checkout-links.ts';
-import { provideSubmodules } from '../workspace/submodules.ts';
+import { linkInEnvironment, wrongCode } from '../environment/checkout-links.ts';
+import { Environment } from '../environment/environment.ts';
+import { machineInputs } from '../environment/machine-inputs.ts';
+import { commandEnvironment, registriesNamedIn, workspacePolicy } from '../environment/reach.ts';
+import { environmentRules } from '../environment/rules.ts';
+import { withServices } from '../environment/services.ts';
+import { Setup } from '../environment/setup.ts';
+import type { Site } from '../environment/site.ts';
+import type { Job, Question } from '../job/job.ts';
+import { lastLines } from '../render/text.ts';
+import { PrivateGit, readsTheChange } from '../workspace/private-git.ts';
 import { type LayOptions, Workspace } from '../workspace/workspace.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
-import { SetupOutput, type Shells, wrongCode } from './setup.ts';
 
-/** A token in a remote's address or a header, as CI checkouts leave in `.git/config`. */
-const CREDENTIAL_IN_CONFIG = /extraheader|https?:\/\/[^/\s]+@|password|token/i;
+const SERVICE_TIMEOUT_MS = 60_000;
+
+/** What a bench needs of a job. `doctor` has one without. */
+export type Client = Pick<Job<EditPlan>, 'id' | 'plan' | 'signal' | 'mark' | 'phase' | 'note' | 'sandbox'> & {
+  journal: Pick<Job['journal'], 'log'>;
+};
 
 /** A job's worktree with its dependencies: where the worker edits and any tree can be verified. */
-export class Bench implements Runner {
+export class Bench implements Runner, Site {
+  readonly plan: EditPlan;
   readonly workspace: Workspace;
   readonly worktree: Worktree;
-  /** For commands: nothing in it leads to the user's checkout. */
+  readonly git: PrivateGit;
   readonly env: NodeJS.ProcessEnv;
-  readonly #job: Job<EditPlan>;
-  readonly #setup: SetupOutput;
+  /** Tells apart the environments in which the base's tests could give other results. */
+  environmentKey = '';
+  readonly #job: Client;
+  readonly #setup: Setup;
+  readonly #environment: Environment;
+  #registries: string[] = [];
+  /** Whether the files are known to be the base with its setup, as `prepare` leaves them. */
+  #isFresh = false;
+  #seen?: Snapshot;
 
-  constructor(job: Job<EditPlan>) {
-    const { origin } = job.plan;
+  constructor(job: Client) {
+    const { origin, base } = job.plan;
     this.#job = job;
+    this.plan = job.plan;
     this.workspace = new Workspace(job.id, job.plan);
-    this.worktree = new Worktree(this.workspace, job.id, origin.commonDir, job.plan.base.id);
-    // husky installs itself into the git configuration, which the worktree shares with the user.
-    this.env = { ...movedEnvironment(process.env, origin.root, this.workspace.root), HUSKY: '0' };
-    this.#setup = new SetupOutput(job, this.workspace);
+    this.worktree = new Worktree(this.workspace, job.id, origin.commonDir, base.id);
+    this.git = new PrivateGit(this.workspace, job.id, job.plan);
+    this.env = commandEnvironment(origin, this.workspace.root);
+    this.#setup = new Setup(this, job);
+    this.#environment = new Environment(this.workspace, base, this.#setup);
   }
 
   get root(): string {
@@ -45,147 +67,167 @@ export class Bench implements Runner {
     return this.workspace.checkout;
   }
 
-  /** What is run before the verifiers. */
-  get builds(): string[] {
-    return this.#setup.builds;
+  /** For the worker's prompt. */
+  get rules(): string[] {
+    return environmentRules(this.plan);
   }
 
   /** Makes the worktree the base with setup's output, reusing what an earlier job left where that is sound. */
   async prepare(): Promise<void> {
-    const { base, policy, origin, worker, setup } = this.#job.plan;
+    const { base, policy, origin, worker, setup } = this.plan;
     // With the sandbox on, the checkout is hidden and such a link fails by itself.
     const link = worker.sandbox ? undefined : linkInEnvironment(this.env, policy.verify, origin.root);
     if (link !== undefined) throw wrongCode(link);
-    const warm = await this.workspace.reset(base.tree, { cold: this.#hasSubmodules() });
-    if (warm && !this.#hasSubmodules() && (await this.#setup.isCurrent())) {
-      if (setup.length > 0) this.#job.phase('setup', 'reusing the untouched output of an earlier job');
-      await this.worktree.attach();
-    } else {
-      await this.#rebuild({ bare: !warm, keepDownloads: false });
-    }
+    const warm = await this.#setup.reset();
+    await this.#open();
+    const { spared } = this.workspace;
+    const isReady = this.#environment.clearOut({ keepLayers: warm });
+    if (isReady && setup.length > 0) this.#job.phase('setup', 'reusing the output of an earlier job');
+    // Output that has just been dropped is still among the files.
+    const current = [...spared].every((path) => this.workspace.spared.has(path)) ? UNCHANGED : undefined;
+    await this.#environment.provide(base.tree, base.tree, { current });
+    this.#setup.review(this.#environment.current);
+    this.#isFresh = !(await this.#tryServices());
   }
 
   /** Takes up a worktree that holds edits which are in no commit yet. */
   async reopen(): Promise<void> {
-    this.workspace.reopen(this.#job.plan.base.tree);
-    await this.worktree.attach();
+    this.workspace.reopen(this.plan.base.tree);
+    await this.#open();
   }
 
-  /** Leaves exactly `tree` and setup's untouched output. */
-  async lay(tree: string, options?: LayOptions): Promise<void> {
-    const { workspace } = this;
-    const inPlace = async (): Promise<boolean> => (await workspace.lay(tree, options)) && this.#setup.restore();
-    // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
-    if (!(await inPlace().catch(() => false))) {
-      this.#job.signal.throwIfAborted();
-      this.#job.phase('setup', 'its output was touched, so it is made again');
-      await this.#rebuild({ bare: false, keepDownloads: true });
-      if (!(await workspace.lay(tree, { ...options, current: undefined })))
-        throw new Error(`${this.root} could not be set to the tree ${tree}.`);
-    }
-    await this.worktree.shareIndex(workspace.added);
+  /** Says what the files hold, which spares the next `lay` or `stage` from looking again. */
+  saw(snapshot: Snapshot): void {
+    this.#seen = snapshot;
   }
 
-  /** Tells apart the environments in which the base's tests could give other results. */
-  get environmentKey(): string {
-    return this.#setup.key;
+  /**
+   * Leaves exactly `tree` and setup's untouched output. The tree may not have been inspected, so its own setup is
+   * run only for a worker that could run it anyway.
+   */
+  async lay(tree: string, options: LayOptions = {}): Promise<void> {
+    const { base, worker } = this.plan;
+    const like = options.forWorker && worker.sandbox ? tree : base.tree;
+    if (await this.#provide(tree, like, options)) await this.#provide(tree, base.tree, options);
   }
 
   async stage(tree: string, purpose: string): Promise<Stage> {
-    const { network, verify_timeout_ms, worker } = this.#job.plan;
-    await this.lay(tree);
-    const before = await this.workspace.snapshot();
-    this.#setup.requireNoCopy(before.changes);
-    await this.#setup.outdateBy(before.changes);
-    const building = await this.#run(purpose, this.builds, before);
+    const { worker, base } = this.plan;
+    const fault = await this.#provide(tree, tree, {});
+    if (!fault && tree !== base.tree) this.#setup.review(this.#environment.current);
     const env = { CI: 'true', ...this.env };
+    let view: { committed: boolean; made: Promise<void> } | undefined;
     return {
       root: this.root,
       env,
       sandboxed: worker.sandbox !== undefined,
-      faults: verificationFaults(building),
-      run: (command, { env: added = {}, writable = [], ...options } = {}) => {
+      faults: fault ? [fault] : [],
+      run: async (command, options = {}) => {
+        const committed = !readsTheChange(command);
+        if (view?.committed !== committed) view = { committed, made: this.git.create(committed ? tree : undefined) };
+        await view.made;
         this.#job.phase(purpose, command);
-        const shell = this.#shell({ network, writable: [this.root, ...writable], passEnv: Object.keys(added) });
-        const timeoutMs = options.timeoutMs ?? verify_timeout_ms;
-        return runShell(command, { ...options, ...shell, cwd: this.root, env: { ...env, ...added }, timeoutMs });
+        return this.#run(command, env, options);
       },
-      mutations: () => mutationsSince(before, this.checkout, this.workspace.spared),
+      mutations: fault ? async () => [] : await this.workspace.watch(tree),
     };
   }
 
-  /** Runs the verifiers on the worktree, which `current` describes. */
-  async verify(phase: string, current?: Snapshot): Promise<Verification> {
-    const before = current ?? (await this.workspace.snapshot());
-    this.#setup.requireNoCopy(before.changes);
-    await this.#setup.outdateBy(before.changes);
-    const building = await this.#run(phase, this.builds, before);
-    if (building.runs.length > 0 && !verified(building)) return building;
-    return this.#run(phase, this.#job.plan.policy.verify, before);
+  /** Calls `ask` with the worker's surroundings. Without a sandbox it has no shell, and so no use for them. */
+  async hostWorker<T>(ask: (place: Pick<Question, 'cwd' | 'env' | 'sandbox' | 'wrapper'>) => Promise<T>): Promise<T> {
+    const { root: cwd, plan } = this;
+    this.#isFresh = false;
+    if (!plan.worker.sandbox) return this.worktree.link().then(() => ask({ cwd }));
+    // Bytecode that its own test runs leave would count as an undeclared change.
+    const env = { CI: 'true', ...this.env, PYTHONDONTWRITEBYTECODE: '1' };
+    await this.git.create();
+    try {
+      // The services have started on the base, so one that fails now may be the worker's to mend.
+      return await this.#withServices({ optional: true }, (wrapper, writable) =>
+        ask({ cwd, env, wrapper, sandbox: this.sandbox({ writable }) }),
+      );
+    } finally {
+      await this.worktree.link();
+    }
   }
 
-  async verifyTree(phase: string, tree: string): Promise<Verification> {
-    await this.lay(tree);
-    return this.verify(phase);
-  }
-
-  sandbox(extra: Partial<SandboxPolicy>): SandboxPolicy | undefined {
-    const { origin, holdout } = this.#job.plan;
-    const config = join(origin.commonDir, 'config');
+  sandbox({ writable = [], ...extra }: Partial<SandboxPolicy> = {}): SandboxPolicy | undefined {
+    const { origin, holdout, network, worker } = this.plan;
+    const policy = workspacePolicy(this.root, origin, worker.sandbox?.read ?? []);
     return this.#job.sandbox({
-      writable: [this.root],
-      readable: [origin.commonDir, join(this.root, '.git')],
-      hidden: [
-        // The main checkout, when the job was started from a linked worktree.
-        ...(basename(origin.commonDir) === '.git' ? [dirname(origin.commonDir)] : []),
-        ...(holdout ? [holdout] : []),
-        ...(CREDENTIAL_IN_CONFIG.test(readFileSync(config, 'utf8')) ? [config] : []),
-      ],
-      network: false,
-      lfsStore: join(origin.commonDir, 'lfs'),
-      setupHome: { path: this.#setup.home, access: 'read' },
+      ...policy,
+      writable: [...policy.writable, ...writable],
+      hidden: [...(policy.hidden ?? []), ...(holdout ? [holdout] : [])],
+      network,
+      home: { layers: this.#environment.homes },
+      registries: this.#registries,
       ...extra,
     });
   }
 
-  #shell(extra: Partial<SandboxPolicy>): Pick<ShellOptions, 'env' | 'signal' | 'mark' | 'sandbox'> {
-    return { env: this.env, signal: this.#job.signal, mark: this.#job.mark, sandbox: this.sandbox(extra) };
+  async #open(): Promise<void> {
+    const { base, policy, setup, worker, services = [] } = this.plan;
+    [this.#registries] = await Promise.all([
+      worker.sandbox ? registriesNamedIn(this.checkout.git, base.tree, setup) : [],
+      this.worktree.attach(),
+      this.#environment.open(this.#setup.steps()),
+    ]);
+    const commands = [...policy.verify, ...services.map(({ run }) => run)];
+    this.environmentKey = sha256(JSON.stringify([this.#environment.key, machineInputs(commands, this.root)]));
   }
 
-  #run(phase: string, commands: string[], before: Snapshot): Promise<Verification> {
-    const { network, verify_timeout_ms } = this.#job.plan;
-    return runVerifiers(this.checkout, {
-      commands,
-      before,
-      skip: this.workspace.spared,
-      timeoutMs: verify_timeout_ms,
-      onStart: (command) => this.#job.phase(phase, command),
-      ...this.#shell({ network }),
+  async #provide(tree: string, like: string, options: LayOptions): Promise<Reason | undefined> {
+    const [isFresh, current] = [this.#isFresh, this.#seen];
+    [this.#isFresh, this.#seen] = [false, undefined];
+    if (isFresh && tree === this.plan.base.tree) return undefined;
+    return this.#environment.provide(tree, like, { current: isFresh ? UNCHANGED : current, ...options });
+  }
+
+  #run(command: string, env: NodeJS.ProcessEnv, options: RunOptions): Promise<CommandRun> {
+    const { env: added = {}, writable = [], timeoutMs = this.plan.verify_timeout_ms, ...rest } = options;
+    const { signal, mark } = this.#job;
+    return this.#withServices({}, (wrapper, scratch) => {
+      const sandbox = this.sandbox({ writable: [...writable, ...scratch], passEnv: Object.keys(added) });
+      return runShell(command, {
+        ...rest,
+        cwd: this.root,
+        env: { ...env, ...added },
+        timeoutMs,
+        signal,
+        mark,
+        sandbox,
+        wrapper,
+      });
     });
   }
 
-  /** Setup always runs on the base, so no code of the worker's gets the network or the package-manager settings. */
-  async #rebuild({ bare, keepDownloads }: { bare: boolean; keepDownloads: boolean }): Promise<void> {
-    const { base, origin } = this.#job.plan;
-    this.#setup.forget();
-    if (!bare) await this.workspace.reset(base.tree, { cold: this.#hasSubmodules() });
-    await provideSubmodules(this.checkout.git, base.tree, origin.root);
-    await this.worktree.attach();
-    const reach = {
-      network: true,
-      packageSettings: true,
-      setupHome: { path: this.#setup.home, access: 'write' },
-    } as const;
-    const shells: Shells = {
-      run: (command) => runShell(command, { cwd: this.root, ...this.#shell(reach) }),
-      passesAsVerifier: async (command) =>
-        verified(await this.#run('trying the build', [command], await this.workspace.snapshot())),
-    };
-    await this.#setup.produce(shells, { keepDownloads });
+  async #withServices<T>(
+    terms: { optional?: boolean },
+    run: (wrapper: string[], writable: string[]) => Promise<T>,
+  ): Promise<T> {
+    const { services = [], network, worker, verify_timeout_ms } = this.plan;
+    if (services.length === 0) return run([], []);
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
+    // Only Linux gives a sandbox a loopback of its own.
+    const sharesLoopback = network || !worker.sandbox || process.platform !== 'linux';
+    const timeoutMs = Math.min(SERVICE_TIMEOUT_MS, verify_timeout_ms);
+    try {
+      return await run(withServices(services, { ...terms, timeoutMs, sharesLoopback, scratch }), [scratch]);
+    } finally {
+      removeTree(scratch);
+    }
   }
 
-  /** A submodule's git folder is within the worker's reach, so such a workspace is never reused. */
-  #hasSubmodules(): boolean {
-    return existsSync(join(this.root, '.gitmodules'));
+  /** Gives whether there were any. */
+  async #tryServices(): Promise<boolean> {
+    const { services = [] } = this.plan;
+    if (services.length === 0) return false;
+    this.#job.phase('starting services');
+    await this.git.create();
+    const run = await this.#run('true', this.env, { timeoutMs: (services.length + 1) * SERVICE_TIMEOUT_MS });
+    if (succeeded(run)) return true;
+    throw prerequisiteError('service_failed', lastLines(run.output, 62) || 'The services did not start.');
   }
 }
+
+const UNCHANGED: Snapshot = { changes: [], touched: [], ignored: [], oddities: [], untracked: [] };

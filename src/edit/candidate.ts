@@ -2,6 +2,7 @@ import type { Commit } from '../../base/git/repository.ts';
 import { Globs } from '../../base/globs.ts';
 import { usageError } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
+import { sparedIn } from '../environment/layers.ts';
 import { whileHolding } from '../job/open.ts';
 import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
@@ -11,7 +12,6 @@ import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt } from './attempt.ts';
 import { followRepository, locatedPlan, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
-import { readSetupRecord } from './setup.ts';
 import { type Attempt, readEditState, writeEditState } from './state.ts';
 
 export interface Candidate {
@@ -74,7 +74,7 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
   const workspace = new Workspace(job, plan);
   try {
     const checkout = workspace.reopen(plan.base.tree);
-    const { changes } = await checkout.snapshot({ skip: new Set(readSetupRecord(workspace)?.spared) });
+    const { changes } = await checkout.snapshot({ skip: sparedIn(workspace) });
     const allowed = new Globs(plan.policy.allow);
     const kept = changes.filter(({ path }) => !allowed.matches(path));
     if ((await checkout.freeze(kept)) === state.attempts.at(-1)?.tree) return;

@@ -1,12 +1,13 @@
 import { isSubmodule } from '../../base/git/objects.ts';
-import type { Reason } from '../../base/outcome.ts';
+import { Exit, Failure, type Reason } from '../../base/outcome.ts';
+import { succeeded } from '../../base/process/shell.ts';
 import { runBase } from '../../gate/baseline.ts';
 import type { EnvelopeReading } from '../../gate/envelope.ts';
 import type { Evidence } from '../../gate/evidence.ts';
 import { type Inspection, inspect } from '../../gate/inspect.ts';
 import { judge } from '../../gate/judge.ts';
 import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
-import type { Verification } from '../../gate/verification.ts';
+import { showsFailure, testsOf, type Verification } from '../../gate/verification.ts';
 import type { Job } from '../job/job.ts';
 import { storeGit } from '../workspace/refs.ts';
 import type { Bench } from './bench.ts';
@@ -52,11 +53,20 @@ export class Hearing {
     return this.#baseline;
   }
 
+  /** The base's results, for a worker. Throws if it could not pass, whatever it did. */
+  async workableBaseline(): Promise<Verification> {
+    const baseline = await this.baseline();
+    const { tree } = this.#job.plan.base;
+    this.#refuse((await this.#faultOfTerms(tree, baseline)) ?? (await this.#withheldSkip(tree, baseline)));
+    return baseline;
+  }
+
   /** Compares an account with what is on the bench. */
   async inspect(reading: EnvelopeReading): Promise<Inspection> {
     const { checkout, workspace } = this.#bench;
     const options = { skip: workspace.spared, discardsIgnored: true };
     const inspection = await inspect(checkout, reading, this.#job.plan.policy, options);
+    this.#bench.saw(inspection.snapshot);
     // A submodule's new commit would exist only in the worktree, and be lost with it.
     const message = 'is a submodule, which a job may not move';
     const moved = inspection.changes.flatMap(({ path, after }) =>
@@ -84,7 +94,35 @@ export class Hearing {
     this.#memory.record(tree, evidence);
     for (const { command, output } of evidence.verification?.runs ?? [])
       if (output) job.journal.log(`output of ${command}:\n${output}`);
+    if (evidence.verification) await this.#requireFairTerms(tree, evidence.verification);
     return evidence;
+  }
+
+  /** A tree that was made elsewhere may mend what the base lacks, so the terms are blamed only if both show it. */
+  async #requireFairTerms(tree: string, verification: Verification): Promise<void> {
+    const { base, supplied } = this.#job.plan;
+    const fault = supplied === undefined ? undefined : await this.#faultOfTerms(tree, verification);
+    const isOld = fault && fault.code === (await this.#faultOfTerms(base.tree, await this.baseline()))?.code;
+    this.#refuse(isOld ? fault : await this.#withheldSkip(tree, verification));
+  }
+
+  async #faultOfTerms(tree: string, verification: Verification): Promise<Reason | undefined> {
+    const { runs } = verification;
+    if (!showsFailure(verification) && runs.every(succeeded)) return undefined;
+    return (await import('../environment/terms/index.ts')).faultOfTerms(this.#bench, tree, runs);
+  }
+
+  async #withheldSkip(tree: string, { runs }: Verification): Promise<Reason | undefined> {
+    const skipped = testsOf(runs).filter(({ status }) => status === 'skipped');
+    if (skipped.length === 0) return undefined;
+    return (await import('../environment/terms/skips.ts')).withheldSkip(this.#bench, tree, skipped);
+  }
+
+  /** The cure may be outside all that the base's results are remembered by. */
+  #refuse(fault: Reason | undefined): void {
+    if (!fault) return;
+    this.#memory.forgetBase();
+    throw new Failure(Exit.prerequisite, fault);
   }
 
   /** What a person might otherwise expect to land with `git add`. */

@@ -69,6 +69,10 @@ export class Memory {
     }
   }
 
+  forgetBase(): void {
+    rmSync(this.#baseFile, { force: true });
+  }
+
   historyOf(tree: string, onEarlierAttempts: NamedTest[]): History {
     const { tests, commands } = this.#failuresIn(this.#treeFile(tree));
     // With no test to name, a failure in another job may well have been the machine's, and mended since.

@@ -17,12 +17,12 @@ import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verification.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
+import { copyableFiles } from '../environment/copy.ts';
 import type { JobPlan } from '../job/kind.ts';
 import { planWorker } from '../job/worker-plan.ts';
 import { commitTree } from '../workspace/refs.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
 import type { Origin } from '../workspace/workspace.ts';
-import { copyableFiles } from './copy.ts';
 import { type EditRequest, EditRequestSchema, TASK_LIMIT_BYTES } from './request.ts';
 
 export interface EditPlan extends JobPlan {

@@ -76,7 +76,7 @@ export class EditSession {
       return { ...accountIn(pending), worker: {} };
     }
     // The base is run first: it shows faults of the terms before any token is spent, and the prompt says what fails.
-    const baseline = await (state.unsaved ? hearing.knownBaseline() : hearing.baseline());
+    const baseline = await (state.unsaved ? hearing.knownBaseline() : hearing.workableBaseline());
     if (!state.unsaved) await bench.lay(tree, { forWorker: true });
     const prompt = await editPrompt(job.plan, state, bench, baseline);
     this.#save({ unsaved: true });

@@ -4,7 +4,7 @@ import { lstatIfPresent, removeTree } from '../../base/files.ts';
 import type { Git } from '../../base/git/git.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
-import { ignoredAmong } from '../../gate/snapshot/walk.ts';
+import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
 
 /** Untracked things that belong in a workspace: what setup made and what was copied in. */
 export interface Fixtures {
@@ -16,6 +16,10 @@ export interface Fixtures {
 
 export const NO_FIXTURES: Fixtures = { spared: new Set(), shared: new Map() };
 
+export function isSpared({ spared }: Fixtures, path: string): boolean {
+  return [path, ...foldersAbove(path)].some((part) => spared.has(part));
+}
+
 /** Installed dependencies are nobody's work, even where the user has forgotten to ignore them. */
 export function isInstalled(root: string, folder: string): boolean {
   return (
@@ -23,15 +27,21 @@ export function isInstalled(root: string, folder: string): boolean {
   );
 }
 
-/** Takes the topmost untracked paths of git's working files as fixtures. */
-export async function fixturesOf(git: Git, untracked: string[]): Promise<Fixtures> {
+/**
+ * Adds the topmost untracked paths of git's working files to `known`. `own` are files that only the index lacks.
+ * Python's bytecode is left out, since it would pass for a file that is changed within the same second.
+ */
+export async function fixturesOf(git: Git, untracked: string[], known: Fixtures, own: string[]): Promise<Fixtures> {
   const root = git.cwd;
-  const fixtures = { spared: new Set<string>(), shared: new Map<string, number>() };
+  const fixtures = { spared: new Set(known.spared), shared: new Map(known.shared) };
+  const [ownFiles, ownFolders] = [new Set(own), new Set(own.flatMap(foldersAbove))];
   for (let level = untracked; level.length > 0; ) {
     const ignored = await ignoredAmong(git, level);
     level = level.flatMap((path) => {
+      if (ownFiles.has(path) || posix.basename(path) === '__pycache__') return [];
       const stats = lstatIfPresent(onDisk(root, path));
-      const items = stats?.isDirectory() && !ignored.has(path) && !isInstalled(root, path) && listFolder(root, path);
+      const isOpen = ownFolders.has(path) || (!ignored.has(path) && !isInstalled(root, path));
+      const items = stats?.isDirectory() && isOpen && listFolder(root, path);
       if (!stats || !items || items.some((item) => item.path === `${path}/.git`)) {
         fixtures.spared.add(path);
         return [];
@@ -43,6 +53,17 @@ export async function fixturesOf(git: Git, untracked: string[]): Promise<Fixture
   return fixtures;
 }
 
+/** Gives false if a file or link is in the way. */
+export function makeFoldersFor(root: string, path: string): boolean {
+  return foldersAbove(path)
+    .toReversed()
+    .every((folder) => {
+      const stats = lstatIfPresent(onDisk(root, folder));
+      if (!stats) mkdirSync(onDisk(root, folder));
+      return stats?.isDirectory() ?? true;
+    });
+}
+
 export function removeAllBut(fixtures: Fixtures, root: string, paths: string[]): void {
   for (const path of paths.filter((each) => !fixtures.spared.has(each))) {
     const isShared = fixtures.shared.has(path) && lstatIfPresent(onDisk(root, path))?.isDirectory();
@@ -51,10 +72,8 @@ export function removeAllBut(fixtures: Fixtures, root: string, paths: string[]):
   }
 }
 
-/** Call it only once no link or file is left in their way. */
 export function restoreSharedFolders({ shared }: Fixtures, root: string): void {
   for (const [folder, mode] of shared) {
-    mkdirSync(onDisk(root, folder), { recursive: true });
-    chmodSync(onDisk(root, folder), mode);
+    if (makeFoldersFor(root, `${folder}/file`)) chmodSync(onDisk(root, folder), mode);
   }
 }

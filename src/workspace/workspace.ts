@@ -2,19 +2,21 @@ import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { isWithin, lstatIfPresent, removeTree, sha256 } from '../../base/files.ts';
-import type { Change } from '../../base/git/change.ts';
+import { type Change, sameEntry } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { diffTrees, isSubmodule, listTree } from '../../base/git/objects.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import type { Conventions } from '../../base/git/repository.ts';
 import { type Failure, messageOf, prerequisiteError } from '../../base/outcome.ts';
+import { plainName } from '../../base/sandbox/plain-path.ts';
 import { isAttributesFile } from '../../gate/snapshot/attributes.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
+import { mutationsSince } from '../../gate/snapshot/mutations.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import { foldersAbove, type Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
-import { type Fixtures, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
+import { type Fixtures, isSpared, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
 import { readListings, writeListings } from './listings.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
@@ -43,7 +45,11 @@ const ContentsSchema = z.object({
 /** Beyond this many files with new times, it pays to rewrite the index rather than to read them at each snapshot. */
 const MOST_TOUCHED = 200;
 
-const rootIn = (slot: string, origin: Origin): string => join(slot, 'files', basename(origin.root));
+/** Files that are there already keep their name. */
+function rootIn(slot: string, origin: Origin): string {
+  const named = join(slot, 'files', basename(origin.root));
+  return existsSync(named) ? named : join(slot, 'files', plainName(basename(origin.root)));
+}
 
 /** A leased folder of working files that can be set, exactly and cheaply, to any tree. It is not a git worktree. */
 export class Workspace {
@@ -52,8 +58,8 @@ export class Workspace {
   readonly root: string;
   readonly index: string;
   fixtures: Fixtures = NO_FIXTURES;
-  /** The files that `lay` last added to the base. */
-  added: string[] = [];
+  /** How the tree that was last laid differs from the base. */
+  laid: Change[] = [];
   readonly #origin: Origin;
   #checkout?: Checkout;
   #listings: Listings = new Map();
@@ -74,6 +80,11 @@ export class Workspace {
   /** What snapshots pass over. */
   get spared(): ReadonlySet<string> {
     return this.fixtures.spared;
+  }
+
+  /** The files that `lay` last added to the base. */
+  get added(): string[] {
+    return this.laid.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
   }
 
   /** The files, seen against the tree that they were reset to. */
@@ -98,6 +109,7 @@ export class Workspace {
 
   /** Makes the files exactly `tree`, apart from `spared`. Gives whether the earlier files could be reused. */
   async reset(tree: string, { cold = false } = {}): Promise<boolean> {
+    this.laid = [];
     const notes = join(this.slot, 'contents.json');
     const conventions = sha256(JSON.stringify([this.root, this.#origin.conventions]));
     const earlier = readCached(notes, ContentsSchema);
@@ -141,12 +153,27 @@ export class Workspace {
     for (const { path } of wanted) if (stat(path)) removeTree(onDisk(this.root, path));
     for (const { path, after } of wanted) if (!after) removeEmptyFolders(this.root, path);
     await checkout.write([...writes.values()]);
-    this.added = wanted.flatMap(({ path, before, after }) => (before || isSubmodule(after) ? [] : path));
+    this.laid = wanted;
     return true;
   }
 
   snapshot(): Promise<Snapshot> {
     return this.checkout.snapshot({ skip: this.spared, store: false });
+  }
+
+  /** Gives a way to ask which of the laid tree's own files have changed since. What else appears is no part of it. */
+  async watch(tree: string): Promise<() => Promise<string[]>> {
+    const { checkout, spared } = this;
+    const before = await this.#asLaid();
+    return async () => {
+      const mutated = await mutationsSince(before, checkout, spared);
+      const files = new Set(mutated.length > 0 ? (await listTree(checkout.git, tree)).map(({ path }) => path) : []);
+      const folders = new Set(['.', ...[...files].flatMap(foldersAbove)]);
+      // A file above a path is a submodule.
+      return mutated.filter(
+        (path) => folders.has(path) || [path, ...foldersAbove(path)].some((part) => files.has(part)),
+      );
+    };
   }
 
   /** Stops counting as touched the files that only got new times, as when an installer hard-links them. */
@@ -170,6 +197,19 @@ export class Workspace {
   /** git with our own index, which describes the base. */
   get #git(): Git {
     return this.checkout.git.with({ GIT_INDEX_FILE: this.index });
+  }
+
+  /** What a snapshot would show just after `lay`, at a cost that follows the tree's difference from the base. */
+  async #asLaid(): Promise<Pick<Snapshot, 'changes' | 'oddities'>> {
+    const { checkout, laid, spared } = this;
+    if (laid.some(({ path, before, after }) => isAttributesFile(path) || isSubmodule(before) || isSubmodule(after)))
+      return checkout.snapshot({ keep: new Set(this.added), skip: spared, store: false });
+    const stored = await checkout.read(laid);
+    const changes = laid.map(({ path, before }) => ({ path, before, after: stored.get(path) }));
+    return {
+      changes: changes.filter(({ path, before, after }) => !sameEntry(before, after) && !isSpared(this.fixtures, path)),
+      oddities: [],
+    };
   }
 
   /** The base's files that come under other attributes with these changes. */

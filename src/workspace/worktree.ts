@@ -1,11 +1,11 @@
-import { chmodSync, copyFileSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { simpleGit } from 'simple-git';
 import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
 import { gitEnvironment, PINNED_SETTINGS } from '../../base/git/environment.ts';
-import { nulTerminated } from '../../base/git/git.ts';
 import { whileClaimed } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
+import { shareIndex } from './private-git.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A workspace while it is registered with git as a worktree. It is on no branch, as its base may be uncommitted work. */
@@ -32,35 +32,22 @@ export class Worktree {
       removeTree(stand);
       await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', '--detach', stand, this.#base]);
       const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
-      this.#unlink();
-      writeFileSync(join(root, '.git'), `gitdir: ${gitDir}\n`);
+      this.#writeLink(gitDir);
       writeFileSync(join(gitDir, 'gitdir'), `${root}/.git\n`);
       removeTree(stand);
       return gitDir;
     });
-    await this.shareIndex([]);
+    await shareIndex(this.#workspace, join(this.#gitDir, 'index'));
   }
 
-  /**
-   * Commands in the worktree get a copy of our index, while ours stays out of their reach. It lists `added` as files
-   * to be added, or else a verifier built on `git ls-files`, `git grep` or `git diff` would pass them unread.
-   */
-  async shareIndex(added: string[]): Promise<void> {
+  /** Makes `.git` the link to the user's repository again, in place of any private one that commands had. */
+  async link(): Promise<void> {
     if (this.#gitDir === undefined) throw new Error('The worktree is not attached.');
-    const { index, checkout } = this.#workspace;
-    const [copy, { atime, mtime }] = [join(this.#gitDir, 'index'), statSync(index)];
-    for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
-    copyFileSync(index, copy);
-    utimesSync(copy, atime, mtime);
-    if (added.length === 0) return;
-    const args = ['add', '--intent-to-add', '--force', '--pathspec-from-file=-', '--pathspec-file-nul'];
-    await checkout.git.run(['--literal-pathspecs', ...args], {
-      input: nulTerminated(added),
-      env: { GIT_INDEX_FILE: copy },
-    });
+    this.#writeLink(this.#gitDir);
+    await shareIndex(this.#workspace, join(this.#gitDir, 'index'));
   }
 
-  /** Whether `.git` is still the link that `attach` wrote. */
+  /** Whether `.git` is still our link. */
   get isIntact(): boolean {
     const link = join(this.#workspace.root, '.git');
     return lstatIfPresent(link)?.isFile() === true && readFileSync(link, 'utf8') === `gitdir: ${this.#gitDir}\n`;
@@ -69,6 +56,11 @@ export class Worktree {
   async detach(): Promise<void> {
     await forgetWorktree(this.#commonDir, this.#job);
     this.#unlink();
+  }
+
+  #writeLink(gitDir: string): void {
+    this.#unlink();
+    writeFileSync(join(this.#workspace.root, '.git'), `gitdir: ${gitDir}\n`);
   }
 
   /** A command may have left the root read-only. */

@@ -1,44 +1,89 @@
 import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
+import type { ScriptedTurn } from '../support/agy.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
-import { createRepo, writeFiles } from '../support/repo.ts';
+import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
+import { SANDBOX } from '../support/sandbox.ts';
 
 const FILES = { 'a.txt': 'old\n', '.gitignore': 'deps\n*.cache\n.env\nnode_modules\n' };
 const NEW = writes({ 'a.txt': 'new\n' });
 const SETUP = ['--setup', 'mkdir deps && echo pure > deps/lib'];
-const PURE = 'test "$(cat deps/*)" = pure && ! ls *.cache && test ! -e empty';
+const PURE = 'test "$(cat node_modules/*)" = pure && ! ls *.cache && test ! -e empty';
 const andThen = (command: string) => ({ steps: [...NEW.steps, { shell: command, force: true }] });
+/** How often setup ran on the base. */
 const setupRuns = async (json, job: string) =>
   (await json('logs', job)).log.match(/setup: (mkdir|npm|cp)/g)?.length ?? 0;
 
+/** A project whose `npm ci` is a stand-in that installs one file. */
+function installing(turns: ScriptedTurn[]) {
+  const made = project(turns, { ...FILES, '.agy-gate.yaml': 'setup: npm ci' });
+  const bin = join(tempDir(), 'bin');
+  mkdirSync(bin);
+  writeFileSync(join(bin, 'npm'), `#!/bin/sh\nmkdir node_modules && echo pure > node_modules/lib`, { mode: 0o755 });
+  made.options.env.PATH = `${bin}:${process.env.PATH}`;
+  return made;
+}
+
 test.each([
-  ['adds ignored files', 'echo bad > deps/extra; touch x.cache; mkdir empty', 1],
-  [
-    'edits a dependency and restores its time',
-    'cp -p deps/lib /tmp/$$; echo evil > deps/lib; touch -r /tmp/$$ deps/lib; rm /tmp/$$',
-    2,
-  ],
-  ['swaps the folder', 'mv deps x.cache; mkdir deps; echo evil > deps/lib', 2],
+  ['adds ignored files', 'echo bad > node_modules/extra; touch x.cache; mkdir empty', 1],
+  ['edits a dependency and restores its time', 'cd node_modules; cp -p lib /tmp/$$; echo evil > lib; touch -r /tmp/$$ lib', 2],
+  ['swaps the folder', 'mv node_modules x.cache; mkdir node_modules; echo evil > node_modules/lib', 2],
 ])('a worker that %s does not reach the verifiers', async (_, command, runs) => {
-  const { json, run } = project([andThen(command)], FILES);
-  const result = await run(...SETUP, '--verify', PURE, '--repairs', '0');
+  const { json, run } = installing([andThen(command)]);
+  const result = await run('--verify', PURE, '--repairs', '0');
   expect([result.exit, await setupRuns(json, result.job)]).toEqual([0, runs]);
 });
 
 test.each([
-  ['leaves files', 'touch deps/extra x.cache; mkdir empty', 0],
-  ['tampers with a dependency', 'echo evil > deps/lib', 1],
+  ['leaves files', 'touch node_modules/extra x.cache; mkdir empty', 0],
+  ['tampers with a dependency', 'echo evil > node_modules/lib', 1],
   ['changes tracked files', 'echo evil > .gitignore; touch stray', 0],
 ])('a job whose verifier %s cannot affect the next', async (_, command, runs) => {
-  const { agy, json, run } = project([NEW], FILES);
-  await run(...SETUP, '--verify', command, '--repairs', '0');
-  agy.script({ turns: [{ steps: [{ read: 'a.txt' }, { read: 'deps/lib' }, { write: { 'b.txt': '' } }] }] });
-  const next = await run(...SETUP, '--verify', `${PURE} && test ! -e stray && grep old a.txt`);
+  const { agy, json, run } = installing([NEW]);
+  await run('--verify', command, '--repairs', '0');
+  agy.script({ turns: [{ steps: [{ read: 'a.txt' }, { read: 'node_modules/lib' }, { write: { 'b.txt': '' } }] }] });
+  const next = await run('--verify', `${PURE} && test ! -e stray && grep old a.txt`);
   const [first, second] = agy.calls();
   expect([next.exit, second.cwd, await setupRuns(json, next.job)]).toEqual([0, first.cwd, runs]);
   expect(second.saw.slice(0, 2).map(({ output }) => output)).toEqual(['old\n', 'pure\n']);
+});
+
+test('a build is made again for the candidate, from nothing and without installing again', async () => {
+  const { json, run } = installing([NEW]);
+  const build = 'npm ci && cp -n a.txt built.cache && mkdir node_modules/made && cp a.txt node_modules/made';
+  const flags = ['--setup', build, '--verify', 'cmp a.txt built.cache && cmp a.txt node_modules/made/a.txt'];
+  const steps = async () => {
+    const { exit, job } = await run(...flags);
+    return [exit, ...(await json('logs', job)).log.match(/setup( for the change)?: (npm|cp)/g)];
+  };
+  expect(await steps()).toEqual([0, 'setup: npm', 'setup: cp', 'setup for the change: cp']);
+  expect(await steps()).toEqual([0, 'setup for the change: cp']);
+});
+
+test('a build that rewrites what was installed is made with a new install', async () => {
+  const { run } = installing([NEW]);
+  const flags = ['--setup', 'npm ci && cat a.txt >> node_modules/lib', '--repairs', '0'];
+  expect((await run(...flags, '--verify', 'test "$(xargs < node_modules/lib)" = "pure $(cat a.txt)"')).exit).toBe(0);
+});
+
+test('a repair starts in the environment of its attempt, and setup that fails goes back with its output', async () => {
+  const setup = 'if grep -q bad a.txt; then echo cannot build; exit 3; fi; cp a.txt built.cache';
+  const looksAndWrites = (text: string) => ({ steps: [{ read: 'built.cache' }, { write: { 'a.txt': text } }] });
+  const { agy, run } = project(['bad', 'wrong', 'new'].map(looksAndWrites), FILES);
+  const result = await run('--setup', setup, '--verify', 'grep new built.cache');
+  expect(result.attempts.map(codes)).toEqual([['setup_failed'], expect.arrayContaining(['verifier_failed']), []]);
+  expect(agy.calls()[1].prompt).toContain('cannot build\n');
+  expect(agy.calls().map(({ saw }) => saw[0].output)).toEqual(['old\n', 'old\n', SANDBOX === 'on' ? 'wrong' : 'old\n']);
+});
+
+test("what setup makes in a folder that the candidate adds is setup's, and the rest of it the candidate's", async () => {
+  const { run } = project([writes({ 'pkg/src': 'new' })], FILES);
+  const result = await run('--setup', 'for f in */src; do cp $f $f.cache || true; done', '--verify', 'grep new pkg/src pkg/src.cache');
+  expect(result.attempts).toMatchObject([{ exit: 0, changes: [{ path: 'pkg/src' }] }]);
 });
 
 test('an install is reused across source changes, but not across manifest changes', async () => {
@@ -80,14 +125,7 @@ test("a job with other setup does not undo the first one's, and a reused setup r
   await run();
   const again = await run(...setup);
   expect([await setupRuns(json, again.job), again.notes]).toEqual([0, notes]);
-  expect(notes).toEqual(['Setup changed tracked files, which were put back: .gitignore.']);
-});
-
-test('a changed file is a whole second newer than what setup made of the base', async () => {
-  const { run } = project([andThen('touch a.cache')], FILES);
-  const seconds = (path: string) => `Math.floor(fs.statSync("${path}").mtimeMs / 1000)`;
-  const isNewer = `node -e 'assert(${seconds('a.txt')} > ${seconds('a.cache')})'`;
-  expect((await run('--setup', 'cp a.txt a.cache', '--verify', isNewer, '--repairs', '0')).exit).toBe(0);
+  expect(notes).toContain('Setup changed tracked files, which were put back: .gitignore.');
 });
 
 test("an edit to setup's output is explained", async () => {
@@ -101,7 +139,7 @@ test('a file to copy may come or go between the runs of a job', async () => {
   const { json, repo, run } = project([NEW], FILES);
   const { job, exit } = await run('--copy', '.env', '--setup', 'cat .env');
   repo.write({ '.env': 'A=1' });
-  expect([exit, await json('resume', job)]).toMatchObject([2, { exit: 0, notes: [] }]);
+  expect([exit, await json('resume', job)]).toMatchObject([2, { exit: 0, notes: expect.not.arrayContaining([expect.stringMatching(/^copy/)]) }]);
   repo.write({ '.env': null });
   expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed']);
 });
@@ -111,7 +149,7 @@ test('a job may add files to a folder that setup made, and leaves nothing else t
     steps: [{ write: { 'logs/.keep': '', 'conf/more/new': '' } }, { shell: 'touch conf/more/x.cache', force: true }],
   };
   const { agy, json, run } = project([added], FILES);
-  const setup = ['--setup', 'mkdir conf logs; touch conf/.env conf/made', '--repairs', '0'];
+  const setup = ['--setup', 'mkdir -p conf logs; touch conf/.env conf/made', '--repairs', '0'];
   const listing = async () => {
     const { job, exit, attempts } = await run(...setup, '--verify', 'find conf logs | sort | xargs');
     return [exit, attempts[0].changes.length, attempts[0].verifiers[0].output, await setupRuns(json, job)];
@@ -121,52 +159,9 @@ test('a job may add files to a folder that setup made, and leaves nothing else t
   expect(await listing()).toEqual([0, 1, 'conf conf/.env conf/made logs\n', 0]);
 });
 
-describe('a build that the install runs by itself', () => {
-  const INSTALL = ['--setup', 'npm install --offline --no-audit', '--repairs', '0'];
-  const preparing = (prepare: string) => JSON.stringify({ scripts: { prepare } });
-
-  test('is repeated on the candidate, from nothing and without installing again', async () => {
-    const { json, run } = project([NEW], { ...FILES, 'package.json': preparing('cp -n a.txt built.cache') });
-    expect((await run(...INSTALL, '--verify', 'grep new built.cache')).exit).toBe(0);
-    const again = await run(...INSTALL, '--verify', 'grep old built.cache');
-    expect([again.exit, await setupRuns(json, again.job)]).toEqual([14, 0]);
-  });
-
-  test.each([
-    ['needs more than a verifier has', 'touch built.cache; test $npm_command = install && cp a.txt built.cache'],
-    ['changes a tracked file', 'cp a.txt built.cache; echo $npm_command >> .gitignore'],
-  ])('is left as it was, with a note, if it %s', async (_, prepare) => {
-    const { run } = project([NEW], { ...FILES, 'package.json': preparing(prepare) });
-    const { exit, notes } = await run(...INSTALL, '--verify', 'grep old built.cache');
-    expect([exit, notes[0]]).toEqual([0, expect.stringContaining('fails as a verifier even on the base')]);
-  });
-
-  test('waits for the packages that it needs', async () => {
-    const packages = {
-      'app/package.json': preparing('cp ../core/built.cache .'),
-      'core/package.json': preparing('cp ../a.txt built.cache'),
-    };
-    const setup = ['--setup', 'npm --prefix core run prepare && npm --prefix app run prepare'];
-    const { run } = project([NEW], { ...FILES, ...packages });
-    expect((await run(...setup, '--verify', 'grep new app/built.cache', '--repairs', '0')).exit).toBe(0);
-  });
-
-  test('is among the checks that a job may not change', async () => {
-    const edit = writes({ 'package.json': preparing('touch built.cache') });
-    const { run } = project([edit], { ...FILES, 'package.json': preparing('cp a.txt built.cache') });
-    expect((await run(...INSTALL)).exit).toBe(15);
-  });
-});
-
-test.each([
-  ['', '{}', 2],
-  ['', '{"editable": true}', 0],
-  ['/lib', '{}', 2],
-  ['/vendor', '{}', 0],
-])('a Python install of .%s with dir_info %s exits %i', async (folder, info, exit) => {
-  const record = `printf '{"url": "file://%s", "dir_info": ${info}}' "$PWD${folder}" > deps/a.dist-info/direct_url.json`;
-  const { run } = project([writes({ 'lib/m.py': '' })], FILES);
-  expect((await run('--setup', `mkdir -p deps/a.dist-info; ${record}`)).exit).toBe(exit);
+test('an install that runs the project\'s own scripts is run again for any change', async () => {
+  const { run } = project([NEW], { ...FILES, 'package.json': '{"scripts": {"prepare": "cp -n a.txt built.cache"}}' });
+  expect((await run('--setup', 'npm install --offline --no-audit', '--verify', 'cmp a.txt built.cache')).exit).toBe(0);
 });
 
 test('a verifier may leave the worktree read-only', async () => {
@@ -219,6 +214,13 @@ test('copy brings an ignored file to that job alone', async () => {
   expect((await run('--copy', '.env', '--verify', 'grep K .env')).exit).toBe(0);
   expect((await run('--verify', 'test ! -e .env')).exit).toBe(0);
   expect(codes(await run('--copy', '../x'))).toEqual(['bad_copy']);
+});
+
+test('.worktreeinclude brings the files that it matches and that the base leaves out', async () => {
+  const { repo, run } = project([NEW], { ...FILES, '.worktreeinclude': '*.cache\n*.pem\n*.txt\n' });
+  repo.write({ 'conf/a.cache': '1', 'key.pem': '1', '.env': '1', 'node_modules/x/a.cache': '1' });
+  const result = await run('--verify', 'ls conf/a.cache key.pem && test ! -e .env && test ! -e node_modules');
+  expect(result.attempts).toMatchObject([{ exit: 0, changes: [{ path: 'a.txt' }] }]);
 });
 
 describe('submodules and LFS', () => {

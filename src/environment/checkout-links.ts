@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin, unlessMissing } from '../../base/files.ts';
-import type { Manifest } from './manifest.ts';
+import { Exit, Failure } from '../../base/outcome.ts';
+import type { Inventory } from './inventory.ts';
 
 // An editable install or workspace link that leads to the user's checkout would have the verifiers test the
 // user's code instead of the candidate.
@@ -10,8 +11,8 @@ const POINTER_FILE = /(\.pth|\.egg-link|__editable__[^/]*\.py)$/;
 const SYMLINK = 0o120000;
 
 /** The first file of setup's output that leads into `checkout`. */
-export function linkInSetupOutput(root: string, manifest: Manifest, checkout: string): string | undefined {
-  return manifest.find(([path, identity]) => {
+export function linkInSetupOutput(root: string, inventory: Inventory, checkout: string): string | undefined {
+  return inventory.find(([path, identity]) => {
     const file = join(root, path);
     if ((Number(identity.split(':')[1]) & 0o170000) !== SYMLINK) return pointsInto(file, checkout);
     const target = resolve(dirname(file), unlessMissing(() => readlinkSync(file)) ?? '');
@@ -40,6 +41,12 @@ export function movedEnvironment(env: NodeJS.ProcessEnv, checkout: string, root:
     ...env,
     ...Object.fromEntries(searchPaths.map(([name, value = '']) => [name, value.split(':').map(move).join(':')])),
   };
+}
+
+export function wrongCode(path: string): Failure {
+  const fix = 'Install dependencies afresh with --setup, instead of linking to or copying your own.';
+  const message = `leads to your own checkout, so the verifiers would test your files and not the job's. ${fix}`;
+  return new Failure(Exit.prerequisite, { code: 'link_to_checkout', path, message });
 }
 
 function children(folder: string): string[] {

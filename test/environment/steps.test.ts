@@ -2,17 +2,50 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Git } from '../../base/git/git.ts';
-import { machineInputs } from '../../src/workspace/machine-inputs.ts';
-import { repositoryInputs } from '../../src/workspace/setup-inputs.ts';
+import { machineInputs } from '../../src/environment/machine-inputs.ts';
+import { splitSetup } from '../../src/environment/installers.ts';
+import { installInputs } from '../../src/environment/install-inputs.ts';
+import { Steps } from '../../src/environment/steps.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../support/repo.ts';
 
-/** Whether committing `path` makes the output of `command` stale. */
-async function goesStale(command: string, files: Files, path = 'src/code') {
+/** For each step of `command`, whether committing `path` changes its key. */
+async function staleSteps(command: string, files: Files, path = 'src/code', text = 'new') {
   const repo = createRepo(files);
-  const inputsAt = (id: string) =>
-    repositoryInputs(new Git(repo.root), { id, tree: repo.git('rev-parse', `${id}^{tree}`) }, [command]);
-  return String(await inputsAt(repo.base)) !== String(await inputsAt(repo.commit({ [path]: 'new' })));
+  const treeOf = (id: string) => repo.git('rev-parse', `${id}^{tree}`);
+  const base = { id: repo.base, tree: treeOf(repo.base) };
+  const steps = new Steps(new Git(repo.root), { base, setup: [command], given: [], root: repo.root });
+  const [before, after] = await Promise.all([base.tree, treeOf(repo.commit({ [path]: text }))].map((tree) => steps.of(tree)));
+  return after.map(({ key }, at) => key !== before[at]?.key);
 }
+
+const goesStale = async (...args: Parameters<typeof staleSteps>) => (await staleSteps(...args)).includes(true);
+
+test.each([
+  ['cd web && npm ci && npm run build', ['cd web && npm ci'], ['cd web && npm run build']],
+  ['npm ci && cd web && make "a && b"', ['npm ci'], ['cd web && make "a && b"']],
+  ['npm ci && make || true', [], ['npm ci && make || true']],
+  ['make && npm ci', [], ['make && npm ci']],
+])('`%s` is divided into %j and %j', (command, install, build) => {
+  expect(splitSetup([command])).toMatchObject({ install, build });
+});
+
+test("an install depends on its own ecosystem's manifests alone", async () => {
+  expect(await staleSteps('npm ci && make', {}, 'Cargo.toml')).toEqual([false, true]);
+  expect(await staleSteps('npm ci && make', {}, 'p/package-lock.json')).toEqual([true, true]);
+});
+
+test.each([
+  ['', 'a/__init__.py', '__version__ = "1"\ncode', false],
+  ['', 'a/__init__.py', '__version__ = "2"', true],
+  ['', 'b/__init__.py', '', true],
+  ['[build-system]\nbuild-backend = "hatchling.build"', 'a/code.py', '', false],
+  ['[build-system]\nbuild-backend = "maturin"', 'a/code.py', '', true],
+  ['[tool.uv.sources]\nb = { path = "b", editable = true }', 'b/code.py', '', false],
+  ['[tool.uv.sources]\nb = { path = "b" }', 'b/code.py', '', true],
+])('an editable install of %j depends on %s becoming %j: %s', async (pyproject, path, text, stale) => {
+  const files = { 'pyproject.toml': pyproject, 'a/__init__.py': '__version__ = "1"' };
+  expect(await goesStale("pip install -e '.[test]' pytest", files, path, text)).toBe(stale);
+});
 
 test.each([
   ['npm ci', false],
@@ -25,7 +58,9 @@ test.each([
   ['npm install ./vendor', true],
   ['npm ci && npm run build', true],
   ['cd web; make', true],
-  ['pip install -e .', true],
+  ['pip install .', true],
+  ['uv sync --locked --group test', false],
+  ['uv sync --no-editable', true],
 ])('`%s` depends on the source: %s', async (command, stale) => {
   expect(await goesStale(command, {})).toBe(stale);
 });
@@ -62,8 +97,7 @@ test("the file of a workspace's command is an input, and its other files are not
 test('an input that is a link could lead to any file', async () => {
   const repo = createRepo({ 'conf/rc': '' });
   repo.sh('ln -s conf/rc .npmrc');
-  const base = { id: repo.commit(), tree: repo.git('rev-parse', 'HEAD^{tree}') };
-  expect(await repositoryInputs(new Git(repo.root), base, ['npm ci'])).toContain(base.id);
+  expect(await installInputs(new Git(repo.root), repo.commit(), splitSetup(['npm ci']))).toBeUndefined();
 });
 
 test.each([

@@ -4,8 +4,8 @@ import { isAbsolute, join, resolve } from 'node:path';
 import which from 'which';
 import { realPath, unlessMissing } from '../../base/files.ts';
 import { packageSettingsPaths } from '../../base/sandbox/rules.ts';
-import { recordManifest } from './manifest.ts';
-import { onlyInstalls } from './setup-inputs.ts';
+import { splitSetup } from './installers.ts';
+import { takeInventory } from './inventory.ts';
 
 /** Variables that choose a toolchain or what it installs. */
 const STEERS_INSTALL =
@@ -38,7 +38,7 @@ export function machineInputs(commands: string[], root: string): unknown[] {
   const implied = IMPLIED_SCRIPTS.map((name) => scriptText(join(root, name)));
   const words = new Set([...commands, ...scripts, ...implied].join(' ').match(/\w+/g));
   // Hosts and `npm run` add folders to PATH at will. For a plain install, the programs found there say enough.
-  if (!onlyInstalls(commands)) words.add('PATH');
+  if (splitSetup(commands).build.length > 0) words.add('PATH');
   const variables = Object.entries(process.env).filter(
     ([name]) => STEERS_INSTALL.test(name) || (words.has(name) && !SET_BY_THE_SHELL.has(name)),
   );
@@ -48,7 +48,7 @@ export function machineInputs(commands: string[], root: string): unknown[] {
     return which.sync(name, { nothrow: true }) ?? [];
   });
   const files = [...packageSettingsPaths(), ...TOOLCHAIN_SETTINGS.map((path) => join(homedir(), path)), ...programs];
-  return [variables.sort(), recordManifest('', files.map(realPath))];
+  return [variables.sort(), takeInventory('', files.map(realPath))];
 }
 
 function startedBy(script: string): string[] {

@@ -1,0 +1,169 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { removeTree, replaceFile, unlessMissing } from '../../base/files.ts';
+import type { Commit } from '../../base/git/repository.ts';
+import type { Reason } from '../../base/outcome.ts';
+import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
+import type { LayOptions, Workspace } from '../workspace/workspace.ts';
+import { type Layer, Layers } from './layers.ts';
+import type { Step, Steps } from './steps.ts';
+
+/** Besides the base's. A job needs its candidate's, and a mixture or two. */
+const LAYERS_KEPT = 4;
+
+/** One run of a step, on the files that are in the workspace. */
+export interface Making {
+  step: Step;
+  tree: string;
+  isFirst: boolean;
+  /** Only the user's own code is then there, so it may have their credentials. */
+  onBase: boolean;
+  home: { layers: string[]; keep: string };
+}
+
+/** What the environment cannot do by itself. */
+export interface Maker {
+  /** Gives why a candidate's step failed. For the base's it throws. */
+  run(making: Making): Promise<Reason | undefined>;
+  /** Looks over the result, with the step's changes to tracked files still there. */
+  accept(making: Making, layer: Layer): Promise<Reason | undefined>;
+  /** Makes the workspace the bare base, whatever is in the way. */
+  startAfresh(): Promise<void>;
+}
+
+/** Sets a workspace to any tree with the output of its own setup, which is made only for inputs not seen before. */
+export class Environment {
+  readonly #workspace: Workspace;
+  readonly #base: Commit;
+  readonly #maker: Maker;
+  readonly #layers: Layers;
+  readonly #baseHome: string;
+  readonly #failures = new Map<string, Reason>();
+  #steps?: Steps;
+  #baseKeys: string[] = [];
+
+  constructor(workspace: Workspace, base: Commit, maker: Maker) {
+    this.#workspace = workspace;
+    this.#base = base;
+    this.#maker = maker;
+    this.#layers = new Layers(workspace);
+    this.#baseHome = join(workspace.slot, 'home');
+  }
+
+  /** Stands for all the inputs of the base's setup. */
+  get key(): string {
+    return this.#baseKeys.at(-1) ?? '';
+  }
+
+  /** The layer on top, in the workspace. */
+  get current(): Layer | undefined {
+    return this.#layers.top;
+  }
+
+  /** What setup has downloaded for the tree that is in the workspace, lowest first. */
+  get homes(): string[] {
+    if (this.#baseKeys.length === 0) return [];
+    return [this.#baseHome, ...(this.current?.homes ?? []).map((key) => this.#layers.homeOf(key))];
+  }
+
+  async open(steps: Steps): Promise<void> {
+    this.#steps = steps;
+    this.#baseKeys = (await steps.of(this.#base.tree)).map(({ key }) => key);
+  }
+
+  /** Drops what earlier jobs left and this one cannot use. Gives whether the base's setup need not run at all. */
+  clearOut({ keepLayers }: { keepLayers: boolean }): boolean {
+    const [label, key = ''] = [`${this.#baseHome}.key`, this.#baseKeys[0]];
+    const isSameInstall = unlessMissing(() => readFileSync(label, 'utf8')) === key;
+    if (!isSameInstall) {
+      removeTree(this.#baseHome);
+      replaceFile(label, key, { durable: false });
+    }
+    this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : []);
+    return this.#layers.stackFor(this.#baseKeys).at(-1)?.key === this.#baseKeys.at(-1);
+  }
+
+  /** Lays `tree` with the environment of `like`. Gives why that could not be made, and then lays nothing in particular. */
+  async provide(tree: string, like: string, options: LayOptions = {}): Promise<Reason | undefined> {
+    if (!this.#steps) throw new Error('The environment has not been opened.');
+    const steps = await this.#steps.of(like);
+    const keys = steps.map(({ key }) => key);
+    const failure = keys.map((key) => this.#failures.get(key)).find(Boolean);
+    if (failure) return failure;
+    const made = new Set<string>();
+    for (let { current } = options; ; current = undefined) {
+      const stack = this.#layers.stackFor(keys);
+      const step = steps[keys.indexOf(stack.at(-1)?.key ?? '') + 1];
+      const onBase = this.#baseKeys.includes(step?.key ?? '');
+      const target = onBase ? this.#base.tree : step ? like : tree;
+      const touched = await this.#arrange(target, stack, { current, forWorker: options.forWorker && !step });
+      // What was only just made can have been touched by nothing but the tree's own files, which win.
+      if (touched && !made.has(touched.key)) this.#layers.discard(touched);
+      else if (!step) return undefined;
+      else if (made.has(step.key)) throw new Error(`Setup's output cannot be laid over the tree ${target}.`);
+      else {
+        const fault = await this.#make(step, target, step === steps[0]);
+        if (fault) return this.#failures.set(step.key, fault).get(step.key);
+        made.add(step.key);
+      }
+    }
+  }
+
+  /** Gives the first layer that has been touched. */
+  async #arrange(tree: string, stack: Layer[], options: LayOptions): Promise<Layer | undefined> {
+    const workspace = this.#workspace;
+    const { spared } = workspace;
+    this.#layers.leaveOnly(stack);
+    // What is no longer setup's output was passed over by the caller's snapshot.
+    const current = [...spared].every((path) => workspace.spared.has(path)) ? options.current : undefined;
+    // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
+    const settled = await workspace
+      .lay(tree, { ...options, current })
+      .then((isLaid) => isLaid && { touched: this.#layers.complete(stack) })
+      .catch(() => false as const);
+    if (!settled) {
+      this.#layers.leaveOnly([]);
+      await this.#maker.startAfresh();
+      if (!(await workspace.lay(tree, { forWorker: options.forWorker })))
+        throw new Error(`${workspace.root} could not be set to the tree ${tree}.`);
+    }
+    const touched = settled ? settled.touched : this.#layers.complete(stack);
+    await workspace.checkout.write(workspace.laid.filter(({ path }) => isSpared(workspace.fixtures, path)));
+    return touched;
+  }
+
+  async #make(step: Step, tree: string, isFirst: boolean): Promise<Reason | undefined> {
+    const workspace = this.#workspace;
+    const onBase = this.#baseKeys.includes(step.key);
+    const hasOwnHome = !onBase && step.commands.length > 0;
+    const keep = hasOwnHome ? this.#layers.homeOf(step.key) : this.#baseHome;
+    if (hasOwnHome) removeTree(keep);
+    mkdirSync(keep, { recursive: true });
+    const making = { step, tree, isFirst, onBase, home: { layers: onBase ? [] : this.homes, keep } };
+    const mutations = await workspace.watch(tree);
+    const failure = await this.#maker.run(making);
+    if (failure) return failure;
+
+    const changed = await mutations();
+    await workspace.settle();
+    const { untracked } = await workspace.snapshot();
+    const { homes = [], undone = [] } = this.current ?? {};
+    const layer = this.#layers.add(
+      {
+        key: step.key,
+        homes: hasOwnHome ? [...homes, step.key] : homes,
+        undone: [...new Set([...undone, ...changed])],
+      },
+      await fixturesOf(workspace.checkout.git, untracked, workspace.fixtures, workspace.added),
+    );
+    let isAccepted = false;
+    try {
+      const fault = await this.#maker.accept(making, layer);
+      isAccepted = !fault;
+      return fault;
+    } finally {
+      if (!isAccepted) this.#layers.discard(layer);
+      this.#layers.prune([...this.#baseKeys, layer.key, layer.on ?? ''], LAYERS_KEPT);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import * as z from 'zod';
+import { Mode } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
+import { listTree, readObjects } from '../../base/git/objects.ts';
+import { type Ecosystem, ecosystemOf, FILES } from '../../gate/dependencies/files.ts';
+import type { Split } from './installers.ts';
+
+/** What an install reads besides manifests and lock files. */
+const OTHER_INPUTS: Record<Ecosystem, RegExp> = {
+  node: /(^|\/)(bun\.lockb|\.pnpmfile\.[cm]js|\.nvmrc|\.node-version|binding\.gyp|[^/]+\.(patch|tgz)|\.yarn\/.+)$/,
+  python: /(^|\/)(\.python-version|poetry\.toml|MANIFEST\.in|VERSION|_*(version|about)_*\.py|[^/]+\.whl)$/,
+  cargo: /(^|\/)rust-toolchain(\.toml)?$/,
+  go: /(^|\/)go\.work\.sum$/,
+  jvm: /(^|\/)(mvnw|\.mvn\/.+)$/,
+};
+const TOOL_VERSIONS = /(^|\/)(\.tool-versions|\.?mise\.toml)$/;
+/** An editable install notes which packages there are and their version, and wants its README and licence. */
+const PYTHON_PACKAGE = /^([^/]+\/){1,2}__init__\.py$/;
+const PYTHON_NOTICE = /^(README|LICEN[CS]E)[^/]*$/;
+
+export interface InstallInputs {
+  /** Changes whenever the install's output could. */
+  digest: string[];
+  /** Whether a change to this path could alter the digest. */
+  dependsOn(path: string): boolean;
+}
+
+/** Gives `undefined` if the install builds or copies the repository's own code, and so depends on all of it. */
+export async function installInputs(git: Git, tree: string, split: Split): Promise<InstallInputs | undefined> {
+  const isInput = (path: string): boolean =>
+    TOOL_VERSIONS.test(path) ||
+    [...split.ecosystems].some((each) => ecosystemOf(path) === each || OTHER_INPUTS[each].test(path));
+  const isOutlined = (path: string): boolean =>
+    split.editable && (PYTHON_PACKAGE.test(path) || PYTHON_NOTICE.test(path));
+  const entries = split.ecosystems.size > 0 ? await listTree(git, tree) : [];
+  const [inputs, outlined] = [
+    entries.filter(({ path }) => isInput(path)),
+    entries.filter(({ path }) => isOutlined(path)),
+  ];
+  if (inputs.some(({ mode }) => mode === Mode.link)) return undefined;
+
+  const manifests = inputs.filter(({ path }) => READERS.some(([name]) => name.test(path)));
+  const oids = [...new Set([...manifests, ...outlined].map(({ oid }) => oid))];
+  const blobs = new Map((await readObjects(git, oids)).map((blob, at) => [oids[at], new TextDecoder().decode(blob)]));
+  const read = new Set(
+    manifests.flatMap(({ path, oid }) =>
+      READERS.find(([name]) => name.test(path))?.[1](blobs.get(oid) ?? '', path, split),
+    ),
+  );
+  if (read.has(undefined)) return undefined;
+  return {
+    digest: [
+      ...[...inputs, ...entries.filter(({ path }) => read.has(path))].map((entry) => JSON.stringify(entry)),
+      ...outlined.map(({ path, oid }) => `${path} ${blobs.get(oid)?.match(/^_*version\w*\b.*=.*/gim) ?? ''}`),
+    ],
+    dependsOn: (path) => isInput(path) || isOutlined(path) || read.has(path),
+  };
+}
+
+/** Gives the other files that installing from a manifest reads, or `undefined` if it may read any. */
+type Reader = (text: string, path: string, split: Split) => string[] | undefined;
+
+const anyIf = (condition: boolean): string[] | undefined => (condition ? undefined : []);
+
+/** Looked for anywhere, since overrides, resolutions and catalogs can hold these too. */
+const COPIES_SOURCE = /["' ](file|portal|exec):|"injected"|injectWorkspacePackages/;
+/** An editable install, a path, or a further file that is not named as requirements are. */
+const LOCAL_REQUIREMENT = /^\s*(-[ercf]|--(editable|requirement|constraint|find-links)|\.)|file:|\/|\.(gz|zip)\b/m;
+const NOT_LOCAL = /https?:\S+|(^|\s)#.*|^-[rc] *[\w-]*(requirements|constraints)[\w-]*\.txt/gm;
+const PURE_BACKEND = /^(setuptools|hatchling|flit_core|flit|poetry|pdm|uv_build)\b/;
+const BUILDS_OR_COPIES =
+  /ext[-_]modules|cmdclass|cffi_modules|cython|setuptools[-_]rust|mypyc|backend-path|force-include|hooks\.(?!vcs|fancy)|poetry\.build|^build *= *["']\S+\.py|@ *file:|\{(?![^}]*(editable|develop) *= *true)[^}]*\bpath *=|^source = \{ (directory|path) =/im;
+
+const READERS: [RegExp, Reader][] = [
+  [/(^|\/)binding\.gyp$/, () => undefined],
+  [
+    FILES.packageJson,
+    (text, path) => (COPIES_SOURCE.test(text) ? undefined : filesReadByPackage(posix.dirname(path), text)),
+  ],
+  [FILES.pnpmWorkspace, (text) => anyIf(COPIES_SOURCE.test(text))],
+  [FILES.requirements, (text) => anyIf(LOCAL_REQUIREMENT.test(text.replace(NOT_LOCAL, '')))],
+  ...[FILES.pyproject, FILES.setupPy, FILES.setupCfg].map((name): [RegExp, Reader] => [name, filesReadByProject]),
+];
+
+function filesReadByProject(text: string, _path: string, { editable }: Split): string[] | undefined {
+  const backend = /^build-backend *= *["'](.*)/m.exec(text)?.[1] ?? 'setuptools';
+  return anyIf(editable && (!PURE_BACKEND.test(backend) || BUILDS_OR_COPIES.test(text)));
+}
+
+const strings = z.record(z.string(), z.string()).optional();
+
+const PackageSchema = z.object({
+  scripts: strings,
+  dependencies: strings,
+  devDependencies: strings,
+  optionalDependencies: strings,
+  peerDependencies: strings,
+  bin: z.union([z.string(), strings]),
+  directories: strings,
+});
+
+const INSTALL_SCRIPT = /^((pre|post)?(install|prepare|dependencies)|prepublish|pnpm:devPreinstall)$/;
+/** Common steps of install scripts that read no source. */
+const INERT_STEP =
+  /^(npx (-y |--yes )?)?((husky|lefthook)( install)?|simple-git-hooks|patch-package|only-allow \w+|git config [\w./ -]+|is-ci|true|exit 0)$/;
+const LOCAL_PACKAGE = /^(\.|~?\/)|^[^:]*\.(tgz|tar|tar\.gz)$/;
+
+function filesReadByPackage(folder: string, text: string): string[] | undefined {
+  const manifest = parsePackage(text);
+  if (!manifest) return undefined;
+  const { scripts = {}, bin = {}, directories, ...dependencies } = manifest;
+  const isLocal = Object.values(dependencies).some((list) =>
+    Object.values(list ?? {}).some((spec) => LOCAL_PACKAGE.test(spec)),
+  );
+  const builds = Object.entries(scripts).some(
+    ([name, code]) => INSTALL_SCRIPT.test(name) && !code.split(/&&|\|\|/).every((step) => INERT_STEP.test(step.trim())),
+  );
+  if (isLocal || builds) return undefined;
+  // A workspace's commands are linked only if their files exist.
+  if (folder === '.') return [];
+  if (directories?.bin !== undefined) return undefined;
+  return (typeof bin === 'string' ? [bin] : Object.values(bin)).map((file) => posix.join(folder, file));
+}
+
+function parsePackage(text: string): z.infer<typeof PackageSchema> | undefined {
+  try {
+    return PackageSchema.parse(JSON.parse(text), { jitless: true });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,62 @@
+import type { Ecosystem } from '../../gate/dependencies/files.ts';
+
+/** Setup's commands, cut where they stop merely installing. */
+export interface Split {
+  install: string[];
+  ecosystems: Set<Ecosystem>;
+  /** Whether the install links the Python project itself. */
+  editable: boolean;
+  build: string[];
+}
+
+const WORD = String.raw`[\w@./,:-]+`;
+const flags = (...withValue: string[]): string => String.raw`(?: (?:${withValue.join('|')}) ${WORD}| --?[\w=@./,:-]+)*`;
+const NODE_FLAGS = flags('--prefix', '--dir', '--cwd', '-C', '--filter', '--workspace', '-w', '--registry');
+const PYTHON_FLAGS = flags('--group', '--extra', '--extras', '--with', '--without', '--only', '-E', '--python', '-p');
+const PIP_ARGUMENT = [
+  '-[qU]+|--(quiet|upgrade|pre|require-hashes|no-(deps|cache-dir|input)|disable-pip-version-check)',
+  String.raw`--group [\w-]+|(-i|--(extra-)?index-url)[ =]https?://${WORD}`,
+  String.raw`-[rc] [\w./-]*(requirements|constraints)[\w./-]*\.(txt|in|lock)`,
+  String.raw`-e ["']?\\?\.(\\?\[[\w,\\-]+\])?["']?`,
+  String.raw`["']?[a-z][\w=<>!~,.[\]-]*(?<!\.whl|\.gz|\.zip)["']?`,
+].join('|');
+
+/** Commands whose output follows from manifests and lock files alone. Any other may read any file. */
+const INSTALLERS: [Ecosystem, string][] = [
+  ['node', `(npm|(corepack )?(pnpm|yarn)|bun)${NODE_FLAGS} (ci|install|i)${NODE_FLAGS}`],
+  ['node', `(corepack )?yarn${NODE_FLAGS}`],
+  ['python', String.raw`(python[\d.]* -m venv|uv venv)${PYTHON_FLAGS}( [\w.-]+)?`],
+  ['python', String.raw`([\w./-]*pip3?|[\w./-]*python[\d.]* -m pip|uv pip) install( (${PIP_ARGUMENT}))+`],
+  ['python', `(uv sync|poetry install)(?!.* --no-editable)${PYTHON_FLAGS}`],
+  ['cargo', `cargo fetch${flags('--target', '--manifest-path')}`],
+  ['go', 'go mod download( -x| all)*'],
+  ['jvm', String.raw`(mvn|\./mvnw)( --?[\w=.-]+| dependency:(go-offline|resolve|resolve-plugins))+`],
+];
+const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
+  ecosystem,
+  pattern: new RegExp(String.raw`^(\w+=[\w./:-]* )*${pattern}$`),
+}));
+
+/** These only set up the shell, so the rest of their command needs them again. */
+const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
+const EDITABLE = / -e |uv sync|poetry install/;
+
+export function splitSetup(commands: string[]): Split {
+  const split: Split = { install: [], ecosystems: new Set(), editable: false, build: [] };
+  for (const [at, command] of commands.entries()) {
+    // What follows `||` or `&` depends on the whole of the list before it.
+    const parts = /\|\||(?<![&>])&(?![&>])/.test(command) ? [command] : command.split('&&');
+    const steps = parts.map((part) => part.trim());
+    const kinds = steps.map((step) => PATTERNS.find(({ pattern }) => pattern.test(step))?.ecosystem);
+    const other = steps.findIndex((step, index) => !kinds[index] && !SHELL_STATE.test(step));
+    const end = kinds.slice(0, other < 0 ? undefined : other).findLastIndex(Boolean) + 1;
+    const head = steps.slice(0, end);
+    for (const kind of kinds.slice(0, end)) if (kind) split.ecosystems.add(kind);
+    split.editable ||= head.some((step) => EDITABLE.test(step));
+    if (end > 0) split.install.push(other < 0 ? command : head.join(' && '));
+    if (other < 0) continue;
+    const rest = [...head.filter((step) => SHELL_STATE.test(step)), parts.slice(end).join('&&').trim()];
+    return { ...split, build: [rest.join(' && '), ...commands.slice(at + 1)] };
+  }
+  return split;
+}

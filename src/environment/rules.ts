@@ -1,0 +1,19 @@
+import type { EditPlan } from '../edit/plan.ts';
+
+/** What a worker is told of dependencies and services. */
+export function environmentRules({ setup, services = [], allow_dependency = [], worker }: EditPlan): string[] {
+  const list = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(', ');
+  const consent = allow_dependency.length > 0 ? `, unless its name matches ${list(allow_dependency)}` : '';
+  return [
+    setup.length > 0 &&
+      `The gate first sets up a fresh copy of your work with: ${list(setup)}. Nothing else that you install or build is kept.`,
+    setup.length === 0 && 'The gate installs nothing, and nothing that you install is kept.',
+    worker.sandbox
+      ? "If the task needs a dependency added, upgraded or removed, use the project's package manager, so that any lock file follows the manifest. Create no lock file where there is none. You have no registry credentials."
+      : 'You cannot run a package manager, so change no dependency that a lock file records.',
+    `A new dependency waits for a person's consent${consent}, so add one only if the task needs it.`,
+    services.length > 0 &&
+      worker.sandbox !== undefined &&
+      `These services are running for you, and start afresh for each of the gate's commands: ${list(services.map(({ run }) => run))}.`,
+  ].filter((rule) => typeof rule === 'string');
+}

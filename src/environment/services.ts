@@ -1,0 +1,71 @@
+export interface Service {
+  run: string;
+  ready?: string;
+}
+
+export interface Hosting {
+  /** For each service to become ready. */
+  timeoutMs: number;
+  /** Whether the loopback is the machine's own, on which a server of the user's may answer instead. */
+  sharesLoopback: boolean;
+  /** A folder that the command may write, and that the caller removes. */
+  scratch: string;
+  /** Goes on without a service that fails. */
+  optional?: boolean;
+}
+
+/**
+ * Services must start inside the command's own sandbox, so a shell starts them and then becomes the command. They
+ * work in a folder of links to the root, so that what they write there is neither a change nor the next one's data.
+ */
+const SCRIPT = String.raw`
+seconds=$1 shared=$2 optional=$3 count=$4 scratch=$5; shift 5
+notes=$(mktemp -d "$scratch/services.XXXXXX") && mkdir "$notes/root" || exit 1
+(shopt -s dotglob nullglob; ln -s "$PWD"/* "$notes/root")
+
+# Gives up at the deadline, since a probe of a server that is stuck may never return.
+answers() {
+  "$BASH" -c "$1" </dev/null >"$notes/probe" 2>&1 &
+  while kill -0 $! 2>/dev/null; do
+    if ((SECONDS >= deadline)); then kill -9 $!; return 1; fi
+    sleep 0.02
+  done
+  wait $!
+}
+
+fail() {
+  printf 'The service %s %s.\n' "$run" "$1"
+  tail -n 30 "$log" "$notes/probe" 2>/dev/null | grep -v '^==> .* <==$' | grep .
+  exit 1
+} >&2
+
+start() (
+  run=$1 ready=$2 log=$notes/log$count deadline=$((SECONDS + seconds + 1))
+  cd "$notes/root"
+  if [[ $shared && $ready && ! $ready =~ ^(true|sleep\ [0-9.]+)$ ]] && answers "$ready"; then
+    fail "was not started, because a server on this machine answers in its place. Stop that one, or choose another port"
+  fi
+  { "$BASH" -c "$run" || echo $? >"$log.exit"; } </dev/null >"$log" 2>&1 &
+  if [[ -z $ready ]]; then sleep 0.3; fi
+  until [[ -s $log.exit ]] || answers "$ready"; do
+    if ((SECONDS >= deadline)); then fail "was not ready after $seconds s"; fi
+    sleep 0.1
+  done
+  if [[ -s $log.exit ]]; then fail "exited with $(cat "$log.exit")"; fi
+)
+
+for ((; count > 0; count--)); do
+  start "$1" "$2" || [[ $optional ]] || exit 1
+  shift 2
+done
+exec "$@"
+`;
+
+/** A command that starts the services in turn, and then runs its further arguments. They end when it does. */
+export function withServices(services: Service[], { timeoutMs, sharesLoopback, optional, scratch }: Hosting): string[] {
+  if (services.length === 0) return [];
+  const settings = [Math.ceil(timeoutMs / 1000), sharesLoopback || '', optional || '', services.length, scratch].map(
+    String,
+  );
+  return ['bash', '-c', SCRIPT, 'services', ...settings, ...services.flatMap(({ run, ready = '' }) => [run, ready])];
+}

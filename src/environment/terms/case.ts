@@ -1,0 +1,42 @@
+import type { Git } from '../../../base/git/git.ts';
+import type { Reason } from '../../../base/outcome.ts';
+import { withheldVariables } from '../../../base/sandbox/environment.ts';
+import type { Site } from '../site.ts';
+
+/** A command that failed. */
+export interface Case extends Site {
+  tree: string;
+  command: string;
+  /** The messages of its failed tests or, without any, its output. */
+  text: string;
+  /** Whether it got as far as running a test. */
+  ranTests: boolean;
+}
+
+/** Names a cause that no edit could mend, with its cure. The output only suggests one, and the machine must bear it out. */
+export type Diagnosis = (failed: Case) => Reason | undefined | Promise<Reason | undefined>;
+
+/** The files of a tree that match a `git grep`. */
+export async function filesMatching(git: Git, tree: string, patterns: string[]): Promise<string[]> {
+  const found = await git.fields(['grep', '-I', '-l', '-z', ...patterns, tree], { answers: [1] });
+  return found.map((each) => each.slice(tree.length + 1));
+}
+
+/** The user's variables that commands do not get, apart from those that they have said tests can do without. */
+export function withheldFrom(site: Site): string[] {
+  const policy = site.sandbox();
+  const isListed = (name: string): boolean =>
+    (site.plan.withhold_env ?? []).some((entry) =>
+      entry.endsWith('*') ? name.startsWith(entry.slice(0, -1)) : name === entry,
+    );
+  return (policy ? withheldVariables(site.env, policy) : []).filter((name) => site.env[name] && !isListed(name));
+}
+
+export function namedIn(text: string, names: string[]): string | undefined {
+  const words = new Set(text.match(/\w+/g));
+  return names.find((name) => words.has(name));
+}
+
+export function withheldCure(name: string): string {
+  return `${name}, which the sandbox withholds. Add it to pass_env in your own configuration, or to withhold_env to go without it.`;
+}

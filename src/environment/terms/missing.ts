@@ -1,0 +1,149 @@
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, posix, relative } from 'node:path';
+import which from 'which';
+import { unlessMissing } from '../../../base/files.ts';
+import { pathInside } from '../../../base/sandbox/plain-path.ts';
+import { ecosystemOf } from '../../../gate/dependencies/files.ts';
+import { ignoredAmong } from '../../../gate/snapshot/walk.ts';
+import { isCredentialFile } from '../../workspace/working-tree.ts';
+import { type Case, type Diagnosis, filesMatching, namedIn, withheldCure, withheldFrom } from './case.ts';
+
+const INSTALL =
+  'A job has none of your installed dependencies: install them with --setup, or save that with `agy-gate init`.';
+const NO_PROGRAM =
+  /([\w./+-]+): (?:command )?not found|(?:make[^:]*|env|line \d+): ['‘]?([\w./+-]+)['’]?: No such file or directory/;
+
+export const missingProgram: Diagnosis = ({ text, command, ranTests, plan, workspace }) => {
+  const name = NO_PROGRAM.exec(text)?.slice(1).find(Boolean);
+  if (name === undefined || ranTests) return undefined;
+  const fault = (cure: string) => ({
+    code: 'program_missing',
+    message: `\`${command}\` needs ${name}, which was not found. ${cure}`,
+  });
+  // A script of the project's may be the very thing that the task is to write.
+  if (name.includes('/')) {
+    const isInstalled = /(^|\/)(\.?venv|node_modules)\//.test(name) && !existsSync(join(workspace.root, name));
+    return isInstalled && plan.setup.length === 0 ? fault(INSTALL) : undefined;
+  }
+  const place = which.sync(name, { nothrow: true });
+  if (place?.startsWith(`${plan.origin.root}/`)) return fault(INSTALL);
+  if (place)
+    return (
+      plan.worker.sandbox &&
+      fault(`The sandbox hides ${place}: add its folder to sandbox_read in your own configuration.`)
+    );
+  // The task may be to add the package that brings it.
+  const throughPackage = /\b(npm|pnpm|yarn|bun)\b/.test(command) && !command.split(/\s+/).includes(name);
+  if (throughPackage) return plan.setup.length === 0 ? fault(INSTALL) : undefined;
+  return fault('Install it, or have setup install it.');
+};
+
+const NO_PACKAGE = /Cannot find (?:module|package) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)|No module named '?(\w+)/;
+
+export const missingPackage: Diagnosis = async ({ text, command, tree, plan, workspace }) => {
+  const name = NO_PACKAGE.exec(text)?.slice(1).find(Boolean);
+  if (name === undefined || plan.setup.length > 0) return undefined;
+  const mention = String.raw`^\s*["']?${name.replaceAll('_', '[-_]')}(["']? *[=<>~:[,]|["']?\s*$)|[[,{] *["']${name}["'=<>~]`;
+  const isDeclared = (await filesMatching(workspace.checkout.git, tree, ['-i', '-E', '-e', mention])).some(ecosystemOf);
+  const isTheRunner = command.includes(`-m ${name}`) && /^(pytest|tox|nox|mypy|ruff|coverage)$/.test(name);
+  if (!isDeclared && !isTheRunner && !existsSync(join(plan.origin.root, 'node_modules', name))) return undefined;
+  return { code: 'not_installed', message: `\`${command}\` needs the package ${name}. ${INSTALL}` };
+};
+
+const COMPLAINT = /ENOENT|not found|no such file|cannot find|could not (find|open|read|load)|does not exist|missing/i;
+const LOCAL_SETTINGS = /(^|\/)\.env|\.env$|local|config|settings/i;
+const BUILT = /^(dist|build|lib|out)\//;
+
+/** A git-ignored file that the user has and the job does not. */
+export const missingFile: Diagnosis = async (failed) => {
+  const { text, command, plan, workspace } = failed;
+  const lacks = (path: string): boolean => !existsSync(join(workspace.root, path));
+  const isUsers = (path: string): boolean => existsSync(join(plan.origin.root, path));
+  const named = pathsIn(
+    text
+      .split('\n')
+      .filter((line) => COMPLAINT.test(line))
+      .join('\n'),
+    failed,
+  ).filter((path) => !path.startsWith('..') && lacks(path));
+  const ignored = await ignoredAmong(workspace.checkout.git, named);
+  const dotenv = ['.env', '.env.local', '.env.test'].find(
+    (path) =>
+      lacks(path) &&
+      (named.includes(path)
+        ? isUsers(path) || ignored.has(path)
+        : namedIn(text, variablesIn(join(plan.origin.root, path)))),
+  );
+  const isPrivate = (path: string): boolean =>
+    isCredentialFile(path) || (ignored.has(path) && LOCAL_SETTINGS.test(path) && !BUILT.test(path));
+  const path = dotenv ?? named.find((each) => isUsers(each) && isPrivate(each));
+  if (path !== undefined) {
+    const cure = `${isUsers(path) ? 'Bring it in' : 'Create it and bring it in'} with --copy ${path}, or list it in .worktreeinclude. agy can then read it.`;
+    return {
+      code: 'file_not_copied',
+      path,
+      message: `is needed by \`${command}\`, but is not tracked, so a job does not have it. ${cure}`,
+    };
+  }
+  const isBuilt = [...plan.setup, ...plan.policy.verify].some((each) => /build|tsc|make|compile/.test(each));
+  const output = named.find(
+    (each) => BUILT.test(each) && ignored.has(each) && isUsers(each) && lacks(each.replace(/\/.*/s, '')),
+  );
+  if (output === undefined || isBuilt) return undefined;
+  return {
+    code: 'not_built',
+    path: output,
+    message: `is needed by \`${command}\`, but nothing builds it. Add the build to setup.`,
+  };
+};
+
+/** A folder beside the repository, as a path dependency names. */
+export const missingSibling: Diagnosis = async (failed) => {
+  const { text, tree, plan, workspace } = failed;
+  const parent = dirname(plan.origin.root);
+  const shown = new Set(failed.sandbox()?.beside?.map((path) => basename(path)));
+  const siblings = (unlessMissing(() => readdirSync(parent)) ?? []).filter(
+    (name) =>
+      name !== basename(plan.origin.root) &&
+      !shown.has(name) &&
+      namedIn(text.replace(/[-.]/g, '_'), [name.replace(/[-.]/g, '_')]),
+  );
+  const named = pathsIn(text, failed).flatMap((path) => /^\.\.\/([^/]+)/.exec(path)?.[1] ?? []);
+  for (const name of siblings) {
+    const manifests = await filesMatching(workspace.checkout.git, tree, ['-F', '-e', `../${name}`]);
+    if (!named.includes(name) && !manifests.some((path) => !path.includes('/') && ecosystemOf(path))) continue;
+    const cure = `${plan.worker.sandbox ? 'Add' : 'Turn the sandbox on, and add'} it to sandbox_read in your own configuration`;
+    return {
+      code: 'sibling_hidden',
+      path: join(parent, name),
+      message: `is outside the repository, so a job does not have it. ${cure}, and it is there, read-only, as ../${name}.`,
+    };
+  }
+  return undefined;
+};
+
+export const missingVariable: Diagnosis = (failed) => {
+  const name = namedIn(
+    failed.text,
+    withheldFrom(failed).filter((each) => each.length > 3),
+  );
+  return name === undefined
+    ? undefined
+    : { code: 'variable_withheld', message: `\`${failed.command}\` fails for want of ${withheldCure(name)}` };
+};
+
+/** The words that could be paths, each from the root. */
+function pathsIn(text: string, { workspace, plan }: Case): string[] {
+  const root = plan.worker.sandbox ? pathInside(workspace.root) : workspace.root;
+  const words = (text.replaceAll('file://', '').match(/[\w@./+-]{2,200}/g) ?? []).map((word) =>
+    word.replace(/[./]+$/, ''),
+  );
+  return [
+    ...new Set(words.map((word) => (word.startsWith('/') ? relative(root, word) : posix.normalize(word)))),
+  ].filter((path) => /\w/.test(path));
+}
+
+function variablesIn(file: string): string[] {
+  const text = statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file, 'utf8') : '';
+  return text.match(/(?<=^\ufeff?(export )?)[A-Z][A-Z\d_]{3,}(?= *=)/gm) ?? [];
+}

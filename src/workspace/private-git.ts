@@ -1,0 +1,125 @@
+import { copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { removeTree, unlessMissing } from '../../base/files.ts';
+import { Git, nulTerminated } from '../../base/git/git.ts';
+import { indexInfo } from '../../base/git/objects.ts';
+import { bytesOfText } from '../../base/git/path-bytes.ts';
+import { type Commit, configText } from '../../base/git/repository.ts';
+import { branchOf, storeGit } from './refs.ts';
+import type { Origin, Workspace } from './workspace.ts';
+
+/**
+ * A throwaway repository in a workspace's `.git`, which borrows the user's objects and has a copy of their refs.
+ * Commands may install hooks in it, commit and tag, and none of that reaches the user's. We never read it back.
+ */
+export class PrivateGit {
+  readonly #workspace: Workspace;
+  readonly #origin: Origin;
+  readonly #base: Commit;
+  readonly #branch: string;
+  #copied?: Promise<[refs: string, remotes: string[]]>;
+
+  constructor(workspace: Workspace, job: string, { origin, base }: { origin: Origin; base: Commit }) {
+    this.#workspace = workspace;
+    this.#origin = origin;
+    this.#base = base;
+    this.#branch = `refs/heads/${branchOf(job)}`;
+  }
+
+  /** With `tree`, the one that is laid, it is like a fresh clone of that. Without, the change is uncommitted. */
+  async create(tree?: string): Promise<void> {
+    const { root, checkout, laid } = this.#workspace;
+    const folder = join(root, '.git');
+    const files = await this.#files();
+    removeTree(folder);
+    for (const name of ['refs/tags', 'hooks']) mkdirSync(join(folder, name), { recursive: true });
+    const write = (name: string, text: string): void => {
+      mkdirSync(dirname(join(folder, name)), { recursive: true });
+      writeFileSync(join(folder, name), bytesOfText(text));
+    };
+    for (const [name, text] of Object.entries(files)) write(name, text);
+    unlessMissing(() => copyFileSync(join(this.#origin.commonDir, 'shallow'), join(folder, 'shallow')));
+    const index = join(folder, 'index');
+    if (tree === undefined || laid.length === 0) return shareIndex(this.#workspace, index);
+
+    copyIndex(this.#workspace, index);
+    const [git, gone] = [checkout.git.with({ GIT_INDEX_FILE: index }), { mode: '0', oid: tree.replace(/./g, '0') }];
+    const written = laid.filter(({ after }) => after);
+    const entries = [...laid.filter(({ after }) => !after), ...written];
+    const [commit] = await Promise.all([
+      new Git(root, { GIT_DIR: folder }).text(['commit-tree', '-p', this.#base.id, '-m', 'Candidate', tree]),
+      git.run(['update-index', '-z', '--index-info'], {
+        input: indexInfo(entries.map(({ path, after }) => [path, after ?? gone])),
+      }),
+    ]);
+    write(this.#branch, `${commit}\n`);
+    if (written.length > 0)
+      await add(
+        git,
+        ['--refresh'],
+        written.map(({ path }) => path),
+      );
+  }
+
+  async #files(): Promise<Record<string, string>> {
+    const { commonDir, conventions } = this.#origin;
+    const git = storeGit(commonDir);
+    this.#copied ??= Promise.all([
+      git.text(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes', 'refs/tags']),
+      git.fields(['config', '-z', '--local', '--get-regexp', String.raw`^remote\..*\.url$`], { answers: [1] }),
+    ]);
+    const [refs, remotes] = await this.#copied;
+    const config = configText([
+      ['core.repositoryformatversion', this.#base.id.length === 64 ? '1' : '0'],
+      ...(this.#base.id.length === 64 ? [['extensions.objectformat', 'sha256'] as [string, string]] : []),
+      ['user.name', 'agy-gate'],
+      ['user.email', 'agy-gate@localhost'],
+      ['commit.gpgsign', 'false'],
+      ['lfs.storage', join(commonDir, 'lfs')],
+      // Any other filter may need a key, which commands do not get.
+      ...conventions.settings.filter(([key]) => /^(core|lfs|filter\.lfs)\./.test(key)),
+      ...remotes.map((entry): [string, string] => {
+        const [key = '', url = ''] = entry.split('\n');
+        return [key, url.replace(/(?<=^https?:\/\/)[^/]*@/, '')];
+      }),
+    ]);
+    const others = refs.split('\n').filter((line) => line && !line.includes(` refs/heads/${branchOf('')}`));
+    return {
+      config,
+      HEAD: `ref: ${this.#branch}\n`,
+      [this.#branch]: `${this.#base.id}\n`,
+      'packed-refs': others.map((line) => `${line}\n`).join(''),
+      'objects/info/alternates': `${join(commonDir, 'objects')}\n`,
+      'info/exclude': conventions.exclude,
+      'info/attributes': conventions.attributes,
+    };
+  }
+}
+
+/** `git diff --check` would find nothing in a fresh clone, whereas `git diff --exit-code` is meant to. */
+export function readsTheChange(command: string): boolean {
+  const diffs = [...command.matchAll(/(-[zn] "?\$\()?\bgit (?:--?\S+ )*diff\b([^|;&)\n]*)/g)];
+  return diffs.some(([, isTested, flags = '']) => !isTested && !/--exit-code|--quiet/.test(flags));
+}
+
+/**
+ * Commands get a copy of our index, while ours stays out of their reach. It lists new files as to be added, or else
+ * `git ls-files`, `git grep` and `git diff` would pass them over.
+ */
+export async function shareIndex(workspace: Workspace, copy: string): Promise<void> {
+  const { checkout, added } = workspace;
+  copyIndex(workspace, copy);
+  if (added.length > 0) await add(checkout.git.with({ GIT_INDEX_FILE: copy }), ['--intent-to-add', '--force'], added);
+}
+
+function copyIndex({ index }: Workspace, copy: string): void {
+  const { atime, mtime } = statSync(index);
+  for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
+  copyFileSync(index, copy);
+  utimesSync(copy, atime, mtime);
+}
+
+async function add(git: Git, flags: string[], paths: string[]): Promise<void> {
+  const args = ['--literal-pathspecs', 'add', ...flags, '--pathspec-from-file=-', '--pathspec-file-nul'];
+  await git.run(args, { input: nulTerminated(paths) });
+}
