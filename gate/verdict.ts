@@ -1,5 +1,5 @@
 import { Exit, type Outcome, type Reason } from '../base/outcome.ts';
-import { type CommandRun, succeeded } from '../base/process/shell.ts';
+import { succeeded } from '../base/process/shell.ts';
 import type { Evidence } from './evidence.ts';
 import { ruleOnProbes, stillHeld } from './probes/rule.ts';
 import { type Ruling, someOf, when } from './ruling.ts';

@@ -24,6 +24,8 @@ export interface Circumstances {
   previous?: Attempt;
   /** Holds that a person has consented to, and that still stand for the same code. */
   approved?: Reason[];
+  /** Whether the worker gets another turn if this attempt is rejected. */
+  canRepair?: boolean;
 }
 
 /** Brings a job's candidates before the judge, with its bench to run them on. It reaches no verdict of its own. */
@@ -77,7 +79,11 @@ export class Hearing {
   }
 
   /** `tree` is the inspected candidate, frozen. */
-  async evidence(tree: string, inspection: Inspection, { previous, approved }: Circumstances = {}): Promise<Evidence> {
+  async evidence(
+    tree: string,
+    inspection: Inspection,
+    { previous, approved, canRepair }: Circumstances = {},
+  ): Promise<Evidence> {
     const [job, bench] = [this.#job, this.#bench];
     const { base, origin, policy, prove, task } = job.plan;
     await this.#noteIgnored(inspection);
@@ -88,6 +94,8 @@ export class Hearing {
       prove,
       allowedDependencies: job.plan.allow_dependency ?? [],
       holdout: sealedHoldout(job),
+      canRepair,
+      probeTimeMs: job.plan.probe_time_ms,
     };
     const matter = { git: storeGit(origin.commonDir), base: base.tree, tree, policy, task, runner: bench };
     const evidence = await judge({ ...inspection, ...matter, approved, further });

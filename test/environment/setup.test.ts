@@ -30,7 +30,11 @@ function installing(turns: ScriptedTurn[]) {
 
 test.each([
   ['adds ignored files', 'echo bad > node_modules/extra; touch x.cache; mkdir empty', 1],
-  ['edits a dependency and restores its time', 'cd node_modules; cp -p lib /tmp/$$; echo evil > lib; touch -r /tmp/$$ lib', 2],
+  [
+    'edits a dependency and restores its time',
+    'cd node_modules; cp -p lib /tmp/$$; echo evil > lib; touch -r /tmp/$$ lib',
+    2,
+  ],
   ['swaps the folder', 'mv node_modules x.cache; mkdir node_modules; echo evil > node_modules/lib', 2],
 ])('a worker that %s does not reach the verifiers', async (_, command, runs) => {
   const { json, run } = installing([andThen(command)]);
@@ -82,7 +86,12 @@ test('a repair starts in the environment of its attempt, and setup that fails go
 
 test("what setup makes in a folder that the candidate adds is setup's, and the rest of it the candidate's", async () => {
   const { run } = project([writes({ 'pkg/src': 'new' })], FILES);
-  const result = await run('--setup', 'for f in */src; do cp $f $f.cache || true; done', '--verify', 'grep new pkg/src pkg/src.cache');
+  const result = await run(
+    '--setup',
+    'for f in */src; do cp $f $f.cache || true; done',
+    '--verify',
+    'grep new pkg/src pkg/src.cache',
+  );
   expect(result.attempts).toMatchObject([{ exit: 0, changes: [{ path: 'pkg/src' }] }]);
 });
 
@@ -139,7 +148,10 @@ test('a file to copy may come or go between the runs of a job', async () => {
   const { json, repo, run } = project([NEW], FILES);
   const { job, exit } = await run('--copy', '.env', '--setup', 'cat .env');
   repo.write({ '.env': 'A=1' });
-  expect([exit, await json('resume', job)]).toMatchObject([2, { exit: 0, notes: expect.not.arrayContaining([expect.stringMatching(/^copy/)]) }]);
+  expect([exit, await json('resume', job)]).toMatchObject([
+    2,
+    { exit: 0, notes: expect.not.arrayContaining([expect.stringMatching(/^copy/)]) },
+  ]);
   repo.write({ '.env': null });
   expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed']);
 });
@@ -159,7 +171,7 @@ test('a job may add files to a folder that setup made, and leaves nothing else t
   expect(await listing()).toEqual([0, 1, 'conf conf/.env conf/made logs\n', 0]);
 });
 
-test('an install that runs the project\'s own scripts is run again for any change', async () => {
+test("an install that runs the project's own scripts is run again for any change", async () => {
   const { run } = project([NEW], { ...FILES, 'package.json': '{"scripts": {"prepare": "cp -n a.txt built.cache"}}' });
   expect((await run('--setup', 'npm install --offline --no-audit', '--verify', 'cmp a.txt built.cache')).exit).toBe(0);
 });

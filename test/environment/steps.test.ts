@@ -2,9 +2,9 @@ import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Git } from '../../base/git/git.ts';
-import { machineInputs } from '../../src/environment/machine-inputs.ts';
-import { splitSetup } from '../../src/environment/installers.ts';
 import { installInputs } from '../../src/environment/install-inputs.ts';
+import { splitSetup } from '../../src/environment/installers.ts';
+import { machineInputs } from '../../src/environment/machine-inputs.ts';
 import { Steps } from '../../src/environment/steps.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../support/repo.ts';
 
@@ -14,7 +14,9 @@ async function staleSteps(command: string, files: Files, path = 'src/code', text
   const treeOf = (id: string) => repo.git('rev-parse', `${id}^{tree}`);
   const base = { id: repo.base, tree: treeOf(repo.base) };
   const steps = new Steps(new Git(repo.root), { base, setup: [command], given: [], root: repo.root });
-  const [before, after] = await Promise.all([base.tree, treeOf(repo.commit({ [path]: text }))].map((tree) => steps.of(tree)));
+  const [before, after] = await Promise.all(
+    [base.tree, treeOf(repo.commit({ [path]: text }))].map((tree) => steps.of(tree)),
+  );
   return after.map(({ key }, at) => key !== before[at]?.key);
 }
 
