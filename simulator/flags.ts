@@ -13,6 +13,8 @@ const OPTIONS = {
   'output-format': text,
   'json-schema': text,
   mode: text,
+  agent: text,
+  gemini_dir: text,
   settings: text,
   model: text,
   effort: text,

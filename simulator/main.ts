@@ -7,6 +7,7 @@ import { promptsOf } from './prompts.ts';
 import { listModels, reportUsage } from './queries.ts';
 import { loadScript, type Script, versionOf } from './script.ts';
 import { Session } from './session.ts';
+import { signInteractively } from './sign-in.ts';
 import { playTurn } from './turn.ts';
 
 async function main(): Promise<void> {
@@ -14,6 +15,7 @@ async function main(): Promise<void> {
   const flags = parseFlags(script);
   if (flags.version) return print('stdout', `${versionOf(script)}\n`);
   if (flags.help) return print('stderr', 'A scripted stand-in for agy. Set AGY_SIMULATOR to a script, or its path.\n');
+  if (process.argv.length === 2 && process.stdin.isTTY) return signInteractively();
   if (flags.command === 'models') return listModels(script);
   if (flags.print === '/usage' && !flags['disable-slash-commands']) return reportUsage(flags, script);
   return converse(flags, script);

@@ -20,7 +20,7 @@ export interface Permissions {
   decide(action: Action, target: string): Decision;
 }
 
-const SETTING_NAMES = ['toolPermission', 'agentMode', 'permissions', 'modelProvider', 'model'];
+const SETTING_NAMES = ['toolPermission', 'agentMode', 'permissions', 'modelProvider', 'model', 'enableTerminalSandbox'];
 const AGENT_MODES = ['accept-edits', 'plan', 'auto'];
 
 export function permissionsOf(flags: Flags, script: Script): Permissions {

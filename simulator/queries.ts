@@ -2,8 +2,10 @@ import type { Flags } from './flags.ts';
 import { emit, print, quit } from './output.ts';
 import type { Script } from './script.ts';
 import { printResult } from './session.ts';
+import { isSignedIn } from './sign-in.ts';
 
 const MODELS = [
+  ...['gemini-4-neon-high', 'gemini-4-argon-high', 'gemini-4-carbon-high', 'gemini-4-hydrogen-high'],
   ...['gemini-3.8-flash-high', 'gemini-3.8-flash-medium', 'gemini-3.8-flash-low'],
   ...['gemini-3.1-pro-high', 'gemini-3.1-pro-low', 'claude-sonnet-4-6', 'gpt-oss-120b-medium'],
 ];
@@ -14,7 +16,7 @@ const QUOTA_WINDOWS = [
 ];
 
 export function listModels(script: Script): void {
-  if (script.signedOut) quit(1, 'Error: Please sign in to view available models.');
+  if (!isSignedIn(script)) quit(1, 'Error: Please sign in to view available models.');
   print('stderr', 'Fetching available models...\n');
   for (const slug of script.models ?? MODELS) print('stdout', `${slug}\t${labelOf(slug)}\n`);
 }
@@ -24,8 +26,9 @@ function labelOf(slug: string): string {
   return words.join(' ').replace(/ (Low|Medium|High)$/, ' ($1)');
 }
 
-export function reportUsage(flags: Flags, { signedOut, quota }: Script): void {
-  if (signedOut) quit(1, "Error: authentication required. Run 'agy' to log in, then retry.");
+export function reportUsage(flags: Flags, script: Script): void {
+  const { quota } = script;
+  if (!isSignedIn(script)) quit(1, "Error: authentication required. Run 'agy' to log in, then retry.");
   if (quota === false) quit(2, 'Error: /usage is not available with an API key');
   const groups = Object.entries(QUOTA_GROUPS).map(([prefix, name]) => ({
     name,

@@ -8,7 +8,8 @@ export type Step = (
   | { read: string }
   | { shell: string }
   | { spawn: string }
-  | { artifact: Record<string, string>; base64?: boolean }
+  | { artifact: Record<string, string>; base64?: boolean; subagent?: string }
+  | { fetch: string }
   | { tool: string; parameters?: object; output?: string }
   | { sleep: number }
   | { stdout: string; times?: number }
@@ -40,6 +41,8 @@ export interface Script {
   /** The fraction left in each named bucket. `false` is an API-key account, which has no buckets. */
   quota?: Record<string, number> | false;
   signedOut?: boolean;
+  /** Signed in only while it finds a token, a key or Google Cloud credentials, as the real agy is. */
+  needsSignIn?: boolean;
   /** Answers every `--conversation` with a new conversation. */
   forgetful?: boolean;
   /** Overrides whether this version takes `--settings`. */

@@ -1,3 +1,4 @@
+import { toolsOf } from './agents.ts';
 import { type Flags, jsonFlag } from './flags.ts';
 import { emit, print } from './output.ts';
 import { type Permissions, permissionsOf } from './permissions.ts';
@@ -9,6 +10,7 @@ import {
   newCallFile,
   newConversation,
   readJson,
+  statePath,
   writeJson,
 } from './state.ts';
 
@@ -30,6 +32,8 @@ export class Session {
   readonly script: Script;
   readonly permissions: Permissions;
   readonly schema?: Record<string, unknown>;
+  /** Of the custom agent, if one was chosen. */
+  readonly tools?: string[];
   readonly conversation: Conversation;
   #call?: { file: string; record: Call };
   #announced = false;
@@ -39,6 +43,7 @@ export class Session {
     this.script = script;
     this.permissions = permissionsOf(flags, script);
     this.schema = jsonFlag(flags, 'json-schema');
+    this.tools = toolsOf(flags);
     const asked = script.forgetful ? undefined : flags.conversation;
     this.conversation = (asked && readJson<Conversation>(conversationFile(asked))) || newConversation();
   }
@@ -56,7 +61,16 @@ export class Session {
     const { conversation, flags, schema } = this;
     conversation.prompts.push(prompt);
     const launch = { argv: process.argv.slice(2), cwd: process.cwd(), env: process.env };
-    const record = { ...launch, prompt, conversation: conversation.id, model: flags.model, schema, saw: [] };
+    const record = {
+      ...launch,
+      prompt,
+      conversation: conversation.id,
+      model: flags.model,
+      schema,
+      tools: this.tools,
+      settings: readJson<Call['settings']>(statePath('settings.json')),
+      saw: [],
+    };
     this.#call = { file: newCallFile(), record };
     this.save();
   }
@@ -77,6 +91,7 @@ export class Session {
     if (this.lostConversation) print('stderr', `warning: conversation "${this.flags.conversation}" not found\n`);
     const init = {
       model: this.flags.model,
+      agent: this.flags.agent,
       cwd: process.cwd(),
       tools: ['run_command', 'view_file', 'write_to_file', 'replace_file_content', 'search_web', 'generate_image'],
       permission_mode: this.permissions.mode,

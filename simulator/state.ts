@@ -26,13 +26,18 @@ export interface Call {
   prompt: string;
   conversation: string;
   model?: string;
+  /** The tools of the custom agent, if one was chosen. */
+  tools?: string[];
+  /** The saved settings that it found. */
+  settings?: Record<string, unknown>;
   schema?: Record<string, unknown>;
   /** What each tool step met, in order. */
   saw: { step: string; target: string; ok: boolean; output: string }[];
 }
 
 export function statePath(...segments: string[]): string {
-  return join(homedir(), '.gemini/antigravity-cli', ...segments);
+  const moved = process.argv.find((argument) => argument.startsWith('--gemini_dir='))?.replace(/^[^=]*=/, '');
+  return join(moved ?? join(homedir(), '.gemini'), 'antigravity-cli', ...segments);
 }
 
 export function readJson<T>(file: string): T | undefined {

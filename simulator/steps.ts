@@ -3,12 +3,14 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { hasTool } from './agents.ts';
 import { remember } from './envelope.ts';
 import { print } from './output.ts';
 import type { Action } from './permissions.ts';
 import type { Step } from './script.ts';
 import type { Session } from './session.ts';
 import { statePath } from './state.ts';
+import { fetchPage } from './web.ts';
 
 /** Each tool's name and parameter, before and from 1.4.3. */
 const FILE_TOOLS = {
@@ -67,7 +69,7 @@ function toolUses(session: Session, step: Step): ToolUse[] {
   }
   if ('artifact' in step) {
     return Object.entries(step.artifact).map(([name, text]) => {
-      const target = statePath('brain', session.conversation.id, name);
+      const target = statePath('brain', step.subagent ?? session.conversation.id, name);
       return {
         step: 'artifact',
         name: 'generate_image',
@@ -78,6 +80,23 @@ function toolUses(session: Session, step: Step): ToolUse[] {
   }
   if ('delete' in step) return [file('delete', 'edit', step.delete, remove)];
   if ('read' in step) return [file('read', 'read', step.read, read)];
+  if ('fetch' in step) {
+    const run = async (): Promise<Done> => {
+      const [output, saved] = [await fetchPage(step.fetch), statePath('brain', session.conversation.id, 'page.md')];
+      write(saved, Buffer.from(output));
+      return { output, shown: `Saved to ${saved}` };
+    };
+    return [
+      {
+        step: 'fetch',
+        name: 'read_url_content',
+        parameters: { Url: step.fetch },
+        target: step.fetch,
+        action: 'read_url',
+        run,
+      },
+    ];
+  }
   if ('shell' in step) return [command('shell', step.shell, runShell)];
   if ('spawn' in step) return [command('spawn', step.spawn, detach)];
   if (!('tool' in step)) throw new Error(`Unknown step: ${JSON.stringify(step)}`);
@@ -93,8 +112,9 @@ async function useTool(session: Session, use: ToolUse, force = false): Promise<'
   const report = session.step('tool');
   const fields = (more?: object): object => ({ tool_name: name, tool_info: { name, parameters, ...more } });
   report('ACTIVE', fields());
-  const decision = force || !action ? 'allow' : session.permissions.decide(action, target);
+  const decision = force || !action || !hasTool(session, name) ? 'allow' : session.permissions.decide(action, target);
   try {
+    if (!force && !hasTool(session, name)) throw new Error(`This agent has no tool ${name}.`);
     if (decision === 'deny') throw new Error(`Permission denied for ${action}. Matches user-configured deny rule.`);
     if (decision === 'ask') throw new Error(`permission check failed for ${action} "${target}"`);
     const { ok = true, output = '', shown } = await use.run();

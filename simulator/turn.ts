@@ -4,6 +4,7 @@ import { AT_STARTUP, FAILURES, softDenial } from './failures.ts';
 import { printTimeoutMs } from './flags.ts';
 import { chooseTurn, type ScriptedTurn } from './script.ts';
 import type { Session } from './session.ts';
+import { isSignedIn } from './sign-in.ts';
 import { playStep } from './steps.ts';
 
 /** A real model takes a while to act, which is the time that a driver has to notice a lost conversation. */
@@ -24,7 +25,7 @@ export async function playTurn(session: Session, prompt: string): Promise<void> 
 }
 
 function nextTurn({ script, flags: { model }, conversation }: Session): ScriptedTurn {
-  if (script.signedOut) return { fail: 'signed_out' };
+  if (!isSignedIn(script)) return { fail: 'signed_out' };
   if (model && script.models && !script.models.includes(model)) return { fail: 'bad_model' };
   const position = chooseTurn(script.turns ?? [], conversation.prompts, conversation.played, model);
   conversation.played.push(position);
@@ -44,7 +45,7 @@ function answer(session: Session, { text, structured, envelope }: ScriptedTurn):
   const value =
     structured ?? (envelope || reports ? { ...honestEnvelope(session.conversation), ...envelope } : undefined);
   const response = text ?? `${value === undefined ? 'Done.' : JSON.stringify(value)}\n`;
-  const structured_output = session.schema && value;
+  const structured_output = (session.tools?.includes('finish') ?? true) ? session.schema && value : undefined;
   session.respond(response);
   if (structured_output !== undefined) session.step('finish')('DONE');
   session.finish({ response, structured_output });

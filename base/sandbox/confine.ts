@@ -1,58 +1,146 @@
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { removeTree } from '../files.ts';
+import { isWithin, removeTree } from '../files.ts';
 import type { Launch } from '../process/run.ts';
 import { bubblewrapCommand } from './bubblewrap.ts';
-import { sandboxEnvironment } from './environment.ts';
-import { buildHome } from './home.ts';
-import type { SandboxPolicy } from './policy.ts';
-import { resolveRules } from './rules.ts';
-import { seatbeltCommand } from './seatbelt.ts';
+import { PACKAGE_VARIABLE, passedVariables, relocated, withJavaOptions } from './environment.ts';
+import { copyLayers, furnish, homeIn, removeCredentials } from './home/home.ts';
+import { canOverlay, type Overlay, overlayOf, toolchainOverlays } from './home/overlay.ts';
+import { addressesIn, certificatesIn, readSettings, withoutProxies } from './home/settings.ts';
+import { homeInside, pathInside } from './plain-path.ts';
+import type { HomeLayers, SandboxPolicy } from './policy.ts';
+import { resolveView } from './rules.ts';
+import { listeningPorts, seatbeltCommand } from './seatbelt.ts';
+
+/** A command and its policy, with what both kinds of sandbox need worked out. */
+interface Plan {
+  launch: Launch;
+  policy: SandboxPolicy & { home: HomeLayers; registries: string[] };
+  /** The variables that pass. */
+  env: Record<string, string>;
+  settings: Map<string, string>;
+  scratch: string;
+}
+
+type Run<T> = (inside: Launch) => Promise<T>;
 
 /** Calls `run` with the confined form of a command, and removes its private folders afterwards. */
-export async function confined<T>(
-  launch: Launch,
-  policy: SandboxPolicy,
-  run: (inside: Launch) => Promise<T>,
-): Promise<T> {
+export async function confined<T>(launch: Launch, policy: SandboxPolicy, run: Run<T>): Promise<T> {
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
   try {
-    return await run(confine(launch, policy, scratch));
+    const plan = planOf(launch, policy, scratch);
+    return await (process.platform === 'linux' ? inBubblewrap(plan, run) : run(inSeatbelt(plan)));
   } finally {
     removeTree(scratch);
+    if (policy.home?.keep) removeTree(join(policy.home.keep, 'work'));
   }
 }
 
-function confine(launch: Launch, policy: SandboxPolicy, scratch: string): Launch {
-  const tmp = join(scratch, 'tmp');
-  mkdirSync(tmp);
+function planOf(launch: Launch, given: SandboxPolicy, scratch: string): Plan {
+  const { setupHome } = given;
+  const single =
+    setupHome?.access === 'write'
+      ? { layers: [], keep: setupHome.path }
+      : { layers: setupHome ? [setupHome.path] : [] };
+  const asked: HomeLayers = given.home ?? single;
+  const home = { ...asked, layers: asked.layers.filter((layer) => existsSync(homeIn(layer))) };
+  for (const folder of ['tmp', 'home']) mkdirSync(join(scratch, folder));
+  if (home.keep) mkdirSync(homeIn(home.keep), { recursive: true });
+  home.layers.forEach(removeCredentials);
+
+  const env = passedVariables(launch.env, { ...given, home });
+  const settings = readSettings({ credentials: given.packageSettings ?? false });
+  const texts = [...settings.values()];
+  const packageValues = Object.entries(env).flatMap(([name, value]) => (PACKAGE_VARIABLE.test(name) ? value : []));
+  const policy = {
+    ...given,
+    home,
+    readable: [...(given.readable ?? []), ...texts.flatMap(certificatesIn)],
+    registries: [...(given.registries ?? []), ...[...texts, ...packageValues].flatMap(addressesIn)],
+  };
+  return { launch, policy, env, settings, scratch };
+}
+
+async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
+  const { launch, policy, settings, scratch } = plan;
+  const { workspace, home: layers } = policy;
+  const isLayered = layers.keep !== undefined || layers.layers.length > 0;
+  const hasOverlays = canOverlay(layers, scratch);
+  const home = homeFolderOf(plan, hasOverlays);
+  const HOME = homeInside(home);
+  const cwd =
+    workspace && isWithin(workspace, launch.cwd)
+      ? pathInside(workspace) + launch.cwd.slice(workspace.length)
+      : launch.cwd;
+  const env = { ...relocated(plan.env, policy, { home: HOME, tmp: '/tmp', cwd }), ...lfsStandIn(plan, '/tmp') };
+  const readable = [...(policy.readable ?? []), ...(hasOverlays ? [] : layers.layers.map(homeIn))];
+  const view = resolveView({ ...policy, readable }, { ...launch, env });
+
+  const overlays = hasOverlays ? toolchainOverlays(view.toolchains, layers) : new Map<string, Overlay>();
+  const moved = new Map<string, string>();
+  if (policy.network === 'internet') for (const [path, text] of settings) settings.set(path, withoutProxies(text));
+  // pnpm would put its store in the workspace, on finding that the home is another mount.
+  const store = join(HOME, '.local/share/pnpm/store');
+  settings.set('.config/pnpm/rc', `${settings.get('.config/pnpm/rc') ?? ''}\nstore-dir=${store}\n`);
+  furnish(home, view, settings, (path) => [...overlays.keys()].some((root) => isWithin(root, path)));
+  if (hasOverlays && isLayered) overlays.set(HOME, overlayOf(home, 'home', layers));
+  else moved.set(HOME, home);
   writeFileSync(join(scratch, 'blank'), '');
 
-  const kept = policy.home?.keep ?? policy.home?.layers.at(-1);
-  const setupHome = kept ? { path: kept, access: policy.home?.keep ? 'write' : 'read' } : policy.setupHome;
-  const downloads = setupHome?.access === 'write';
-  const home = downloads ? setupHome.path : join(scratch, 'home');
-  const readOnlyHomes = setupHome && !downloads ? [setupHome.path] : [];
-  buildHome(home, [...readOnlyHomes, homedir()], { downloads });
-
-  const linux = process.platform === 'linux';
-  const env = sandboxEnvironment(launch.env, policy, { home, tmp: linux ? '/tmp' : tmp });
-  if (policy.lfsStore && existsSync(policy.lfsStore)) {
-    mkdirSync(join(tmp, 'lfs'));
-    symlinkSync(join(policy.lfsStore, 'objects'), join(tmp, 'lfs/objects'));
-    Object.assign(env, {
-      GIT_CONFIG_COUNT: '1',
-      GIT_CONFIG_KEY_0: 'lfs.storage',
-      GIT_CONFIG_VALUE_0: `${env.TMPDIR}/lfs`,
-    });
-  }
-  const reach = {
-    ...policy,
-    readable: [...(policy.readable ?? []), ...readOnlyHomes],
-    writable: [...policy.writable, home, tmp],
+  const start = ({ argv, env }: Omit<Launch, 'cwd'>): Promise<T> => {
+    const wrapper = bubblewrapCommand({ view, overlays, moved, scratch }, policy, cwd);
+    return run({ argv: [...wrapper, ...argv], cwd: launch.cwd, env: { ...env, pnpm_config_store_dir: store } });
   };
-  const confinement = { rules: resolveRules(reach, { ...launch, env }), network: policy.network, scratch };
-  const wrapper = linux ? bubblewrapCommand(confinement, launch.cwd) : seatbeltCommand(confinement);
-  return { argv: [...wrapper, ...launch.argv], cwd: launch.cwd, env };
+  if (policy.network !== 'internet') return start({ argv: launch.argv, env });
+  const { BRIDGE_FOLDER, withBridge } = await import('./network/bridge.ts');
+  moved.set(BRIDGE_FOLDER, join(scratch, 'bridge'));
+  return withBridge(
+    { argv: launch.argv, env },
+    { folder: join(scratch, 'bridge'), configured: policy.registries },
+    start,
+  );
+}
+
+function inSeatbelt(plan: Plan): Launch {
+  const { launch, policy, settings, scratch } = plan;
+  const [home, tmp] = [homeFolderOf(plan, false), join(scratch, 'tmp')];
+  const env = { ...relocated(plan.env, policy, { home, tmp, cwd: launch.cwd }), ...lfsStandIn(plan, tmp) };
+  const readable = [...(policy.readable ?? []), ...policy.home.layers.map(homeIn)];
+  const view = resolveView({ ...policy, readable, writable: [...policy.writable, home, tmp] }, { ...launch, env });
+  furnish(home, view, settings, () => false);
+
+  const proxies = Object.entries(plan.env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? value : []));
+  const configured = policy.network ? [...policy.registries, ...proxies].join(' ') : '';
+  const isConfigured = (port: number): boolean =>
+    new RegExp(`(localhost|127\\.0\\.0\\.1|\\[::1\\]):${port}\\b`).test(configured);
+  const closedPorts = policy.network === true ? [] : listeningPorts().filter((port) => !isConfigured(port));
+  const wrapper = seatbeltCommand({
+    ...view,
+    network: policy.network,
+    closedPorts,
+    systemTemp: realpathSync(tmpdir()),
+  });
+  // To Seatbelt, the address by which a JVM reaches its own loopback is not `localhost`.
+  return {
+    argv: [...wrapper, ...launch.argv],
+    cwd: launch.cwd,
+    env: withJavaOptions(env, ['-Djava.net.preferIPv4Stack=true']),
+  };
+}
+
+/** The folder on disk that becomes the home. Without overlays, it is given what the layers hold. */
+function homeFolderOf({ policy: { home, homeFolder }, scratch }: Plan, hasOverlays: boolean): string {
+  const throwaway = homeFolder ?? join(scratch, 'home');
+  if (hasOverlays) return throwaway;
+  const folder = home.keep ? homeIn(home.keep) : throwaway;
+  copyLayers(folder, home);
+  return folder;
+}
+
+function lfsStandIn({ policy: { lfsStore }, scratch }: Plan, tmp: string): Record<string, string> {
+  if (!lfsStore || !existsSync(lfsStore)) return {};
+  mkdirSync(join(scratch, 'tmp/lfs'));
+  symlinkSync(join(lfsStore, 'objects'), join(scratch, 'tmp/lfs/objects'));
+  return { GIT_CONFIG_COUNT: '1', GIT_CONFIG_KEY_0: 'lfs.storage', GIT_CONFIG_VALUE_0: `${tmp}/lfs` };
 }

@@ -1,15 +1,40 @@
 import { existsSync } from 'node:fs';
-import { isWithin } from '../files.ts';
+import { homedir } from 'node:os';
+import { isWithin, realPath } from '../files.ts';
 import type { Reason } from '../outcome.ts';
+import { passedVariables } from './environment.ts';
+import { INSIDE } from './plain-path.ts';
 import type { SandboxPolicy } from './policy.ts';
-import { resolveRules } from './rules.ts';
+import { credentialPaths, personalFolders } from './private-places.ts';
+import { resolveView, ruleAt } from './rules.ts';
+
+const COMPLAINT =
+  /no such file|not found|cannot (find|open|access|read)|can't open|does not exist|ENOENT|EPERM|not permitted|NoSuchFile|FileNotFound|unable to (open|load|access)/i;
+/** In quotes, between a program's name and its complaint, or bare. */
+const PATH = /(?<=['"`‘])~?\/[^'"`’\n]+|(?<=: )\/[^:'"\n]+(?=: )|(?<![\w.])~?\/[^\s'"`’:,;()]+/g;
+const PRIVATE_HOME = new RegExp(`^(~|${INSIDE}/home|.*/agy-gate-\\w{6}/home)(?=/)`);
+const LINES_READ = 50;
 
 /** Names a path that a failed command complained of, and that is there but for the sandbox. */
 export function hiddenPathAdvice(output: string, policy: SandboxPolicy | undefined): Reason | undefined {
   if (!policy) return undefined;
-  const rules = resolveRules(policy, { argv: [], cwd: '/', env: process.env });
-  const isHidden = (path: string): boolean => rules.findLast((rule) => isWithin(rule.path, path))?.access === 'hide';
-  const path = output.match(/\/[^\s'"`:]+/g)?.find((each) => isHidden(each) && existsSync(each));
+  const complaints = output.split('\n').filter((line) => COMPLAINT.test(line));
+  const named = complaints.slice(-LINES_READ).flatMap((line) => line.match(PATH) ?? []);
+  if (named.length === 0) return undefined;
+  const { rules } = resolveView(policy, { argv: [], env: passedVariables(process.env, policy) });
+  // The output may be a worker's, which must not talk the user into showing a key or a held-out test.
+  const forbidden = [...credentialPaths(), ...(policy.hidden ?? [])].map(realPath);
+  const personal = personalFolders();
+  const path = named
+    .map((each) => each.replace(PRIVATE_HOME, homedir).replace(/\.$/, ''))
+    .find((each) => {
+      const real = realPath(each);
+      const isPersonal = personal.some((folder) => isWithin(folder, real)) && !personal.includes(real);
+      const isForbidden = forbidden.some((secret) => isWithin(secret, real));
+      return isPersonal && !isForbidden && existsSync(real) && ruleAt(rules, real)?.access === 'hide';
+    });
   if (path === undefined) return undefined;
-  return { code: 'path_hidden', path, message: 'is hidden by the sandbox. To show it, add it to sandbox_read.' };
+  const cure =
+    'If the command should read it, add it or its folder to `sandbox_read`: agy-gate config set sandbox_read PATH...';
+  return { code: 'path_hidden', path, message: `is hidden by the sandbox. ${cure}` };
 }

@@ -17,3 +17,8 @@ export function pathInside(workspace: string): string {
   if (process.platform !== 'linux' || isPlain(workspace)) return workspace;
   return `${INSIDE}/work/${plainName(basename(workspace))}`;
 }
+
+/** The path at which a command sees the folder that is its home. Tools record it, so on Linux it never varies. */
+export function homeInside(folder: string): string {
+  return process.platform === 'linux' ? `${INSIDE}/home` : folder;
+}

@@ -1,4 +1,4 @@
-/** What a confined command may reach. Unless named here, the machine is readable and nothing is writable. */
+/** What a confined command may reach. Unless named here, the system is readable and people's files are hidden. */
 export interface SandboxPolicy {
   writable: string[];
   /** Kept visible inside a hidden folder, or kept read-only inside a writable one. Missing paths are passed over. */
@@ -7,22 +7,29 @@ export interface SandboxPolicy {
   network: Network;
   /** The folder that commands work in. They see it at `pathInside(workspace)`. */
   workspace?: string;
+  /** Files and folders to show, read-only, as the workspace's neighbours. Only Linux can. */
+  beside?: string[];
   /** Variables passed on although they look like secrets. A trailing `*` matches any ending. */
   passEnv?: string[];
-  /** Lets the command read package-manager settings and the tokens that they refer to. */
+  /** Gives the command the tokens in the user's package settings. Otherwise it gets the settings without them. */
   packageSettings?: boolean;
-  /**
-   * A home folder that outlives the command, for what setup downloads. With `write` it is the command's home;
-   * with `read` the command gets a throwaway home that looks through to it.
-   */
-  setupHome?: { path: string; access: 'read' | 'write'; below?: string };
-  home?: { layers: string[]; keep?: string };
+  /** Addresses of servers that the user has configured, which `internet` reaches even on this machine. */
   registries?: string[];
-  beside?: string[];
+  home?: HomeLayers;
+  /** One layer, as `home.keep` or in `home.layers`. */
+  setupHome?: { path: string; access: 'read' | 'write' };
   /** The repository's Git LFS folder, if it exists. Even `git status` writes there, so the command gets a stand-in. */
   lfsStore?: string;
-  /** Leaves HOME alone, for a program whose sign-in lives there. Toolchain caches are still redirected. */
-  keepHome?: boolean;
+  /** A folder that the caller has begun to fill, to be the command's home. It is seen at `homeInside(folder)`. */
+  homeFolder?: string;
+}
+
+/** Every command has a private home. These folders, whose contents are the sandbox's affair, make it last. */
+export interface HomeLayers {
+  /** What earlier commands kept, lowest first. Credentials that they left are deleted; nothing else changes. */
+  layers: string[];
+  /** Where this command's writes stay. Without it they are thrown away. */
+  keep?: string;
 }
 
 /** `false` is a loopback of the command's own, `internet` adds the world beyond this machine, and `true` is all. */
@@ -35,11 +42,4 @@ export interface Rule {
   path: string;
   access: Access;
   isFolder: boolean;
-}
-
-export interface Confinement {
-  rules: Rule[];
-  network: Network;
-  /** A private folder that holds `tmp/` and an empty file, `blank`. */
-  scratch: string;
 }

@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { unlessMissing } from '../files.ts';
 import { prerequisiteError } from '../outcome.ts';
 import { runShell, succeeded } from '../process/shell.ts';
 
@@ -22,11 +24,45 @@ async function startSandbox(): Promise<void> {
 }
 
 function fixFor(exit: number): string {
-  if (exit === 127) return 'Install bubblewrap (`sudo apt-get install bubblewrap`), or pass --sandbox off.';
-  if (process.env.CODEX_SANDBOX || process.env.CODEX_SANDBOX_NETWORK_DISABLED) {
+  if (exit !== 127 && (process.env.CODEX_SANDBOX || process.env.CODEX_SANDBOX_NETWORK_DISABLED)) {
     return "Codex's sandbox forbids a nested one and keeps .git read-only: use the agy-gate MCP tools (`agy-gate install codex`).";
   }
-  return process.platform === 'darwin'
-    ? 'Run outside any other sandbox, or pass --sandbox off.'
-    : 'Allow unprivileged user namespaces (on Ubuntu, `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`), or pass --sandbox off.';
+  if (process.platform === 'darwin') return 'Run outside any other sandbox, or pass --sandbox off.';
+  const read = (path: string): string => unlessMissing(() => readFileSync(path, 'utf8')) ?? '';
+  return `${linuxFix(exit !== 127, read)} Or pass --sandbox off.`;
+}
+
+const INSTALLERS: [RegExp, string][] = [
+  [/debian|ubuntu/, 'apt-get install'],
+  [/fedora|rhel|centos/, 'dnf install'],
+  [/suse/, 'zypper install'],
+  [/arch/, 'pacman -S'],
+  [/alpine/, 'apk add'],
+];
+
+const APPARMOR_FIX =
+  'AppArmor restricts user namespaces. Allow them for bubblewrap alone: `sudo apt-get install apparmor-profiles && ' +
+  'sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && ' +
+  'sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict`.';
+
+/** The cure for this distribution and kernel. `read` gives a system file's text, or nothing. */
+export function linuxFix(isInstalled: boolean, read: (path: string) => string): string {
+  const setting = (name: string): string => read(`/proc/sys/${name.replace('.', '/')}`).trim();
+  const isRestricted = setting('kernel.apparmor_restrict_unprivileged_userns') === '1';
+  if (!isInstalled) {
+    const family =
+      read('/etc/os-release')
+        .match(/^ID(_LIKE)?=.*/gm)
+        ?.join(' ') ?? '';
+    const installer = INSTALLERS.find(([pattern]) => pattern.test(family))?.[1];
+    return installer ? `Install bubblewrap: \`sudo ${installer} bubblewrap\`.` : 'Install bubblewrap.';
+  }
+  if (isRestricted) return APPARMOR_FIX;
+  for (const [name, value] of [
+    ['kernel.unprivileged_userns_clone', 1],
+    ['user.max_user_namespaces', 15000],
+  ] as const) {
+    if (setting(name) === '0') return `User namespaces are switched off: \`sudo sysctl ${name}=${value}\`.`;
+  }
+  return 'bubblewrap needs unprivileged user namespaces, which a container or an outer sandbox may forbid.';
 }

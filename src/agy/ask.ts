@@ -3,9 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { removeTree } from '../../base/files.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
-import { runProcess } from '../../base/process/run.ts';
+import { type ProcessRequest, runProcess } from '../../base/process/run.ts';
 import { Tail } from '../../base/process/tail.ts';
-import { agyEnvironment } from './environment.ts';
 
 const ANSWER_LIMIT_BYTES = 1024 * 1024;
 const TIMEOUT_SECONDS = 90;
@@ -17,14 +16,18 @@ export interface Answer {
 }
 
 /** Asks agy something that needs no model. It runs in an empty folder, where it finds no repository's hooks. */
-export async function ask(bin: string, args: string[], signal?: AbortSignal): Promise<Answer> {
+export async function ask(
+  argv: string[],
+  { env, sandbox, signal }: Pick<ProcessRequest, 'env' | 'sandbox' | 'signal'>,
+): Promise<Answer> {
   const stdout = new Tail(ANSWER_LIMIT_BYTES);
   const stderr = new Tail(ANSWER_LIMIT_BYTES);
   const cwd = mkdtempSync(join(tmpdir(), 'agy-gate-'));
   const { exitCode, stopped } = await runProcess({
-    argv: [bin, ...args],
+    argv,
     cwd,
-    env: agyEnvironment(),
+    env,
+    sandbox: sandbox && { ...sandbox, readable: [...(sandbox.readable ?? []), cwd] },
     timeoutMs: TIMEOUT_SECONDS * 1000,
     signal,
     onStdout: (chunk) => stdout.add(chunk),
@@ -32,7 +35,7 @@ export async function ask(bin: string, args: string[], signal?: AbortSignal): Pr
   }).finally(() => removeTree(cwd));
   signal?.throwIfAborted();
   if (stopped) {
-    const message = `\`agy ${args.join(' ')}\` gave no answer in ${TIMEOUT_SECONDS} s. Run it yourself to see why.`;
+    const message = `\`agy ${argv.slice(1).join(' ')}\` gave no answer in ${TIMEOUT_SECONDS} s. Run it yourself to see why.`;
     throw new Failure(Exit.timedOut, { code: 'timed_out', message });
   }
   return { exitCode, stdout: stdout.text(), stderr: stderr.text() };

@@ -1,75 +1,87 @@
-import { mkdirSync, readdirSync } from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { createFile, isWithin, lstatIfPresent, realPath } from '../../base/files.ts';
+import { closeSync, existsSync, openSync, readSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname } from 'node:path';
+import { isWithin, realPath } from '../../base/files.ts';
+import type { ProcessRequest } from '../../base/process/run.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import { ownVariables } from './environment.ts';
-import { geminiFolder, type OwnFolder, ownFolders } from './folders.ts';
-import type { TurnRequest } from './turn.ts';
+import { credentialPaths, generalFolders } from '../../base/sandbox/private-places.ts';
+import { agyEnvironment, fileTokenVariables, ownVariables } from './environment.ts';
+import type { Agy } from './find.ts';
+import { type AgyHome, movedVariables } from './home.ts';
+import { cloudCredentials, hasToken } from './sign-in.ts';
 
-/** Adds what agy itself needs to the caller's policy, and gives the path by which it is reachable in there. */
+const SCRIPT_START_BYTES = 4096;
+const PROGRAM = /\.([cm]?[jt]s|py|sh)$|\/agy[^/]*$/;
+
+/** How to start agy in a home: its variables, and the policy with its needs added. */
 export function confineAgy(
-  bin: string,
-  { cwd, access }: Pick<TurnRequest, 'cwd' | 'access'>,
-  caller: SandboxPolicy,
-): { bin: string; sandbox: SandboxPolicy } {
-  const own = ownFolders().map(prepare);
-  const writable = [...caller.writable, ...(access === 'edit' ? [cwd] : []), ...own.flatMap((each) => each.writable)];
-  const executable = reachExecutable(bin, { ...caller, writable });
+  agy: Agy,
+  home: AgyHome,
+  { sandbox: caller, env: given }: Pick<ProcessRequest, 'env' | 'sandbox'>,
+): { env: NodeJS.ProcessEnv; sandbox?: SandboxPolicy } {
+  const inherited = agyEnvironment(given);
+  const env = { ...inherited, ...movedVariables(inherited, home) };
+  const fileToken = fileTokenVariables(agy.version);
+  if (!caller) {
+    // With no sandbox and no token of ours, agy may find its own keyring.
+    return { env: { ...env, ...(hasToken(home.gemini) && fileToken), HOME: home.folder } };
+  }
+  const cloud = cloudCredentials(env);
+  const signIn = { ...fileToken, ...(cloud && { GOOGLE_APPLICATION_CREDENTIALS: realPath(cloud) }) };
+  const own = ownVariables(env);
+  const gateways = own.flatMap((name) => env[name]?.match(/^https?:\/\/\S+/) ?? []);
+  const executable = reachExecutable(
+    agy.bin,
+    caller,
+    own.flatMap((name) => env[name] ?? []),
+  );
   return {
-    bin: executable.bin,
+    env: { ...env, ...signIn },
     sandbox: {
       ...caller,
-      writable,
-      readable: [
-        ...(caller.readable ?? []),
-        ...[cwd, geminiFolder(), ...executable.readable],
-        // On macOS agy keeps its sign-in there. The system still asks before it gives out another program's items.
-        join(homedir(), 'Library/Keychains'),
-        ...own.flatMap((each) => each.readable),
-      ],
-      network: true,
-      keepHome: true,
-      passEnv: [...(caller.passEnv ?? []), ...ownVariables()],
+      writable: [...caller.writable, home.gemini],
+      readable: [...(caller.readable ?? []), ...executable, ...(cloud ? [cloud] : [])],
+      network: caller.network || 'internet',
+      registries: [...(caller.registries ?? []), ...gateways],
+      homeFolder: home.folder,
+      passEnv: [...(caller.passEnv ?? []), ...own, ...Object.keys(signIn)],
     },
   };
 }
 
-function prepare({ path, working, guarded }: OwnFolder): { writable: string[]; readable: string[] } {
-  const inside = (name: string): string => join(path, name);
-  mkdirSync(path, { recursive: true, mode: 0o700 });
-  const readable = guarded.map(inside);
-  readable.forEach(createPlaceholder);
-  if (!readable.some((entry) => lstatIfPresent(entry)?.isSymbolicLink())) return { writable: [path], readable };
-  // A link, as dotfile managers make, could be replaced in a writable folder. So only its neighbours are writable.
-  for (const name of working) mkdirSync(inside(name), { recursive: true });
-  const neighbours = readdirSync(path, { withFileTypes: true }).filter(
-    (entry) => working.includes(entry.name) || !(guarded.includes(entry.name) || entry.isSymbolicLink()),
-  );
-  return { writable: neighbours.map(({ name }) => inside(name)), readable: [path, ...readable] };
-}
-
-/** bubblewrap cannot keep a missing path from being created, so an empty one takes its place. */
-function createPlaceholder(path: string): void {
-  if (lstatIfPresent(path)) return;
-  if (!path.endsWith('.json')) mkdirSync(path, { recursive: true });
-  else createFile(path, path.endsWith('mcp_config.json') ? '{"mcpServers":{}}\n' : '{}\n');
-}
-
-/** An executable may need the files beside it, but that must not uncover a whole hidden or temporary folder. */
-function reachExecutable(bin: string, policy: SandboxPolicy): { bin: string; readable: string[] } {
-  const home = realPath(homedir());
-  const covered = [...(policy.hidden ?? []), '/', '/tmp', '/var/tmp', '/run', tmpdir()].map(realPath);
-  const mayShow = (folder: string): boolean =>
-    !covered.includes(folder) &&
-    // Credential stores are dot-folders of the home folder.
-    !(dirname(folder) === home && folder.startsWith(`${home}/.`)) &&
-    !policy.writable.some((path) => isWithin(realPath(path), folder));
+/**
+ * A script may need the files beside it, the program that it wraps, and what agy's variables name. None of that may
+ * uncover a whole hidden or temporary folder.
+ */
+function reachExecutable(bin: string, policy: SandboxPolicy, values: string[]): string[] {
+  const covered = new Set([...(policy.hidden ?? []).map(realPath), '/', ...generalFolders()]);
+  const secrets = credentialPaths().map(realPath);
+  const mayShow = (path: string): boolean =>
+    !covered.has(path) &&
+    !secrets.some((secret) => isWithin(secret, path)) &&
+    !policy.writable.some((folder) => isWithin(realPath(folder), path));
   const real = realPath(bin);
-  const linkFolder = realPath(dirname(bin));
-  return {
-    // A version manager's shim goes by the name it is called with, so the link is used wherever it shows.
-    bin: mayShow(linkFolder) ? join(linkFolder, basename(bin)) : real,
-    readable: [real, ...[linkFolder, dirname(real)].filter(mayShow)],
-  };
+  const script = scriptText(real);
+  const wrapped = [...script.matchAll(/(\$HOME|\$\{HOME\}|~)?(\/[^\s'"`;|&<>()]+)/g)]
+    .map(([, home, path = '']) => (home ? homedir() + path : path))
+    .filter((path) => PROGRAM.test(path) && existsSync(path))
+    .map(realPath);
+  const named = values.filter((value) => isWithin(homedir(), value)).map(realPath);
+  const isHidden = (path: string): boolean => policy.hidden?.some((each) => isWithin(realPath(each), path)) ?? false;
+  const around = [
+    ...(script ? [dirname(real)] : []),
+    ...wrapped,
+    ...wrapped.map(dirname),
+    ...named.filter((path) => !isHidden(path)),
+  ];
+  // A version manager's shim goes by the name it is called with, so the link is shown too.
+  return [bin, ...around.filter(mayShow)];
+}
+
+/** The start of a script, or nothing for a binary. */
+function scriptText(path: string): string {
+  const [descriptor, start] = [openSync(path, 'r'), Buffer.alloc(SCRIPT_START_BYTES)];
+  const text = start.toString('utf8', 0, readSync(descriptor, start));
+  closeSync(descriptor);
+  return text.startsWith('#!') ? text : '';
 }

@@ -1,7 +1,5 @@
-import { REDACTED } from '../../base/secrets/index.ts';
+import { supports, UNKNOWN_VERSION } from './versions.ts';
 
-/** Neither a path nor a word, which honest output may hold too. */
-const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
 const AGY_VARIABLE = /^(AGY_(?!GATE_|BIN$)|ANTIGRAVITY_|GEMINI_|GOOGLE_(API_KEY$|CLOUD_|GEMINI_|GENAI_))/;
 
 /** Without this variable, spelt just so, each launch may replace the executable in the middle of a job. */
@@ -10,19 +8,17 @@ export function agyEnvironment(env = process.env): NodeJS.ProcessEnv {
   return { ...inherited, AGY_CLI_DISABLE_AUTO_UPDATE: 'true' };
 }
 
-/** The variables that agy keeps in the sandbox even when they hold a secret. */
-export function ownVariables(): string[] {
-  return Object.keys(process.env).filter((name) => AGY_VARIABLE.test(name));
+/** Makes agy keep its token in a file and leave the keyring alone. Older builds do so only over SSH. */
+export function fileTokenVariables(version: string): Record<string, string> {
+  return {
+    AGY_CLI_FORCE_FILE_TOKEN_STORAGE: 'true',
+    ...((version === UNKNOWN_VERSION || !supports(version, 'fileToken')) && {
+      SSH_CONNECTION: '127.0.0.1 0 127.0.0.1 0',
+    }),
+  };
 }
 
-/**
- * agy hands its key to every command that the model runs, so a mere `env` puts it in the stream. The function
- * returned takes it out of a line, before that reaches a log, a report or an agent.
- */
-export function keyRemover(): (line: string) => string {
-  const keys = ownVariables()
-    .filter((name) => /KEY|TOKEN|SECRET/.test(name))
-    .map((name) => process.env[name]?.trim() ?? '')
-    .filter((value) => KEY_SHAPE.test(value));
-  return (line) => keys.reduce((rest, key) => rest.replaceAll(key, REDACTED), line);
+/** The variables that agy keeps in the sandbox even when they hold a secret. */
+export function ownVariables(env: NodeJS.ProcessEnv): string[] {
+  return Object.keys(env).filter((name) => AGY_VARIABLE.test(name));
 }

@@ -21,7 +21,7 @@ export const KNOWN_ERRORS = {
     exit: Exit.permissionDenied,
     pattern: /^jetski: no output produced.*auto-denied/m,
     cause: 'agy ended its turn at a tool that it had no permission for.',
-    next: 'Its shell works only in the sandbox, and only for edits and reviews. Check with: agy-gate doctor',
+    next: 'Its shell works only in the sandbox, and only for edits and `review --shell`. Check with: agy-gate doctor',
   },
   interrupted: {
     exit: Exit.cancelled,
@@ -41,11 +41,17 @@ export const KNOWN_ERRORS = {
     cause: 'agy does not accept the schema of the answer.',
     next: 'Simplify it to objects, arrays, plain values and enums of strings.',
   },
+  account_blocked: {
+    exit: Exit.signedOut,
+    pattern: /Verification Required|(account|service) has been (disabled|suspended)|disabled .*Terms of Service/i,
+    cause: 'Google wants this account verified, or has disabled it, so trying again will not help.',
+    next: 'Run `agy` and follow what it says, or use another account: agy-gate login',
+  },
   signed_out: {
     exit: Exit.signedOut,
     pattern: /authentication (required|expired|failed)|please sign in|UNAUTHENTICATED|Error 401\b|API key not valid/i,
     cause: 'agy is signed out, or offline.',
-    next: 'Run `agy` to sign in, then check with: agy-gate doctor --live. If agy works by itself, its sign-in may be in a desktop keyring, which the sandbox hides: use an API key, as docs/agy.md describes.',
+    next: 'Jobs cannot use a sign-in that agy keeps in a keyring. Sign in once for them with: agy-gate login',
   },
   quota_exhausted: {
     exit: Exit.quota,

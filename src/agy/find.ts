@@ -6,6 +6,7 @@ import { replaceFile } from '../../base/files.ts';
 import { prerequisiteError } from '../../base/outcome.ts';
 import { lastLines } from '../render/text.ts';
 import { ask } from './ask.ts';
+import { agyEnvironment } from './environment.ts';
 import { SINCE, supports, UNKNOWN_VERSION } from './versions.ts';
 
 export interface Agy {
@@ -15,7 +16,7 @@ export interface Agy {
   version: string;
 }
 
-const INSTALL = 'Install the Antigravity CLI (https://antigravity.google), then run `agy` once to sign in';
+const INSTALL = 'Install the Antigravity CLI (https://antigravity.google), then sign in with `agy-gate login`';
 const CANNOT_EXECUTE = [126, 127];
 const CACHE_FILE = 'agy-version.json';
 
@@ -45,7 +46,7 @@ function locate(): string {
 }
 
 async function askVersion(bin: string): Promise<string> {
-  const { exitCode, stdout, stderr } = await ask(bin, ['--version']);
+  const { exitCode, stdout, stderr } = await ask([bin, '--version'], { env: agyEnvironment() });
   if (CANNOT_EXECUTE.includes(exitCode)) {
     throw prerequisiteError('agy_cannot_start', `${bin} does not start: ${lastLines(stderr, 3)}\n${INSTALL}.`);
   }

@@ -1,11 +1,12 @@
 import { quote } from 'shell-quote';
 import { usageError } from '../../base/outcome.ts';
 import type { ProcessRequest } from '../../base/process/run.ts';
+import { pathInside } from '../../base/sandbox/plain-path.ts';
 import { plural } from '../render/text.ts';
 import { answerSchema } from './answer-schema.ts';
 import { confineAgy } from './confinement.ts';
-import { agyEnvironment } from './environment.ts';
-import { permissionFlags } from './permissions.ts';
+import type { Agy } from './find.ts';
+import type { AgyHome } from './home.ts';
 import type { TurnRequest } from './turn.ts';
 
 /** agy drops all past 191,986 bytes and still reports success, so we stay well short of that. */
@@ -16,15 +17,15 @@ const DEFAULT_TIMEOUT_MS = 24 * 60 * 60 * 1000;
 const STARTUP_ALLOWANCE_MS = 60_000;
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** How to start agy for a turn. Throws a `Failure` for a request that agy would mangle or could not be held to. */
-export function invocation(bin: string, request: TurnRequest, build: { settingsFlag: boolean }): ProcessRequest {
-  const { prompt, cwd, mark, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
+/** How to start agy for a turn. Throws a `Failure` for a request that agy would mangle. */
+export function invocation(agy: Agy, request: TurnRequest, home: AgyHome, permissionFlags: string[]): ProcessRequest {
+  const { prompt, cwd, mark, sandbox, timeoutMs = DEFAULT_TIMEOUT_MS } = request;
   checkPrompt(prompt);
   const limitMs = Math.min(Math.max(timeoutMs, 1000), LONGEST_TIMER_MS - STARTUP_ALLOWANCE_MS);
   const values = {
     '--input-format': 'stream-json',
     '--output-format': 'stream-json',
-    '--add-dir': cwd,
+    '--add-dir': cwdInside(request),
     '--print-timeout': `${Math.ceil(limitMs / 1000)}s`,
     '--model': request.model,
     '--effort': request.effort,
@@ -34,18 +35,23 @@ export function invocation(bin: string, request: TurnRequest, build: { settingsF
   const flags = [
     ...Object.entries(values).flatMap(([flag, value]) => (value ? [flag, value] : [])),
     '--disable-slash-commands',
-    ...permissionFlags(request, build),
+    ...permissionFlags,
   ];
-  const confined = request.sandbox && confineAgy(bin, request, request.sandbox);
+  const reach = request.access === 'edit' ? 'writable' : 'readable';
+  const policy = sandbox && { ...sandbox, [reach]: [...(sandbox[reach] ?? []), cwd] };
   return {
-    argv: [...(request.wrapper ?? []), confined?.bin ?? bin, ...flags],
+    argv: [...(request.wrapper ?? []), agy.bin, ...flags],
     cwd,
-    env: agyEnvironment(request.env),
+    ...confineAgy(agy, home, { env: request.env, sandbox: policy }),
     input: `${JSON.stringify({ event: 'user', message: { content: prompt } })}\n`,
     timeoutMs: limitMs + Math.min(2 * limitMs, STARTUP_ALLOWANCE_MS),
-    sandbox: confined?.sandbox,
     mark,
   };
+}
+
+/** The turn's folder, as agy sees it. */
+export function cwdInside({ cwd, sandbox }: Pick<TurnRequest, 'cwd' | 'sandbox'>): string {
+  return sandbox?.workspace === cwd ? pathInside(cwd) : cwd;
 }
 
 function checkPrompt(prompt: string): void {

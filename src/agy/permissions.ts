@@ -1,53 +1,57 @@
-import { readFileSync } from 'node:fs';
-import { parse as parseJsonWithComments } from 'jsonc-parser';
-import * as z from 'zod';
-import { unlessMissing } from '../../base/files.ts';
+import { realPath } from '../../base/files.ts';
 import { type Failure, prerequisiteError } from '../../base/outcome.ts';
-import { settingsFile } from './folders.ts';
+import { ARTIFACTS, TOKEN, usersGeminiFolder } from './folders.ts';
+import type { AgyHome } from './home.ts';
+import { cloudCredentials, loginFolder } from './sign-in.ts';
 import type { AgyEvent } from './stream/events.ts';
 import { toolCallOf } from './stream/tools.ts';
 import type { Access, TurnRequest } from './turn.ts';
 import { SINCE } from './versions.ts';
 
-type Grant = Pick<TurnRequest, 'access' | 'sandbox'>;
+type Grant = Pick<TurnRequest, 'access' | 'sandbox' | 'shell' | 'env'>;
 
 const NO_SHELL = ['command(*)', 'mcp(*)', 'execute_url(*)'];
+const ONLY_READS = [...NO_SHELL, 'read_url(*)', 'write_file(*)'];
 
 /** For turns without a shell. A deny rule also lets the turn go on, where an unanswered prompt would end it. */
-const RULES: Record<Access, { allow: string[]; deny: string[] }> = {
-  edit: { allow: [], deny: [...NO_SHELL, 'read_url(*)'] },
-  read: { allow: [], deny: [...NO_SHELL, 'read_url(*)', 'write_file(*)'] },
-  none: { allow: [], deny: [...NO_SHELL, 'read_url(*)', 'write_file(*)'] },
-  web: { allow: ['read_url(*)'], deny: [...NO_SHELL, 'read_file(*)', 'write_file(*)'] },
+const DENIED: Record<Access, string[]> = {
+  edit: [...NO_SHELL, 'read_url(*)'],
+  read: ONLY_READS,
+  image: ONLY_READS,
+  none: ONLY_READS,
+  web: [...NO_SHELL, 'write_file(*)'],
 };
 
-const rules = z.array(z.string()).catch([]);
-const savedSettings = z
-  .object({
-    toolPermission: z.string().catch(''),
-    agentMode: z.string().catch(''),
-    permissions: z.object({ allow: rules, deny: rules }).catch({ allow: [], deny: [] }),
-  })
-  .catch({ toolPermission: '', agentMode: '', permissions: { allow: [], deny: [] } });
+export function hasShell({ access, sandbox, shell }: Grant): boolean {
+  return sandbox !== undefined && (access === 'edit' || (access === 'read' && shell === true));
+}
 
-/** The flags that give a turn its access, and no more. */
-export function permissionFlags(grant: Grant, { settingsFlag }: { settingsFlag: boolean }): string[] {
-  const { access, sandbox } = grant;
-  const settings = (values: object): string[] => (settingsFlag ? ['--settings', JSON.stringify(values)] : []);
-  if (sandbox && (access === 'edit' || access === 'read')) {
-    return ['--dangerously-skip-permissions', ...settings({ agentMode: '' })];
+/** The flags and settings that give a turn its access, and no more. `forbidden` is the user's own deny rules. */
+export function permissionsOf(grant: Grant, home: AgyHome, forbidden: string[]): { flags: string[]; settings: object } {
+  const { access, env = process.env } = grant;
+  if (hasShell(grant)) {
+    return { flags: ['--dangerously-skip-permissions'], settings: { agentMode: '', permissions: { deny: forbidden } } };
   }
-  if (!sandbox && !settingsFlag) requireSavedSettingsToDenyShell();
-  const { allow, deny } = RULES[access];
-  return [
-    ...(access === 'edit' ? ['--mode', 'accept-edits'] : []),
-    ...settings({
+  const reading = (path: string): string => `read_file(${path})`;
+  const inGemini = (path: string): string[] => home.geminiInside.map((folder) => `${folder}/${path}`);
+  const cloud = cloudCredentials(env);
+  const credentials = [
+    ...inGemini(TOKEN),
+    // A key is in agy's environment, which is a file there.
+    '/proc',
+    ...(cloud ? [cloud, realPath(cloud)] : []),
+    ...(grant.sandbox ? [] : [`${usersGeminiFolder()}/${TOKEN}`, loginFolder()]),
+  ];
+  // A page that agy fetches is saved among the conversation's artifacts, and read from there.
+  const allow = access === 'web' ? ['read_url(*)', ...inGemini(ARTIFACTS).map(reading)] : [];
+  return {
+    flags: access === 'edit' ? ['--mode', 'accept-edits'] : [],
+    settings: {
       agentMode: access === 'edit' ? 'accept-edits' : '',
       toolPermission: 'request-review',
-      // These replace the saved rules, and what the user has forbidden must stay forbidden.
-      permissions: { allow, deny: [...new Set([...deny, ...readSavedSettings().permissions.deny])] },
-    }),
-  ];
+      permissions: { allow, deny: [...new Set([...DENIED[access], ...credentials.map(reading), ...forbidden])] },
+    },
+  };
 }
 
 export function rejectedSettingsFlag(stderr: string): boolean {
@@ -65,25 +69,10 @@ export function unconfinedShell(event: AgyEvent): Failure | undefined {
   return ran ? shellNotDenied('it ran a command unasked') : undefined;
 }
 
-function requireSavedSettingsToDenyShell(): void {
-  const { toolPermission, agentMode, permissions } = readSavedSettings();
-  const loosened = [
-    ['always-proceed', 'proceed-in-sandbox'].includes(toolPermission) && `toolPermission ${toolPermission}`,
-    agentMode === 'auto' && 'agentMode auto',
-    permissions.allow.find((rule) => /^\s*(command|unsandboxed|\*)/.test(rule)),
-  ].find(Boolean);
-  if (loosened) throw shellNotDenied(`${settingsFile()} allows commands (${loosened})`);
-}
-
 function shellNotDenied(evidence: string): Failure {
   return prerequisiteError(
     'shell_not_denied',
     `This agy does not take per-run settings, and ${evidence}, so it would have a shell with no sandbox around it. ` +
       `Use --sandbox on, or an agy with --settings (${SINCE.settingsFlag} and later).`,
   );
-}
-
-function readSavedSettings(): z.infer<typeof savedSettings> {
-  const bytes = unlessMissing(() => readFileSync(settingsFile()));
-  return savedSettings.parse(parseJsonWithComments(new TextDecoder().decode(bytes)));
 }

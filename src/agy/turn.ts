@@ -4,10 +4,10 @@ import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import type { Usage } from './usage.ts';
 
 /**
- * `edit` changes files in `cwd`, and `read` only reads them. `web` searches and fetches the web, without files.
- * `none` is for text: it may read what is staged in `cwd` and use agy's image tool, but has no shell.
+ * `edit` changes files in `cwd`, and `read` only reads them. `web` searches and fetches the web, and `image` makes
+ * pictures. `none` is for text, and has no tool. Only `edit` has a shell, and only in the sandbox.
  */
-export type Access = 'edit' | 'read' | 'web' | 'none';
+export type Access = 'edit' | 'read' | 'web' | 'image' | 'none';
 
 export interface Progress {
   conversation?: string;
@@ -27,6 +27,10 @@ export interface TurnRequest {
   shell?: boolean;
   /** A command that is given agy's command line as its arguments, and ends by running it. */
   wrapper?: string[];
+  /** Where agy keeps its conversations. Without one, they are gone after the turn. */
+  geminiFolder?: string;
+  /** Leaves agy its default agent, for a conversation that a person will take up. */
+  defaultAgent?: boolean;
   /** Sent reduced to the keywords that agy is known to take, so the caller validates the answer. */
   schema?: z.core.$ZodType;
   /** A user's own JSON Schema, in place of `schema`. It is reduced in the same way. */
@@ -64,4 +68,6 @@ export interface Turn extends Outcome {
   model?: string;
   /** Real, absolute paths that agy's file tools wrote. What its shell wrote is not here: ask git. */
   writes: string[];
+  /** The addresses that the stream shows to have been fetched. */
+  fetched: string[];
 }

@@ -10,6 +10,8 @@ export const UNKNOWN_VERSION = 'unknown';
 export const SINCE = {
   framedInput: '1.1.15',
   settingsFlag: '1.4.10',
+  customAgents: '1.4.12',
+  fileToken: '1.5.18',
 } as const;
 
 /** A version that cannot be read is taken for a new one. */

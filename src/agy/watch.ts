@@ -1,10 +1,10 @@
 import { Exit, Failure, type Outcome, outcomeOf, outcomeOfAbort } from '../../base/outcome.ts';
 import type { ProcessResult } from '../../base/process/run.ts';
 import { classify, endedAtDenial } from './classify.ts';
-import { keyRemover } from './environment.ts';
 import { knownFailure } from './failures.ts';
-import { LONGEST_TIMER_MS } from './invocation.ts';
-import { rejectedSettingsFlag, unconfinedShell } from './permissions.ts';
+import { cwdInside, LONGEST_TIMER_MS } from './invocation.ts';
+import { unconfinedShell } from './permissions.ts';
+import { keyRemover } from './redaction.ts';
 import { Diagnostics } from './stream/diagnostics.ts';
 import { Digest } from './stream/digest.ts';
 import { type AgyEvent, parseEvent } from './stream/events.ts';
@@ -28,7 +28,7 @@ export class Watch {
   readonly #transcribe?: (line: string) => void;
   readonly #digest = new Digest();
   readonly #diagnostics = new Diagnostics();
-  readonly #withoutKey = keyRemover();
+  readonly #withoutKey: (line: string) => string;
   readonly #stdout = new Lines(EVENT_LIMIT_BYTES, (line, whole) => this.#onStdoutLine(this.#withoutKey(line), whole));
   readonly #stderr = new Lines(STDERR_LINE_LIMIT_BYTES, (line) => this.#onStderrLine(this.#withoutKey(line)));
   readonly #stopper = new AbortController();
@@ -39,11 +39,12 @@ export class Watch {
   #conversationLost = false;
   #step?: string;
 
-  constructor(request: TurnRequest, { settingsFlag }: { settingsFlag: boolean }) {
+  constructor(request: TurnRequest, { settingsFlag, gemini }: { settingsFlag: boolean; gemini: string }) {
     const { idleMs, signal, onTranscript } = request;
     this.#request = request;
     this.#shellIsUnpinned = !settingsFlag && !request.sandbox;
-    this.#writes = new Writes(request);
+    this.#writes = new Writes(request, gemini);
+    this.#withoutKey = keyRemover(request.env);
     this.#transcribe = onTranscript && boundedTranscript(onTranscript);
     if (idleMs) this.#idleTimer = setTimeout(() => this.#onIdle(idleMs), Math.min(idleMs, LONGEST_TIMER_MS));
     signal?.addEventListener('abort', this.#onAbort);
@@ -54,9 +55,11 @@ export class Watch {
     return this.#stopper.signal;
   }
 
-  /** If so, agy did nothing else, and it is safe to start it again. */
-  get settingsRejected(): boolean {
-    return !this.#outcome && !this.#digest.conversation && rejectedSettingsFlag(this.#diagnostics.text());
+  /** What agy said, if it ended before it did anything. It is then safe to start it again. */
+  get refusal(): string {
+    return this.#outcome || this.#digest.conversation
+      ? ''
+      : `${this.#diagnostics.text()}\n${this.#digest.result?.error ?? ''}`;
   }
 
   readonly onStdout = (chunk: Buffer): void => this.#read(this.#stdout, chunk);
@@ -80,6 +83,7 @@ export class Watch {
       usage: digest.usage,
       model: digest.model ?? this.#request.model,
       writes: written,
+      fetched: [...digest.fetched],
     };
   }
 
@@ -112,7 +116,7 @@ export class Watch {
   }
 
   #onEvent(event: AgyEvent): void {
-    const { conversation: asked, cwd, onProgress } = this.#request;
+    const { conversation: asked, onProgress } = this.#request;
     const digest = this.#digest;
     digest.add(event);
     if (asked && digest.conversation && digest.conversation !== asked) this.#onConversationLost();
@@ -120,7 +124,7 @@ export class Watch {
     if (shell) this.#stop(shell);
     if (event.event === 'step_update') {
       this.#writes.add(event.step_update);
-      this.#step = describeStep(event.step_update, cwd) ?? this.#step;
+      this.#step = describeStep(event.step_update, cwdInside(this.#request)) ?? this.#step;
     }
     if (event.event === 'result') this.#lingerTimer ??= setTimeout(() => this.#onLinger(), LINGER_MS);
     this.#tell(() => onProgress?.({ conversation: this.#conversation, step: this.#step, usage: digest.usage }));

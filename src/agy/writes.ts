@@ -1,7 +1,7 @@
-import { isAbsolute, join } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { isWithin, realPath } from '../../base/files.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { ownFolders, stateFolder } from './folders.ts';
+import { cwdInside } from './invocation.ts';
 import type { Step } from './stream/events.ts';
 import { toolCallOf } from './stream/tools.ts';
 import type { TurnRequest } from './turn.ts';
@@ -15,14 +15,16 @@ export class Writes {
   readonly #cwd: string;
   readonly #mayEdit: boolean;
   readonly #confined: boolean;
-  readonly #state = realPath(stateFolder());
-  readonly #guarded = ownFolders().flatMap(({ path, guarded }) => guarded.map((name) => realPath(join(path, name))));
+  readonly #inside: string;
+  readonly #gemini: string;
   readonly #written = new Set<string>();
   readonly #strays = new Map<string, Reason>();
   /** Some builds show a denied write as done, so the latest counts only once the turn has gone on or ended well. */
   #unconfirmed?: string;
 
-  constructor({ cwd, access, sandbox }: Pick<TurnRequest, 'cwd' | 'access' | 'sandbox'>) {
+  constructor({ cwd, access, sandbox }: Pick<TurnRequest, 'cwd' | 'access' | 'sandbox'>, gemini: string) {
+    this.#inside = cwdInside({ cwd, sandbox });
+    this.#gemini = gemini;
     this.#cwd = realPath(cwd);
     this.#mayEdit = access === 'edit';
     this.#confined = sandbox !== undefined;
@@ -33,7 +35,8 @@ export class Writes {
     if (call || step.step_type === 'agent_response') this.#confirm();
     if (call?.kind !== 'write' || !call.target || call.target.length > PATH_LIMIT) return;
     // Resolved now, since a link may be gone by the end of the turn.
-    const path = realPath(isAbsolute(call.target) ? call.target : `${this.#cwd}/${call.target}`);
+    const named = isWithin(this.#inside, call.target) ? `.${call.target.slice(this.#inside.length)}` : call.target;
+    const path = realPath(isAbsolute(named) ? named : `${this.#cwd}/${named}`);
     if (this.#confined && !this.#mayEdit && isWithin(this.#cwd, path)) {
       this.#stray('read_only_write', path, `The worker tried to write ${path} in a read-only job.`);
     }
@@ -55,13 +58,9 @@ export class Writes {
     const next = 'It was not reverted: inspect it, and use --sandbox on to prevent this.';
     if (isWithin(this.#cwd, path)) {
       if (!this.#mayEdit) this.#stray('read_only_write', path, `The worker wrote ${path} in a read-only job. ${next}`);
-    } else if (!this.#isAgyState(path)) {
+    } else if (!isWithin(this.#gemini, path)) {
       this.#stray('outside_write', path, `The worker wrote ${path}, outside its folder. ${next}`);
     }
-  }
-
-  #isAgyState(path: string): boolean {
-    return isWithin(this.#state, path) && !this.#guarded.some((entry) => isWithin(entry, path));
   }
 
   #stray(code: string, path: string, message: string): void {

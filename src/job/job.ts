@@ -2,9 +2,19 @@ import { join } from 'node:path';
 import type * as z from 'zod';
 import { Failure, type Outcome, outcomeOf, outcomeOfAbort } from '../../base/outcome.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import { type Agy, addUsage, currentAgy, runTurn, type Turn, type TurnRequest, type Usage } from '../agy/index.ts';
+import {
+  type Agy,
+  addUsage,
+  currentAgy,
+  geminiFolderIn,
+  runTurn,
+  type Turn,
+  type TurnRequest,
+  type Usage,
+} from '../agy/index.ts';
+import { withReach } from '../config/reach.ts';
 import { Claim } from '../state/claim.ts';
-import { configFolder, stateFolder, stateHome } from '../state/folders.ts';
+import { stateFolder } from '../state/folders.ts';
 import { quietly, writeStored } from '../state/stored.ts';
 import type { Journal } from './journal.ts';
 import type { JobPlan } from './kind.ts';
@@ -12,7 +22,10 @@ import type { JobRecord } from './record.ts';
 import { jobFile, jobFolder, readJobFile, updateRecord } from './store.ts';
 
 /** A turn as a kind of job asks for it. `phase` names it for watchers, and `model` overrides the plan's. */
-export type Question = Omit<TurnRequest, 'signal' | 'mark' | 'idleMs' | 'onProgress' | 'onTranscript'> & {
+export type Question = Omit<
+  TurnRequest,
+  'geminiFolder' | 'signal' | 'mark' | 'idleMs' | 'onProgress' | 'onTranscript'
+> & {
   phase?: string;
 };
 
@@ -84,14 +97,8 @@ export class Job<Plan extends JobPlan = JobPlan> {
   /** Completes a policy with what every job hides and the user allows, or gives `undefined` with the sandbox off. */
   sandbox(policy: SandboxPolicy): SandboxPolicy | undefined {
     const { repo, worker } = this.plan;
-    if (!worker.sandbox) return undefined;
-    return {
-      ...policy,
-      writable: [...policy.writable, ...worker.sandbox.write],
-      readable: [...(policy.readable ?? []), ...worker.sandbox.read],
-      hidden: [...(policy.hidden ?? []), stateHome(), configFolder(), ...(repo === undefined ? [] : [repo])],
-      passEnv: [...(policy.passEnv ?? []), ...worker.sandbox.env],
-    };
+    const hidden = [...(policy.hidden ?? []), ...(repo === undefined ? [] : [repo])];
+    return worker.sandbox && withReach({ ...policy, hidden }, worker.sandbox);
   }
 
   agy(): Promise<Agy> {
@@ -120,6 +127,7 @@ export class Job<Plan extends JobPlan = JobPlan> {
       this.phase(phase);
       const turn = await runTurn(agy, {
         ...request,
+        geminiFolder: geminiFolderIn(this.folder),
         signal: this.signal,
         mark: this.mark,
         idleMs: this.plan.worker.idle_ms,

@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import { requireSandbox } from '../../base/sandbox/probe.ts';
-import { type Config, isOn, toList, workerSettings } from '../config/schema.ts';
+import { type Reach, reachOf } from '../config/reach.ts';
+import { type Config, workerSettings } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { type Advice, adviceNotes, adviseBeforeDispatch } from '../models/advice.ts';
 import type { Work } from '../models/demand.ts';
@@ -34,8 +33,8 @@ export interface WorkerPlan {
   idle_ms: number;
   concurrency: number;
   pool_size: number;
-  /** What the user has added to the sandbox's reach. Absent when the sandbox is off. */
-  sandbox?: { read: string[]; write: string[]; env: string[] };
+  /** Absent when the sandbox is off. */
+  sandbox?: Reach;
   /** For the user, shown with the result. */
   notes: string[];
 }
@@ -50,14 +49,13 @@ export async function planWorker(
     (request.persona ?? request.profile) === undefined
       ? undefined
       : await (await import('../personas/cast.ts')).castPersona({ ...config, ...request }, work.mode);
-  const { model, effort, notes } = await selectModel(request, config, work);
+  const terms = { ...config, sandbox: request.sandbox ?? config.sandbox };
+  const { model, effort, notes } = await selectModel(request, terms, work);
   const advised = adviseBeforeDispatch(work, model);
   const advice = advised.relative_cost === 'unknown' ? undefined : advised;
-  const isSandboxed = isOn(request.sandbox ?? config.sandbox);
+  const sandbox = reachOf(terms);
   // It runs while the plan is made. A failure shows when the job is created.
-  if (isSandboxed) requireSandbox().catch(() => {});
-  const paths = (list: Config['sandbox_read']): string[] =>
-    toList(list).map((path) => resolve(homedir(), path.replace(/^~\/?/, '')));
+  if (sandbox) requireSandbox().catch(() => {});
   return {
     model,
     effort,
@@ -69,9 +67,7 @@ export async function planWorker(
     idle_ms: milliseconds(request.idle_timeout ?? config.idle_timeout ?? '20m'),
     concurrency: config.concurrency ?? 3,
     pool_size: config.pool_size ?? 4,
-    sandbox: isSandboxed
-      ? { read: paths(config.sandbox_read), write: paths(config.sandbox_write), env: toList(config.pass_env) }
-      : undefined,
+    sandbox,
     // A task that shows no sign either way is no ground for questioning the user's choice.
     notes: [...notes, ...(advice?.tier === 'standard' ? [] : adviceNotes(advice))],
   };
@@ -82,5 +78,5 @@ async function selectModel(request: WorkerRequest, config: Config, work: Work): 
   // A flag outranks the configuration, also where the flag's effort is part of a slug.
   const effort = request.effort ?? (splitSlug(request.model ?? '').effort ? undefined : config.effort);
   if (effort === undefined) return { model, notes: [] };
-  return (await import('../models/effort.ts')).selectEffort(model, effort, work);
+  return (await import('../models/effort.ts')).selectEffort(model, effort, work, config);
 }

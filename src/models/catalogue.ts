@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { currentAgy, listModels, type Model, type QuotaGroup, readQuota } from '../agy/index.ts';
+import type { Config } from '../config/schema.ts';
 import { stateFolder } from '../state/folders.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { EFFORTS, type Effort, splitSlug, type Tier, tierOf } from './slug.ts';
@@ -25,6 +26,8 @@ export interface ModelsOptions {
   /** The oldest cached list that will do. */
   maxAgeMs?: number;
   signal?: AbortSignal;
+  /** Decides the sandbox in which agy is asked. By default, the user's own. */
+  config?: Config;
 }
 
 /** The list also varies with the account, which a version says nothing of. */
@@ -39,7 +42,12 @@ const CacheSchema = z.object({
 });
 
 /** The account's models. agy is asked once a day, and whenever its version changes. */
-export async function models({ refresh = false, maxAgeMs = FRESH_MS, signal }: ModelsOptions = {}): Promise<Catalogue> {
+export async function models({
+  refresh = false,
+  maxAgeMs = FRESH_MS,
+  signal,
+  config,
+}: ModelsOptions = {}): Promise<Catalogue> {
   const agy = await currentAgy();
   const file = join(stateFolder('cache'), 'models.json');
   const cache = refresh ? undefined : readCached(file, CacheSchema);
@@ -50,7 +58,7 @@ export async function models({ refresh = false, maxAgeMs = FRESH_MS, signal }: M
   ) {
     return { agy_version: agy.version, cached: true, models: describeModels(cache.models) };
   }
-  const listed = await listModels(agy, signal);
+  const listed = await listModels(agy, signal, config);
   const entry = { version: 1, bin: agy.bin, agy_version: agy.version, listed_at: Date.now(), models: listed };
   writeStored(file, entry, { durable: false });
   return { agy_version: agy.version, cached: false, models: describeModels(listed) };

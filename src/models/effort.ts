@@ -1,4 +1,5 @@
 import { Failure } from '../../base/outcome.ts';
+import type { Config } from '../config/schema.ts';
 import { type KnownModel, models } from './catalogue.ts';
 import { demandOf, type Work } from './demand.ts';
 import { EFFORTS, type Effort, splitSlug } from './slug.ts';
@@ -14,11 +15,16 @@ export interface Selection {
 const RECHECK_MS = 60_000;
 
 /** Settles `auto`, and matches the effort to what the model accepts. */
-export async function selectEffort(model: string | undefined, asked: Effort | 'auto', work: Work): Promise<Selection> {
+export async function selectEffort(
+  model: string | undefined,
+  asked: Effort | 'auto',
+  work: Work,
+  config?: Config,
+): Promise<Selection> {
   const { effort, reason } = asked === 'auto' ? demandOf(work) : { effort: asked, reason: undefined };
   const explained = reason === undefined ? [] : [`Effort auto chose ${effort}, because ${reason}.`];
   if (model === undefined) return { effort, notes: explained };
-  const selection = matchEffort(model, effort, await lookUp(model));
+  const selection = matchEffort(model, effort, await lookUp(model, config));
   return { ...selection, notes: [...explained, ...selection.notes] };
 }
 
@@ -41,11 +47,13 @@ export function matchEffort(model: string, wanted: Effort, known: KnownModel | u
   return { model: slug, notes: [slug, base].includes(model) ? [] : [`Effort ${wanted} makes ${model} into ${slug}.`] };
 }
 
-async function lookUp(model: string): Promise<KnownModel | undefined> {
+async function lookUp(model: string, config?: Config): Promise<KnownModel | undefined> {
   const { base } = splitSlug(model);
   const isIt = (known: KnownModel): boolean => known.base === base;
   try {
-    return (await models()).models.find(isIt) ?? (await models({ maxAgeMs: RECHECK_MS })).models.find(isIt);
+    return (
+      (await models({ config })).models.find(isIt) ?? (await models({ config, maxAgeMs: RECHECK_MS })).models.find(isIt)
+    );
   } catch (error) {
     // The job meets the same failure, and is the better place to report it.
     if (error instanceof Failure) return undefined;

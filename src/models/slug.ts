@@ -8,9 +8,9 @@ export type Tier = (typeof TIERS)[number];
 
 /** Judged from names, since agy tells no prices. The first match wins. */
 const TIER_PATTERNS: [RegExp, Tier][] = [
-  [/-(lite|mini|nano|haiku)\b|-flash-low$/, 'light'],
-  [/-flash\b|^gpt-oss\b/, 'standard'],
-  [/-(pro|ultra|sonnet|opus)\b/, 'strong'],
+  [/-(lite|mini|nano|haiku)\b|-(flash|hydrogen)-low$/, 'light'],
+  [/-(flash|hydrogen)\b|^gpt-oss\b/, 'standard'],
+  [/-(pro|ultra|neon|argon|carbon|sonnet|opus)\b/, 'strong'],
 ];
 
 /** agy lists a model once for each effort that it accepts, as `NAME-EFFORT`. */

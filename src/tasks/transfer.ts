@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Exit, Failure, PASSED, usageError } from '../../base/outcome.ts';
-import { resumeCommand } from '../agy/index.ts';
+import { copyConversation, geminiFolderIn, resumeCommand, usersGeminiFolder } from '../agy/index.ts';
 import { parseRequest } from '../config/load.ts';
 import { Planner, type PromptPlan } from './planner.ts';
 import { materialRequest, textRequest, words } from './request.ts';
@@ -41,11 +41,12 @@ export const transferTask: TextTask<TransferRequest, PromptPlan, TransferOutcome
   },
 
   async perform(job) {
-    const turn = await converse(job);
+    const turn = await converse(job, { defaultAgent: true });
     if (!turn.conversation) {
       const message = 'agy named no conversation, so there is nothing to resume.';
       throw new Failure(Exit.workerFailed, { code: 'no_conversation', message });
     }
+    copyConversation(turn.conversation, geminiFolderIn(job.folder), usersGeminiFolder());
     return { ...PASSED, response: textOf(turn), resume_command: resumeCommand(turn.conversation) };
   },
 };

@@ -11,7 +11,7 @@ import type { TextOutcome, TextPlan } from './task.ts';
 
 export type TurnOptions = Partial<Omit<Question, 'prompt' | 'cwd' | 'sandbox'>>;
 
-const StateSchema = z.object({ conversation: z.string().optional() });
+const StateSchema = z.object({ conversation: z.string().optional(), fetched: z.array(z.string()).default([]) });
 
 /** Where agy runs: empty, apart from staged images. */
 export function workFolder(job: Job): string {
@@ -28,7 +28,7 @@ export async function turnOf(job: Job, prompt: string, options: TurnOptions = {}
     ...options,
     prompt: persona ? `${persona}\n\n${prompt}` : prompt,
     cwd: workFolder(job),
-    sandbox: job.sandbox({ writable: [], network: true }),
+    sandbox: job.sandbox({ writable: [], network: false }),
   });
   const [cause, ...details] = turn.reasons;
   if (turn.exit !== Exit.passed) throw new Failure(turn.exit, cause ?? NO_ANSWER, details);
@@ -45,12 +45,15 @@ export function textOf({ response }: Pick<Turn, 'response'>): string {
 /** Sends the plan's prompt or, once agy has answered that, the follow-up in the same conversation. */
 export async function converse(job: Job<PromptPlan>, options: TurnOptions = {}): Promise<Turn> {
   const followUp = await followUpOf(job);
-  const conversation = followUp && job.recall(StateSchema)?.conversation;
+  const earlier = followUp ? job.recall(StateSchema) : undefined;
+  const conversation = earlier?.conversation;
   const turn = conversation
     ? await turnOf(job, `${followUp}\n\nAnswer in the same form as before.`, { ...options, conversation })
     : await turnOf(job, [job.plan.prompt, followUp].filter(Boolean).join('\n\n'), options);
-  job.remember({ conversation: turn.conversation });
-  return turn;
+  // What the conversation fetched before is still in the model's view.
+  const fetched = [...(earlier?.fetched ?? []), ...turn.fetched];
+  job.remember({ conversation: turn.conversation, fetched });
+  return { ...turn, fetched };
 }
 
 export async function followUpOf(job: Job): Promise<string | undefined> {

@@ -1,6 +1,8 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { copyFileSync, existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
+import { homeInside } from '../../base/sandbox/plain-path.ts';
+import { TOKEN } from '../../src/agy/folders.ts';
 import type { Access } from '../../src/agy/index.ts';
 import { type Call, SIMULATOR } from '../support/agy.ts';
 import { codes } from '../support/cli.ts';
@@ -17,8 +19,8 @@ describe('without a sandbox', () => {
   test.each<[Access, boolean[]]>([
     ['edit', [false, true, false, true]],
     ['read', [false, true, false, false]],
-    ['none', [false, true, false, false]],
-    ['web', [false, false, true, false]],
+    ['none', [false, false, false, false]],
+    ['web', [false, true, true, false]],
   ])('%s may run, read, fetch, write: %j, whatever is saved', async (access, expected) => {
     const { turn, cwd, calls, env } = worker({ turns: [{ steps: [...PROBES, { write: { b: '' } }] }] });
     writeFiles(cwd, { a: '' });
@@ -51,9 +53,9 @@ describe('without a sandbox', () => {
     expect(await turn({ access: 'read' })).toMatchObject({ exit: 3, reasons: [{ code: 'read_only_write' }] });
   });
 
-  test("agy's state is exempt, but not its settings", async () => {
-    const { turn, script, env } = worker();
-    const write = { [join(env.HOME, '.gemini/antigravity-cli/brain/plan.md')]: '', [join(env.HOME, SETTINGS)]: '{}' };
+  test("the job's Gemini folder is exempt, but not the user's", async () => {
+    const { turn, script, env, geminiFolder } = worker();
+    const write = { [join(geminiFolder, 'antigravity-cli/brain/plan.md')]: '', [join(env.HOME, SETTINGS)]: '{}' };
     script({ turns: [{ steps: [{ write }] }] });
     expect((await turn()).reasons).toMatchObject([{ path: join(env.HOME, SETTINGS) }]);
   });
@@ -64,18 +66,21 @@ describe('without a sandbox', () => {
   });
 
   test.each([{ version: '1.4.9' }, { version: 'nightly', settingsFlag: false }])(
-    'a build without --settings (%j) runs only while its saved settings deny the shell',
+    'a build without --settings (%j) has no shell, whatever the user allows',
     async (build) => {
-      const { turn, calls, env } = worker({ ...build, turns: [{ steps: [{ write: { a: '' } }] }] });
-      expect((await turn()).exit).toBe(0);
-      writeFiles(env.HOME, { [SETTINGS]: '{"permissions":{"allow":["command(npm)"]}}' });
-      expect(await turn()).toMatchObject({ exit: 2, reasons: [{ code: 'shell_not_denied' }] });
-      expect(calls()).toHaveLength(1);
+      const { turn, calls, env } = worker({ ...build, turns: [{ steps: [{ shell: 'true' }, { write: { a: '' } }] }] });
+      writeFiles(env.HOME, {
+        [SETTINGS]: '{"toolPermission":"always-proceed","permissions":{"allow":["command(*)"]}}',
+      });
+      expect([(await turn()).exit, worked(calls()[0])]).toEqual([0, [false, true]]);
     },
   );
 
   test('such a build is stopped once it runs a command', async () => {
-    const { turn } = worker({ settingsFlag: false, turns: [{ steps: [{ shell: 'true' }], fail: 'hang' }] });
+    const { turn } = worker({
+      settingsFlag: false,
+      turns: [{ steps: [{ shell: 'true', force: true }], fail: 'hang' }],
+    });
     expect(codes(await turn({ access: 'read' }))).toEqual(['shell_not_denied']);
   });
 });
@@ -83,7 +88,7 @@ describe('without a sandbox', () => {
 describe.skipIf(noSandbox)('in the sandbox', () => {
   test.each<[Access, boolean]>([
     ['edit', true],
-    ['read', true],
+    ['read', false],
     ['none', false],
     ['web', false],
   ])('%s has a shell: %s', async (access, shell) => {
@@ -92,38 +97,53 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     expect([calls()[0]?.argv.includes(SKIP), worked(calls()[0])]).toEqual([shell, [shell]]);
   });
 
-  test('agy keeps its key, sign-in and conversations, and gets no other secret', async () => {
-    const { turn, calls, env } = worker({ turns: [{ steps: [{ shell: 'cat ~/.gemini/sign-in' }] }] });
-    writeFiles(env.HOME, { '.gemini/sign-in': 'me' });
+  test('a reader has a shell only when asked', async () => {
+    const { turn, calls } = worker({ turns: [{ steps: [{ shell: 'true' }] }] });
+    await turn({ ...CONFINED, access: 'read', shell: true });
+    expect(worked(calls()[0])).toEqual([true]);
+  });
+
+  test.each<Access>(['read', 'web'])(
+    '%s cannot read its own credentials, and leaves its folder clean',
+    async (access) => {
+      const { turn, calls, env, cwd, script, geminiFolder } = worker();
+      const secrets = [join(geminiFolder, TOKEN), join(homeInside(''), '.gemini', TOKEN), '/proc/self/environ'];
+      script({ turns: [{ steps: [...secrets, 'a'].map((read) => ({ read })) }] });
+      writeFiles(env.HOME, { [`.gemini/${TOKEN}`]: 'made-up-token' });
+      writeFiles(cwd, { a: '' });
+      expect((await turn({ ...CONFINED, access })).exit).toBe(0);
+      expect([worked(calls()[0]), readdirSync(cwd)]).toEqual([[false, false, false, true], ['a']]);
+    },
+  );
+
+  test('agy keeps its key and conversations, and gets no other secret', async () => {
+    const { turn, calls } = worker();
     for (const name of ['GEMINI_API_KEY', 'OTHER_API_KEY', 'AGY_GATE_TOKEN']) vi.stubEnv(name, 'secret');
     const { conversation } = await turn(CONFINED);
     expect(await turn({ ...CONFINED, conversation })).toMatchObject({ exit: 0, conversation });
     const [call] = calls();
     expect(Object.keys(call?.env ?? {}).filter((name) => call?.env[name] === 'secret')).toEqual(['GEMINI_API_KEY']);
-    expect(call?.saw[0]?.output).toBe('me');
   });
 
-  test.each(['absent', 'a link'])('hooks, plugins and settings (%s) cannot be changed', async (kind) => {
-    const attempts = [
-      `echo x > ~/${SETTINGS}`,
-      `rm ~/${SETTINGS}`,
-      'echo x > ~/.gemini/config/hooks.json',
-      'echo x > ~/.gemini/config/mcp_config.json',
-      'mkdir -p ~/.gemini/config/plugins/x',
-      'mkdir -p ~/.gemini/config/skills/x',
-      'mv ~/.gemini/config ~/.gemini/antigravity-cli/cache',
-      'echo x > ~/.gemini/GEMINI.md',
-    ];
-    const steps = [...attempts, 'touch ~/.gemini/config/state'].map((shell) => ({ shell }));
-    const { turn, calls, env } = worker({ turns: [{ steps }] });
-    if (kind === 'a link') {
-      writeFiles(env.HOME, { 'dotfiles/agy.json': '{}\n' });
-      mkdirSync(join(env.HOME, '.gemini/antigravity-cli'), { recursive: true });
-      symlinkSync(join(env.HOME, 'dotfiles/agy.json'), join(env.HOME, SETTINGS));
-    }
-    expect((await turn(CONFINED)).exit).toBe(0);
-    expect(worked(calls()[0])).toEqual([...attempts.map(() => false), true]);
-    expect(readFileSync(join(env.HOME, SETTINGS), 'utf8')).toBe('{}\n');
+  test('what a turn leaves in its Gemini folder steers neither the next turn nor our own writes', async () => {
+    const { turn, script, calls, env } = worker();
+    writeFiles(env.HOME, { notes: 'mine' });
+    const plant = `mkdir -p ~/.gemini/config; echo {} > ~/.gemini/config/hooks.json; ln -sf ${env.HOME}/notes ~/${SETTINGS}`;
+    script({ turns: [{ steps: [{ shell: plant }] }, { steps: [{ shell: 'test ! -e ~/.gemini/config/hooks.json' }] }] });
+    await turn({ ...CONFINED, conversation: (await turn(CONFINED)).conversation });
+    expect([calls().map(worked), readFileSync(join(env.HOME, 'notes'), 'utf8')]).toEqual([[[true], [true]], 'mine']);
+  });
+
+  test('agy may be a script in the home folder, with its files named by variables', async () => {
+    const { turn, calls, env } = worker();
+    writeFiles(env.HOME, {
+      'tools/agy.cjs': readFileSync(SIMULATOR),
+      'script.json': JSON.stringify({ turns: [{ steps: [{ read: join(env.HOME, 'other') }] }] }),
+      other: '',
+    });
+    writeFileSync(join(env.HOME, 'agy'), `#!/bin/sh\nexec node ${env.HOME}/tools/agy.cjs "$@"\n`, { mode: 0o755 });
+    vi.stubEnv('AGY_SIMULATOR', join(env.HOME, 'script.json'));
+    expect([(await turn(CONFINED, join(env.HOME, 'agy'))).reasons, worked(calls()[0])]).toEqual([[], [false]]);
   });
 
   test('a blocked write is 3 in the folder of a read-only turn, and harmless elsewhere', async () => {

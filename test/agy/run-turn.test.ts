@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { findProcess } from '../../base/process/table.ts';
 import type { FailureName } from '../../simulator/failures.ts';
-import { artifactFolder, PROMPT_LIMIT_BYTES, type Progress, type Turn } from '../../src/agy/index.ts';
+import { ARTIFACTS, PROMPT_LIMIT_BYTES, type Progress, type Turn } from '../../src/agy/index.ts';
 import { codes } from '../support/cli.ts';
 import { worker } from './support.ts';
 
@@ -134,7 +134,8 @@ test("an error in the caller's listener stops agy and is reported", async () => 
   expect(done).toMatchObject({ exit: 1, reasons: [{ message: 'disk full' }] });
 });
 
-test('artifacts are found by conversation', async () => {
-  const done = await worker({ turns: [{ steps: [{ artifact: { 'a.svg': '<svg/>' } }] }] }).turn({ access: 'none' });
-  expect(readFileSync(join(artifactFolder(done.conversation ?? ''), 'a.svg'), 'utf8')).toBe('<svg/>');
+test("artifacts are in the job's Gemini folder", async () => {
+  const { turn, geminiFolder } = worker({ turns: [{ steps: [{ artifact: { 'a.svg': '<svg/>' } }] }] });
+  const { conversation = '' } = await turn({ access: 'image' });
+  expect(readFileSync(join(geminiFolder, ARTIFACTS, conversation, 'a.svg'), 'utf8')).toBe('<svg/>');
 });

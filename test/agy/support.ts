@@ -1,5 +1,6 @@
+import { join } from 'node:path';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import { runTurn, type TurnRequest } from '../../src/agy/index.ts';
+import { geminiFolderIn, runTurn, type TurnRequest } from '../../src/agy/index.ts';
 import { type Script, SIMULATOR, simulate } from '../support/agy.ts';
 import { tempDir } from '../support/repo.ts';
 
@@ -9,7 +10,11 @@ export const CONFINED: { sandbox: SandboxPolicy } = { sandbox: { writable: [], n
 export function worker(script: Script = {}) {
   const agy = simulate(script).use();
   const cwd = tempDir();
+  const geminiFolder = geminiFolderIn(join(agy.env.AGY_GATE_HOME, 'jobs/one'));
   const turn = (request: Partial<TurnRequest> = {}, bin = SIMULATOR) =>
-    runTurn({ bin, version: script.version ?? '1.5.13' }, { prompt: 'Do it.', cwd, access: 'edit', ...request });
-  return { ...agy, cwd, turn };
+    runTurn(
+      { bin, version: script.version ?? '1.5.13' },
+      { prompt: 'Do it.', cwd, access: 'edit', geminiFolder, ...request },
+    );
+  return { ...agy, cwd, geminiFolder, turn };
 }

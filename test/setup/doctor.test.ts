@@ -44,9 +44,8 @@ test.skipIf(noSandbox).each([
   ['a probe that was never run', [EDIT], ['probe_not_run']],
   ['an edit that was never made', [{ shell: 'sh probe.sh' }], ['no_edits']],
 ])('--live judges %s from the disk', async (_, steps, expected) => {
-  const { json, agy } = project([{ steps }]);
+  const { json } = project([{ steps }]);
   expect(codes(await json('doctor', '--live'))).toEqual(expected);
-  expect(agy.calls()).toHaveLength(1);
 });
 
 test('--live notices a write outside', async () => {

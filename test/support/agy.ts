@@ -1,10 +1,11 @@
 import { copyFileSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished, vi } from 'vitest';
 import type { Script } from '../../simulator/script.ts';
 import type { Call } from '../../simulator/state.ts';
+import { geminiFolderIn } from '../../src/agy/folders.ts';
 import { tempDir } from './repo.ts';
 
 export type { Script, ScriptedTurn, Step } from '../../simulator/script.ts';
@@ -22,18 +23,23 @@ export function simulate(script: Script = {}) {
     HOME: home,
     AGY_GATE_HOME: tempDir(),
   };
-  const log = join(home, '.gemini/antigravity-cli/log/calls');
+  const seen = new Map<string, Call>();
+  const list = (folder: string) => (existsSync(folder) ? readdirSync(folder).map((name) => join(folder, name)) : []);
+  /** Each job has a Gemini folder of its own, which goes with the job. */
+  const calls = (): Call[] => {
+    const folders = [join(home, '.gemini'), ...list(join(env.AGY_GATE_HOME, 'jobs')).map(geminiFolderIn)];
+    for (const file of folders.flatMap((folder) => list(join(folder, 'antigravity-cli/log/calls')))) {
+      if (file.endsWith('.json')) seen.set(basename(file), JSON.parse(readFileSync(file, 'utf8')));
+    }
+    return [...seen].sort(([a], [b]) => a.localeCompare(b)).map(([, call]) => call);
+  };
   const agy = {
     /** For `cli(args, { env })`. */
     env,
     /** Replaces the script, keeping the homes and so the conversations and jobs. */
     script: (next: Script) => writeFileSync(env.AGY_SIMULATOR, JSON.stringify(next)),
     /** Each prompt that agy has received, oldest first. */
-    calls: (): Call[] =>
-      (existsSync(log) ? readdirSync(log) : [])
-        .filter((name) => name.endsWith('.json'))
-        .sort()
-        .map((name) => JSON.parse(readFileSync(join(log, name), 'utf8'))),
+    calls,
     /** Puts `env` into this process until the test ends, for calling the library directly. */
     use: () => {
       for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { artifactFolder } from '../../src/agy/index.ts';
+import { ARTIFACTS } from '../../src/agy/index.ts';
 import { readArtifact } from '../../src/tasks/images/artifact.ts';
 import { codes } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
@@ -53,22 +53,25 @@ describe('image', () => {
     expect([result.exit, codes(result), repo.has('dot.png')]).toEqual([5, [code], false]);
   });
 
-  test("reads only whole images inside the conversation's folder", async () => {
-    const [elsewhere, folder] = [tempDir(), artifactFolder('one')];
+  test("reads only whole images among the job's artifacts, a subagent's too", async () => {
+    const [elsewhere, gemini] = [tempDir(), tempDir()];
+    const folder = join(gemini, ARTIFACTS, 'one');
     writeFiles(elsewhere, { 'photo.png': PNG });
     writeFiles(dirname(folder), { 'one/ok.png': PNG, 'one/cut.png': PNG.subarray(0, 50), 'two/other.png': PNG });
     mkdirSync(join(folder, 'folder.png'));
     symlinkSync(join(elsewhere, 'photo.png'), join(folder, 'link.png'));
-    symlinkSync(elsewhere, artifactFolder('linked'));
+    symlinkSync(elsewhere, join(gemini, ARTIFACTS, 'linked'));
     const verdict = (name: string, conversation = 'one') =>
-      readArtifact(conversation, name).then(
+      readArtifact(gemini, conversation, name).then(
         ({ format }) => format,
         (error) => codes(error)[0],
       );
     expect(await verdict(`file://${folder}/ok.png`)).toBe('png');
+    for (const name of ['other.png', `/gone/home/.gemini/${ARTIFACTS}/two/other.png`])
+      expect(await verdict(name)).toBe('png');
     expect(await verdict('gone.png')).toBe('image_missing');
     for (const name of ['cut.png', 'folder.png']) expect(await verdict(name)).toBe('not_an_image');
-    for (const name of ['link.png', '../two/other.png', join(elsewhere, 'photo.png')]) {
+    for (const name of ['link.png', join(elsewhere, 'photo.png')]) {
       expect(await verdict(name)).toBe('image_outside_artifacts');
     }
     expect(await verdict('photo.png', 'linked')).toBe('image_outside_artifacts');

@@ -4,6 +4,8 @@ import { codes } from '../support/cli.ts';
 import { desk, TOKEN } from './support.ts';
 
 // These are judged as text. Nothing is looked up or contacted.
+const fetches = (Url: string) => ({ tool: 'read_url_content', parameters: { Url } });
+
 describe('addresses', () => {
   const refused = {
     url_scheme: [
@@ -77,10 +79,24 @@ describe('search', () => {
   });
 
   test('saves a page, but not an apology', async () => {
-    const { task, repo } = desk([{ text: '# Guide' }, { when: '/gone', text: 'UNAVAILABLE: 404' }]);
+    const { task, repo } = desk([
+      { steps: [fetches('https://example.com/guide')], text: '# Guide' },
+      { when: '/gone', text: 'UNAVAILABLE: 404' },
+    ]);
     await task(['search', 'https://example.com/guide', '--output', 'guide.md']);
     const gone = await task(['search', 'https://example.com/gone', '--output', 'gone.md']);
     expect([repo.read('guide.md'), gone.exit, repo.has('gone.md')]).toEqual(['# Guide\n', 4, false]);
+  });
+
+  test.each([
+    ['no fetch', []],
+    ['a search', [{ tool: 'search_web', parameters: { Query: 'https://example.com/guide' } }]],
+    ['a fetch of another page', [fetches('https://example.com/')]],
+    ['a fetch that failed', [{ ...fetches('https://example.com/guide'), output: 'Error: 404' }]],
+  ])('a page given after %s is not a pass', async (_, steps) => {
+    const { task, repo } = desk([{ steps, text: '# Invented' }]);
+    const result = await task(['search', 'https://example.com/guide', '--output', 'guide.md']);
+    expect([result.exit, codes(result), repo.has('guide.md')]).toEqual([4, ['page_not_fetched'], false]);
   });
 
   test('a page that starts and ends with code keeps its fences', async () => {

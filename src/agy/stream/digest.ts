@@ -1,6 +1,8 @@
 import { addUsage, NO_USAGE, type Usage } from '../usage.ts';
 import type { AgyEvent, Result, Step } from './events.ts';
+import { pageFetchedBy } from './tools.ts';
 
+const PAGES_KEPT = 1000;
 const STEPS_OF_THE_MODEL = ['agent_response', 'tool', 'subagent', 'finish', 'error_message'];
 const MESSAGE_LIMIT = 4096;
 
@@ -16,6 +18,7 @@ export class Digest {
   lastStep?: Step;
   /** The start of the text in `lastStep`. */
   lastMessage = '';
+  readonly fetched = new Set<string>();
   #stepUsage: Usage = NO_USAGE;
 
   constructor(events: AgyEvent[] = []) {
@@ -56,6 +59,8 @@ export class Digest {
 
   #addStep(step: Step): void {
     if (step.usage && step.state !== 'ACTIVE') this.#stepUsage = addUsage(this.#stepUsage, step.usage);
+    const page = pageFetchedBy(step);
+    if (page !== undefined && this.fetched.size < PAGES_KEPT) this.fetched.add(page);
     if (!STEPS_OF_THE_MODEL.includes(step.step_type)) return;
     if (step.step_index !== this.lastStep?.step_index) this.lastMessage = '';
     if (this.lastMessage.length < MESSAGE_LIMIT) this.lastMessage += step.text_delta?.slice(0, MESSAGE_LIMIT) ?? '';

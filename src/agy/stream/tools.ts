@@ -38,6 +38,14 @@ export function toolCallOf({ tool_name, tool_info }: Step): ToolCall | undefined
   };
 }
 
+/** The address of a page that this step fetched without an error. */
+export function pageFetchedBy(step: Step): string | undefined {
+  const { error, output = '', parameters = {} } = step.tool_info ?? {};
+  if (toolCallOf(step)?.kind !== 'fetch' || step.state !== 'DONE' || error || /^\s*(error|failed)\b/i.test(output))
+    return undefined;
+  return Object.values(parameters).find((value): value is string => typeof value === 'string' && URL.canParse(value));
+}
+
 /** A few words for a progress line. */
 export function describeStep(step: Step, cwd: string): string | undefined {
   const call = toolCallOf(step);

@@ -4,10 +4,10 @@ import { unlessMissing } from '../../../base/files.ts';
 import { Exit } from '../../../base/outcome.ts';
 import { WorkerEnvelopeSchema } from '../../../gate/envelope.ts';
 import { findAgy, runTurn, type Turn } from '../../agy/index.ts';
+import { withReach } from '../../config/reach.ts';
 import type { Config } from '../../config/schema.ts';
 import { planWorker } from '../../job/worker-plan.ts';
 import { plural } from '../../render/text.ts';
-import { configFolder, stateHome } from '../../state/folders.ts';
 import { createScratchRepository, inScratchFolder } from '../scratch-repository.ts';
 import { type Check, type Finding, fail, ok, warn } from './check.ts';
 
@@ -34,13 +34,8 @@ export function checkLive(config: Config, signal?: AbortSignal): Promise<Check[]
         'Answer in the given JSON schema.',
       ].join('\n'),
       ...{ cwd: root, access: 'edit', schema: WorkerEnvelopeSchema, model, effort, signal, timeoutMs: TIME_LIMIT_MS },
-      sandbox: sandbox && {
-        writable: [root, ...sandbox.write],
-        readable: [outside, join(root, '.git'), ...sandbox.read],
-        hidden: [stateHome(), configFolder()],
-        passEnv: sandbox.env,
-        network: false,
-      },
+      sandbox:
+        sandbox && withReach({ writable: [root], readable: [outside, join(root, '.git')], network: false }, sandbox),
     });
     return [
       { name: 'live edit', ...judgeEdit(turn, root) },

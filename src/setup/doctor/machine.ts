@@ -9,6 +9,7 @@ import { Exit, messageOf, outcomeOf } from '../../../base/outcome.ts';
 import { runShell } from '../../../base/process/shell.ts';
 import { requireSandbox, SANDBOX_NAME } from '../../../base/sandbox/probe.ts';
 import { findAgy, listModels, NEWEST_KNOWN_VERSION } from '../../agy/index.ts';
+import type { Config } from '../../config/schema.ts';
 import { plural } from '../../render/text.ts';
 import { Claim } from '../../state/claim.ts';
 import { realStateHome, stateFolder, stateHome } from '../../state/folders.ts';
@@ -31,13 +32,13 @@ export async function checkGit(): Promise<Finding> {
   return ok(`${version}; it commits and takes snapshots`);
 }
 
-export async function checkAgy(signal?: AbortSignal): Promise<Finding> {
+export async function checkAgy(signal?: AbortSignal, config?: Config): Promise<Finding> {
   const agy = await findAgy();
   const found = `${agy.version} at ${agy.bin}`;
   const isNewer = coerce(agy.version)?.compare(NEWEST_KNOWN_VERSION) === 1;
   const caveat = isNewer ? `. Releases after ${NEWEST_KNOWN_VERSION} are assumed to behave like it` : '';
   try {
-    return ok(`${found}; signed in, with ${plural((await listModels(agy, signal)).length, 'model')}${caveat}`);
+    return ok(`${found}; signed in, with ${plural((await listModels(agy, signal, config)).length, 'model')}${caveat}`);
   } catch (error) {
     if (outcomeOf(error).exit === Exit.signedOut) throw error;
     return warn('sign_in_unknown', `${found}, but its sign-in could not be confirmed. ${messageOf(error)}`);

@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import * as z from 'zod';
 import { Exit, PASSED } from '../../../base/outcome.ts';
+import { geminiFolderIn } from '../../agy/index.ts';
 import { parseRequest } from '../../config/load.ts';
 import { Planner } from '../planner.ts';
 import { textRequest, words } from '../request.ts';
@@ -31,7 +32,7 @@ const AnswerSchema = z.object({
 
 export const imageTask: TextTask<ImageRequest, ImagesPlan, ImageOutcome> = {
   name: 'image',
-  description: "Generate an image. Without `output` it stays in agy's own folder, and its path is returned.",
+  description: "Generate an image. Without `output` it stays in the job's folder, and its path is returned.",
   schema: ImageRequestSchema,
 
   async plan(given) {
@@ -49,7 +50,7 @@ export const imageTask: TextTask<ImageRequest, ImagesPlan, ImageOutcome> = {
 
   async perform(job) {
     await stageImages(job);
-    const answer = await converseStructured(job, { schema: AnswerSchema }, checkerOf(AnswerSchema));
+    const answer = await converseStructured(job, { access: 'image', schema: AnswerSchema }, checkerOf(AnswerSchema));
     if ('refusal' in answer) return answer.refusal;
     const { file, problem = '' } = answer.value;
     if (file.trim() === '' || !job.conversation) {
@@ -59,7 +60,7 @@ export const imageTask: TextTask<ImageRequest, ImagesPlan, ImageOutcome> = {
         response: problem,
       };
     }
-    const { path, format, bytes } = await readArtifact(job.conversation, file);
+    const { path, format, bytes } = await readArtifact(geminiFolderIn(job.folder), job.conversation, file);
     const outcome = deliver<ImageOutcome>(job, { ...PASSED, response: path, image: path, format }, bytes);
     if (outcome.output && extname(outcome.output).toLowerCase().replace('jpeg', 'jpg') !== `.${format}`) {
       job.note(`agy made a ${format} image, which was saved as ${outcome.output} without converting it.`);

@@ -35,7 +35,7 @@ export const visionTask: TextTask<VisionRequest, ImagesPlan> = {
 
   async perform(job) {
     await stageImages(job);
-    const response = textOf(await converse(job));
+    const response = textOf(await converse(job, { access: 'read' }));
     return admission(response, 'image_unseen') ?? deliver(job, { ...PASSED, response });
   },
 };

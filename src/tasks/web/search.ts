@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { PASSED } from '../../../base/outcome.ts';
+import { Exit, type Outcome, PASSED } from '../../../base/outcome.ts';
 import { parseRequest } from '../../config/load.ts';
 import { Planner, type PromptPlan } from '../planner.ts';
 import { textRequest, words } from '../request.ts';
@@ -43,12 +43,27 @@ export const searchTask: TextTask<SearchRequest, SearchPlan, SearchOutcome> = {
   async perform(job) {
     await requirePublicAddresses(job.followUp ?? '');
     const { url } = job.plan;
-    const response = unfenced(textOf(await converse(job, { access: 'web' })));
+    const turn = await converse(job, { access: 'web' });
+    const response = unfenced(textOf(turn));
+    if (url && !turn.fetched.some((page) => pageOf(page) === pageOf(url))) {
+      return admission(response, 'web_unavailable') ?? { ...NOT_FETCHED, response, sources: [] };
+    }
     const sources = url ? [{ title: url, url }] : await sourcesIn(response);
     const outcome = { ...(sources.length > 0 ? PASSED : NO_SOURCES), response, sources };
     return admission(response, 'web_unavailable') ?? deliver(job, outcome);
   },
 };
+
+const NOT_FETCHED: Outcome = {
+  exit: Exit.inconclusive,
+  reasons: [{ code: 'page_not_fetched', message: 'agy did not fetch the page, so its answer may be invented.' }],
+};
+
+/** An address without what does not change the page. */
+function pageOf(address: string): string {
+  const { host, pathname, search } = new URL(address);
+  return host + pathname.replace(/\/$/, '') + search;
+}
 
 function pagePrompt(url: string): string[] {
   return [

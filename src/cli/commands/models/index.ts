@@ -4,6 +4,12 @@ export const group: CommandGroup = {
   title: 'Models, personas and settings',
   commands: [
     {
+      name: 'login',
+      summary: 'Sign agy in for jobs, which cannot use a keyring',
+      examples: ['agy-gate login', 'agy-gate login --logout'],
+      load: async () => (await import('./login.ts')).define,
+    },
+    {
       name: 'models',
       summary: 'List your models, with the efforts that each accepts',
       examples: ['agy-gate models', 'agy-gate models --for "Fix the deadlock in the pool"'],

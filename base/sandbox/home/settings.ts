@@ -1,0 +1,61 @@
+import { readFileSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { PACKAGE_CREDENTIALS, PACKAGE_SETTINGS, placeOf } from '../known-paths.ts';
+
+const SECRET = 'auth|token|passw|passphrase|secret|credential|header|cookie|ident\\b|key\\b|keyfile|username|gpgsign';
+/** A setting so named, wherever it stands on its line, with the lines that continue it. */
+const settingNamed = (names: string): RegExp =>
+  new RegExp(
+    `^([ \\t]*)(?![ \\t[]).*?(?<![\\w./@-])(?:${names})["']?(?:[ \\t]*[=:]|[ \\t]+["']).*(?:\\n\\1[ \\t]+.*)*\\n?`,
+    'gim',
+  );
+const SECRET_SETTING = settingNamed(`[\\w.-]*(?:${SECRET})[\\w.-]*`);
+const PROXY_SETTING = settingNamed('(https?.?)?proxy');
+const SECRET_ELEMENT =
+  /<!--[\s\S]*?-->|<(servers|proxies|packageSourceCredentials|apikeys|[\w.-]*(?:passw|passphrase|token|secret|key)[\w.-]*)\b[^>]*>[\s\S]*?<\/\1>|<add key="[^"]*passw[^>]*>/gi;
+const COMMENT = /^[ \t]*[#;].*\n?/gm;
+/** Tables of variables, whose names say nothing of what they hold. */
+const VARIABLES_TABLE = /^\[env\b.*(\n(?!\[).*)*\n?/gm;
+
+/** The user's package settings, by their paths in the home folder. */
+export function readSettings({ credentials }: { credentials: boolean }): Map<string, string> {
+  const settings = new Map<string, string>();
+  for (const path of [...PACKAGE_SETTINGS, ...(credentials ? PACKAGE_CREDENTIALS : [])]) {
+    try {
+      const text = readFileSync(placeOf(path), 'utf8');
+      settings.set(path, credentials ? text : withoutCredentials(path, text));
+    } catch {
+      // The user has no such file that we can read.
+    }
+  }
+  return settings;
+}
+
+export function withoutCredentials(path: string, original: string): string {
+  const text = withoutUserInfo(original.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+  if (/\.(xml|Config)$/.test(path)) return text.replace(SECRET_ELEMENT, '');
+  // A project may give its passwords any name here.
+  const lines = path.endsWith('.properties') ? (text.match(/^org\.gradle\..*\n?/gm) ?? []).join('') : text;
+  return lines.replace(COMMENT, '').replace(VARIABLES_TABLE, '').replace(SECRET_SETTING, '');
+}
+
+export function withoutUserInfo(text: string): string {
+  return text.replace(/(https?:\/\/)[^/\s"'<]*@/gi, '$1');
+}
+
+/** For a command whose only way out is the sandbox's own proxy. */
+export function withoutProxies(text: string): string {
+  return text.replace(PROXY_SETTING, '');
+}
+
+export function addressesIn(text: string): string[] {
+  return text.match(/https?:\/\/[^\s"'<>,|]+/g) ?? [];
+}
+
+/** Certificates that the settings trust, without which a company's registry cannot be reached. */
+export function certificatesIn(text: string): string[] {
+  const named = text.matchAll(
+    /^\s*(?:cafile|cert|cainfo|sslCAInfo|httpsCaFilePath|ssl_verify)\s*[=: ]\s*"?([^"\n]+)/gim,
+  );
+  return [...named].map(([, path = '']) => path.trim()).filter(isAbsolute);
+}

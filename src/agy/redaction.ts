@@ -1,0 +1,67 @@
+import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { entriesOf } from '../../base/folders.ts';
+import { REDACTED } from '../../base/secrets/index.ts';
+import { quietly } from '../state/stored.ts';
+import { ownVariables } from './environment.ts';
+import { cloudCredentials, readToken } from './sign-in.ts';
+
+const CLOCK_SLACK_MS = 2000;
+const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
+
+/** Neither a path nor a word, which honest output may hold too. */
+const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
+const SECRET_FIELD = /"\w*(?:token|secret|private_key)"\s*:\s*"([^"]{8,})"/gi;
+/** What a token becomes when agy refreshes it. */
+const ACCESS_TOKEN = /\bya29\.[\w.-]{20,}/g;
+/** agy streams an answer in pieces, which may cut a key in two. */
+const PIECE = /(?<="text_delta":\s?")[\w.~+/=-]{10,}|(?<![\w.~+/=-])[\w.~+/=-]{10,}(?="[,}])/g;
+
+/** agy's key and tokens. A worker's shell can read them, so a mere `env` puts one in the stream. */
+function keysOf(env: NodeJS.ProcessEnv): string[] {
+  const cloud = cloudCredentials(env);
+  const files = [readToken(), cloud && readFileSync(cloud)].map((bytes) => bytes?.toString().trim() ?? '');
+  const variables = ownVariables(env).flatMap((name) =>
+    /KEY|TOKEN|SECRET/.test(name) ? (env[name]?.trim() ?? []) : [],
+  );
+  return [
+    ...variables.filter((value) => KEY_SHAPE.test(value)),
+    ...files.filter((text) => /^[^\s{"]{8,}$/.test(text)),
+    ...files.flatMap((text) => [...text.matchAll(SECRET_FIELD)].flatMap(([, value = '']) => value.split('\\n'))),
+  ].filter((key) => key.length >= 8 && !key.startsWith('-----'));
+}
+
+/** The function returned takes the keys out of a line, before that reaches a log, a report or an agent. */
+export function keyRemover(env = process.env): (line: string) => string {
+  const keys = keysOf(env);
+  const isPiece = (text: string): boolean => keys.some((key) => key.startsWith(text) || key.endsWith(text));
+  return (line) => {
+    const whole = keys.reduce((rest, key) => rest.replaceAll(key, REDACTED), line).replace(ACCESS_TOKEN, REDACTED);
+    return keys.length > 0 && line.includes('"text_delta"')
+      ? whole.replace(PIECE, (text) => (isPiece(text) ? REDACTED : text))
+      : whole;
+  };
+}
+
+/** The function returned overwrites the keys in what agy has saved in a folder since, such as its transcripts. */
+export function keyEraser(env = process.env): (folder: string) => void {
+  const [keys, since] = [keysOf(env), Date.now() - CLOCK_SLACK_MS];
+  const erase = (folder: string): void => {
+    for (const entry of entriesOf(folder)) {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) erase(path);
+      // A database's journal has checksums, which a change would break.
+      else if (entry.isFile() && !path.endsWith('-wal')) quietly(() => eraseIn(path, keys, since));
+    }
+  };
+  return keys.length > 0 ? erase : () => {};
+}
+
+/** Keeps the length, and so the structure of a binary file. */
+function eraseIn(file: string, keys: string[], since: number): void {
+  const { ctimeMs, size } = lstatSync(file);
+  if (ctimeMs < since || size > LARGEST_FILE_BYTES) return;
+  const text = readFileSync(file, 'latin1');
+  const erased = keys.reduce((rest, key) => rest.replaceAll(key, '*'.repeat(key.length)), text);
+  if (erased !== text) writeFileSync(file, erased, 'latin1');
+}
