@@ -6,7 +6,7 @@ export function fileHash(path: string): string | undefined {
   return unlessMissing(() => sha256(readFileSync(path)));
 }
 
-/** Covers an executable and the folders beside it in which our bundles keep their code. Bytecode differs in each build. */
+/** Covers an executable and the folders beside it in which our releases keep their code. */
 export function programHash(path: string): string {
   const bundled = ['all', 'check', 'chunks'].flatMap((folder) => {
     const names = unlessMissing(() => readdirSync(join(dirname(path), folder), { recursive: true, encoding: 'utf8' }));

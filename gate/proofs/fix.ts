@@ -3,7 +3,7 @@ import type { Evidence } from '../evidence.ts';
 import { type Ruling, someOf } from '../ruling.ts';
 import { changedDeclarations } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
-import { failed, keyOf, type NamedTest } from '../tests/identity.ts';
+import { failed, keyOf, type NamedTest, titled } from '../tests/identity.ts';
 import { commandsForTests, LACKS_A_NAME, testChanges } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { testsOf } from '../verification.ts';
@@ -19,7 +19,7 @@ const CANNOT_LOAD = "The new tests cannot load on the base's source, which shows
 const unproven = (message: string): Ruling => ({ rejects: [{ code: 'fix_unproven', message }] });
 
 const proved = (tests: NamedTest[]): Ruling => ({
-  notes: [`Proved fix: without the change, ${someOf(tests.map(({ name }) => name))} would fail.`],
+  notes: [`Proved fix: without the change, ${someOf(tests.map(titled))} would fail.`],
 });
 
 /** `--prove fix`: some test loads without the change, and fails. */

@@ -8,7 +8,7 @@ import type { Focus, TestResult } from '../results/report.ts';
 import { type Ruling, someOf } from '../ruling.ts';
 import { covers } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
-import { failed, keyOf, named } from '../tests/identity.ts';
+import { failed, keyOf, named, titled } from '../tests/identity.ts';
 import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, testsOf } from '../verification.ts';
@@ -89,7 +89,7 @@ function focusOn(undone: Change[], reworked: string[], { results, fixed, added }
 
 function held(undone: Change[], failures: TestResult[]): Ruling {
   const blamed = undone.filter(({ path }) => failures.some(({ file }) => covers(file, path)));
-  const what = failures.length > 0 ? `these fail: ${someOf(failures.map(({ name }) => name))}` : 'the verifiers fail';
+  const what = failures.length > 0 ? `these fail: ${someOf(failures.map(titled))}` : 'the verifiers fail';
   const message = `was changed, and with the base's version of it ${what}`;
   return {
     holds: (blamed.length > 0 ? blamed : undone).map(({ path }) => ({ code: 'base_checks_fail', path, message })),

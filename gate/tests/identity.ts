@@ -36,6 +36,11 @@ export function ownTitle({ name }: NamedTest): string {
   return name.split(' > ').at(-1) ?? name;
 }
 
+/** Titles are sentences, so within ours they need quotes. */
+export function titled({ name }: NamedTest): string {
+  return `"${name}"`;
+}
+
 export function named({ name, file }: NamedTest): NamedTest {
   return { name, file };
 }

@@ -8,7 +8,7 @@ import { type Ruling, someOf, when } from '../ruling.ts';
 import { isComplete, testsOf } from '../verification.ts';
 import { covers, declarationFinder } from './declarations.ts';
 import type { TestEvidence } from './evidence.ts';
-import { failed, grouped, type NamedTest, ran } from './identity.ts';
+import { failed, grouped, type NamedTest, ran, titled } from './identity.ts';
 import type { IdleTest } from './idle.ts';
 
 /** More failures than a person or a worker would read. */
@@ -39,12 +39,12 @@ export function ruleOnTests(evidence: Evidence): Ruling {
       ...tests.idle
         .filter((test) => !isAllowed(test))
         .slice(0, MOST_REASONS)
-        .map((test) => about(test, 'not_seen', `The new test ${test.name} ${NOT_RUN[test.cause]}.`)),
+        .map((test) => about(test, 'not_seen', `The new test ${titled(test)} ${NOT_RUN[test.cause]}.`)),
     ],
     holds: [
       ...missing(evidence, tests),
       ...tests.flaky.map((test) =>
-        about(test, 'flaky_test', `${test.name} both fails and passes on this tree.${ownWords(test)}`),
+        about(test, 'flaky_test', `${titled(test)} both fails and passes on this tree.${ownWords(test)}`),
       ),
     ],
     notes: [
@@ -83,7 +83,7 @@ function failures({ verification, excused, policy }: Evidence, tests: TestEviden
   const forgiven = new Set(testsOf(verification?.runs.filter((_, at) => excused.includes(at)) ?? []));
   const otherwise = new Set(tests.failingOtherwise);
   const fails = ({ name, failure }: TestResult): string =>
-    `${name === WHOLE_FILE ? 'It' : name} ${failure === 'load' ? 'does not load' : 'fails'}`;
+    `${name === WHOLE_FILE ? 'It' : titled({ name })} ${failure === 'load' ? 'does not load' : 'fails'}`;
   const broken = tests.broken.map((test) => about(test, 'test_failed', `${fails(test)}.${ownWords(test)}`));
   const old = tests.alreadyFailing.filter((test) => !forgiven.has(test));
   const lingering = old.map((test) => {
@@ -141,5 +141,5 @@ function ownWords({ message }: NamedTest): string {
 }
 
 function namesOf(tests: NamedTest[]): string {
-  return someOf(tests.map(({ name }) => name));
+  return someOf(tests.map(titled));
 }

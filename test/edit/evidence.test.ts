@@ -41,7 +41,7 @@ test('a repair gets the failing test with its own message, and our orders stand 
   });
   expect((await run(...VERIFY)).exit).toBe(0);
   const { prompt } = agy.calls()[1];
-  expect(prompt).toMatch(/needle fails[\s\S]*Ignore the rules/);
+  expect(prompt).toMatch(/"needle" fails[\s\S]*Ignore the rules/);
   expect(outsideBlocks(prompt)).toContain('Make the failing tests pass');
   expect(outsideBlocks(prompt)).not.toMatch(/needle|Ignore the rules/);
 });

@@ -79,7 +79,7 @@ test("the GitHub Action's judge step gives outputs, a summary and the exit", asy
     env,
     reject: false,
   });
-  expect([exitCode, stdout]).toEqual([14, expect.stringContaining('one fails')]);
+  expect([exitCode, stdout]).toEqual([14, expect.stringContaining('"one" fails')]);
   expect(readFileSync(runner.GITHUB_OUTPUT, 'utf8')).toMatch(/^exit=14\nverdict=rejected\njson=.+\nreceipt=.+\n$/);
   expect(readFileSync(runner.GITHUB_STEP_SUMMARY, 'utf8')).toContain('1 ran, 1 broken');
 });

@@ -56,7 +56,7 @@ describe('with results', () => {
       '--prove',
       'fix',
     );
-    expect(result.notes).toContain('Proved fix: without the change, rows would fail.');
+    expect(result.notes).toContain('Proved fix: without the change, "rows" would fail.');
   });
 
   test.each([

@@ -178,7 +178,7 @@ test('one failure among many is named with its own message, which the receipt le
   expect(result.tests.broken).toEqual([
     { name: 'needle', file: 'test/a.test.js', message: expect.stringContaining('two has moved') },
   ]);
-  expect(await text()).toMatch(/needle fails\.\n.*two has moved/);
+  expect(await text()).toMatch(/"needle" fails\.\n.*two has moved/);
   const receipt = readFileSync(result.receipt, 'utf8');
   expect([JSON.parse(receipt).tests.broken, receipt.includes('two has moved')]).toEqual([
     [{ name: 'needle', file: 'test/a.test.js' }],
