@@ -22,6 +22,9 @@ const SHIMMED = [
   ...['go', 'cargo', 'mvn', 'mvnw', 'gradle', 'gradlew'],
 ];
 
+/** Under `testsOnly`, the shim passes these over. The hooks in Node and Python know their own. */
+const CHECKERS = ['ruff', 'golangci-lint', 'staticcheck'];
+
 /**
  * Makes the folder through which one command is observed. The hooks are copied in, so that each finds the rest from
  * its own path, whatever variables a tool drops on the way.
@@ -29,7 +32,7 @@ const SHIMMED = [
  *     bin/        shims, first on PATH             root, shell  the root as commands see it; the shell's process id
  *     hooks/      what runs inside the runners     focus        lines of file, tab, name; no name is the whole file
  *     reports/    a folder for each runner's run   tests-only   present under `testsOnly`
- *     processes/  how each Node process started
+ *     processes/  how each Node process started    classes      the focus, for Maven and Gradle
  */
 export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly }: ObserveOptions): string {
   const session = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-results-')));
@@ -42,10 +45,13 @@ export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly }: Observ
   }
   // A shim for a program that is not installed would mislead `command -v`.
   const path = env.PATH?.split(':') ?? [];
-  for (const program of SHIMMED.filter((name) => path.some((folder) => existsSync(join(folder, name))))) {
+  const installed = (program: string): boolean => path.some((folder) => existsSync(join(folder, program)));
+  for (const program of [...SHIMMED, ...(testsOnly ? CHECKERS : [])].filter(installed)) {
     symlinkSync('../hooks/shim.sh', join(session, 'bin', program));
   }
   if (focus) writeFileSync(join(session, 'focus'), focusLines(focus));
+  const classes = [...new Set(focus?.tests.map(({ file = '' }) => /([^/]+)\.(java|kt|groovy|scala)$/.exec(file)?.[1]))];
+  if (classes.length > 0 && classes.every(Boolean)) writeFileSync(join(session, 'classes'), `${classes.join('\n')}\n`);
   if (testsOnly) writeFileSync(join(session, 'tests-only'), '');
   return session;
 }

@@ -1,9 +1,7 @@
-# Read by the command's own shell, before the command. It starts no process.
+# Read by the command's own shell, before the command.
 agy_session=${agy_session%/hooks/..}
 pwd -P >"$agy_session/root"
 echo $$ >"$agy_session/shell"
 . "$agy_session/hooks/session.sh"
 agy_reveal
 PATH=$agy_session/bin:$PATH
-unset -f agy_reveal agy_conceal agy_without agy_begin
-unset agy_session agy_preload

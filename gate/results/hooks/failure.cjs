@@ -2,7 +2,7 @@ const { stripVTControlCharacters } = require('node:util');
 
 const ASSERTION_NAME = /Assert|Expect(ation)?Error|TestingLibraryElementError/;
 const ASSERTION_TEXT =
-  /^(Error: )?(expect[.(]|assert[.(]|Snapshot .* mismatched|plan expected|promise (resolved|rejected) )/;
+  /^(Error: )?(expect[.(]|expected (number of|any number of) assertion|assert[.(]|Snapshot .* mismatched|plan expected|promise (resolved|rejected) )/;
 const ASSERTION_LIBRARY =
   /node_modules\/(supertest|expect|expect\.js|should|unexpected|sinon|chai|@testing-library|@vitest\/(expect|snapshot))\//;
 const FRAME = /^\s+at /;

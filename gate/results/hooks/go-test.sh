@@ -1,0 +1,28 @@
+#!/bin/sh
+# go-test.sh REPORT PROGRAM ARGUMENTS: runs one package's tests so that each is named, and prints what was asked for.
+agy_session=${0%/*/*}
+. "$agy_session/hooks/session.sh"
+agy_begin_part "$1"
+shift
+
+if agy_focused; then
+  # Gives the titles of the package's wanted tests, or `.*` for all of them.
+  agy_titles=$(agy_part=$agy_part agy_session=$agy_session awk -F '\t' '
+    BEGIN { getline here <(ENVIRON["agy_part"] "/folder"); getline root <(ENVIRON["agy_session"] "/root") }
+    { sub(/(^|\/)[^\/]*\.go$/, "", $1); sub(/ > .*/, "", $2) }
+    ($1 == "." || $1 == "" ? root : root "/" $1) == here && !seen[$2]++ { printf "|%s", ($2 ~ /^(\(file\))?$/ ? ".*" : $2) }
+  ' "$agy_session/focus")
+  [ -n "$agy_titles" ] || { rm -r "$agy_part" && exit 0; }
+  case $agy_titles in *'.*'*) ;; *) set -- "$@" "-test.run=^(${agy_titles#|})\$" ;; esac
+fi
+
+if agy_has '-test\.v(=true|=test2json)?' "$@"; then
+  agy_run_part sh -c 'exec "$@" 2>&1' sh "$@"
+  cat "$agy_part/output"
+else
+  agy_test=$1
+  shift
+  agy_run_part sh -c 'exec "$@" 2>&1' sh "$agy_test" -test.v=test2json "$@"
+  LC_ALL=C awk -f "$agy_session/hooks/go-quiet.awk" "$agy_part/output"
+fi
+agy_end_part
