@@ -25,11 +25,6 @@ import type { EditPlan } from './plan.ts';
 
 const SERVICE_TIMEOUT_MS = 60_000;
 
-/** What a bench needs of a job. `doctor` has one without. */
-export type Client = Pick<Job<EditPlan>, 'id' | 'plan' | 'signal' | 'mark' | 'phase' | 'note' | 'sandbox'> & {
-  journal: Pick<Job['journal'], 'log'>;
-};
-
 /** A job's worktree with its dependencies: where the worker edits and any tree can be verified. */
 export class Bench implements Runner, Site {
   readonly plan: EditPlan;
@@ -39,7 +34,7 @@ export class Bench implements Runner, Site {
   readonly env: NodeJS.ProcessEnv;
   /** Tells apart the environments in which the base's tests could give other results. */
   environmentKey = '';
-  readonly #job: Client;
+  readonly #job: Job<EditPlan>;
   readonly #setup: Setup;
   readonly #environment: Environment;
   #registries: string[] = [];
@@ -47,7 +42,7 @@ export class Bench implements Runner, Site {
   #isFresh = false;
   #seen?: Snapshot;
 
-  constructor(job: Client) {
+  constructor(job: Job<EditPlan>) {
     const { origin, base } = job.plan;
     this.#job = job;
     this.plan = job.plan;

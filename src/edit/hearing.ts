@@ -56,7 +56,8 @@ export class Hearing {
   }
 
   /** The base's results, for a worker. Throws if it could not pass, whatever it did. */
-  async workableBaseline(): Promise<Verification> {
+  async workableBaseline({ afresh = false } = {}): Promise<Verification> {
+    if (afresh) this.#memory.forgetBase();
     const baseline = await this.baseline();
     const { tree } = this.#job.plan.base;
     this.#refuse((await this.#faultOfTerms(tree, baseline)) ?? (await this.#withheldSkip(tree, baseline)));

@@ -16,16 +16,14 @@ import { baseSetupFailure, candidateSetupFault, staleLock, wasRefused } from './
 import type { Site } from './site.ts';
 import { Steps } from './steps.ts';
 
-type Reporter = Pick<Job, 'signal' | 'mark' | 'phase' | 'note'> & { journal: Pick<Job['journal'], 'log'> };
-
 /** Runs a job's setup commands: on the base as the user would, and on a candidate as the worker could. */
 export class Setup implements Maker {
   readonly #site: Site;
-  readonly #job: Reporter;
+  readonly #job: Job;
   /** Tracked files that setup changes on the base too, which is no candidate's fault. */
   #alwaysChanged?: string[];
 
-  constructor(site: Site, job: Reporter) {
+  constructor(site: Site, job: Job) {
     this.#site = site;
     this.#job = job;
   }

@@ -4,6 +4,8 @@ import { lstatIfPresent, replaceFile } from '../../../base/files.ts';
 import { openRepository, requireRoot } from '../../../base/git/repository.ts';
 import { type Outcome, PASSED, usageError } from '../../../base/outcome.ts';
 import { REPOSITORY_CONFIG } from '../../config/load.ts';
+import { copyableFiles } from '../../environment/copy.ts';
+import { capped } from '../../render/text.ts';
 import { missingPrograms } from '../programs.ts';
 import { proposeCommands } from './propose.ts';
 
@@ -19,6 +21,8 @@ export interface Initialised extends Outcome {
   toolchains: string[];
   setup: string[];
   verify: string[];
+  /** What `.worktreeinclude` matches now. Each job reads it anew. */
+  copy: string[];
   text: string;
   notes: string[];
 }
@@ -31,15 +35,17 @@ export async function init({ repo, force = false, dryRun = false }: InitOptions 
   const proposals = await proposeCommands(repository);
   const setup = proposals.flatMap((proposal) => proposal.setup);
   const verify = proposals.flatMap((proposal) => proposal.verify);
+  const copy = await copyableFiles(repository, [], []);
   const text = configText(setup, verify);
   if (!dryRun) replaceFile(file, text);
   const notes = [
     ...new Set(proposals.flatMap((proposal) => proposal.notes ?? [])),
+    ...(copy.length > 0 ? [`Jobs get what .worktreeinclude matches, and agy can read it: ${capped(copy, 5).join(', ')}`] : []),
     ...missingPrograms([...setup, ...verify]).map((name) => `${name} is not on PATH. Install it before the first job.`),
     ...(verify.length === 0 ? [`No test command was found. Put yours under verify in ${REPOSITORY_CONFIG}.`] : []),
   ];
   const toolchains = proposals.map(({ toolchain }) => toolchain);
-  return { ...PASSED, file, written: !dryRun, toolchains, setup, verify, text, notes };
+  return { ...PASSED, file, written: !dryRun, toolchains, setup, verify, copy, text, notes };
 }
 
 function requireRoom(file: string, force: boolean): void {

@@ -19,7 +19,6 @@ type Manager = keyof typeof MANAGERS;
 
 const TYPE_CHECKS = ['typecheck', 'type-check', 'check-types'];
 const PLACEHOLDER = /no test specified|^\s*$/;
-const WATCHES_OUTSIDE_CI = /\b(react-scripts|craco|react-app-rewired) test\b/;
 const WATCHES = /--watch(All)?(?![\w=-])/;
 
 export const node: Ecosystem = {
@@ -38,7 +37,7 @@ export const node: Ecosystem = {
     const has = (name: string): boolean => !PLACEHOLDER.test(script(name));
 
     const tests = has('test')
-      ? [`${WATCHES_OUTSIDE_CI.test(script('test')) ? 'CI=true ' : ''}${run('test')}`]
+      ? [run('test')]
       : testsWithoutScript(project, manager, program, workspaces !== undefined);
     const verify = [...TYPE_CHECKS.filter(has).slice(0, 1).map(run), ...tests];
     const notes = [

@@ -10,7 +10,6 @@ export interface Project {
   folder: string;
   /** Relative to `folder`. */
   files: ReadonlySet<string>;
-  ignores(path: string): Promise<boolean>;
 }
 
 export interface Proposal {

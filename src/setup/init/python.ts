@@ -26,10 +26,8 @@ export const python: Ecosystem = {
     const { files } = project;
     const pyproject = await manifestOf(project, 'pyproject.toml', parseToml, PyprojectSchema);
     const { python, ...installed } = await environmentOf(project, pyproject);
-    // A verifier may write only git-ignored files.
-    const prefix = (await project.ignores('__pycache__/a.pyc')) ? '' : 'PYTHONDONTWRITEBYTECODE=1 ';
     const isDjango = files.has('manage.py') && !(await mentionsPytest(project));
-    return { ...installed, verify: [`${prefix}${python} ${isDjango ? 'manage.py test' : '-m pytest'}`] };
+    return { ...installed, verify: [`${python} ${isDjango ? 'manage.py test' : '-m pytest'}`] };
   },
 };
 

@@ -8,6 +8,7 @@ import { repoOption, sandboxOption } from '../../options.ts';
 export const define: Define = (command) => {
   command
     .option('--live', 'make one small agy call, to show that an edit works and a write outside is blocked')
+    .option('--quick', 'do not run setup and the verifiers')
     .option('--report', 'print a redacted bug report; nothing is sent')
     .addOption(sandboxOption('check for jobs with or without the sandbox (default: as configured)'))
     .addOption(repoOption())
