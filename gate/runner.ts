@@ -7,7 +7,12 @@ export const CREDENTIAL_NEEDED = 'credential_needed';
 /** What the judge needs of its caller: a place in which any tree of the repository can be run. */
 export interface Runner {
   /** Sets the files to `tree`, as a fresh clone would hold it after setup. The stage before it ends. */
-  stage(tree: string, purpose: string): Promise<Stage>;
+  stage(tree: string, purpose: string, options?: StageOptions): Promise<Stage>;
+}
+
+export interface StageOptions {
+  /** Lets compilers keep what the stage before built. Its code may have written there, so no pass should rest on this. */
+  warm?: boolean;
 }
 
 /** One tree, ready for commands. */

@@ -5,9 +5,10 @@ import { removeTree, sha256 } from '../../base/files.ts';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import type { Runner, RunOptions, Stage } from '../../gate/runner.ts';
+import type { Runner, RunOptions, Stage, StageOptions } from '../../gate/runner.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
+import { BuildCaches } from '../environment/build-caches.ts';
 import { linkInEnvironment, wrongCode } from '../environment/checkout-links.ts';
 import { Environment } from '../environment/environment.ts';
 import { machineInputs } from '../environment/machine-inputs.ts';
@@ -37,6 +38,7 @@ export class Bench implements Runner, Site {
   readonly #job: Job<EditPlan>;
   readonly #setup: Setup;
   readonly #environment: Environment;
+  readonly #caches: BuildCaches;
   #registries: string[] = [];
   /** Whether the files are known to be the base with its setup, as `prepare` leaves them. */
   #isFresh = false;
@@ -52,6 +54,7 @@ export class Bench implements Runner, Site {
     this.env = commandEnvironment(origin, this.workspace.root);
     this.#setup = new Setup(this, job);
     this.#environment = new Environment(this.workspace, base, this.#setup);
+    this.#caches = new BuildCaches(this.workspace, job.plan.policy.verify);
   }
 
   get root(): string {
@@ -106,9 +109,10 @@ export class Bench implements Runner, Site {
     if (await this.#provide(tree, like, options)) await this.#provide(tree, base.tree, options);
   }
 
-  async stage(tree: string, purpose: string): Promise<Stage> {
+  async stage(tree: string, purpose: string, { warm = false }: StageOptions = {}): Promise<Stage> {
     const { worker, base } = this.plan;
-    const fault = await this.#provide(tree, tree, {});
+    const fault = await (warm ? this.#provideWarm(tree) : this.#provide(tree, tree, {}));
+    if (!warm) this.#caches.cool();
     if (!fault && tree !== base.tree) this.#setup.review(this.#environment.current);
     const env = { CI: 'true', ...this.env };
     let view: { committed: boolean; made: Promise<void> } | undefined;
@@ -122,7 +126,9 @@ export class Bench implements Runner, Site {
         if (view?.committed !== committed) view = { committed, made: this.git.create(committed ? tree : undefined) };
         await view.made;
         this.#job.phase(purpose, command);
-        return this.#run(command, env, options);
+        const cache = this.#caches.forCommand({ onBase: tree === base.tree && !warm });
+        const writable = [...cache.writable, ...(options.writable ?? [])];
+        return this.#run(command, env, { ...options, env: { ...cache.env, ...options.env }, writable });
       },
       mutations: fault ? async () => [] : await this.workspace.watch(tree),
     };
@@ -133,13 +139,20 @@ export class Bench implements Runner, Site {
     const { root: cwd, plan } = this;
     this.#isFresh = false;
     if (!plan.worker.sandbox) return this.worktree.link().then(() => ask({ cwd }));
+    this.#caches.cool();
+    const cache = this.#caches.forCommand({ onBase: false });
     // Bytecode that its own test runs leave would count as an undeclared change.
-    const env = { CI: 'true', ...this.env, PYTHONDONTWRITEBYTECODE: '1' };
+    const env = { CI: 'true', ...this.env, ...cache.env, PYTHONDONTWRITEBYTECODE: '1' };
     await this.git.create();
     try {
       // The services have started on the base, so one that fails now may be the worker's to mend.
       return await this.#withServices({ optional: true }, (wrapper, writable) =>
-        ask({ cwd, env, wrapper, sandbox: this.sandbox({ writable }) }),
+        ask({
+          cwd,
+          env,
+          wrapper,
+          sandbox: this.sandbox({ writable: [...writable, ...cache.writable], passEnv: Object.keys(cache.env) }),
+        }),
       );
     } finally {
       await this.worktree.link();
@@ -176,6 +189,17 @@ export class Bench implements Runner, Site {
     [this.#isFresh, this.#seen] = [false, undefined];
     if (isFresh && tree === this.plan.base.tree) return undefined;
     return this.#environment.provide(tree, like, { current: isFresh ? UNCHANGED : current, ...options });
+  }
+
+  async #provideWarm(tree: string): Promise<Reason | undefined> {
+    const before = this.#environment.current?.key;
+    let fault: Reason | undefined;
+    await this.#caches.carry(async () => {
+      fault = await this.#provide(tree, tree, {});
+      // Another layer's files may be older than what was compiled from this one's.
+      return this.#environment.current?.key === before;
+    });
+    return fault;
   }
 
   #run(command: string, env: NodeJS.ProcessEnv, options: RunOptions): Promise<CommandRun> {

@@ -11,7 +11,6 @@ import { movedEnvironment } from './checkout-links.ts';
 /** What every command gets. Nothing in it leads to the user's checkout. */
 export function commandEnvironment({ root: checkout }: Origin, root: string): NodeJS.ProcessEnv {
   const env = movedEnvironment(process.env, checkout, root);
-  const withFlag = (name: string, flag: string) => ({ [name]: `${env[name] ?? ''} ${flag}`.trim() });
   return {
     ...env,
     // In the home folder, a virtual environment would keep the packages that a candidate removes.
@@ -21,8 +20,7 @@ export function commandEnvironment({ root: checkout }: Origin, root: string): No
     TURBO_FORCE: 'true',
     NX_SKIP_NX_CACHE: 'true',
     NX_DAEMON: 'false',
-    ...withFlag('GOFLAGS', '-count=1'),
-    ...withFlag('GRADLE_OPTS', '-Dorg.gradle.caching=false'),
+    GRADLE_OPTS: `${env.GRADLE_OPTS ?? ''} -Dorg.gradle.caching=false`.trim(),
   };
 }
 

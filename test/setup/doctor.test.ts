@@ -21,8 +21,35 @@ test.skipIf(noSandbox)('passes a healthy machine without a prompt, and leaves no
     repository: 'ok',
     configuration: 'ok',
     state: 'ok',
+    setup: 'ok',
+    verifiers: 'ok',
   });
   expect([result.exit, agy.calls(), readdirSync(TMPDIR), repo.git('status', '--short')]).toEqual([0, [], [], '']);
+});
+
+test.each([
+  ['setup: "false"', 2, { setup: 'fail' }],
+  ['verify: no-such-tool', 2, { setup: 'ok', verifiers: 'fail' }],
+  ['verify: "false"', 0, { verifiers: 'warn' }],
+])('runs the commands, unless --quick: %s', async (config, exit, expected) => {
+  const { json } = project([], { '.agy-gate.yaml': config });
+  const [full, quick] = [
+    await json('doctor', '--sandbox', SANDBOX),
+    await json('doctor', '--quick', '--sandbox', SANDBOX),
+  ];
+  expect([full.exit, statuses(full), quick.exit]).toMatchObject([exit, expected, 0]);
+});
+
+test('warms the first job, and leaves none of its own', async () => {
+  const files = { '.agy-gate.yaml': 'setup: npm install --offline\nverify: git --version', 'package.json': '{}' };
+  const { json } = project([writes({ 'a.txt': '' })], files);
+  await json('doctor', '--sandbox', SANDBOX);
+  expect((await json('list')).jobs).toEqual([]);
+  const { exit, job } = await json('run', 'Add a', '--sandbox', SANDBOX);
+  expect([exit, (await json('logs', job)).log]).toEqual([
+    0,
+    expect.not.stringMatching(/setup: npm|verifying the base/),
+  ]);
 });
 
 test('reports every fault at once, with exit 2, and spends no quota', async () => {

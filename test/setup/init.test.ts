@@ -9,7 +9,6 @@ import { createRepo, type Files } from '../support/repo.ts';
 import { SANDBOX } from '../support/sandbox.ts';
 
 const pkg = (fields: object = {}) => JSON.stringify({ scripts: { test: 'node --test' }, ...fields });
-const PYCACHE = { '.gitignore': '__pycache__/\n' };
 
 test.each<[string, Files, string[], string[]]>([
   ['npm', { 'package.json': `\ufeff${pkg()}`, 'package-lock.json': '{}' }, ['npm ci'], ['npm test']],
@@ -36,21 +35,21 @@ test.each<[string, Files, string[], string[]]>([
   ['bun', { 'package.json': pkg(), 'bun.lock': '' }, ['bun install --frozen-lockfile'], ['bun run test']],
   [
     'uv',
-    { ...PYCACHE, 'uv.lock': '', 'pyproject.toml': '[dependency-groups]\ndocs = ["a"]\nqa = ["pytest>=8"]\n' },
+    { 'uv.lock': '', 'pyproject.toml': '[dependency-groups]\ndocs = ["a"]\nqa = ["pytest>=8"]\n' },
     ['uv sync --frozen --group qa'],
     ['uv run --no-sync python -m pytest'],
   ],
   [
     'poetry',
-    { ...PYCACHE, 'pyproject.toml': '[tool.poetry.group.test.dependencies]\npytest = "*"\n' },
+    { 'pyproject.toml': '[tool.poetry.group.test.dependencies]\npytest = "*"\n' },
     ['POETRY_VIRTUALENVS_IN_PROJECT=true poetry install --with test'],
     ['.venv/bin/python -m pytest'],
   ],
   [
-    'pip, with byte code not ignored',
+    'pip',
     { 'requirements.txt': '', 'requirements-docs.txt': '' },
     ['python3 -m venv .venv', '.venv/bin/pip install -r requirements.txt pytest'],
-    ['PYTHONDONTWRITEBYTECODE=1 .venv/bin/python -m pytest'],
+    ['.venv/bin/python -m pytest'],
   ],
   [
     'a cargo workspace',
@@ -63,6 +62,27 @@ test.each<[string, Files, string[], string[]]>([
     { 'my api;x/go.mod': '', 'my api;x/tools/go.mod': '', 'docs/package.json': pkg() },
     ["cd './my api;x' && go mod download"],
     ["cd './my api;x' && go test ./..."],
+  ],
+  ['a Makefile around Go', { 'go.mod': '', Makefile: 'test:' }, ['go mod download'], ['go test ./...']],
+  ['make', { Makefile: 'test := 1\nall check: a\n' }, [], ['make check']],
+  [
+    'CMake, with bindings below it',
+    { 'CMakeLists.txt': 'option(A_BUILD_TESTS "" OFF)\ninclude(CTest)', Makefile: '', 'py/setup.py': '' },
+    ['cmake -S . -B build -DA_BUILD_TESTS=ON'],
+    ['cmake --build build', 'ctest --test-dir build --output-on-failure'],
+  ],
+  [
+    'Deno',
+    { 'deno.jsonc': '// a\n{"tasks": {"test": "x"}}', 'deno.lock': '' },
+    ['deno install --frozen'],
+    ['deno task test'],
+  ],
+  ['Maven', { 'pom.xml': '' }, [expect.stringMatching(/^mvn /)], ['mvn -B --offline test']],
+  [
+    'Gradle',
+    { 'build.gradle': '', gradlew: '' },
+    [expect.stringMatching(/ download$/)],
+    ['./gradlew --no-daemon --offline test'],
   ],
   ['nothing known', { 'README.md': '' }, [], []],
 ])('proposes commands for %s', async (_, files, setup, verify) => {
@@ -94,7 +114,9 @@ test('names a broken manifest, and writes nothing', async () => {
 });
 
 test('what it proposes is enough for a job', async () => {
-  const { json } = project([writes({ 'b.test.js': '' })], { 'package.json': pkg() });
+  const { json } = project([writes({ 'b.test.js': "require('node:test')('b', () => {});" })], {
+    'package.json': pkg(),
+  });
   await json('init');
   const { exit, attempts } = await json('run', 'Add a test', '--sandbox', SANDBOX);
   expect([exit, attempts[0].verifiers[0].command]).toEqual([0, 'npm test']);

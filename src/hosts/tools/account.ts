@@ -45,7 +45,12 @@ export const doctor = defineTool({
   effect: 'queries',
   schema: z.strictObject({ repo: z.string().optional().describe('Default: the current one.') }),
   async call({ repo }, { boundary, signal }) {
-    const { exit, reasons, checks } = await diagnose({ repo: await boundary.folderIfAny(repo), sandbox: 'on', signal });
+    const { exit, reasons, checks } = await diagnose({
+      repo: await boundary.folderIfAny(repo),
+      sandbox: 'on',
+      quick: true,
+      signal,
+    });
     const lines = checks.map(({ status, name, message }) => `${status.padEnd(4)}  ${name}: ${printable(message)}`);
     return { exit, reasons: brief(reasons), report: lines.join('\n') };
   },

@@ -1,11 +1,11 @@
+import { openRepository } from '../../../base/git/repository.ts';
 import { succeeded } from '../../../base/process/shell.ts';
 import { failed } from '../../../gate/tests/identity.ts';
 import { commandFault, isMeasured, testsOf, type Verification } from '../../../gate/verification.ts';
+import type { Config } from '../../config/schema.ts';
 import { Bench } from '../../edit/bench.ts';
 import { Hearing } from '../../edit/hearing.ts';
 import { type EditPlan, planBase, planTerms } from '../../edit/plan.ts';
-import { openRepository } from '../../../base/git/repository.ts';
-import type { Config } from '../../config/schema.ts';
 import { discardJob } from '../../job/cleanup.ts';
 import { Job } from '../../job/job.ts';
 import { Journal } from '../../job/journal.ts';
@@ -27,7 +27,10 @@ export async function checkCommands(root: string, config: Config, watcher: Watch
       const services = plan.services?.length ? `, and ${plural(plan.services.length, 'service')} became ready` : '';
       checks.push({ name: 'setup', ...ok(`${plural(plan.setup.length, 'command')} passed${services}`) });
       if (plan.policy.verify.length === 0) return;
-      checks.push({ name: 'verifiers', ...findingOf(await new Hearing(job, bench).workableBaseline({ afresh: true })) });
+      checks.push({
+        name: 'verifiers',
+        ...findingOf(await new Hearing(job, bench).workableBaseline({ afresh: true })),
+      });
     });
   } catch (error) {
     checks.push({ name: checks.length === 0 ? 'setup' : 'verifiers', ...failureOf(error) });
@@ -36,11 +39,20 @@ export async function checkCommands(root: string, config: Config, watcher: Watch
 }
 
 /** Only a job can hold a workspace. This one is discarded as soon as it has ended. */
-async function inPassingJob(plan: EditPlan, watcher: Watcher, work: (job: Job<EditPlan>, bench: Bench) => Promise<void>): Promise<void> {
+async function inPassingJob(
+  plan: EditPlan,
+  watcher: Watcher,
+  work: (job: Job<EditPlan>, bench: Bench) => Promise<void>,
+): Promise<void> {
   const { job: id, claim } = await createJob(plan);
   const journal = new Journal(id, (progress) => watcher.onProgress?.({ job: id, ...progress }));
   try {
-    const job = new Job(updateRecord(id, { state: 'running' }), plan, watcher.signal ?? new AbortController().signal, journal);
+    const job = new Job(
+      updateRecord(id, { state: 'running' }),
+      plan,
+      watcher.signal ?? new AbortController().signal,
+      journal,
+    );
     const bench = new Bench(job);
     await work(job, bench).finally(async () => {
       await bench.worktree.detach();
@@ -57,12 +69,19 @@ function findingOf({ runs, mutated }: Verification): Finding {
   const tests = testsOf(runs).filter(({ status }) => status !== 'skipped');
   const [failing, broken] = [tests.filter(failed), runs.find((run) => !succeeded(run))];
   if (mutated.length > 0)
-    return warn('verifier_changed_files', `They change ${mutated.slice(0, 3).join(', ')}, for which a job is rejected. Have them only check.`);
+    return warn(
+      'verifier_changed_files',
+      `They change ${mutated.slice(0, 3).join(', ')}, for which a job is rejected. Have them only check.`,
+    );
   if (failing.length > 0) {
     const names = failing.slice(0, 5).map(({ name }) => name);
     const summary = `${failing.length} of ${plural(tests.length, 'test')} fail already. A job must mend them, or be given --known-failures.`;
     return warn('base_fails', [summary, ...names].join('\n'));
   }
-  if (broken) return warn('base_fails', `${commandFault(broken)[0]?.message} A job must mend that.\n${lastLines(broken.output, 10)}`.trim());
+  if (broken)
+    return warn(
+      'base_fails',
+      `${commandFault(broken)[0]?.message} A job must mend that.\n${lastLines(broken.output, 10)}`.trim(),
+    );
   return ok(isMeasured(runs) ? `${plural(tests.length, 'test')} passed` : 'passed, with no results for single tests');
 }

@@ -26,9 +26,13 @@ export const cmake: Ecosystem = {
   markers: ['CMakeLists.txt'],
   async propose(project) {
     const lists = await textOf(project, 'CMakeLists.txt');
-    const options = [...lists.matchAll(/^\s*option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)|\w+_TESTS?)\s/gim)];
+    const options = [
+      ...lists.matchAll(/^\s*option\s*\(\s*(\w*(?:BUILD|ENABLE|WITH)_(?:UNIT_?)?TEST(?:S|ING)|\w+_TESTS?)\s/gim),
+    ];
     const folder = [...project.files].some((path) => path.startsWith('build/')) ? 'cmake-build' : 'build';
-    const all = await Promise.all([...project.files].filter((path) => /(^|\/)CMakeLists\.txt$/.test(path)).map((path) => textOf(project, path)));
+    const all = await Promise.all(
+      [...project.files].filter((path) => /(^|\/)CMakeLists\.txt$/.test(path)).map((path) => textOf(project, path)),
+    );
     const hasTests = all.some((text) => /\b(enable_testing|add_test|include\s*\(\s*CTest)\b/i.test(text));
     return {
       toolchain: 'CMake',
@@ -46,7 +50,9 @@ export const make: Ecosystem = {
   markers: MAKEFILES,
   async propose(project) {
     const text = (await Promise.all(MAKEFILES.map((name) => textOf(project, name)))).join('\n');
-    const target = ['test', 'check', 'tests'].find((name) => new RegExp(`^([\\w./-]+ +)*${name}( +[\\w./-]+)* *:(?!=)`, 'm').test(text));
+    const target = ['test', 'check', 'tests'].find((name) =>
+      new RegExp(`^([\\w./-]+ +)*${name}( +[\\w./-]+)* *:(?!=)`, 'm').test(text),
+    );
     return {
       toolchain: 'make',
       setup: [],

@@ -40,7 +40,9 @@ export async function init({ repo, force = false, dryRun = false }: InitOptions 
   if (!dryRun) replaceFile(file, text);
   const notes = [
     ...new Set(proposals.flatMap((proposal) => proposal.notes ?? [])),
-    ...(copy.length > 0 ? [`Jobs get what .worktreeinclude matches, and agy can read it: ${capped(copy, 5).join(', ')}`] : []),
+    ...(copy.length > 0
+      ? [`Jobs get what .worktreeinclude matches, and agy can read it: ${capped(copy, 5).join(', ')}`]
+      : []),
     ...missingPrograms([...setup, ...verify]).map((name) => `${name} is not on PATH. Install it before the first job.`),
     ...(verify.length === 0 ? [`No test command was found. Put yours under verify in ${REPOSITORY_CONFIG}.`] : []),
   ];

@@ -15,7 +15,8 @@ export const gradle: Ecosystem = {
   async propose({ files }) {
     const program = `${files.has('gradlew') ? './gradlew' : 'gradle'} --no-daemon`;
     // No task of Gradle's own downloads what the tests need at run time.
-    const script = 'allprojects { tasks.register("download") { def all = project.configurations; doLast { all.findAll { it.canBeResolved }.each { it.incoming.artifactView { lenient = true }.files.files } } } }';
+    const script =
+      'allprojects { tasks.register("download") { def all = project.configurations; doLast { all.findAll { it.canBeResolved }.each { it.incoming.artifactView { lenient = true }.files.files } } } }';
     return {
       toolchain: 'Gradle',
       setup: [`script=$(mktemp -d)/init.gradle && echo '${script}' > "$script" && ${program} -I "$script" download`],

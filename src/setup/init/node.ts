@@ -36,9 +36,7 @@ export const node: Ecosystem = {
     const run = (name: string): string => `${program} ${name === 'test' && manager !== 'bun' ? name : `run ${name}`}`;
     const has = (name: string): boolean => !PLACEHOLDER.test(script(name));
 
-    const tests = has('test')
-      ? [run('test')]
-      : testsWithoutScript(project, manager, program, workspaces !== undefined);
+    const tests = has('test') ? [run('test')] : testsWithoutScript(project, manager, program, workspaces !== undefined);
     const verify = [...TYPE_CHECKS.filter(has).slice(0, 1).map(run), ...tests];
     const notes = [
       tests.length === 0 && 'package.json has no test script.',

@@ -21,7 +21,9 @@ export async function proposeCommands(repository: Repository): Promise<Proposal[
   const paths = await repository.git.fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   const proposeFor = async (rows: Ecosystem[][], prefixes: string[]): Promise<Proposal[]> => {
     const proposals = prefixes.flatMap((prefix) =>
-      rows.map(async (row) => (await firstProposal(row, projectAt(repository, prefix, paths))).map((each) => within(prefix, each))),
+      rows.map(async (row) =>
+        (await firstProposal(row, projectAt(repository, prefix, paths))).map((each) => within(prefix, each)),
+      ),
     );
     return (await Promise.all(proposals)).flat();
   };
@@ -30,7 +32,10 @@ export async function proposeCommands(repository: Repository): Promise<Proposal[
   const isTested = found.some(({ verify }) => verify.length > 0);
   if (isTested && folders.includes('')) return found;
   // The manifests below a C project's root are those of its tools and bindings.
-  const built = await proposeFor(isTested ? [[cmake]] : BUILD_TOOLS, isTested ? [''] : projectFolders(repository.root, paths, BUILD_TOOLS));
+  const built = await proposeFor(
+    isTested ? [[cmake]] : BUILD_TOOLS,
+    isTested ? [''] : projectFolders(repository.root, paths, BUILD_TOOLS),
+  );
   return isTested && built.length > 0 ? built : [...found, ...built];
 }
 

@@ -4,6 +4,7 @@ import { type Diagnosis, type DoctorOptions, doctor } from '../../../setup/docto
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
 import { repoOption, sandboxOption } from '../../options.ts';
+import { type ProgressDisplay, progressDisplay } from '../../progress.ts';
 
 export const define: Define = (command) => {
   command
@@ -14,7 +15,17 @@ export const define: Define = (command) => {
     .addOption(repoOption())
     .action(async (options: DoctorOptions & { report?: boolean }) => {
       if (options.live) process.stderr.write('Checking, with one small agy call. It may take a minute.\n');
-      const diagnosis = await doctor({ ...options, signal: interruptSignal() });
+      // The display starts with the first command, so that a quick check prints nothing but its result.
+      let display: Promise<ProgressDisplay> | undefined;
+      const onProgress: DoctorOptions['onProgress'] = (progress) => {
+        display ??= progressDisplay();
+        void display.then(({ show }) => show({ ...progress, job: 'doctor' }));
+      };
+      // What the commands print is about the user's project, and so has no place in a report.
+      const quick = options.quick || options.report;
+      const diagnosis = await doctor({ ...options, quick, signal: interruptSignal(), onProgress }).finally(async () =>
+        (await display)?.close(),
+      );
       if (!options.report) return finish(command, diagnosis, render);
       const { withReport } = await import('../../../setup/doctor/report.ts');
       finish(command, await withReport(diagnosis, options.repo), ({ report }) => report);

@@ -18,7 +18,12 @@ export const group: CommandGroup = {
     {
       name: 'doctor',
       summary: 'Try everything that a job needs, and say how to fix it',
-      examples: ['agy-gate doctor', 'agy-gate doctor --quick', 'agy-gate doctor --live', 'agy-gate doctor --report > report.md'],
+      examples: [
+        'agy-gate doctor',
+        'agy-gate doctor --quick',
+        'agy-gate doctor --live',
+        'agy-gate doctor --report > report.md',
+      ],
       load: async () => (await import('./doctor.ts')).define,
     },
     {
