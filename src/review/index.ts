@@ -11,7 +11,7 @@ export { type ExplorePlan, planExplore, planReview, type ReviewPlan } from './pl
 export { renderMarkdown as reviewAsMarkdown } from './render/markdown.ts';
 export { renderSarif as reviewAsSarif } from './render/sarif.ts';
 export { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRequestSchema } from './request.ts';
-export type { Coverage, ReviewFinding, ReviewResult } from './result.ts';
+export type { Coverage, Reproduction, ReviewFinding, ReviewResult } from './result.ts';
 export { reviewWithoutModel } from './without-model.ts';
 
 /** Reviews a change. A job that was cancelled or broke down has no `findings`; a bad request throws a `Failure`. */

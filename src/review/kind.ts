@@ -15,7 +15,19 @@ export const review: JobKind<ReviewPlan, ReviewResult> = {
   continues: false,
   // A job's notes are printed beside its result.
   render: (result) => renderTerminal({ ...result, notes: [] }),
-  run: (job) => withObjects(job, job.plan.subject, (subject) => reviewReadOnly(job, { ...job.plan, subject })),
+  run: (job) =>
+    withObjects(job, job.plan.subject, async (subject) => {
+      const { reproduction } = job.plan;
+      const result = await reviewReadOnly(job, { ...job.plan, subject });
+      if (!reproduction) return result;
+      return (await import('./reproduce/index.ts')).withReproductions(job, reproduction, subject, result);
+    }),
+  async discard(job, { reproduction }) {
+    // Only a job that was killed has left its worktree registered.
+    if (reproduction)
+      await (await import('../workspace/worktree.ts')).forgetWorktree(reproduction.terms.origin.commonDir, job);
+    return [];
+  },
 };
 
 export const explore: JobKind<ExplorePlan, ExploreResult> = {

@@ -10,6 +10,7 @@ import type { JobPlan } from '../job/kind.ts';
 import { planWorker, type WorkerPlan } from '../job/worker-plan.ts';
 import type { Exploration } from './explore/run.ts';
 import { readPrevious } from './previous.ts';
+import type { ReproductionPlan } from './reproduce/plan.ts';
 import { type ExploreRequest, ExploreRequestSchema, type ReviewRequest, ReviewRequestSchema } from './request.ts';
 import type { Review } from './run.ts';
 import { dropObjects } from './target/objects.ts';
@@ -23,7 +24,10 @@ export interface ReadOnlyPlan extends JobPlan {
   shell?: boolean;
 }
 
-export interface ReviewPlan extends ReadOnlyPlan, Review {}
+export interface ReviewPlan extends ReadOnlyPlan, Review {
+  reproduction?: ReproductionPlan;
+}
+
 export interface ExplorePlan extends ReadOnlyPlan, Exploration {}
 
 export const DEFAULTS = { failOn: 'high', maxParts: 64 } as const;
@@ -32,12 +36,19 @@ export const DEFAULTS = { failOn: 'high', maxParts: 64 } as const;
 export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
   const request = parseRequest(ReviewRequestSchema, given);
   if (request.model && request.models) throw usageError('conflicting_options', 'Give --model or --models, not both.');
+  if (!request.reproduce && (request.verify ?? request.setup) !== undefined) {
+    throw usageError('conflicting_options', '--verify and --setup are for --reproduce. Add it, or drop them.');
+  }
   const previous = request.previous === undefined ? undefined : await readPrevious(request.previous);
-  const { subject, repository, trustedTree } = await resolveTarget(request);
+  const resolved = await resolveTarget(request);
+  const { subject, repository, trustedTree } = resolved;
   return holding(subject, async () => {
     const [context, focus] = [await redacted(request.context), await redacted(request.focus)];
     const description = await redactSecrets(subject.description);
     const config = await trustedConfig(subject, trustedTree);
+    const reproduction = request.reproduce
+      ? await (await import('./reproduce/plan.ts')).planReproduction(request, resolved, config)
+      : undefined;
     const worker = await planWorker(request, config, { mode: 'review', subject: focus ?? description });
     return {
       kind: 'review',
@@ -53,6 +64,7 @@ export async function planReview(given: ReviewRequest): Promise<ReviewPlan> {
       failOn: request.fail_on ?? DEFAULTS.failOn,
       maxParts: request.max_parts ?? DEFAULTS.maxParts,
       previous,
+      reproduction,
     };
   });
 }

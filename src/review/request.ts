@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { FAIL_ON } from '../../gate/grounding/index.ts';
+import { editSettings } from '../config/schema.ts';
 import { workerRequest } from '../job/worker-plan.ts';
 
 /** In UTF-8 bytes. It goes into every prompt, and has to leave room for the code. */
@@ -44,6 +45,12 @@ export const ReviewRequestSchema = z.strictObject({
   models: z.array(name).min(1).max(5).optional().describe('Models that each review everything.'),
   fail_on: z.enum(FAIL_ON).optional().describe('The least severity that makes the exit 10. The default is high.'),
   previous: name.optional().describe('The JSON result of an earlier review, to compare with.'),
+  reproduce: z
+    .boolean()
+    .optional()
+    .describe('Has a failing test written for each finding that reaches fail_on. Runs the code.'),
+  verify: editSettings.verify.describe('With reproduce: the commands that run the tests.'),
+  setup: editSettings.setup.describe('With reproduce: the commands that install dependencies.'),
   max_parts: z.int().min(1).max(1000).optional().describe('The most prompts for each model. The default is 64.'),
 });
 export type ReviewRequest = z.infer<typeof ReviewRequestSchema>;

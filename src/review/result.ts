@@ -1,4 +1,6 @@
+import type { Reason } from '../../base/outcome.ts';
 import type { Finding, ReviewVerdict } from '../../gate/grounding/index.ts';
+import type { TriedTest } from '../../gate/tests/on-base.ts';
 
 export interface ExcerptLine {
   line: number;
@@ -13,6 +15,25 @@ export interface ReviewFinding extends Finding {
   status?: 'new' | 'persisting';
   /** With `--models`: whether more than one model reported it. */
   agreed?: boolean;
+  /** With `--reproduce`: whether a test reaches the cited code and fails because of it. */
+  reproduced?: boolean;
+  reproduction?: Reproduction;
+  /** Why not, if it was tried. */
+  not_reproduced?: Reason;
+}
+
+/** A failing test. It shows a behaviour, not that the behaviour is a bug. */
+export interface Reproduction {
+  name: string;
+  file?: string;
+  /** Its own words on why it fails. */
+  message: string;
+  /** Adds the test to the code under review. */
+  patch: string;
+  /** How it fares before the change. */
+  on_base: TriedTest['on_base'];
+  /** Starts a job that has to make it pass. */
+  fix_command: string;
 }
 
 export interface EarlierFinding {

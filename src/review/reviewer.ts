@@ -31,7 +31,7 @@ export interface Reply<T> extends Outcome {
 }
 
 /** Every further prompt would meet these too. */
-const LASTING: Exit[] = [Exit.quota, Exit.signedOut, Exit.usage, Exit.prerequisite, Exit.cancelled];
+export const LASTING: Exit[] = [Exit.quota, Exit.signedOut, Exit.usage, Exit.prerequisite, Exit.cancelled];
 
 /** One model, asked any number of questions. */
 export class Reviewer {

@@ -11,7 +11,7 @@ import { VERSION } from '../../base/package.ts';
 import { redactSecrets } from '../../base/secrets/index.ts';
 import { readCached } from '../state/stored.ts';
 import { LARGE_BYTES, readBlobs } from './material/blobs.ts';
-import { isAdmitted } from './material/file-kinds.ts';
+import { INSTRUCTION_FILE, isAdmitted } from './material/file-kinds.ts';
 
 /** Another release may redact other things, so it starts afresh. */
 const stateSchema = z.object({
@@ -23,8 +23,6 @@ const stateSchema = z.object({
   top: z.array(z.string()),
 });
 type State = z.infer<typeof stateSchema>;
-
-const INSTRUCTION_FILE = /(?:^|\/)(?:AGENTS|GEMINI)\.md$/i;
 
 /**
  * A tree's text files with their secrets redacted, and nothing else: no history, credentials, agent hooks or links

@@ -25,6 +25,7 @@ export const review = defineTool({
       job: request.job && boundary.job(request.job),
       previous: request.previous && boundary.readable(request.previous, repo),
     });
+    if (plan.reproduction) boundary.requireCopiesWithin(plan.reproduction.terms);
     const settled = await reviewWithoutModel(plan);
     if (!settled) return started(await startJob(plan));
     const { exit, reasons, verdict } = settled;

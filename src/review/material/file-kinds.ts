@@ -12,12 +12,24 @@ const TEST_OR_DOCS =
   /(?:^|\/)(?:tests?|__tests__|spec|fixtures|testdata|examples?|docs?)\/|[._](?:test|spec)\.|\.(?:md|rst)$/i;
 const OTHER_SOURCE = /\.(?:kt|swift|scala|ps1|sql|lua|pl|html?|vue|svelte|json|ya?ml|toml|xml|tf)$/i;
 
-/** What agy would run or obey, and names that would lead out of the folder. Case is ignored, as on macOS. */
-const BARRED_NAMES = new Set([...AGENT_CONFIG_FOLDERS, '.gemini', '.mcp.json', '.git', '..', '.', '']);
+export const INSTRUCTION_FILE = /(?:^|\/)(?:AGENTS|GEMINI)\.md$/i;
+/** What agy would run. Case is ignored, as on macOS. */
+const AGENT_NAMES = [...AGENT_CONFIG_FOLDERS, '.gemini', '.mcp.json'];
+/** These would lead out of a folder. */
+const UNSAFE_NAMES = ['.git', '..', '.', ''];
 
 /** Whether a reviewer's snapshot may hold the file. */
 export function isAdmitted(path: string): boolean {
-  return !holdsCredentials(path) && !path.split('/').some((name) => BARRED_NAMES.has(name.toLowerCase()));
+  return !holdsCredentials(path) && !hasPart(path, AGENT_NAMES) && !hasPart(path, UNSAFE_NAMES);
+}
+
+/** Whether agy would run or obey the file. */
+export function steersAgents(path: string): boolean {
+  return hasPart(path, AGENT_NAMES) || INSTRUCTION_FILE.test(path);
+}
+
+function hasPart(path: string, names: string[]): boolean {
+  return path.split('/').some((name) => names.includes(name.toLowerCase()));
 }
 
 export function holdsCredentials(path: string): boolean {

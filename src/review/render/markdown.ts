@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { markdownBlock, markdownCode, markdownText } from '../../render/markdown.ts';
 import type { ExcerptLine, ReviewFinding, ReviewResult } from '../result.ts';
-import { detailsOf, headline, listsOf, placeOf, tagsOf } from './wording.ts';
+import { detailsOf, headline, listsOf, placeOf, reproductionOf, tagsOf } from './wording.ts';
 
 export function renderMarkdown(result: ReviewResult): string {
   return [
@@ -20,6 +20,10 @@ function findingBlocks(finding: ReviewFinding): string[] {
     ...(finding.excerpt.length > 0 ? [markdownExcerpt(finding)] : []),
     markdownText(finding.problem),
     ...detailsOf(finding).map(([label, text]) => `**${label}:** ${markdownText(text)}`),
+    ...reproductionOf(finding).flatMap(({ lead, block, language }) => [
+      markdownText(lead),
+      markdownBlock(block, language),
+    ]),
   ];
 }
 

@@ -60,7 +60,7 @@ function ruleOf({ category, cwe, severity }: ReviewFinding): ReportingDescriptor
 
 function resultOf(finding: ReviewFinding): Result {
   const [startLine, endLine] = shownLines(finding);
-  const { id, severity, priority, confidence, gating, side, status } = finding;
+  const { id, severity, priority, confidence, gating, side, status, reproduced } = finding;
   const uri = bytesOfText(finding.file).toString().split('/').map(encodeURIComponent).join('/');
   return {
     ruleId: ruleOf(finding).id,
@@ -72,7 +72,7 @@ function resultOf(finding: ReviewFinding): Result {
     // GitHub's upload step works out `primaryLocationLineHash` itself, and warns about any other value there.
     partialFingerprints: { 'agyGateFinding/v1': id },
     baselineState: status && BASELINE_STATES[status],
-    properties: { severity, priority, confidence, gating, side },
+    properties: { severity, priority, confidence, gating, side, reproduced },
   };
 }
 

@@ -2,7 +2,7 @@ import wrapAnsi from 'wrap-ansi';
 import { colour } from '../../render/colour.ts';
 import { capped, oneLine, printable, quoted } from '../../render/text.ts';
 import type { ExcerptLine, ReviewFinding, ReviewResult } from '../result.ts';
-import { detailsOf, headline, levelOf, listsOf, placeOf, tagsOf } from './wording.ts';
+import { detailsOf, headline, levelOf, listsOf, placeOf, reproductionOf, tagsOf } from './wording.ts';
 
 const WIDEST = 110;
 const LEVEL_COLOURS = { error: colour.red, warning: colour.yellow, note: colour.cyan };
@@ -24,6 +24,11 @@ function findingBlock(finding: ReviewFinding): string {
     `  at ${oneLine(placeOf(finding))}  ${colour.dim(oneLine([...tagsOf(finding), finding.id].join(' · ')))}`,
     ...excerptLines(finding),
     prose([finding.problem, ...detailsOf(finding).map(([name, text]) => `${name}: ${text}`)].join('\n')),
+    ...reproductionOf(finding).flatMap(({ lead, block, language }) => [
+      `  ${oneLine(lead)}`,
+      // A command is there to be copied.
+      language === 'sh' ? `    ${oneLine(block)}` : quoted(block, '    '),
+    ]),
   ].join('\n');
 }
 

@@ -10,6 +10,8 @@ export async function spanOfJob(name: string): Promise<Span & { repo: string }> 
     repo: plan.origin.root,
     before: plan.base.tree,
     tree: attempt.tree,
+    start: plan.base,
+    commit: attempt.commit,
     notes: [`This is a second opinion, not acceptance: ${job} is still ${state}.`],
   };
 }

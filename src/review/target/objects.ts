@@ -1,4 +1,13 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { lstatIfPresent, removeTree, unlessMissing } from '../../../base/files.ts';
 import type { Repository } from '../../../base/git/repository.ts';
@@ -61,6 +70,13 @@ export function adoptObjects(objects: string | undefined, jobFolder: string): st
   const adopted = join(jobFolder, 'objects');
   if (objects !== undefined) unlessMissing(() => renameSync(objects, adopted));
   return existsSync(adopted) ? adopted : undefined;
+}
+
+/** Gives the objects to the repository, as a worktree needs. No ref holds them, so git prunes them in time. */
+export function shareObjects({ objects }: { objects?: string }, commonDir: string): void {
+  if (objects === undefined) return;
+  const filter = (path: string): boolean => path !== join(objects, 'info');
+  cpSync(objects, join(commonDir, 'objects'), { recursive: true, force: false, filter });
 }
 
 export function dropObjects({ objects }: { objects?: string }): void {

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, posix, relative, resolve } from 'node:path';
 import { isWithin, unlessMissing } from '../../../base/files.ts';
 import type { Git } from '../../../base/git/git.ts';
-import { findRoot, openRepository, type Repository, requireRoot } from '../../../base/git/repository.ts';
+import { type Commit, findRoot, openRepository, type Repository, requireRoot } from '../../../base/git/repository.ts';
 import { Globs } from '../../../base/globs.ts';
 import { usageError } from '../../../base/outcome.ts';
 import { oddityReason } from '../../../gate/scope.ts';
@@ -15,7 +15,7 @@ import { targetsGiven } from './given.ts';
 import { namedFiles, namedText, privateFile } from './named.ts';
 import { type Borrowed, borrowing, keepTree } from './objects.ts';
 import { fetchingOnDemand, fetchMissing } from './partial-clone.ts';
-import { firstParentTree, forkPoint, headTree, requireCommit, stagedTree } from './revisions.ts';
+import { firstParent, forkPoint, headTree, requireCommit, stagedTree } from './revisions.ts';
 import { type Source, type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
 import { findSymbol } from './symbol.ts';
 
@@ -25,15 +25,16 @@ export interface Resolved {
   repository?: Repository;
   /** The tree that the change starts from, and so the only one whose configuration may be read. */
   trustedTree?: string;
+  span?: Span;
 }
 
 /** Freezes what a request names. */
-export async function resolveTarget(target: Target): Promise<Resolved> {
+export async function resolveTarget(target: Target & { reproduce?: boolean }): Promise<Resolved> {
   const given = targetsGiven(target);
   const candidate = target.job === undefined ? undefined : await spanOfJob(target.job);
   const folder = requireFolder(candidate?.repo ?? target.repo);
   const isNamed = given.some((name) => ['files', 'symbol', 'text'].includes(name));
-  const isTextAlone = isNamed && !target.symbol && !target.agentic;
+  const isTextAlone = isNamed && !target.symbol && !target.agentic && !target.reproduce;
   const root = isTextAlone ? findRoot(folder) : requireRoot(folder);
   const repository = root === undefined ? undefined : await openRepository(root);
   if (!repository || isTextAlone) {
@@ -46,7 +47,7 @@ export async function resolveTarget(target: Target): Promise<Resolved> {
       ? await namedSubject(target, borrowed.root, folder, { git: borrowed.git, tree: span.tree })
       : await treeSubject(target, borrowed, folder, given.join() === 'paths' ? undefined : span.before, span);
     const source = await frozen(borrowed, span.tree);
-    return { subject: { ...source, ...subject }, repository, trustedTree: span.before };
+    return { subject: { ...source, ...subject }, repository, trustedTree: span.before, span };
   });
 }
 
@@ -77,29 +78,35 @@ function globsFrom(root: string, folder: string, patterns: string[] = []): Globs
 }
 
 async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repository: Repository): Promise<Span> {
-  const head = headTree(repository);
+  const from = (start: Commit | undefined) => ({ start, before: start?.tree ?? repository.emptyTree });
+  const { head } = repository;
   if (commit !== undefined) {
     const found = await requireCommit(repository, commit);
+    const parent = await firstParent(repository, found);
     return {
       description: `commit ${found.id.slice(0, 12)}`,
-      before: await firstParentTree(repository, found),
+      ...from(parent),
+      start: parent ?? found,
       tree: found.tree,
+      commit: found.id,
     };
   }
   if (staged) {
     return {
       description: 'staged changes',
-      before: head,
+      ...from(head),
       tree: await stagedTree(repository, hookIndex(repository, repo)),
     };
   }
   if (base === undefined)
-    return { description: 'uncommitted work', before: head, ...(await captureWorkingTree(repository)) };
-  const before = (await forkPoint(repository, base)).tree;
-  if (uncommitted) return { description: `all work since ${base}`, before, ...(await captureWorkingTree(repository)) };
+    return { description: 'uncommitted work', ...from(head), ...(await captureWorkingTree(repository)) };
+  const fork = await forkPoint(repository, base);
+  if (uncommitted)
+    return { description: `all work since ${base}`, ...from(fork), ...(await captureWorkingTree(repository)) };
+  const tree = headTree(repository);
   const notes =
-    before === head ? [`HEAD has no changes since ${base}. Add --uncommitted to include uncommitted work.`] : [];
-  return { description: `the commits since ${base}`, before, tree: head, notes };
+    fork.tree === tree ? [`HEAD has no changes since ${base}. Add --uncommitted to include uncommitted work.`] : [];
+  return { description: `the commits since ${base}`, ...from(fork), tree, commit: head?.id, notes };
 }
 
 /** `git commit --all` stages into a temporary index and names it to its hooks. It means nothing to another repository. */

@@ -43,12 +43,12 @@ async function remoteTips({ git }: Repository, ref: string, head: Commit): Promi
 }
 
 /** Read from the commit itself, since git shows one at a shallow boundary as having no parent. */
-export async function firstParentTree(repository: Repository, { id }: Commit): Promise<string> {
+export async function firstParent(repository: Repository, { id }: Commit): Promise<Commit | undefined> {
   const name = /^tree \w+\nparent (\w+)/.exec(await repository.git.text(['cat-file', 'commit', id]))?.[1];
-  if (name === undefined) return repository.emptyTree;
+  if (name === undefined) return undefined;
   const parent = await resolveCommit(repository, name);
   if (!parent) throw shallowClone(`This shallow clone lacks the parent of ${id.slice(0, 12)}`);
-  return parent.tree;
+  return parent;
 }
 
 /** The index as a tree. It is written from a copy, because git would otherwise update the index's cache. */

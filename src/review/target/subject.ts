@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { Git } from '../../../base/git/git.ts';
+import type { Commit } from '../../../base/git/repository.ts';
 import type { Secret } from '../../../base/secrets/index.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
 import type { Oddity } from '../../../gate/snapshot/snapshot.ts';
@@ -37,6 +38,10 @@ export interface Span {
   description: string;
   before: string;
   tree: string;
+  /** The commit that has `before`, or the first one of all. */
+  start?: Commit;
+  /** The commit that has `tree`, unless that is uncommitted work. */
+  commit?: string;
   leftOut?: Oddity[];
   /** Untracked credential files, which are not in `tree`. */
   credentials?: string[];

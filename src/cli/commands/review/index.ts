@@ -9,6 +9,7 @@ export const group: CommandGroup = {
       examples: [
         'agy-gate review',
         'agy-gate review --base main --fail-on medium --output review.sarif',
+        'agy-gate review --base main --reproduce --verify "npm test"',
         'agy-gate review --symbol Cart.total --security --agentic',
         'agy-gate review --file src/cart.ts:10-60 --focus "rounding"',
       ],

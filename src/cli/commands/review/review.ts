@@ -19,6 +19,10 @@ export const define: Define = (command) => {
     .addOption(shellOption())
     .option('--models <a,b>', 'have each model review everything, and mark agreement', commaSeparated)
     .option('--max-parts <n>', 'the most prompts that a large change may take (default: 64)', wholeNumber)
+    .optionsGroup('Reproducing:')
+    .option('--reproduce', 'have a failing test written for each finding that reaches --fail-on; runs the code')
+    .addOption(repeatable('--verify <command>', "a command that runs the tests (default: the base's .agy-gate.yaml)"))
+    .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
     .optionsGroup('Result:')
     .addOption(failOnOption())
     .option('--previous <file>', 'an earlier --json result, to mark what is new and what is resolved');

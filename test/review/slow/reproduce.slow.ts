@@ -1,0 +1,48 @@
+import { describe, expect, test } from 'vitest';
+import { adds, BAD, blames, REPRODUCE, SHOWS_IT, SIGN, shop, testOf } from '../shop.ts';
+
+describe('a test', () => {
+  test.each([
+    ['passes', testOf('assert.equal(discount(200, 10), 220);')],
+    ['cannot_load', `import './missing.js';\n${SHOWS_IT}`],
+    ['unreached', testOf("assert.equal(label(' a'), 'b');")],
+    ['unreached', testOf('assert.equal(discount(200, 101), 1);')],
+    ['unrelated', testOf("assert.equal(discount(200, 0), 200);\n  assert.equal(1, 2, 'It is broken');")],
+    ['unrelated', testOf("discount(200, 10);\n  throw new Error('It is broken');")],
+  ])('%#: is %s, and the finding still counts', async (code, text) => {
+    const { agy, review, prompt } = shop([adds(text)]);
+    expect(await review(REPRODUCE)).toMatchObject({
+      exit: 10,
+      findings: [{ reproduced: false, not_reproduced: { code } }],
+    });
+    expect(agy.calls()).toHaveLength(3);
+    expect(prompt()).toContain('Your last attempt');
+  });
+
+  test('a fault that the worker put in the source shows nothing', async () => {
+    const { review } = shop([
+      adds(testOf('assert.equal(discount(0, 0), 0);'), { 'price.js': BAD.replace('/ 100', '+ 1') }),
+    ]);
+    expect((await review(REPRODUCE)).findings).toMatchObject([{ not_reproduced: { code: 'passes' } }]);
+  });
+
+  test.each([
+    ['a wrong value', SHOWS_IT],
+    ['an error that it raises', testOf('discount(1n, 10);')],
+    ['an error that it should raise', testOf('assert.throws(() => discount(200, -1));')],
+  ])('new code is reproduced by %s', async (_, text) => {
+    const { findings } = await shop([adds(text)], [SIGN], null).review(REPRODUCE);
+    expect(findings).toMatchObject([{ reproduced: true, reproduction: { on_base: 'cannot_load' } }]);
+  });
+
+  test('a constant, which never runs, is blamed if undoing its change mends the test', async () => {
+    const source = (name: string) => `export const label = '${name}';\nexport const discount = 1;\n`;
+    const made = shop(
+      [adds(testOf("assert.equal(label, 'net');"))],
+      [blames("label = 'gross'")],
+      source('net'),
+      source('gross'),
+    );
+    expect((await made.review(REPRODUCE)).findings).toMatchObject([{ reproduced: true }]);
+  });
+});
