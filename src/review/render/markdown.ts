@@ -13,7 +13,7 @@ export function renderMarkdown(result: ReviewResult): string {
   ].join('\n\n');
 }
 
-function findingBlocks(finding: ReviewFinding): string[] {
+export function findingBlocks(finding: ReviewFinding): string[] {
   return [
     `### ${finding.priority} ${finding.severity}: ${markdownText(finding.title)}`,
     [markdownCode(placeOf(finding)), ...tagsOf(finding).map(markdownText), markdownCode(finding.id)].join(' · '),

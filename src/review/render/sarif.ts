@@ -2,6 +2,7 @@ import type { Log, ReportingDescriptor, Result } from 'sarif';
 import { bytesOfText } from '../../../base/git/path-bytes.ts';
 import { VERSION } from '../../../base/package.ts';
 import type { ReviewFinding, ReviewResult } from '../result.ts';
+import { findingBlocks } from './markdown.ts';
 import { levelOf, plainBody, shownLines } from './wording.ts';
 
 /** The scores from which GitHub code scanning derives critical, high, medium and low. */
@@ -65,7 +66,11 @@ function resultOf(finding: ReviewFinding): Result {
   return {
     ruleId: ruleOf(finding).id,
     level: levelOf(finding),
-    message: { text: withoutLinks(`${finding.title}\n\n${plainBody(finding)}`) },
+    // reviewdog posts a message as Markdown, so it gets one in which a model's text stays text.
+    message: {
+      text: withoutLinks(`${finding.title}\n\n${plainBody(finding)}`),
+      markdown: findingBlocks(finding).join('\n\n'),
+    },
     locations: [
       { physicalLocation: { artifactLocation: { uri, uriBaseId: '%SRCROOT%' }, region: { startLine, endLine } } },
     ],
