@@ -38,12 +38,7 @@ export async function confined<T>(launch: Launch, policy: SandboxPolicy, run: Ru
 }
 
 function planOf(launch: Launch, given: SandboxPolicy, scratch: string): Plan {
-  const { setupHome } = given;
-  const single =
-    setupHome?.access === 'write'
-      ? { layers: [], keep: setupHome.path }
-      : { layers: setupHome ? [setupHome.path] : [] };
-  const asked: HomeLayers = given.home ?? single;
+  const asked = given.home ?? { layers: [] };
   const home = { ...asked, layers: asked.layers.filter((layer) => existsSync(homeIn(layer))) };
   for (const folder of ['tmp', 'home']) mkdirSync(join(scratch, folder));
   if (home.keep) mkdirSync(homeIn(home.keep), { recursive: true });

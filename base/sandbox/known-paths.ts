@@ -109,6 +109,12 @@ export const TOOLCHAINS: Record<string, number> = {
   '.config/git/attributes': 0,
 };
 
+/** Version managers look for these in each folder above the one that they run in. */
+export const VERSION_FILES = [
+  ...['.python-version', '.node-version', '.nvmrc', '.ruby-version', '.java-version', '.go-version', '.tool-versions'],
+  ...['rust-toolchain', 'rust-toolchain.toml'],
+];
+
 /** Dependencies that live in the home folder. Setup fills its own; other commands read setup's, or else the user's. */
 export const DEPENDENCY_STORES: Record<string, number> = {
   '.cargo/registry': 3,

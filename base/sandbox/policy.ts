@@ -16,8 +16,6 @@ export interface SandboxPolicy {
   /** Addresses of servers that the user has configured, which `internet` reaches even on this machine. */
   registries?: string[];
   home?: HomeLayers;
-  /** One layer, as `home.keep` or in `home.layers`. */
-  setupHome?: { path: string; access: 'read' | 'write' };
   /** The repository's Git LFS folder, if it exists. Even `git status` writes there, so the command gets a stand-in. */
   lfsStore?: string;
   /** A folder that the caller has begun to fill, to be the command's home. It is seen at `homeInside(folder)`. */

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isWithin, realPath } from '../files.ts';
+import { isWithin, lstatIfPresent, realPath } from '../files.ts';
 import { entriesOf } from '../folders.ts';
-import { TOOLCHAIN_VARIABLE } from './known-paths.ts';
+import { TOOLCHAIN_VARIABLE, VERSION_FILES } from './known-paths.ts';
 import { generalFolders, personalFolders, sessionFolders } from './private-places.ts';
 
 /** These hold thousands of links, to the system's own programs but for the few that people point elsewhere. */
@@ -79,4 +79,13 @@ function isProgram(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+/** The files by which a version manager chooses for a shell in `folder`, which need not be in its repository. */
+export function versionFilesFor(folder: string): string[] {
+  const nearest = (name: string, from: string): string[] => {
+    if (lstatIfPresent(join(from, name))?.isFile()) return [join(from, name)];
+    return from === '/' ? [] : nearest(name, dirname(from));
+  };
+  return VERSION_FILES.flatMap((name) => nearest(name, folder));
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
-import { configFolder, stateHome } from '../state/folders.ts';
+import { configFolder, poolFolder, stateHome } from '../state/folders.ts';
 import { type Config, isOn, toList } from './schema.ts';
 
 /** What the user has added to the sandbox's reach. */
@@ -25,7 +25,7 @@ export function withReach(policy: SandboxPolicy, reach: Reach): SandboxPolicy {
     ...policy,
     writable: [...policy.writable, ...reach.write],
     readable: [...(policy.readable ?? []), ...reach.read],
-    hidden: [...(policy.hidden ?? []), stateHome(), configFolder()],
+    hidden: [...(policy.hidden ?? []), stateHome(), poolFolder(), configFolder()],
     passEnv: [...(policy.passEnv ?? []), ...reach.env],
   };
 }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type * as z from 'zod';
 import { Failure, type Outcome, outcomeOf, outcomeOfAbort } from '../../base/outcome.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
+import { versionFilesFor } from '../../base/sandbox/toolchains.ts';
 import {
   type Agy,
   addUsage,
@@ -97,8 +98,11 @@ export class Job<Plan extends JobPlan = JobPlan> {
   /** Completes a policy with what every job hides and the user allows, or gives `undefined` with the sandbox off. */
   sandbox(policy: SandboxPolicy): SandboxPolicy | undefined {
     const { repo, worker } = this.plan;
-    const hidden = [...(policy.hidden ?? []), ...(repo === undefined ? [] : [repo])];
-    return worker.sandbox && withReach({ ...policy, hidden }, worker.sandbox);
+    if (!worker.sandbox) return undefined;
+    const checkout = repo === undefined ? [] : [repo];
+    const hidden = [...(policy.hidden ?? []), ...checkout];
+    const beside = [...(policy.beside ?? []), ...checkout.flatMap(versionFilesFor)];
+    return withReach({ ...policy, hidden, beside }, worker.sandbox);
   }
 
   agy(): Promise<Agy> {

@@ -1,7 +1,9 @@
 import { mkdirSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { realPath } from '../../base/files.ts';
+import { realPath, sha256 } from '../../base/files.ts';
+import { isPlain } from '../../base/sandbox/plain-path.ts';
 
 const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
 
@@ -25,4 +27,11 @@ export function configFolder(): string {
 /** The state home with links resolved, without creating it. */
 export function realStateHome(): string {
   return realPath(stateHome());
+}
+
+/** Where workspaces are made. macOS cannot show a folder at another path, so there it has to be on a plain one. */
+export function poolFolder(): string {
+  const state = realStateHome();
+  if (process.platform !== 'darwin' || isPlain(state)) return join(state, 'workspaces');
+  return realPath(join(homedir(), 'Library/agy-gate', sha256(state).slice(0, 8)));
 }

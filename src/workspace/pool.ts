@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { hasCode, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
-import { realStateHome, stateFolder } from '../state/folders.ts';
+import { poolFolder, realStateHome } from '../state/folders.ts';
 
 // A slot is a folder that one job at a time works in. Its `lease` link names that job, and outlives a crash,
 // because the folder may then hold the only copy of the worker's edits. A slot's path is never read from a
@@ -16,11 +16,13 @@ export interface Slot {
 }
 
 export function listSlots(): Slot[] {
-  const pool = join(realStateHome(), 'workspaces');
-  return (unlessMissing(() => readdirSync(pool)) ?? []).map((name) => ({
-    folder: join(pool, name),
-    job: unlessMissing(() => readlinkSync(join(pool, name, 'lease'))),
-  }));
+  // 0.1.0 kept every slot in the state folder.
+  return [...new Set([poolFolder(), join(realStateHome(), 'workspaces')])].flatMap((pool) =>
+    (unlessMissing(() => readdirSync(pool)) ?? []).map((name) => ({
+      folder: join(pool, name),
+      job: unlessMissing(() => readlinkSync(join(pool, name, 'lease'))),
+    })),
+  );
 }
 
 export function slotsOf(job: string): string[] {
@@ -36,11 +38,13 @@ export function leaseSlot(job: string, commonDir: string, purpose: string, varie
   const own = named(`${purpose}-`).find((slot) => slot.job === job);
   if (own) return own.folder;
   const family = `${purpose}-${sha256([commonDir, ...variety].join('\0')).slice(0, 10)}-`;
-  const warm = idle(named(family)).find((folder) => take(folder, job));
+  const warm = idle(named(family).filter(({ folder }) => dirname(folder) === poolFolder())).find((folder) =>
+    take(folder, job),
+  );
   if (warm) return warm;
   for (let number = 1; ; number++) {
-    const folder = join(stateFolder('workspaces'), `${family}${number}`);
-    mkdirSync(folder, { recursive: true });
+    const folder = join(poolFolder(), `${family}${number}`);
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
     if (take(folder, job)) return folder;
   }
 }

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { PACKAGE_CREDENTIALS, PACKAGE_SETTINGS, placeOf } from '../known-paths.ts';
 
-const SECRET = 'auth|token|passw|passphrase|secret|credential|header|cookie|ident\\b|key\\b|keyfile|username|gpgsign';
+const SECRET = 'auth|token|passw|passphrase|secret|credential|header|cookie|ident\\b|key\\b|keyfile|username';
 /** A setting so named, wherever it stands on its line, with the lines that continue it. */
 const settingNamed = (names: string): RegExp =>
   new RegExp(
@@ -10,6 +10,8 @@ const settingNamed = (names: string): RegExp =>
     'gim',
   );
 const SECRET_SETTING = settingNamed(`[\\w.-]*(?:${SECRET})[\\w.-]*`);
+/** The key and the hooks are out of reach, and would fail a test that commits. */
+const GIT_SETTING = settingNamed('gpgsign|hookspath');
 const PROXY_SETTING = settingNamed('(https?.?)?proxy');
 const SECRET_ELEMENT =
   /<!--[\s\S]*?-->|<(servers|proxies|packageSourceCredentials|apikeys|[\w.-]*(?:passw|passphrase|token|secret|key)[\w.-]*)\b[^>]*>[\s\S]*?<\/\1>|<add key="[^"]*passw[^>]*>/gi;
@@ -22,7 +24,7 @@ export function readSettings({ credentials }: { credentials: boolean }): Map<str
   const settings = new Map<string, string>();
   for (const path of [...PACKAGE_SETTINGS, ...(credentials ? PACKAGE_CREDENTIALS : [])]) {
     try {
-      const text = readFileSync(placeOf(path), 'utf8');
+      const text = readFileSync(placeOf(path), 'utf8').replace(GIT_SETTING, '');
       settings.set(path, credentials ? text : withoutCredentials(path, text));
     } catch {
       // The user has no such file that we can read.
