@@ -41,7 +41,8 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
 
   // A new test may need a helper that was put back, or a verifier may name a new test. Either form may pass.
   const withNewTests = [...trial.changes.filter((change) => !undone.includes(change)), ...oldInline];
-  const stillFailing = new Set(tests?.alreadyFailing.map(keyOf));
+  // These are excused, or held as missing.
+  const toldOf = new Set([...(tests?.alreadyFailing ?? []), ...(tests?.missing ?? [])].map(keyOf));
   const options = tests && {
     commands: commandsForTests(verification.runs),
     focus: focusOn(undone, integrity.reworked, tests),
@@ -51,12 +52,10 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
   for (const variant of withNewTests.length > others.length ? [others, withNewTests] : [others]) {
     const { faults, runs } = await trial.run(await trial.baseWith(variant), 'checking the old tests', options);
     const results = testsOf(runs);
-    const found = results.filter((test) => failed(test) && counts(test) && !stillFailing.has(keyOf(test)));
+    const found = results.filter((test) => failed(test) && counts(test) && !toldOf.has(keyOf(test)));
     const ranWell = tests ? results.length > 0 && runs.every(isComplete) : runs.every(succeeded);
-    if (faults.length === 0 && found.length === 0 && ranWell)
-      return {
-        notes: [`The change also passes with the base's version of ${someOf(undone.map(({ path }) => path))}.`],
-      };
+    const note = `The change also passes with the base's version of ${someOf(undone.map(({ path }) => path))}.`;
+    if (faults.length === 0 && found.length === 0 && ranWell) return { notes: tests?.missing.length ? [] : [note] };
     if (failures.length === 0) failures = found;
   }
   return held(undone, failures);

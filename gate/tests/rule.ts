@@ -6,7 +6,7 @@ import { WHOLE_FILE } from '../results/recording.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { type Ruling, someOf, when } from '../ruling.ts';
 import { isComplete, testsOf } from '../verification.ts';
-import { covers, declarationFinder } from './declarations.ts';
+import { covers, type Declaration, declarationFinder } from './declarations.ts';
 import type { TestEvidence } from './evidence.ts';
 import { failed, grouped, type NamedTest, ran, titled } from './identity.ts';
 import type { IdleTest } from './idle.ts';
@@ -97,7 +97,7 @@ function failures({ verification, excused, policy }: Evidence, tests: TestEviden
   return [...when(onlyOld, 'only_old_failures', advice), ...[...broken, ...lingering].slice(0, MOST_REASONS)];
 }
 
-function missing({ policy, changed }: Evidence, { missing: lost, declarations }: TestEvidence): Reason[] {
+function missing({ policy, changed, integrity }: Evidence, { missing: lost, declarations }: TestEvidence): Reason[] {
   const unprotect = new Globs(policy.unprotect);
   const sourceOf = declarationFinder(declarations.before);
   const consented = changed.filter((path) => unprotect.matches(path));
@@ -105,7 +105,10 @@ function missing({ policy, changed }: Evidence, { missing: lost, declarations }:
     path === undefined
       ? unprotect.matches(test.file ?? '') || consented.some((each) => covers(test.file, each))
       : unprotect.matches(path);
-  const held = lost.filter((test) => !isCovered(test));
+  const deletedIn = new Set(integrity?.holds.flatMap(({ code, path }) => (code === 'test_deleted' ? path : [])));
+  const isHeldAlready = (source: Declaration | undefined): boolean =>
+    source !== undefined && !declarations.successors.has(source) && deletedIn.has(source.path);
+  const held = lost.filter((test) => !isCovered(test) && !isHeldAlready(sourceOf(test)));
   return [...grouped(held, (test) => sourceOf(test)?.path ?? test.file ?? '')].map(([file, tests]) => ({
     code: 'test_missing',
     path: file || undefined,

@@ -1,8 +1,8 @@
 import { type Command, Option } from 'commander';
-import { PASSED } from '../../base/outcome.ts';
+import { Exit, PASSED } from '../../base/outcome.ts';
 import { detach } from '../job/background.ts';
 import type { JobPlan } from '../job/kind.ts';
-import { createJob, type OpenJob } from '../job/open.ts';
+import { createJob, type OpenJob, reopenJob } from '../job/open.ts';
 import type { StoredResult } from '../job/store.ts';
 import { supervise } from '../job/supervise.ts';
 import { EFFORTS } from '../models/slug.ts';
@@ -52,5 +52,9 @@ export async function carryOn(command: Command, opened: OpenJob, report: Report 
   }
   const signal = interruptSignal();
   const display = await progressDisplay();
-  await report(command, await supervise(opened, { signal, onProgress: display.show }).finally(display.close));
+  const stored = await supervise(opened, { signal, onProgress: display.show }).finally(display.close);
+  const hasTerminal = process.stdin.isTTY && process.stderr.isTTY && !command.opts().json;
+  if (stored.result.exit === Exit.signedOut && hasTerminal && (await (await import('./sign-in.ts')).offerSignIn()))
+    return carryOn(command, await reopenJob(opened.job), report);
+  await report(command, stored);
 }
