@@ -56,7 +56,8 @@ export async function judge(matter: Case): Promise<Evidence> {
   const read = { ...inspected, integrity, dependencies };
   if (scopeOnly || isRejected(read)) return read;
   const verified = await verifyCandidate(trial, read, further);
-  return !further || isRejected(verified) ? verified : prove(trial, verified, further);
+  const wasRun = verified.verification?.faults.length === 0;
+  return !further || !wasRun || isRejected(verified) ? verified : prove(trial, verified, further);
 }
 
 function readIntegrity({ git, base, changes, policy }: Trial, keptOut: Change[] = []): Promise<Integrity> {
@@ -94,9 +95,14 @@ async function verifyCandidate(trial: Trial, evidence: Evidence, further?: Furth
 async function prove(trial: Trial, verified: Evidence, further: Further): Promise<Evidence> {
   const { tests, verification } = verified;
   const { tryTests } = await import('./tests/evidence.ts');
+  // These runs are of the candidate's own tests, which gain nothing by what they left in a compiler's cache.
+  const warm = new Trial({
+    ...trial,
+    runner: { stage: (tree, purpose) => trial.runner.stage(tree, purpose, { warm: true }) },
+  });
   let evidence: Evidence = {
     ...verified,
-    tests: tests && verification && (await tryTests(trial, tests, verification, further.history())),
+    tests: tests && verification && (await tryTests(warm, tests, verification, further.history())),
   };
   for (const proof of await proofsFor(further)) {
     evidence = { ...evidence, proofs: [...(evidence.proofs ?? []), await proof(trial, evidence)] };

@@ -17,7 +17,7 @@ export interface Findings {
   /** The added and edited tests, each with how it fares without the change. */
   new_tests: TriedTest[];
   /** Null when they showed nothing. The notes say why. */
-  probes?: ProbeEvidence | null;
+  probes: ProbeEvidence | null;
   dependencies: { name: string; from: string | null; to: string | null }[];
   holds: Reason[];
   notes: string[];

@@ -3,6 +3,7 @@ import { succeeded } from '../base/process/shell.ts';
 import type { Evidence } from './evidence.ts';
 import { ruleOnProbes, stillHeld } from './probes/rule.ts';
 import { type Ruling, someOf, when } from './ruling.ts';
+import { CREDENTIAL_NEEDED } from './runner.ts';
 import { ruleOnScratch } from './scratch/rule.ts';
 import { ruleOnTests } from './tests/rule.ts';
 import { commandFault, showsFailure } from './verification.ts';
@@ -84,6 +85,9 @@ export function decide(evidence: Evidence): Decision {
     const reasons = rule(evidence);
     if (reasons.length > 0) return { exit, reasons, holds: [], notes: [] };
   }
+  // No test ran, so there is nothing that a person could approve.
+  const locked = evidence.verification?.faults.filter(({ code }) => code === CREDENTIAL_NEEDED) ?? [];
+  if (locked.length > 0) return { exit: Exit.held, reasons: locked, holds: [], notes: [] };
   const rulings = KINDS.flatMap((rule) => rule(evidence));
   const rejects = rulings.flatMap((ruling) => ruling.rejects ?? []);
   const holds = rulings.flatMap((ruling) => ruling.holds ?? []).filter((hold) => !isApproved(hold, evidence));

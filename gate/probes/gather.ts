@@ -1,4 +1,5 @@
 import { dirname } from 'node:path/posix';
+import { isDocument } from '../documents.ts';
 import type { Hold, Integrity } from '../integrity/index.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { someOf } from '../ruling.ts';
@@ -52,9 +53,11 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const { runs, tests, strict } = request;
   const suiteMs = runs.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
   const { timeMs = Math.max(LEAST_TIME_MS, suiteMs / 2) * (strict ? STRICT_FACTOR : 1) } = request;
-  if (timeMs === 0 && !strict) return undefined;
+  // That the tests gave no results is said already.
+  if (!strict && (timeMs === 0 || !tests)) return undefined;
   const { sources, tooMany } = await changedSources(trial, request.scratch);
-  if (sources.length === 0 && !tests?.added.length) return undefined;
+  const needsEvidence = strict && !trial.changes.every(({ path }) => isDocument(path));
+  if (sources.length === 0 && !tests?.added.length && !needsEvidence) return undefined;
   const unmeasured = (why: string): ProbeEvidence => ({ ...NOTHING, not_measured: [{ what: 'the change', why }] });
   if (timeMs === 0) return unmeasured('probes are switched off');
   if (!tests) return unmeasured('no verifier gave results for each test');

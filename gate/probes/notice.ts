@@ -1,13 +1,13 @@
 import type { TestResult } from '../results/report.ts';
-import { keyOf } from '../tests/identity.ts';
+import { grouped, keyOf } from '../tests/identity.ts';
 import { OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { attemptOn, type Circle, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
 import type { Site } from './sites.ts';
 import { acrossFunctions, isNamed, type Subject } from './subject.ts';
 
-const FIRST_PROBES = 10;
-const SECOND_PROBES = 14;
+const FIRST_PROBES = 8;
+const SECOND_PROBES = 10;
 /** Assertions for the compiler, which no run can fail. */
 const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'assert_type', 'reveal_type'];
 
@@ -34,20 +34,28 @@ export async function noticesAnything(
   asserts: (test: TestResult) => boolean,
 ): Promise<boolean> {
   const reached = inquiry.lab.sites.filter((site) => isProbe(site) && circle.tests.has(site.id));
-  const untried = acrossFunctions(reached).filter((site) => !inquiry.fates.has(site));
-  const named = untried.filter((site) => isNamed(site, subject));
-  const singles = [...new Set([...named, ...untried])].slice(0, SECOND_PROBES);
-  // What there is no room to try alone is tried together with its kind.
-  const rest = reached.filter((site) => !inquiry.fates.has(site) && !singles.includes(site));
-  const groups = [...new Set(rest.map(({ kind }) => kind))].map((kind) => rest.filter((site) => site.kind === kind));
-  const attempts = [...groups, ...singles.map((site) => [site])].flatMap((sites) => attemptOn(circle, sites) ?? []);
-  const findings = await inquiry.lab.try(attempts);
-  if (findings.some(({ fate }) => fate === 'caught')) return true;
+  const fates = [...inquiry.fates];
+  const tryOut = async (groups: Site[][]): Promise<boolean> => {
+    const attempts = groups.flatMap((sites) => attemptOn(circle, sites) ?? []);
+    const findings = await inquiry.lab.try(attempts);
+    for (const [at, { fate }] of findings.entries())
+      for (const site of attempts[at]?.sites ?? []) fates.push([site, fate]);
+    return findings.some(({ fate }) => fate === 'caught');
+  };
+  // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
+  const untried = reached.filter((site) => !inquiry.fates.has(site));
+  const kinds = [...grouped(untried, ({ kind }) => kind).values()];
+  if (await tryOut(kinds)) return true;
+  const crashed = new Set(fates.flatMap(([site, fate]) => (fate === 'broke' ? site : [])));
+  const open = acrossFunctions(
+    kinds
+      .filter(({ length }) => length > 1)
+      .flat()
+      .filter((site) => crashed.has(site)),
+  );
+  const alone = new Set([...open.filter((site) => isNamed(site, subject)), ...open]);
+  if (await tryOut([...alone].slice(0, SECOND_PROBES).map((site) => [site]))) return true;
 
-  const fates = [
-    ...inquiry.fates,
-    ...findings.flatMap(({ fate }, at) => attempts[at]?.sites.map((site) => [site, fate] as const) ?? []),
-  ];
   if (fates.some(([, fate]) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
   const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
   if (!fates.some(([site, fate]) => site.kind === 'result' && fate === 'survived' && isTheirs(site)))

@@ -43,6 +43,8 @@ export async function liftable(bench: Bench, integrity: Integrity, tests: TestEv
       reworked.map(({ now }) => now),
     )),
   ];
+  // A test that reads the switch could fail whenever a probe is on.
+  if (texts.some(({ text }) => text.includes('AGY_GATE'))) return [];
   const subject = await subjectOf(trial, texts);
 
   const before = await withOldTests(bench, subject.sources, [

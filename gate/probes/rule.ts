@@ -42,7 +42,8 @@ export function ruleOnProbes(
       });
     else untested.push({ code: 'probe_survived', path, message });
   }
-  const showsNothing = probes.caught + untested.length + disputed.length + gaps.length + hollow.length === 0;
+  const showsNothing =
+    probes.caught + untested.length + disputed.length + gaps.length === 0 && probes.new_tests === 'none';
   const unmeasured = [
     ...gaps,
     ...(showsNothing ? ['Probes of the change were not measured, because none gave an answer.'] : []),

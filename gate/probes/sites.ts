@@ -25,6 +25,8 @@ export interface Survey {
   unparsed: number[];
 }
 
+/** No test can say exactly what a clock or a die should give. */
+const UNFORESEEABLE = /\b(?:(?:utc)?now|time|monotonic|perf_counter|random\w*|uuid\d)\(\)/i;
 const LONGEST_EXPRESSION = 400;
 const LONGEST_QUOTE = 48;
 
@@ -43,6 +45,7 @@ export function survey(root: Node, language: Language, query: Query, lines?: Rea
       if (kind === 'operator' && !operator) return [];
       const isLoadTime = !enclosing(node, language.functions);
       if (kind === 'value' && isLoadTime && !/^[\d.]/.test(node.text)) return [];
+      if ((kind === 'value' || kind === 'result') && UNFORESEEABLE.test(node.text)) return [];
       const [line] = wanted(operator ? [operator.line] : lines ? ownLines(node, language) : linesOf(node));
       if (line === undefined) return [];
       const change = operator?.change ?? describe(kind, node);

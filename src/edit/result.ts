@@ -23,8 +23,15 @@ export type EditResult = EditOutcome & JobResult;
 
 /** The latest attempt's evidence, which a result gives at its top. Its notes join the job's. */
 export function findingsOf(attempt: Attempt | undefined): Omit<Findings, 'notes'> {
-  const { tests = null, skipped_tests = 0, new_tests = [], dependencies = [], holds = [] } = attempt ?? {};
-  return { tests, skipped_tests, new_tests, dependencies, holds };
+  const {
+    tests = null,
+    skipped_tests = 0,
+    new_tests = [],
+    probes = null,
+    dependencies = [],
+    holds = [],
+  } = attempt ?? {};
+  return { tests, skipped_tests, new_tests, probes, dependencies, holds };
 }
 
 export function renderEdit(result: EditResult): string {

@@ -38,8 +38,13 @@ export class EditSession {
     const earlier: Attempt[] = [];
     for (;;) {
       const answer = await this.#answer(hearing);
-      const attempt = await this.#attempt(hearing, answer);
-      if (attempt.verdict !== 'rejected' || !answer.worker || earlier.length >= this.#job.plan.repairs) return attempt;
+      const hasRepair = answer.worker !== undefined && earlier.length < this.#job.plan.repairs;
+      const attempt = await this.#attempt(
+        hearing,
+        answer,
+        (tree) => hasRepair && earlier.every((each) => each.tree !== tree),
+      );
+      if (attempt.verdict !== 'rejected' || !hasRepair) return attempt;
       const stop = reasonNotToRepair(this.#job.plan, attempt, earlier);
       if (stop) {
         this.#job.note(stop);
@@ -83,7 +88,11 @@ export class EditSession {
     return workerAnswer(job, bench, state, prompt);
   }
 
-  async #attempt(hearing: Hearing, { envelope, reading, failure, worker }: Answer): Promise<Attempt> {
+  async #attempt(
+    hearing: Hearing,
+    { envelope, reading, failure, worker }: Answer,
+    canRepair: (tree: string) => boolean,
+  ): Promise<Attempt> {
     const [job, { state, bench }] = [this.#job, this];
     job.phase('checking');
     const inspection = await hearing.inspect(reading);
@@ -98,7 +107,7 @@ export class EditSession {
 
     const ruled = failure
       ? { ...failure, verdict: verdictOf(failure.exit) }
-      : rule(await hearing.evidence(attempt.tree, inspection, { previous }));
+      : rule(await hearing.evidence(attempt.tree, inspection, { previous, canRepair: canRepair(attempt.tree) }));
     const judged: Attempt = { ...attempt, ...ruled, account: worker && accountOf(reading) };
     judged.receipt = await writeAttemptReceipt(job, judged, envelope, worker);
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.

@@ -11,8 +11,9 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   const { caught, survived, unreached, lifted } = probes;
   const tried = caught + survived.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
+  const byOthers = caught > 0 && probes.new_tests === 'notice_nothing' ? ', by older tests alone' : '';
   return [
-    ...(tried > 0 ? [`${caught} of ${what} ${tried === 1 ? 'was' : 'were'} caught`] : []),
+    ...(tried > 0 ? [`${caught} of ${what} ${tried === 1 ? 'was' : 'were'} caught${byOthers}`] : []),
     ...capped(
       survived.map(({ path, line, change }) => oneLine(`${path}:${line}  no test notices ${change}`)),
       MOST_LINES,

@@ -1,3 +1,4 @@
+import type { Node } from '../../../base/syntax.ts';
 import { COMPARISONS, enclosing, type Language, type Place, type Wrapping } from './language.ts';
 
 const FUNCTIONS = [
@@ -13,6 +14,16 @@ const BODIES = ['body', 'consequence'];
 const UNCHECKED = '/* eslint-disable */ /* istanbul ignore file */ /* c8 ignore start */ // @ts-nocheck\n';
 
 const spoiled = ({ id, prefix }: Place): Wrapping => [` ${prefix}Value(${id}, (`, '))'];
+
+/** What takes a function, and has no use for its exact result. */
+const DISCARDS =
+  /(?:^|\.)(?:forEach|on|once|finally|addEventListener|set(?:Timeout|Interval|Immediate)|Promise|sort|toSorted)$/;
+
+function matters(result: Node): boolean {
+  const list = enclosing(result, FUNCTIONS)?.parent;
+  const taker = list?.type === 'arguments' ? list.previousNamedSibling?.text : undefined;
+  return !['this', 'assignment_expression', ...FUNCTIONS].includes(result.type) && !DISCARDS.test(taker ?? '');
+}
 
 export const javascript: Language = {
   name: 'javascript',
@@ -35,7 +46,7 @@ export const javascript: Language = {
       const isInFunction = enclosing(node, FUNCTIONS) && !node.parent?.childForFieldName('condition')?.equals(node);
       return isInFunction ? [`{ if (!${prefix}On(${id})) `, ' }'] : undefined;
     },
-    result: (place) => (place.node.type === 'this' || FUNCTIONS.includes(place.node.type) ? undefined : spoiled(place)),
+    result: (place) => (matters(place.node) ? spoiled(place) : undefined),
     error: spoiled,
     value: spoiled,
     condition: ({ id, prefix }) => [` ${prefix}On(${id}) === !(`, ')'],

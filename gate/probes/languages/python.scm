@@ -24,6 +24,6 @@
 ; Logging.
 ((expression_statement (call function: (_) @_callee)) @ignored
   (#match? @_callee "^(self[.])?_*(log|logger|logging|LOG|LOGGER)[.](log|debug|info|warn|warning|error|exception|critical)$"))
-((function_definition name: (_) @_name) @ignored (#eq? @_name "__dir__"))
+((function_definition name: (_) @_name) @ignored (#match? @_name "^__(dir|hash)__$"))
 ; What runs only as a script, or only for a type checker.
 ((if_statement condition: (_) @_test) @ignored (#match? @_test "^(__name__ == .__main__.|([a-z]+[.])?TYPE_CHECKING)$"))

@@ -21,3 +21,5 @@
 ; Logging, the source's own checks, and what cannot happen.
 ((macro_invocation macro: (_) @_name) @ignored
   (#match? @_name "(^|::)(trace|debug|info|warn|error|dbg|debug_assert(_eq|_ne)?|unreachable|unimplemented)$"))
+; Hints that change only speed.
+((call_expression function: (_) @_callee arguments: (_) @ignored) (#match? @_callee "(with_capacity|reserve)$"))
