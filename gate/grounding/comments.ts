@@ -12,7 +12,7 @@ const SLASHES = String.raw`(?<![:\\/])\/\/.*|(?<![\w/*\\])\/\*[^]*?(?:\*\/|$(?![
 const HASH = String.raw`(?<!\S)#.*`;
 const MARKUP = '<!--[^]*?(?:-->|$(?![^]))';
 /** A string that is a whole statement, at the top of a file, class or function. */
-const DOCSTRING = String.raw`(?=[ru]?["']{3})(?<=(?::(?:[ \t]*#.*)?|(?<![^])(?:#.*\s*)*)\s*)[ru]?(?:"""(?:(?!""")[^])*"""|'''(?:(?!''')[^])*''')(?=[ \t]*$)`;
+const DOCSTRING = String.raw`(?=[ru]?["']{3})(?<=(?::(?:[ \t]*#.*)?|(?<![^])(?:#[^\n]*\n\s*)*)\s*)[ru]?(?:"""(?:(?!""")[^])*"""|'''(?:(?!''')[^])*''')(?=[ \t]*$)`;
 /** Marks within these start no comment. One that is never closed is not a string, and ends with its line. */
 export const STRINGS = String.raw`"""[^]*?"""|'''[^]*?'''|"(?:[^"\\\n]|\\[^]){0,2000}"|(?<![\p{L}\d]{3}|[&<])'(?:[^'\\\n]|\\[^]){0,2000}'|\x60[^\x60]*\x60`;
 
@@ -22,7 +22,7 @@ const STYLES: [files: RegExp, comments: string[]][] = [
   [/\.(?:sql|lua|hs|elm)$/, ['--.*', SLASHES]],
   [/\.(?:xml|svg|md)$/, [MARKUP]],
   [/\.(?:html?|vue|svelte)$/, [MARKUP, SLASHES]],
-  [/\.[jt]sx$/, [String.raw`(?<=^[ \t]*)\{\/\*[^]*?\*\/\}`, SLASHES]],
+  [/\.[jt]sx$/, [String.raw`(?=\{\/\*)(?<=^[ \t]*)\{\/\*[^]*?\*\/\}`, SLASHES]],
   [/\.(?:php|tf)$|(?:^|\/)[^./]+$/, [String.raw`(?<!\S)#\s.*`, SLASHES]],
 ];
 const LEXERS = STYLES.map(([files, comments]) => ({ files, lexer: lexerFor(comments) }));

@@ -29,15 +29,15 @@ function findAmongComments(
   tidy = (text: SourceText) => text,
 ): Matches {
   const quoted = reading.fragments.map((fragment) => withoutComments(path, fragment));
-  const fragments = quoted.map(({ code }) => tidy(code)).filter(({ compact }) => compact !== '');
+  const fragments = quoted.map(({ code }) => code).filter(({ compact }) => compact !== '');
   if (fragments.every(isGeneric)) return () => [];
   const { comments, ...uncommented } = withoutComments(path, source);
   const code = tidy(uncommented.code);
   const search = new Search(path, code, { ...reading, fragments });
   const kept = quoted.flatMap((each) => each.comments);
-  const hasComments = ({ index, endLine }: Match): boolean => {
+  const hasComments = ({ index, end }: Match): boolean => {
     if (kept.length === 0) return true;
-    const [from, to] = [index === 0 ? 0 : code.offsetOf(index - 1), code.offsetOf(code.startOfLine(endLine + 1))];
+    const [from, to] = [index === 0 ? 0 : code.offsetOf(index - 1), code.offsetOf(end)];
     const around = comments.filter(({ offset }) => from <= offset && offset < to);
     let next = 0;
     return kept.every(({ text }) => {

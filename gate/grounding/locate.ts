@@ -20,7 +20,7 @@ export interface Refusal {
   message: string;
 }
 
-export interface Located extends Match {
+export interface Located extends Omit<Match, 'end'> {
   side: Side;
   source: SourceText;
 }

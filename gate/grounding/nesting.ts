@@ -26,6 +26,8 @@ const STATEMENT =
   /^(?:(?:if|else|elif|for|foreach|while|switch|catch|with|using|lock|synchronized|match|when|return|await|new|throw|raise|assert|yield|go|defer|select|except|case)\b|\})/;
 const CLOSURE = /(?:=>|\bfunc(?:tion)?\b.*)\s*[{(]$|\bdo(?: \|.*\|)?$/;
 const OWNER = new RegExp(String.raw`^${MODIFIERS}(?:class|impl|trait|interface)\b`);
+/** It belongs to the definition below it. */
+const ANNOTATION = /^(?:@|#\[)/;
 const NESTS_BY_INDENTATION = /\.(?:pyi?|ya?ml)$/;
 
 /**
@@ -48,8 +50,16 @@ export function joinsDefinitions(path: string, source: SourceText, left: Piece, 
   const closes = /^(?:[)}\]]|end\b)/.test(to.text) && ended.every(({ indent }) => indent >= to.indent);
   if (ended.length === 0 || closes) return false;
   if (entered.some((each) => each !== to && !open.includes(each))) return true;
-  const isSetApart = right.fragment.gapBefore(0).endsWith('\n') && /^[ \t]/m.test(left.fragment.text);
-  return entered[0] !== to && !to.text.startsWith('@') && !isSetApart;
+  return entered[0] !== to && !ANNOTATION.test(to.text) && !showsDedent(left.fragment, right.fragment);
+}
+
+function showsDedent(left: SourceText, right: SourceText): boolean {
+  const [, ...indents] = right.gapBefore(0).split('\n');
+  const lastIndents = left.text
+    .split('\n')
+    .slice(-2)
+    .map((line) => widthOf(/^[ \t]*/.exec(line)?.[0] ?? ''));
+  return indents.length > 0 && widthOf(indents.at(-1) ?? '') < Math.max(...lastIndents);
 }
 
 /** Innermost first. A callback within a function is a part of that function. */

@@ -12,8 +12,9 @@ export interface Match {
   endLine: number;
   /** One range for each fragment of the quote. */
   ranges: LineRange[];
-  /** Where it starts in the compact text. */
+  /** Where it starts and ends in the compact text. */
   index: number;
+  end: number;
 }
 
 /** Characters that one search may compare, so that a repetitive file cannot stall it. */
@@ -54,7 +55,7 @@ export class Search {
       if (!pieces) break;
       if (this.#belongTogether(pieces) && this.#keepsNesting(pieces)) {
         const ranges = pieces.map(({ start, end }): LineRange => [source.lineOf(start), source.lineOf(end - 1)]);
-        matches.push({ index, line, endLine: ranges.at(-1)?.[1] ?? line, ranges });
+        matches.push({ index, end: pieces.at(-1)?.end ?? index, line, endLine: ranges.at(-1)?.[1] ?? line, ranges });
       } else from = index + 1;
     }
     return matches;

@@ -109,6 +109,7 @@ describe.each(['\n', '\r\n'])('with %j for line ends', (ending) => {
     ['users.py', 'if actor.is_admin:\n    # Anyone may.\n    audit(actor)'],
     ['users.py', 'if actor.is_admin:\n    delete(user)'],
     ['users.py', 'return user.id\n@cached'],
+    ['users.py', 'if actor.is_admin:\n    audit  # for the record'],
     ['users.ts', 'export function remove(user: User, actor: User) {\n  ...\n  check(user);'],
     ['users.ts', 'check(user); ... wipe(user.name'],
     ['users.ts', "app.get('/a', (request) => {\n  // ...\n  sendSecrets(request);"],
@@ -118,6 +119,13 @@ describe.each(['\n', '\r\n'])('with %j for line ends', (ending) => {
     ['ci.yml', 'env:\n  debug: yes\n  timeout: 30'],
     ['ci.yml', '    env:\n    debug: yes'],
   ])('%s rejects %j', (path, quote) => expect(fate(path, quote, ending)).toBe('quote_not_found'));
+});
+
+test('a banner of comment marks does not stall it', () => {
+  const now = new SourceText(`start(app)\n${`${'#'.repeat(79)}\n`.repeat(30)}'''Text'''\nstop(app)\n`);
+  expect(locate({ quote: 'start(app)\nhalt(app)' }, { path: 'a.py', now })).toMatchObject({
+    reason: 'quote_not_found',
+  });
 });
 
 test('the end of a path will do where only one file has it', async () => {
