@@ -60,7 +60,10 @@ export async function judge(matter: Case): Promise<Evidence> {
   return !further || !wasRun || isRejected(verified) ? verified : prove(trial, verified, further);
 }
 
-function readIntegrity({ git, base, changes, policy }: Trial, keptOut: Change[] = []): Promise<Integrity> {
+export function readIntegrity(
+  { git, base, changes, policy }: Pick<Trial, 'git' | 'base' | 'changes' | 'policy'>,
+  keptOut: Change[] = [],
+): Promise<Integrity> {
   return checkIntegrity({
     changes: [...changes, ...keptOut],
     base,

@@ -43,6 +43,13 @@ export function findingsShape<Shape extends z.ZodRawShape>(test: z.ZodObject<Sha
   };
 }
 
+export const ApprovalSchema = z.object({
+  by: z.string().describe("The person's git identity, by their own word."),
+  at: z.string(),
+  holds: reasons.describe('What was held, and has their consent.'),
+});
+export type Approval = z.infer<typeof ApprovalSchema>;
+
 export const ReceiptSchema = z.object({
   kind: z.literal('agy-gate-receipt'),
   version: z.literal(1),
@@ -53,6 +60,7 @@ export const ReceiptSchema = z.object({
   exit: z.int(),
   reasons,
   ...findingsShape(NamedTestSchema.omit({ message: true })),
+  approval: ApprovalSchema.optional(),
   base: objectId,
   tree: objectId,
   changes: z.array(z.object({ path: z.string(), change: z.enum(['created', 'modified', 'deleted']) })),
@@ -82,6 +90,7 @@ export const ReceiptSchema = z.object({
     .object({
       id: z.string(),
       commit: objectId,
+      branch: z.string().optional().describe('Where `land` put the same tree.'),
       setup: strings,
       prove: strings,
       holdout: z.boolean(),
@@ -100,7 +109,7 @@ export const ReceiptSchema = z.object({
 
 export type Receipt = z.infer<typeof ReceiptSchema>;
 /** A judgement, or an attempt that ended before there was evidence. */
-export type Attested = Omit<Judgement, keyof Findings> & Partial<Findings>;
+export type Attested = Omit<Judgement, keyof Findings> & Partial<Findings> & { approval?: Approval };
 export type Provenance = Pick<Receipt, 'gate_version' | 'job' | 'worker'>;
 
 /** What follows the first line of these is a test's own output. */
@@ -114,7 +123,7 @@ export async function createReceipt(judgement: Attested, provenance: Provenance)
   receipt.policy.verify = await redactAll(receipt.policy.verify);
   if (receipt.job) receipt.job.setup = await redactAll(receipt.job.setup);
   for (const run of receipt.verifiers) run.command = await redactSecrets(run.command);
-  for (const reason of [...receipt.reasons, ...(receipt.holds ?? [])])
+  for (const reason of [...receipt.reasons, ...(receipt.holds ?? []), ...(receipt.approval?.holds ?? [])])
     reason.message = await redactSecrets(
       QUOTES_OUTPUT.has(reason.code) ? reason.message.replace(/\n.*/s, '') : reason.message,
     );

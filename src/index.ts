@@ -10,9 +10,20 @@ export {
   readReceipt,
 } from '../gate/index.ts';
 export { type Applied, type ApplyOptions, applyJob } from './edit/apply/apply.ts';
+export { type ApproveOptions, approveJob } from './edit/approve.ts';
 export { type Candidate, candidateOf, patchOf, rescueEdits } from './edit/candidate.ts';
+export { judge, planJudge } from './edit/judge.ts';
+export { type Landed, type LandRequest, LandRequestSchema, landJob } from './edit/land/land.ts';
 export { type EditPlan, planEdit } from './edit/plan.ts';
-export { type EditRequest, EditRequestSchema } from './edit/request.ts';
+export { openRecheck, recheckJob } from './edit/recheck.ts';
+export {
+  type EditRequest,
+  EditRequestSchema,
+  type JudgeRequest,
+  JudgeRequestSchema,
+  type RecheckRequest,
+  RecheckRequestSchema,
+} from './edit/request.ts';
 export type { EditResult } from './edit/result.ts';
 export { run } from './edit/run.ts';
 export { collectGarbage } from './fleet/cleanup.ts';

@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
 import { Exit, PASSED } from '../../base/outcome.ts';
 import { detach } from '../job/background.ts';
+import type { OpenJob } from '../job/hold.ts';
 import type { JobPlan } from '../job/kind.ts';
-import { createJob, type OpenJob, reopenJob } from '../job/open.ts';
+import { createJob, reopenJob } from '../job/open.ts';
 import type { StoredResult } from '../job/store.ts';
 import { supervise } from '../job/supervise.ts';
 import { EFFORTS } from '../models/slug.ts';

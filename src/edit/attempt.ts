@@ -3,15 +3,17 @@ import { sha256 } from '../../base/files.ts';
 import type { Change } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { Exit, type Outcome } from '../../base/outcome.ts';
+import { VERSION } from '../../base/package.ts';
 import { listed } from '../../gate/judgement.ts';
+import { createReceipt, type Receipt, readReceipt } from '../../gate/receipt.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Job } from '../job/job.ts';
-import { saveReceipt } from '../receipt/save.ts';
-import { commitTree, isMerged, refFolderOf, setRefs, storeGit } from '../workspace/refs.ts';
+import { jobFolder } from '../job/store.ts';
+import { commitTree, isMerged, refFolderOf, setRefs, storeGit, UNCOMMITTED } from '../workspace/refs.ts';
+import { commitMessage, earlierSubjects } from './land/commit.ts';
+import { subjectFor } from './land/subject.ts';
 import type { EditPlan } from './plan.ts';
-import type { Attempt, EditState } from './state.ts';
-
-const LONGEST_SUBJECT = 72;
+import { type Attempt, baseOf } from './state.ts';
 
 /** What an attempt holds until it is judged. */
 const UNJUDGED: Outcome = {
@@ -19,59 +21,75 @@ const UNJUDGED: Outcome = {
   reasons: [{ code: 'not_judged', message: 'This work has not been checked.' }],
 };
 
+export function isJudged({ reasons }: Attempt): boolean {
+  return !reasons.some(({ code }) => code === 'not_judged');
+}
+
 /** Freezes the worker's changes as a commit, kept under a ref of its own. */
 export async function saveAttempt(
   job: string,
   plan: EditPlan,
-  state: EditState,
+  earlier: Attempt[],
   checkout: Checkout,
   changes: Change[],
 ): Promise<Attempt> {
   const git = storeGit(plan.origin.commonDir);
-  const tree = await checkout.freeze(changes);
-  const commit = await commitTree(git, tree, [await parentOf(git, plan, state)], commitMessage(job, plan));
-  const attempt = state.attempts.length + 1;
+  const [tree, parent, message] = await Promise.all([
+    checkout.freeze(changes),
+    parentOf(git, plan, earlier),
+    messageOf(git, job, plan, changes),
+  ]);
+  const commit = await commitTree(git, tree, [parent], message);
+  const attempt = earlier.length + 1;
   const ref = `${refFolderOf(job)}/${attempt}`;
   await setRefs(git, { [ref]: commit });
   return { attempt, verdict: 'failed', ...UNJUDGED, tree, commit, ref, changes: listed(changes), verifiers: [] };
 }
 
 /** The base, or an earlier attempt that the user has merged, so that merging again brings just the difference. */
-async function parentOf(git: Git, { base }: EditPlan, { attempts }: EditState): Promise<string> {
-  for (const { verdict, commit } of attempts.toReversed()) {
-    if (verdict === 'passed' && (await isMerged(git, commit))) return commit;
+async function parentOf(git: Git, plan: EditPlan, earlier: Attempt[]): Promise<string> {
+  for (const attempt of earlier.toReversed()) {
+    const isOnBase = baseOf(attempt, plan).id === plan.base.id;
+    if (attempt.verdict === 'passed' && isOnBase && (await isMerged(git, attempt.commit))) return attempt.commit;
   }
-  return base.id;
+  return plan.base.id;
 }
 
-function commitMessage(job: string, { title, task }: EditPlan): string {
-  const subject = title.length > LONGEST_SUBJECT ? `${title.slice(0, LONGEST_SUBJECT - 1)}…` : title;
-  return [subject, ...(subject === task.trim() ? [] : [task.trim()]), `Agy-Gate-Job: ${job}`].join('\n\n');
+async function messageOf(git: Git, job: string, { task, base, judges }: EditPlan, changes: Change[]): Promise<string> {
+  if (judges === 'uncommitted') return UNCOMMITTED;
+  const paths = changes.map(({ path }) => path);
+  return commitMessage(subjectFor(task, paths, await earlierSubjects(git, base.id)), [task], { 'Agy-Gate-Job': job });
 }
 
-/** Gives the receipt's path. `turn` is absent for a tree that no worker made. */
-export async function writeAttemptReceipt(
-  job: Job<EditPlan>,
-  attempt: Attempt,
+/** A new name each time: an attempt is judged again after a crash or approved, and a receipt is never overwritten. */
+export function receiptPathFor(job: string, attempt: number): string {
+  return join(jobFolder(job), `receipt-${attempt}-${Date.now().toString(36)}.json`);
+}
+
+/** The receipt for a tree that `job` has judged. `worker` is absent for one that no worker made. */
+export function receiptFor(
+  { id, plan }: Pick<Job<EditPlan>, 'id' | 'plan'>,
+  judged: Omit<Attempt, 'attempt' | 'ref'>,
   envelope: string,
-  turn?: { model?: string },
-): Promise<string> {
-  const { base, policy, worker, setup, prove, holdout, network } = job.plan;
-  // An attempt is judged again after a crash, and a receipt is never overwritten.
-  const path = join(job.folder, `receipt-${attempt.attempt}-${Date.now().toString(36)}.json`);
-  const terms = { setup, prove, holdout: holdout !== undefined, network: network || !worker.sandbox };
-  await saveReceipt(
-    path,
-    { ...attempt, base: base.id, policy, envelope_sha256: sha256(envelope), sandbox: worker.sandbox ? 'on' : 'off' },
-    {
-      job: { id: job.id, commit: attempt.commit, ...terms },
-      worker: turn && {
-        agy_version: (await job.agy()).version,
-        model: turn.model ?? worker.model ?? null,
-        persona: worker.persona,
-        usage: { ...job.usage },
-      },
-    },
+  worker?: Receipt['worker'],
+): Promise<Receipt> {
+  const { base, policy, setup, prove, holdout, network } = plan;
+  const sandbox = plan.worker.sandbox ? 'on' : 'off';
+  const terms = { setup, prove, holdout: holdout !== undefined, network: network || sandbox === 'off' };
+  return createReceipt(
+    { ...judged, base: base.id, policy, envelope_sha256: sha256(envelope), sandbox },
+    { gate_version: VERSION, job: { id, commit: judged.commit, ...terms }, worker },
   );
-  return path;
+}
+
+export async function presentWorker(job: Job<EditPlan>, model?: string): Promise<Receipt['worker']> {
+  const { worker } = job.plan;
+  const agy_version = (await job.agy()).version;
+  return { agy_version, model: model ?? worker.model ?? null, persona: worker.persona, usage: { ...job.usage } };
+}
+
+/** Who made the work, by the latest receipt that says. */
+export async function earlierWorker(attempts: Attempt[]): Promise<Receipt['worker']> {
+  const path = attempts.findLast(({ receipt }) => receipt)?.receipt;
+  return path === undefined ? undefined : (await readReceipt(path).catch(() => undefined))?.worker;
 }

@@ -11,15 +11,13 @@ import {
   withoutUncommitted,
 } from '../workspace/refs.ts';
 import { userCheckoutOf } from '../workspace/worktree.ts';
-import { followRepository, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
 import { type EditState, readEditState } from './state.ts';
 
 /** Puts the job's branch at the last attempt that passed, or else at the base, but never on uncommitted work. */
-export async function placeBranch({ id, plan }: Job<EditPlan>, state: EditState): Promise<void> {
-  state.tip ??= plan.base.id;
+export async function placeBranch({ id, plan }: Pick<Job<EditPlan>, 'id' | 'plan'>, state: EditState): Promise<void> {
   const git = storeGit(plan.origin.commonDir);
-  const tip = await withoutUncommitted(git, state.tip);
+  const tip = await withoutUncommitted(git, state.tip ?? plan.base.id);
   const refs = { [`refs/heads/${branchOf(id)}`]: tip, [`${refFolderOf(id)}/base`]: plan.base.id };
   await setRefs(git, refs).catch(async (error: unknown) => {
     await requireRoomForBranches(git);
@@ -27,9 +25,8 @@ export async function placeBranch({ id, plan }: Job<EditPlan>, state: EditState)
   });
 }
 
-/** Refuses to go on with a branch that the user has committed to or is standing on, or whose repository has gone. */
-export async function requireOwnBranch(job: string, _plan: EditPlan): Promise<void> {
-  const plan = requireRepository(job, await followRepository(job));
+/** Refuses to go on with a branch that the user has committed to or is standing on. */
+export async function requireOwnBranch(job: string, plan: EditPlan): Promise<void> {
   const { commonDir } = plan.origin;
   const [branch, state] = [branchOf(job), readEditState(job)];
   const tip = await readRef(storeGit(commonDir), `refs/heads/${branch}`);
@@ -52,6 +49,7 @@ export async function isOwnCommit(
   { base }: EditPlan,
   { attempts }: EditState,
 ): Promise<boolean> {
-  if (commit === base.id || attempts.some((attempt) => attempt.commit === commit)) return true;
-  return commit === (await withoutUncommitted(git, base.id));
+  const bases = new Set([base.id, ...attempts.flatMap((attempt) => attempt.base?.id ?? [])]);
+  if (bases.has(commit) || attempts.some((attempt) => attempt.commit === commit)) return true;
+  return (await Promise.all([...bases].map((id) => withoutUncommitted(git, id)))).includes(commit);
 }

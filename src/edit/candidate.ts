@@ -1,9 +1,9 @@
 import type { Commit } from '../../base/git/repository.ts';
 import { Globs } from '../../base/globs.ts';
-import { usageError } from '../../base/outcome.ts';
+import { Failure, usageError } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
 import { sparedIn } from '../environment/layers.ts';
-import { whileHolding } from '../job/open.ts';
+import { whileHolding } from '../job/hold.ts';
 import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
 import { readPlan, readRecord, resolveJob } from '../job/store.ts';
@@ -12,7 +12,8 @@ import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt } from './attempt.ts';
 import { followRepository, locatedPlan, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
-import { type Attempt, readEditState, writeEditState } from './state.ts';
+import { isApprovable } from './result.ts';
+import { type Attempt, baseOf, readEditState, writeEditState } from './state.ts';
 
 export interface Candidate {
   job: string;
@@ -28,17 +29,34 @@ export async function candidateOf(name: string, number?: number): Promise<Candid
   return attemptOf(job, requireRepository(job, await locatedPlan(job)), number);
 }
 
+export interface Choice {
+  /** Default: the latest. */
+  attempt?: number;
+  /** A folder in the repository, which may have moved there. Default: the current one. */
+  repo?: string;
+}
+
 /** Holds an edit job for as long as `work` acts on one of its attempts. */
-export function withCandidate<T>(
-  name: string,
-  { attempt, repo }: { attempt?: number; repo?: string },
-  work: (candidate: Candidate) => Promise<T>,
-): Promise<T> {
-  return whileHolding(resolveEdit(name), async (job) => {
-    const plan = requireRepository(job, await followRepository(job, repo));
-    if (hasStrandedEdits(job, plan)) await salvage(job, plan);
-    return work(attemptOf(job, plan, attempt));
-  });
+export function withCandidate<T>(name: string, choice: Choice, work: (candidate: Candidate) => Promise<T>): Promise<T> {
+  return whileHolding(resolveEdit(name), async (job) => work(await heldCandidate(job, choice)));
+}
+
+/** As `candidateOf`, for whoever holds the job. Edits that a crash left only in its worktree become an attempt. */
+export async function heldCandidate(job: string, { attempt, repo }: Choice = {}): Promise<Candidate> {
+  const plan = requireRepository(job, await followRepository(job, repo));
+  if (hasStrandedEdits(job, plan)) await salvage(job, plan);
+  return attemptOf(job, plan, attempt);
+}
+
+/** Why an attempt cannot be taken, and what would let it be. */
+export function notPassed({ job, attempt }: Candidate, otherwise = ''): Failure {
+  const passed = readEditState(job).attempts.findLast(({ verdict }) => verdict === 'passed');
+  const message = [
+    `${job} did not pass (${attempt.verdict}). Read \`agy-gate diff ${job}\`.`,
+    isApprovable(attempt) ? `To consent to its holds: \`agy-gate approve ${job}\`.` : otherwise,
+    passed && `For the work that did pass, add --attempt ${passed.attempt}.`,
+  ];
+  return new Failure(attempt.exit, { code: 'not_passed', message: message.filter(Boolean).join(' ') }, attempt.reasons);
 }
 
 /** Makes an attempt of the edits that a crash left only in a job's worktree. */
@@ -57,7 +75,7 @@ export function resolveEdit(name: string): string {
 function attemptOf(job: string, plan: EditPlan, number?: number): Candidate {
   const { attempts } = readEditState(job);
   const attempt = number === undefined ? attempts.at(-1) : attempts[number - 1];
-  if (attempt) return { job, plan, attempt, base: plan.base };
+  if (attempt) return { job, plan, attempt, base: baseOf(attempt, plan) };
   throw usageError(
     'no_attempt',
     `${job} has no attempt${number === undefined ? ' yet' : ` ${number}`}. See \`agy-gate status ${job}\`.`,
@@ -65,7 +83,7 @@ function attemptOf(job: string, plan: EditPlan, number?: number): Candidate {
 }
 
 function hasStrandedEdits(job: string, { origin }: EditPlan): boolean {
-  return isUnfinished(readRecord(job).state) && readEditState(job).unsaved && Workspace.isKept(job, origin);
+  return isUnfinished(readRecord(job).state) && readEditState(job).phase === 'editing' && Workspace.isKept(job, origin);
 }
 
 async function salvage(job: string, plan: EditPlan): Promise<void> {
@@ -78,7 +96,7 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
     const allowed = new Globs(plan.policy.allow);
     const kept = changes.filter(({ path }) => !allowed.matches(path));
     if ((await checkout.freeze(kept)) === state.attempts.at(-1)?.tree) return;
-    state.attempts.push(await saveAttempt(job, plan, state, checkout, kept));
+    state.attempts.push(await saveAttempt(job, plan, state.attempts, checkout, kept));
     writeEditState(job, state);
   } finally {
     workspace.close();
@@ -86,9 +104,13 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
 }
 
 /** The attempt as a patch that `git apply` takes, whatever the user's display settings. */
-export async function patchOf({ plan, attempt, base }: Candidate, { stat = false } = {}): Promise<Buffer> {
+export async function patchOf(
+  { plan, attempt, base }: Candidate,
+  { stat, path }: { stat?: boolean; path?: string } = {},
+): Promise<Buffer> {
   const format = stat ? ['--stat'] : ['--patch', '--binary', '--src-prefix=a/', '--dst-prefix=b/'];
   const args = [
+    '--literal-pathspecs',
     'diff-tree',
     '-r',
     '--find-renames',
@@ -97,6 +119,7 @@ export async function patchOf({ plan, attempt, base }: Candidate, { stat = false
     ...format,
     base.tree,
     attempt.tree,
+    ...(path === undefined ? [] : ['--', path]),
   ];
   return (await storeGit(plan.origin.commonDir).run(args)).stdout;
 }

@@ -1,20 +1,20 @@
 import { existsSync } from 'node:fs';
+import { sideJobOf } from '../job/store.ts';
 import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
 import { forgetWorktree, userCheckoutOf } from '../workspace/worktree.ts';
 import { isOwnCommit } from './branch.ts';
 import { locatedPlan } from './origin.ts';
-import type { EditPlan } from './plan.ts';
 import { readEditState } from './state.ts';
 
 /** Removes a job's worktree entry, refs and branch. A branch that the user has made their own stays. */
-export async function discardEdit(job: string, _plan: EditPlan): Promise<string[]> {
+export async function discardEdit(job: string): Promise<string[]> {
   const plan = await locatedPlan(job);
   const { commonDir } = plan.origin;
   if (!existsSync(commonDir)) {
     return [`${commonDir} has gone. If it was moved, ${branchOf(job)} and ${refFolderOf(job)}/ are still in it.`];
   }
   const [git, branch, state] = [storeGit(commonDir), branchOf(job), readEditState(job)];
-  await forgetWorktree(commonDir, job);
+  for (const lessee of [job, sideJobOf(job)]) await forgetWorktree(commonDir, lessee);
   const input = await git.text(['for-each-ref', '--format=delete %(refname)', `${refFolderOf(job)}/`]);
   if (input) await git.run(['update-ref', '--no-deref', '--stdin'], { input: `${input}\n` });
 
@@ -25,4 +25,8 @@ export async function discardEdit(job: string, _plan: EditPlan): Promise<string[
   if (await userCheckoutOf(commonDir, branch)) return [`The branch ${branch} was kept, because it is checked out.`];
   await git.run(['update-ref', '--no-deref', '-d', `refs/heads/${branch}`, tip]);
   return [];
+}
+
+export async function forgetWorkspace(job: string, lease: string): Promise<void> {
+  await forgetWorktree((await locatedPlan(job)).origin.commonDir, lease);
 }

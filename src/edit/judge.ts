@@ -2,7 +2,7 @@ import { type Commit, openRepository, type Repository, requireRoot, resolveCommi
 import { usageError } from '../../base/outcome.ts';
 import { loadConfigAt, parseRequest } from '../config/load.ts';
 import { runJob, type Watcher } from '../job/supervise.ts';
-import { type EditPlan, planBase, planTerms } from './plan.ts';
+import { type EditPlan, planBase, planTerms, requireCommit } from './plan.ts';
 import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
 import type { EditResult } from './result.ts';
 
@@ -34,16 +34,7 @@ export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
   const task = isCommitted ? await messagesOf(repository, base, work) : 'Judge uncommitted work';
   const plan = await planTerms({ ...terms, task }, { repository, base, config });
   plan.worker.notes.push(...notes);
-  return { ...plan, supplied: work.tree };
-}
-
-async function requireCommit(repository: Repository, name: string): Promise<Commit> {
-  const commit = await resolveCommit(repository, name);
-  if (commit) return commit;
-  throw usageError(
-    'unknown_commit',
-    `${name} is not a commit in ${repository.root}. Fetch it first, or check the name.`,
-  );
+  return { ...plan, supplied: work.tree, judges: isCommitted ? 'commit' : 'uncommitted' };
 }
 
 /** Where the work forks from the named base. Without one: HEAD, a branch's fork point, or a commit's parent. */

@@ -31,5 +31,6 @@ export const ORDERS: Record<string, string> = {
   probe_survived:
     'For each wrong version named, add a test that passes now and would fail an assertion with it. If one could never change what the code does, leave it and say why in harmless_probes; a person will decide.',
   scratch_file: 'Delete the scratch files, and take them out of files_changed.',
+  review_finding: 'Mend what the review found. If a finding is mistaken, leave the code and say why in risks.',
   holdout_failed: 'Solve the task in general, not only for the cases that you can see.',
 };

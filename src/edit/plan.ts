@@ -1,6 +1,7 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { isWithin, realPath } from '../../base/files.ts';
+import type { Git } from '../../base/git/git.ts';
 import {
   type Commit,
   conventionsOf,
@@ -12,6 +13,7 @@ import {
 import { usageError } from '../../base/outcome.ts';
 import { isDocument } from '../../gate/documents.ts';
 import { type Policy, validatePolicy } from '../../gate/policy.ts';
+import { someOf } from '../../gate/ruling.ts';
 import { oddityReason } from '../../gate/scope.ts';
 import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verification.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
@@ -20,7 +22,8 @@ import { milliseconds } from '../duration.ts';
 import { copyableFiles } from '../environment/copy.ts';
 import type { JobPlan } from '../job/kind.ts';
 import { planWorker } from '../job/worker-plan.ts';
-import { commitTree } from '../workspace/refs.ts';
+import { withProfileProofs } from '../profiles/registry.ts';
+import { commitTree, UNCOMMITTED } from '../workspace/refs.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
 import type { Origin } from '../workspace/workspace.ts';
 import { type EditRequest, EditRequestSchema, TASK_LIMIT_BYTES } from './request.ts';
@@ -44,6 +47,10 @@ export interface EditPlan extends JobPlan {
   network: boolean;
   /** A tree that was made elsewhere. It is judged in place of a worker's first attempt. */
   supplied?: string;
+  /** Set when that tree is the user's own work, rather than work that they have yet to take. */
+  judges?: 'commit' | 'uncommitted';
+  /** Whether work that passes is reviewed too. */
+  review?: boolean;
 }
 
 /** What the edits of a fleet have in common, so that it is read once. */
@@ -127,11 +134,12 @@ async function plan(
     allow_dependency: toList(settings.allow_dependency),
     withhold_env: toList(settings.withhold_env),
     probe_time_ms: probeTime(settings.probe_time),
-    prove: toList(settings.prove),
+    prove: await withProfileProofs(toList(settings.prove), request.profile),
     holdout,
     repairs: settings.repairs ?? 2,
     verify_timeout_ms: settings.verify_timeout ? milliseconds(settings.verify_timeout) : DEFAULT_VERIFY_TIMEOUT_MS,
     network: settings.network ?? false,
+    review: request.review,
   };
 }
 
@@ -156,14 +164,32 @@ export async function planBase(
   if (name !== undefined && !named) throw usageError('unknown_base', `--base ${name} is not a commit in ${root}.`);
   if (named) return named;
 
-  const { tree, leftOut } = await captureWorkingTree(repository, placeIn(root, withheld));
+  const { tree, leftOut, credentials } = await captureWorkingTree(repository, { withheld: placeIn(root, withheld) });
   for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
     notes.push(`Left out of the base: ${path} ${message}.`);
+  if (credentials.length > 0)
+    notes.push(
+      `Untracked credential files stay out of the base: ${someOf(credentials)}. If the tests need one, name it with --copy.`,
+    );
+  return uncommittedOn(git, head, tree);
+}
+
+export async function requireCommit(repository: Repository, name: string): Promise<Commit> {
+  const commit = await resolveCommit(repository, name);
+  if (commit) return commit;
+  throw usageError(
+    'unknown_commit',
+    `${name} is not a commit in ${repository.root}. Fetch it first, or check the name.`,
+  );
+}
+
+/** A tree of the user's working files as a commit, which no branch may hold. */
+export async function uncommittedOn(git: Git, head: Commit, tree: string): Promise<Commit> {
   if (tree === head.tree) return head;
   // Dated as HEAD is, so that the same work gives the same commit and setup's output can be reused.
   const date = await git.text(['rev-list', '--max-count=1', '--no-commit-header', '--format=@%ct +0000', head.id]);
   const dated = git.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
-  return { id: await commitTree(dated, tree, [head.id], 'Uncommitted work'), tree };
+  return { id: await commitTree(dated, tree, [head.id], UNCOMMITTED), tree };
 }
 
 function placeIn(root: string, folder: string | undefined): string | undefined {

@@ -3,6 +3,7 @@ import { pathInside } from '../../base/sandbox/plain-path.ts';
 import { redactSecrets } from '../../base/secrets/index.ts';
 import { failed } from '../../gate/tests/identity.ts';
 import { testsOf, type Verification } from '../../gate/verification.ts';
+import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
 import { fenced } from '../render/markdown.ts';
 import { withoutHolds } from '../render/reasons.ts';
 import { capped, lastLines, oneLine } from '../render/text.ts';
@@ -15,6 +16,8 @@ const BLOCK_CHARACTERS = 6000;
 const LEAST_MESSAGE_CHARACTERS = 300;
 const OUTPUT_CHARACTERS = 4000;
 const MOST_REASONS = 20;
+const RULES_BYTES = 5000;
+const HEADING_BYTES = 40;
 
 /** Advice that only the caller could take. */
 const FOR_THE_CALLER = new Set(['only_old_failures']);
@@ -26,12 +29,35 @@ export async function editPrompt(plan: EditPlan, state: EditState, bench: Bench,
     plan.worker.instructions,
     `You are working in the git worktree ${folder}. Change nothing outside it, whatever folder you used before.`,
     `# Task\n\n${plan.task}`,
-    ...state.follow_ups.map((text) => `# Follow-up from the caller\n\n${text}`),
+    ...fittingFollowUps(plan, state.follow_ups).map((text) => `# Follow-up from the caller\n\n${text}`),
     `# Rules\n\n${bullets(rules(plan, bench))}`,
     base && (await alreadyFailing(plan, base)),
+    approved(state),
     await history(state),
   ];
-  return sections.filter(Boolean).join('\n\n');
+  // Only the gate's findings can be left over, once follow-ups have taken nearly all the room.
+  return Buffer.from(sections.filter(Boolean).join('\n\n')).toString('utf8', 0, PROMPT_LIMIT_BYTES - 3);
+}
+
+/** The follow-ups that a prompt has room for, earliest first. */
+export function fittingFollowUps({ task, worker, policy }: EditPlan, followUps: string[]): string[] {
+  let room = PROMPT_LIMIT_BYTES - RULES_BYTES - Buffer.byteLength(JSON.stringify([worker.instructions, policy]) + task);
+  return followUps.filter((text) => {
+    const bytes = Buffer.byteLength(text) + HEADING_BYTES;
+    if (bytes > room) return false;
+    room -= bytes;
+    return true;
+  });
+}
+
+function approved({ attempts }: EditState): string | undefined {
+  const paths = new Set(attempts.flatMap(({ approval }) => approval?.holds.flatMap(({ path }) => path ?? []) ?? []));
+  if (paths.size === 0) return undefined;
+  const list = capped(
+    [...paths].map((path) => JSON.stringify(path)),
+    MOST_REASONS,
+  ).join(', ');
+  return `# What is approved\n\nA person has approved your earlier changes to ${list}. Keep them, unless a follow-up says otherwise.`;
 }
 
 function rules({ policy, prove, worker }: EditPlan, bench: Bench): string[] {
@@ -79,10 +105,12 @@ async function alreadyFailing({ policy }: EditPlan, { runs }: Verification): Pro
   ].join('\n\n');
 }
 
-async function history({ attempts, unsaved }: EditState): Promise<string | undefined> {
+async function history({ attempts, phase }: EditState): Promise<string | undefined> {
   const last = attempts.at(-1);
   if (last?.verdict === 'rejected' || last?.verdict === 'held') return objections(last);
-  return last || unsaved ? '# So far\n\nYour earlier edits are in the worktree. Carry on from them.' : undefined;
+  return last || phase === 'editing'
+    ? '# So far\n\nYour earlier edits are in the worktree. Carry on from them.'
+    : undefined;
 }
 
 /** What the gate found goes in blocks that are marked as output. What to do about it is ours, and stays outside. */
@@ -93,7 +121,7 @@ async function objections(last: Attempt): Promise<string> {
   const isExplained = [...(tests?.broken ?? []), ...(tests?.already_failing ?? [])].some(({ message }) => message);
   const ending = failing && lastLines(failing.output, isExplained ? 20 : 80).slice(-OUTPUT_CHARACTERS);
   const orders = new Set(reasons.flatMap(({ code }) => ORDERS[code] ?? []));
-  if (holds.length > 0)
+  if (holds.some(({ code }) => !(code in ORDERS)))
     orders.add(
       'A held change waits for a person. Keep it if the task or a follow-up needs it, and explain why; otherwise undo it.',
     );

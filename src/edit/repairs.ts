@@ -2,7 +2,12 @@ import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
 import type { EditPlan } from './plan.ts';
 import type { Attempt } from './state.ts';
 
-/** Why a rejected attempt should not go back to the worker, though repairs are left. */
+/** Whether the worker could mend what keeps an attempt from passing. */
+export function needsRepair({ verdict, holds = [] }: Attempt): boolean {
+  return verdict === 'rejected' || (verdict === 'held' && holds.some(({ code }) => code === 'review_finding'));
+}
+
+/** Why such an attempt should not go back to the worker, though repairs are left. */
 export function reasonNotToRepair(plan: EditPlan, attempt: Attempt, earlier: Attempt[]): string | undefined {
   if (earlier.some(({ tree, exit }) => tree === attempt.tree && exit === attempt.exit)) {
     return 'Repairs stopped early, because the worker repeated an earlier attempt.';

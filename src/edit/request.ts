@@ -12,6 +12,10 @@ export const EditRequestSchema = z.strictObject({
     .string()
     .optional()
     .describe('A folder of tests, laid out as in the repository, that the worker never sees.'),
+  review: z
+    .boolean()
+    .optional()
+    .describe('Has work that passes reviewed. Findings go back as a repair, and the rest are held.'),
   ...editSettings,
   ...workerRequest,
 });
@@ -37,3 +41,10 @@ export const JudgeRequestSchema = z.strictObject({
 
 /** What is left out comes from the base's `.agy-gate.yaml`, then from the user's configuration. */
 export type JudgeRequest = z.infer<typeof JudgeRequestSchema>;
+
+export const RecheckRequestSchema = JudgeRequestSchema.omit({ ref: true, base: true, repo: true }).extend({
+  onto: z.string().optional().describe('A commit to move the change to. Default: the base that it has.'),
+});
+
+/** Each term that is given replaces the job's own. The rest stay. */
+export type RecheckRequest = z.infer<typeof RecheckRequestSchema>;

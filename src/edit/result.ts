@@ -1,5 +1,6 @@
 import type { Outcome } from '../../base/outcome.ts';
 import type { Findings } from '../../gate/judgement.ts';
+import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
 import type { JobResult } from '../job/kind.ts';
 import { colour } from '../render/colour.ts';
 import { headline, labelled, reportRows } from '../render/judgement.ts';
@@ -7,7 +8,7 @@ import { capped, oneLine, plural, quoted } from '../render/text.ts';
 import type { Attempt } from './state.ts';
 
 export interface EditOutcome extends Outcome, Partial<Omit<Findings, 'notes'>> {
-  /** It points at the base until an attempt passes. */
+  /** It points at the base until an attempt passes. After a start from uncommitted work, it stays at HEAD. */
   branch: string;
   base: string;
   /** Of the latest attempt, whatever its verdict. Null if the worker never ran. */
@@ -15,6 +16,9 @@ export interface EditOutcome extends Outcome, Partial<Omit<Findings, 'notes'>> {
   tree: string | null;
   receipt: string | null;
   attempts: Attempt[];
+  approval?: Attempt['approval'];
+  /** Set when what was judged is the user's own work, which they have already. */
+  own_work?: true;
   /** Set while the worktree is kept, because it may hold work that no attempt does. */
   worktree?: string;
 }
@@ -27,11 +31,11 @@ export function findingsOf(attempt: Attempt | undefined): Omit<Findings, 'notes'
     tests = null,
     skipped_tests = 0,
     new_tests = [],
-    probes = null,
     dependencies = [],
+    probes = null,
     holds = [],
   } = attempt ?? {};
-  return { tests, skipped_tests, new_tests, probes, dependencies, holds };
+  return { tests, skipped_tests, new_tests, dependencies, probes, holds };
 }
 
 export function renderEdit(result: EditResult): string {
@@ -59,18 +63,37 @@ export function renderEdit(result: EditResult): string {
 }
 
 /** Held work that a person may take: it was judged to the end. */
-export function isApprovable({ verdict, verifiers, holds = [] }: Attempt): boolean {
-  return verdict === 'held' && verifiers.length + holds.length > 0;
+export function isApprovable({ verdict, reasons, verifiers, holds = [] }: Attempt): boolean {
+  const wasSetUp = !reasons.some(({ code }) => code === CREDENTIAL_NEEDED);
+  return verdict === 'held' && wasSetUp && verifiers.length + holds.length > 0;
 }
 
-function nextSteps({ job, state, reasons, attempts }: EditResult): string[] {
+/** What other terms would cure, with no more work. */
+const OF_THE_TERMS = new Set([
+  'outside_scope',
+  'only_old_failures',
+  'base_also_fails',
+  'verifier_timed_out',
+  'no_verifier',
+  'holdout_not_run',
+]);
+
+function nextSteps({ job, state, reasons, attempts, own_work }: EditResult): string[] {
   const last = attempts.at(-1);
   const diff = last?.changes.length ? [`diff ${job}`] : [];
-  if (state === 'passed') return [...diff, `apply ${job}`];
-  // A job's terms are fixed, so resuming would run the same command again.
+  if (state === 'passed') return own_work ? diff : [...diff, `apply ${job}`, `land ${job}`];
+  const recheck = `recheck ${job} FLAGS    # if the terms were at fault; it calls no model`;
   if (reasons.some(({ code }) => code === 'setup_failed'))
-    return [`resume ${job}    # if the cause has passed; other commands need a new run`, `discard ${job}`];
-  const approve = last && isApprovable(last) ? [`apply ${job} --approve`] : [];
-  const again = state === 'held' || state === 'rejected' ? `continue ${job} "WHAT TO CHANGE"` : `resume ${job}`;
-  return [...diff, ...approve, again, `discard ${job}`];
+    return [
+      `resume ${job}    # if the cause has passed${last ? '' : '; other commands need a new run'}`,
+      ...(last ? [recheck] : []),
+      `discard ${job}`,
+    ];
+  return [
+    ...diff,
+    ...(last && isApprovable(last) ? [`approve ${job}`] : []),
+    ...(last && reasons.some(({ code }) => OF_THE_TERMS.has(code)) ? [recheck] : []),
+    state === 'held' || state === 'rejected' ? `continue ${job} "WHAT TO CHANGE"` : `resume ${job}`,
+    `discard ${job}`,
+  ];
 }

@@ -1,124 +1,172 @@
-import { rule } from '../../gate/judgement.ts';
+import type { Evidence } from '../../gate/evidence.ts';
+import { writeReceipt } from '../../gate/receipt.ts';
 import { verdictOf } from '../../gate/verdict.ts';
 import type { Job } from '../job/job.ts';
 import { Workspace } from '../workspace/workspace.ts';
+import { accountOf, answerAgain, withRelativePaths } from './account.ts';
 import { type Answer, accountIn, suppliedAnswer, workerAnswer } from './answer.ts';
-import { saveAttempt, writeAttemptReceipt } from './attempt.ts';
+import { earlierWorker, isJudged, presentWorker, receiptFor, receiptPathFor, saveAttempt } from './attempt.ts';
 import { Bench } from './bench.ts';
 import { placeBranch } from './branch.ts';
+import { ruleWithConsent } from './consent.ts';
 import { Hearing } from './hearing.ts';
 import { sealedHoldout } from './holdout.ts';
+import { isUntouched } from './leftovers.ts';
 import type { EditPlan } from './plan.ts';
 import { editPrompt } from './prompt.ts';
-import { reasonNotToRepair } from './repairs.ts';
+import { needsRepair, reasonNotToRepair } from './repairs.ts';
 import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
+
+/** A tree has no place for these, so the workspace stays the only copy. */
+const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);
 
 /** One run of an edit job: attempts, until one passes or no repair is left. */
 export class EditSession {
   readonly state: EditState;
-  readonly bench: Bench;
   readonly #job: Job<EditPlan>;
-  /** Whether there is a follow-up or an edit that no attempt has dealt with. */
-  #hasNews = false;
+  #bench?: Bench;
 
   constructor(job: Job<EditPlan>) {
     this.#job = job;
     this.state = readEditState(job.id);
-    // Recorded before another workspace is leased, whose files must never be taken for the worker's.
-    if (this.state.unsaved && !Workspace.isKept(job.id, job.plan.origin)) this.#save({ unsaved: false });
-    this.bench = new Bench(job);
   }
 
   async run(): Promise<Attempt> {
-    await this.#open();
-    const last = this.state.attempts.at(-1);
-    // A crash can come between a verdict and its report.
-    if (this.#job.resumed && !this.#hasNews && (last?.verdict === 'passed' || last?.verdict === 'held')) return last;
-    const hearing = new Hearing(this.#job, this.bench);
-    const earlier: Attempt[] = [];
-    for (;;) {
-      const answer = await this.#answer(hearing);
-      const hasRepair = answer.worker !== undefined && earlier.length < this.#job.plan.repairs;
-      const attempt = await this.#attempt(
-        hearing,
-        answer,
-        (tree) => hasRepair && earlier.every((each) => each.tree !== tree),
-      );
-      if (attempt.verdict !== 'rejected' || !hasRepair) return attempt;
-      const stop = reasonNotToRepair(this.#job.plan, attempt, earlier);
+    const [job, { state }] = [this.#job, this];
+    job.phase('preparing');
+    this.#takeUpRequest();
+    await placeBranch(job, state);
+    const last = state.attempts.at(-1);
+    // The verdict stands, and only its report is missing: after `approve`, or a crash.
+    if (state.phase === 'settled' && (last?.verdict === 'passed' || last?.verdict === 'held')) return last;
+
+    const bench = await this.#openBench();
+    const hearing = new Hearing(job, bench);
+    for (const earlier: Attempt[] = []; ; ) {
+      const answer = await this.#answer(bench, hearing);
+      const hasRepairs = answer.worker !== undefined && earlier.length < job.plan.repairs;
+      const canRepair = (tree: string): boolean => hasRepairs && earlier.every((each) => each.tree !== tree);
+      const attempt = await this.#attempt(bench, hearing, answer, canRepair);
+      if (!needsRepair(attempt) || !hasRepairs) return attempt;
+      const stop = reasonNotToRepair(job.plan, attempt, earlier);
       if (stop) {
-        this.#job.note(stop);
+        job.note(stop);
         return attempt;
       }
       earlier.push(attempt);
     }
   }
 
-  async #open(): Promise<void> {
-    const [job, { state, bench }] = [this.#job, this];
-    job.phase('preparing');
-    this.#hasNews = state.unsaved;
-    if (job.followUp !== undefined && job.followUp !== state.follow_ups.at(-1)) {
-      this.#hasNews = true;
-      state.follow_ups.push(job.followUp);
-      state.pending = undefined;
+  /** Returns the workspace to the pool. If it holds work that no attempt does, it is kept, and this gives its root. */
+  async close(): Promise<string | undefined> {
+    const [bench, { state }, { base, worker }] = [this.#bench, this, this.#job.plan];
+    if (!bench) return undefined;
+    if (state.phase === 'editing') {
+      // A cut-off worker's edits stay in place for its next turn, even once an attempt has them.
+      const given = state.attempts.findLast(({ verdict }) => verdict !== 'failed')?.tree ?? base.tree;
+      const settle = async (): Promise<void> => {
+        if (await isUntouched(bench.checkout, given, bench.workspace.spared)) this.#save({ phase: 'asking' });
+      };
+      // In any doubt the workspace is kept.
+      await settle().catch(() => {});
     }
-    await placeBranch(job, state);
-    sealedHoldout(job);
-    if (state.unsaved) return bench.reopen();
-    await bench.prepare();
+    bench.workspace.close();
+    if (state.phase === 'editing') return bench.root;
+    await bench.worktree.detach();
+    bench.workspace.release(worker.pool_size);
+    return undefined;
   }
 
-  async #answer(hearing: Hearing): Promise<Answer> {
-    const [job, { state, bench }] = [this.#job, this];
-    const [{ supplied, base }, { pending }] = [job.plan, state];
-    // A follow-up brings a worker in.
-    if (supplied !== undefined && state.follow_ups.length === 0) return suppliedAnswer(bench, supplied);
+  #takeUpRequest(): void {
+    const [{ id, plan, followUp, resumed }, { phase, follow_ups }] = [this.#job, this.state];
+    // Recorded before another workspace is leased, whose files must never be taken for the worker's.
+    const isEditing = phase === 'editing' && Workspace.isKept(id, plan.origin);
+    const isNew = followUp !== undefined && followUp !== follow_ups.at(-1);
+    if (isNew || (followUp !== undefined && !resumed) || (phase === 'editing' && !isEditing))
+      this.#save({
+        phase: isEditing ? 'editing' : 'asking',
+        follow_ups: isNew ? [...follow_ups, followUp] : follow_ups,
+      });
+  }
 
-    const tree = state.attempts.at(-1)?.tree ?? base.tree;
-    if (pending !== undefined) {
-      await bench.lay(tree);
-      return { ...accountIn(pending), worker: {} };
+  async #openBench(): Promise<Bench> {
+    sealedHoldout(this.#job);
+    const bench = new Bench(this.#job);
+    this.#bench = bench;
+    await (this.state.phase === 'editing' ? bench.reopen() : bench.prepare());
+    return bench;
+  }
+
+  /** Puts the work that is to be judged on the bench, and gives the account of it. */
+  async #answer(bench: Bench, hearing: Hearing): Promise<Answer> {
+    const [job, { state }] = [this.#job, this];
+    const { phase, answer, attempts, follow_ups } = state;
+    if (phase === 'rechecking') return answerAgain(job.id, job.plan, bench, state);
+    // A follow-up brings a worker in.
+    if (job.plan.supplied !== undefined && follow_ups.length === 0)
+      return suppliedAnswer(bench, attempts.at(-1)?.tree ?? job.plan.supplied);
+    if (phase === 'judging' && answer) {
+      await bench.lay(answer.tree);
+      return { ...accountIn(answer.envelope), worker: {} };
     }
     // The base is run first: it shows faults of the terms before any token is spent, and the prompt says what fails.
-    const baseline = await (state.unsaved ? hearing.knownBaseline() : hearing.workableBaseline());
-    if (!state.unsaved) await bench.lay(tree, { forWorker: true });
+    const baseline = await (phase === 'editing' ? hearing.knownBaseline() : hearing.workableBaseline());
+    if (phase !== 'editing') await bench.lay(attempts.at(-1)?.tree ?? job.plan.base.tree, { forWorker: true });
     const prompt = await editPrompt(job.plan, state, bench, baseline);
-    this.#save({ unsaved: true });
+    this.#save({ phase: 'editing' });
     return workerAnswer(job, bench, state, prompt);
   }
 
   async #attempt(
+    bench: Bench,
     hearing: Hearing,
-    { envelope, reading, failure, worker }: Answer,
+    answer: Answer,
     canRepair: (tree: string) => boolean,
   ): Promise<Attempt> {
-    const [job, { state, bench }] = [this.#job, this];
+    const [job, { state }, { envelope, reading, failure, worker }] = [this.#job, this, answer];
     job.phase('checking');
     const inspection = await hearing.inspect(reading);
-    // An attempt that a crash left without its verdict keeps its number.
-    if (state.pending !== undefined) state.attempts.pop();
-    const previous = state.attempts.at(-1);
-    const attempt = await saveAttempt(job.id, job.plan, state, bench.checkout, inspection.changes);
-    state.attempts.push(attempt);
-    // A tree has no place for a nested repository, nor for an ignored file that a cut-off worker meant to declare.
-    const unsaved = failure !== undefined || inspection.scope.some(({ code }) => NOT_IN_TREE.has(code));
-    if (!unsaved) this.#save({ unsaved, pending: envelope });
+    const isRecheck = state.phase === 'rechecking';
+    const last = state.attempts.at(-1);
+    // An attempt that was left without its verdict keeps its number.
+    const isRepeat = (isRecheck || state.phase === 'judging') && last && !isJudged(last);
+    const earlier = isRepeat ? state.attempts.slice(0, -1) : state.attempts;
+    const attempt = await saveAttempt(job.id, job.plan, earlier, bench.checkout, inspection.changes);
+    // A cut-off worker may have meant to declare an ignored file.
+    const isWhole = !failure && !inspection.scope.some(({ code }) => NOT_IN_TREE.has(code));
+    const isWorkers = worker !== undefined || (isRecheck && (state.answer ?? last?.account) !== undefined);
+    if (isRecheck) attempt.review = last?.review;
+    this.#save({
+      attempts: [...earlier, attempt],
+      phase: isRecheck ? 'rechecking' : isWhole ? 'judging' : 'editing',
+      answer:
+        isWhole && isWorkers ? { tree: attempt.tree, envelope: withRelativePaths(answer, bench.root) } : state.answer,
+    });
 
+    const circumstances = { previous: earlier.at(-1), canRepair: canRepair(attempt.tree) };
     const ruled = failure
       ? { ...failure, verdict: verdictOf(failure.exit) }
-      : rule(await hearing.evidence(attempt.tree, inspection, { previous, canRepair: canRepair(attempt.tree) }));
-    const judged: Attempt = { ...attempt, ...ruled, account: worker && accountOf(reading) };
-    judged.receipt = await writeAttemptReceipt(job, judged, envelope, worker);
+      : await this.#rule(await hearing.evidence(attempt.tree, inspection, circumstances), attempt, earlier);
+    const judged: Attempt = { ...attempt, ...ruled, account: isWorkers ? accountOf(reading) : undefined };
+    const maker = await (worker ? presentWorker(job, worker.model) : earlierWorker(earlier));
+    judged.receipt = receiptPathFor(job.id, judged.attempt);
+    await writeReceipt(judged.receipt, await receiptFor(job, judged, envelope, maker));
     // The verdict is recorded before the branch moves, so that no crash leaves the branch on unjudged work.
     this.#save({
-      attempts: state.attempts.with(-1, judged),
-      unsaved,
-      pending: undefined,
+      attempts: [...earlier, judged],
+      phase: isWhole ? 'settled' : 'editing',
       tip: judged.verdict === 'passed' ? judged.commit : state.tip,
     });
     if (judged.verdict === 'passed') await placeBranch(job, state);
     return judged;
+  }
+
+  async #rule(evidence: Evidence, attempt: Attempt, earlier: Attempt[]): Promise<Partial<Attempt>> {
+    const { plan } = this.#job;
+    if (!plan.review) return ruleWithConsent(plan, attempt.tree, evidence, earlier);
+    const { withReview } = await import('./review.ts');
+    const { review, reviewed } = await withReview(this.#job, this.state, attempt, evidence);
+    return { ...(await ruleWithConsent(plan, attempt.tree, reviewed, earlier)), review };
   }
 
   #save(changes: Partial<EditState>): void {
@@ -126,12 +174,3 @@ export class EditSession {
     Object.assign(this.state, changes);
   }
 }
-
-function accountOf({ envelope }: Answer['reading']): Attempt['account'] {
-  if (!envelope) return undefined;
-  const { summary, risks, open_questions, files_changed } = envelope;
-  const whys = files_changed.flatMap(({ path, why }) => (why ? [[path, why] as const] : []));
-  return { summary, risks, open_questions, whys: whys.length > 0 ? Object.fromEntries(whys) : undefined };
-}
-
-const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);

@@ -1,7 +1,9 @@
+import { readdirSync } from 'node:fs';
 import * as z from 'zod';
+import type { Commit } from '../../base/git/repository.ts';
 import type { Exit } from '../../base/outcome.ts';
-import { findingsShape, NamedTestSchema, ReceiptSchema } from '../../gate/receipt.ts';
-import { jobFile, readJobFile } from '../job/store.ts';
+import { ApprovalSchema, findingsShape, NamedTestSchema, ReceiptSchema } from '../../gate/receipt.ts';
+import { jobFile, jobFolder, missingFile, readJobFile } from '../job/store.ts';
 import { writeStored } from '../state/stored.ts';
 
 const { verdict, reasons, changes, verifiers, tree } = ReceiptSchema.shape;
@@ -12,6 +14,11 @@ const AttemptSchema = z.object({
   exit: z.custom<Exit>(Number.isInteger),
   reasons,
   ...findingsShape(NamedTestSchema),
+  approval: ApprovalSchema.optional(),
+  /** What `--review` held against this tree. Absent if it was not reviewed. */
+  review: reasons.optional(),
+  /** Set once `recheck --onto` has given the job another. */
+  base: z.object({ id: tree, tree }).optional(),
   tree,
   commit: tree,
   ref: z.string(),
@@ -31,26 +38,52 @@ const AttemptSchema = z.object({
 
 export type Attempt = z.infer<typeof AttemptSchema>;
 
+/**
+ * - `settled`: nothing is under way.
+ * - `asking`: the worker has a turn to take, and has left no edit outside an attempt.
+ * - `editing`: the workspace may hold work that no attempt does, so it is never reset or released.
+ * - `judging`: the last attempt awaits its verdict.
+ * - `rechecking`: the last attempt's work is to be judged again, on the plan's base and terms, with no worker.
+ */
+const PhaseSchema = z.enum(['settled', 'asking', 'editing', 'judging', 'rechecking']);
+
 /** An edit job's `state.json`. */
 const EditStateSchema = z.object({
+  phase: PhaseSchema,
   attempts: z.array(AttemptSchema),
-  /** Set while the worktree may hold work that no attempt does. It is then never reset or released. */
-  unsaved: z.boolean(),
-  /** The envelope of the last attempt, while that still awaits its verdict. */
-  pending: z.string().optional(),
+  /** The last envelope that a worker gave, and the tree that it describes. */
+  answer: z.object({ tree, envelope: z.string() }).optional(),
   follow_ups: z.array(z.string()),
-  /** Where we last put the branch. */
+  /** The last commit that passed under the present terms. */
   tip: tree.optional(),
-  /** The tree that `apply` last brought into each of the user's checkouts. */
+  /** The tree that release 0.1.0 applied to each of the user's checkouts. */
   applied: z.record(z.string(), tree).optional(),
 });
 
 export type EditState = z.infer<typeof EditStateSchema>;
 
+/** Release 0.1.0 kept the phase in two fields. */
+const FirstStateSchema = EditStateSchema.omit({ phase: true })
+  .extend({ unsaved: z.boolean(), pending: z.string().optional() })
+  .transform(({ unsaved, pending, ...state }): EditState => {
+    const last = state.attempts.at(-1);
+    if (pending !== undefined && last)
+      return { ...state, phase: 'judging', answer: { tree: last.tree, envelope: pending } };
+    return { ...state, phase: unsaved ? 'editing' : 'settled' };
+  });
+
 export function readEditState(job: string): EditState {
-  return readJobFile(job, 'state.json', EditStateSchema) ?? { attempts: [], unsaved: false, follow_ups: [] };
+  const state = readJobFile(job, 'state.json', z.union([EditStateSchema, FirstStateSchema]));
+  if (state) return state;
+  // To start afresh would write over the refs of the attempts that those receipts are for.
+  if (readdirSync(jobFolder(job)).some((name) => name.startsWith('receipt-'))) throw missingFile(job, 'state.json');
+  return { phase: 'settled', attempts: [], follow_ups: [] };
 }
 
 export function writeEditState(job: string, state: EditState): void {
   writeStored(jobFile(job, 'state.json'), state);
+}
+
+export function baseOf(attempt: Attempt, plan: { base: Commit }): Commit {
+  return attempt.base ?? plan.base;
 }

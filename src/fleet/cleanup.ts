@@ -2,7 +2,8 @@ import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { removeTree, unlessMissing } from '../../base/files.ts';
-import { type Collection, type CollectOptions, collectJobs, discardJob } from '../job/cleanup.ts';
+import { removeOldPapers } from '../edit/land/record.ts';
+import { type Collection, type CollectOptions, collectJobs, discardJob, WEEK_MS } from '../job/cleanup.ts';
 import { jobFile, jobFolder, resolveJob } from '../job/store.ts';
 import { oneLine, plural } from '../render/text.ts';
 import { Claim } from '../state/claim.ts';
@@ -31,7 +32,9 @@ export async function discardAll(
 export async function collectGarbage(options: CollectOptions = {}): Promise<Collection> {
   const carriers = new Map(namesIn('fleets').flatMap(combinedLanes));
   const collection = await collectJobs(options, (job) => carriers.get(job));
-  if (!options.dryRun) forgetEmptyFleets();
+  if (options.dryRun) return collection;
+  forgetEmptyFleets();
+  removeOldPapers(options.olderThanMs ?? WEEK_MS);
   return collection;
 }
 

@@ -61,11 +61,17 @@ function jointTerms(name: string, first: EditPlan, members: Member[]): EditPlan 
       unprotect: [...new Set(members.flatMap(consentedPaths))],
       expect_edits: true,
       verify: all(({ policy }) => policy.verify),
+      results: plans.some(({ policy }) => policy.results) ? all(({ policy }) => policy.results ?? []) : undefined,
+      known_failures: plans.some(({ policy }) => policy.known_failures) || undefined,
     },
     setup: all(({ setup }) => setup),
     copy: all(({ copy }) => copy),
+    services: [...new Map(plans.flatMap(({ services = [] }) => services).map((each) => [each.run, each])).values()],
+    allow_dependency: all(({ allow_dependency = [] }) => allow_dependency),
+    withhold_env: all(({ withhold_env = [] }) => withhold_env),
     // Each lane has given its proofs alone, where no other lane's tests could stand in for its own.
     prove: [],
+    probe_time_ms: 0,
     verify_timeout_ms: Math.max(...plans.map(({ verify_timeout_ms }) => verify_timeout_ms)),
     network: plans.every(({ network }) => network),
   };

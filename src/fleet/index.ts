@@ -6,3 +6,4 @@ export { type FleetProgress, type FleetWatcher, runFleet } from './run.ts';
 export { type Fleet, type FleetOptions, FleetOptionsSchema, FleetSchema } from './schema.ts';
 export { cancelFleet, type FleetStatus, fleetResult, fleetStatus, waitForFleet } from './status.ts';
 export { isFleet } from './store.ts';
+export { jobToTake } from './take.ts';

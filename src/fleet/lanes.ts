@@ -18,7 +18,7 @@ const TARGET_KEYS = ['paths', 'files', 'symbol'];
 const FILLS: [Fill, string[]][] = [
   [fillPrompt, ['task', 'focus', 'question', 'context']],
   [fillCommand, ['verify', 'setup']],
-  [fillGlob, ['only', 'allow', 'protect', 'unprotect', 'paths']],
+  [fillGlob, ['only', 'allow', 'protect', 'unprotect', 'results', 'paths']],
   [fillPath, ['copy', 'files', 'symbol']],
 ];
 

@@ -1,12 +1,13 @@
 import { Exit } from '../../base/outcome.ts';
 import { colour } from '../render/colour.ts';
 import { headline, painted, section } from '../render/judgement.ts';
-import { reasonLines } from '../render/reasons.ts';
+import { reasonLines, withoutHolds } from '../render/reasons.ts';
 import { capped, oneLine, plural } from '../render/text.ts';
 import { type FleetPlan, isEdit } from './plan.ts';
 import type { FleetResult, LaneResult } from './result.ts';
 
 const LANES_SHOWN = 60;
+const DETAILS_SHOWN = 5;
 
 export function renderFleet(result: FleetResult): string {
   const { fleet, verdict, exit, reasons, jobs, combined, exported } = result;
@@ -26,12 +27,17 @@ export function renderFleet(result: FleetResult): string {
   ].join('\n');
 }
 
-function laneLines({ id, job, verdict, exit, reasons, skipped }: LaneResult): string {
+function laneLines(lane: LaneResult): string {
+  const { id, job, verdict, exit, skipped, evidence = [], holds = [], notes = [] } = lane;
   const remarks = [job, exit !== Exit.passed && `exit ${exit}`, skipped && 'passed earlier'].filter(Boolean).join(', ');
-  const why = capped(reasonLines(reasons), 5).map((line) => line.replace(/^/gm, ' '.repeat(12)));
-  return [`${painted(verdict, verdict.padEnd(8))}  ${oneLine(id)}  ${colour.dim(remarks)}`.trimEnd(), ...why].join(
-    '\n',
-  );
+  const details = [
+    evidence,
+    reasonLines(withoutHolds(lane)),
+    reasonLines(holds).map((line) => `Held: ${line}`),
+    notes.map((note) => colour.dim(`Note: ${oneLine(note)}`)),
+  ].flatMap((lines) => capped(lines, DETAILS_SHOWN).map((line) => line.replace(/^/gm, ' '.repeat(12))));
+  const heading = `${painted(verdict, verdict.padEnd(8))}  ${oneLine(id)}  ${colour.dim(remarks)}`.trimEnd();
+  return [heading, ...details].join('\n');
 }
 
 function nextSteps({ fleet, jobs, combined }: FleetResult): string[] {
@@ -39,8 +45,8 @@ function nextSteps({ fleet, jobs, combined }: FleetResult): string[] {
   const steps = [`report ${fleet} --html report.html`];
   const failing = jobs.find(({ job, exit }) => job && exit !== Exit.passed);
   if (failing) steps.push(`result ${failing.job}`);
-  if (combined?.job)
-    steps.push(`diff ${combined.job}`, `${combined.exit === Exit.passed ? 'apply' : 'result'} ${combined.job}`);
+  const verbs = combined?.exit === Exit.passed ? ['diff', 'apply', 'land'] : ['diff', 'result'];
+  if (combined?.job) steps.push(...verbs.map((verb) => `${verb} ${combined.job}`));
   const passing = jobs.find(({ job, exit, branch }) => job && branch && exit === Exit.passed);
   if (passing && combined?.exit !== Exit.passed) steps.push(`apply ${passing.job}`);
   return [...steps, `discard ${fleet}`].map((step) => `agy-gate ${step}`);

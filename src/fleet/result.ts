@@ -1,6 +1,7 @@
 import { Exit, type Outcome, type Reason } from '../../base/outcome.ts';
 import { type Verdict, verdictOf } from '../../gate/verdict.ts';
 import type { EditResult } from '../edit/result.ts';
+import { evidenceRows } from '../render/evidence.ts';
 import type { Lane } from './plan.ts';
 import type { LaneMode } from './schema.ts';
 
@@ -20,6 +21,10 @@ export interface LaneResult extends Outcome {
   receipt: string | null;
   attempts: number;
   tokens: number;
+  /** What was shown of an edit, as lines of its report. Its job has the lists behind them. */
+  evidence?: string[];
+  holds?: Reason[];
+  notes?: string[];
 }
 
 export interface FleetResult extends Outcome {
@@ -41,6 +46,7 @@ export function laneResult(
   result: Outcome & Partial<Omit<EditResult, 'verdict'>>,
 ): LaneResult {
   const { exit, reasons, job = null, branch = null, commit = null, tree = null, receipt = null } = result;
+  const last = result.attempts?.at(-1);
   return {
     id,
     mode,
@@ -55,6 +61,11 @@ export function laneResult(
     receipt,
     attempts: result.attempts?.length ?? 0,
     tokens: result.usage?.total_tokens ?? 0,
+    evidence:
+      last &&
+      evidenceRows(last).flatMap(([label, lines]) => lines.map((line, at) => (at === 0 ? `${label}: ${line}` : line))),
+    holds: result.holds?.slice(0, REASONS_KEPT),
+    notes: result.notes?.slice(0, REASONS_KEPT),
   };
 }
 

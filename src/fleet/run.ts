@@ -128,7 +128,7 @@ class FleetRun {
     const earlier = this.#plan.fresh ? undefined : await earlierJob(lane);
     if (earlier?.action === 'skip') return { ...laneResult(lane, jobResult(earlier.job).result), skipped: true };
     this.#signal.throwIfAborted();
-    if (this.#stop && !('supplied' in plan)) return laneResult(lane, this.#stop);
+    if (this.#stop && plan.supplied === undefined) return laneResult(lane, this.#stop);
     if (earlier?.action === 'wait') return laneResult(lane, await this.#follow(id, earlier.job));
     const trivial = lane.mode === 'review' ? await reviewWithoutModel(plan as ReviewPlan) : undefined;
     if (trivial) return laneResult(lane, { exit: trivial.exit, reasons: trivial.reasons });

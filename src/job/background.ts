@@ -5,8 +5,9 @@ import { usageError } from '../../base/outcome.ts';
 import { SELF } from '../../base/package.ts';
 import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
+import type { OpenJob } from './hold.ts';
 import type { JobPlan } from './kind.ts';
-import { createJob, type OpenJob } from './open.ts';
+import { createJob } from './open.ts';
 import { jobFile, resolveJob } from './store.ts';
 
 /** Starts a plan under a supervisor of its own, and gives the job's id at once. */

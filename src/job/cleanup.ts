@@ -10,14 +10,15 @@ import { stateFolder, stateHome } from '../state/folders.ts';
 import { keepReserve, useReserveIfFull } from '../state/reserve.ts';
 import { quietly } from '../state/stored.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
+import { whileHolding } from './hold.ts';
 import type { Work } from './kind.ts';
 import { loadKind } from './kinds.ts';
-import { freeWorkspace, whileHolding } from './open.ts';
+import { freeWorkspace, isSpare } from './leases.ts';
 import { isActive, type JobStatus } from './record.ts';
-import { currentRecord, jobStatus, listJobs, stopOrphans } from './status.ts';
-import { jobFile, jobFolder, jobIds, readPlan, readRecord } from './store.ts';
+import { jobStatus, listJobs, stopOrphans } from './status.ts';
+import { jobFile, jobFolder, jobIds, lesseeOf, readPlan, readRecord, sideJobOf } from './store.ts';
 
-const WEEK_MS = 7 * 24 * 3_600_000;
+export const WEEK_MS = 7 * 24 * 3_600_000;
 
 /** Deletes a job with its attempts, branch and worktree. `force` also takes one whose records cannot be read. */
 export function discardJob(name: string, { force = false } = {}): Promise<{ job: string; notes: string[] }> {
@@ -29,7 +30,7 @@ async function discardHeld(job: string, force: boolean): Promise<string[]> {
     if (!force) throw error;
     return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
   });
-  for (const slot of slotsOf(job)) removeSlot(slot);
+  for (const slot of [job, sideJobOf(job)].flatMap(slotsOf)) removeSlot(slot);
   removeFolder(job);
   return notes;
 }
@@ -80,7 +81,7 @@ export async function collectJobs(
   // This comes first, because on a full disk it makes the room that the rest needs.
   if (!dryRun) {
     useReserveIfFull();
-    for (const folder of ['removed', 'cache/listings']) removeTree(join(stateHome(), folder));
+    for (const folder of ['removed', 'cache/listings', 'cache/tests']) removeTree(join(stateHome(), folder));
   }
   collection.workspaces = await collectWorkspaces(dryRun);
   // Oldest first, so that a carrier outlasts the jobs that it carries.
@@ -104,31 +105,30 @@ export async function collectJobs(
 
 async function collectWorkspaces(dryRun: boolean): Promise<Collection['workspaces']> {
   const freed: Collection['workspaces'] = [];
-  for (const { folder, job } of listSlots()) {
-    const isOrphan = job !== undefined && !existsSync(jobFolder(job));
-    if (job !== undefined && !isOrphan && !(await hasSpareWorkspace(job))) continue;
+  for (const { folder, job: lease } of listSlots()) {
+    const isOrphan = lease !== undefined && !existsSync(jobFolder(lesseeOf(lease)));
+    if (
+      lease !== undefined &&
+      !isOrphan &&
+      (Claim.isHeld(jobFile(lesseeOf(lease), 'owner')) || !(await isSpare(lease)))
+    )
+      continue;
     const bytes = diskUse(folder);
     // Measuring takes time, in which the slot may have gone to a new job.
-    if (job !== undefined && !slotsOf(job).includes(folder)) continue;
+    if (lease !== undefined && !slotsOf(lease).includes(folder)) continue;
     if (!dryRun && isOrphan) removeSlot(folder);
-    else if (!dryRun && !(job === undefined ? removeIdleSlot(folder) : await takeBackWorkspace(job))) continue;
+    else if (!dryRun && !(lease === undefined ? removeIdleSlot(folder) : await takeBack(lease))) continue;
     freed.push({ path: folder, bytes });
   }
   return freed;
 }
 
-async function hasSpareWorkspace(job: string): Promise<boolean> {
-  try {
-    const { kind, state } = currentRecord(job);
-    return !isActive(state) && ((await (await loadKind(kind)).canSpareWorkspace?.(job)) ?? false);
-  } catch {
-    // With its records damaged, the workspace may be all that is left of a job.
-    return false;
-  }
-}
-
-function takeBackWorkspace(job: string): Promise<boolean> {
-  return whileHolding(job, freeWorkspace).catch(() => false);
+function takeBack(lease: string): Promise<boolean> {
+  return whileHolding(lesseeOf(lease), async () => {
+    if (!(await isSpare(lease))) return false;
+    await freeWorkspace(lease);
+    return true;
+  }).catch(() => false);
 }
 
 /** The job may have been continued since it was looked at. */
@@ -157,8 +157,8 @@ async function reasonToKeep(status: JobStatus, olderThanMs: number, carrier?: st
   return Date.now() - Date.parse(ended_at ?? '') >= olderThanMs ? undefined : 'it is recent';
 }
 
-async function workOf({ job, kind, applied_at }: JobStatus): Promise<Work | undefined> {
-  return (await loadKind(kind)).workOf?.(job, readPlan(job), applied_at !== undefined);
+async function workOf({ job, kind }: JobStatus): Promise<Work | undefined> {
+  return (await loadKind(kind)).workOf?.(job);
 }
 
 function diskUse(root: string): number {

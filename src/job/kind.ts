@@ -13,6 +13,8 @@ export interface JobPlan {
   /** Where the job was asked for. Without a repository, this decides which agents may see it. */
   folder?: string;
   worker: WorkerPlan;
+  /** A tree that was made elsewhere, so that the job can start without agy. */
+  supplied?: string;
 }
 
 /** What every result holds. Each kind adds its own fields, and may have verdicts of its own. */
@@ -36,12 +38,14 @@ export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome 
   render(result: Result & JobResult): string;
   /** Whether `continue` means anything for this kind. */
   continues: boolean;
-  /** Throws if the job cannot be resumed or continued as things stand. Its record is then left as it is. */
-  requireReopenable?(job: string, plan: Plan): Promise<void>;
+  /** Readies a job to be resumed, or continued with `followUp`. If it throws, the job's record is left as it is. */
+  reopen?(job: string, followUp?: string): Promise<void>;
   /** For `gc`. It gives `undefined` for a job that holds no work, only an answer. */
-  workOf?(job: string, plan: Plan, applied: boolean): Promise<Work | undefined>;
+  workOf?(job: string): Promise<Work | undefined>;
   /** Whether a job that is not running has nothing in its workspace that could not be made again. */
   canSpareWorkspace?(job: string): Promise<boolean>;
+  /** Removes what the repository knows of the job's workspace, or of its side job's. */
+  forgetWorkspace?(job: string, lease: string): Promise<void>;
   /** Removes what the job keeps outside its folder and workspace. Gives notes on anything it left. */
   discard?(job: string, plan: Plan): Promise<string[]>;
 }

@@ -1,27 +1,20 @@
 import { randomBytes, randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, isWithin, removeTree } from '../../base/files.ts';
 import { usageError } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
 import { requireSandbox } from '../../base/sandbox/probe.ts';
 import { currentAgy } from '../agy/index.ts';
 import { NO_USAGE } from '../agy/usage.ts';
-import { Claim } from '../state/claim.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
-import { isDiskFull, keepReserve, useReserveIfFull } from '../state/reserve.ts';
+import { isDiskFull, keepReserve } from '../state/reserve.ts';
 import { quietly, writeStored } from '../state/stored.ts';
-import { removeSlot, slotsOf } from '../workspace/pool.ts';
+import { claimJob, type OpenJob } from './hold.ts';
 import type { JobPlan } from './kind.ts';
 import { loadKind } from './kinds.ts';
+import { freeWorkspace, isSpare } from './leases.ts';
 import { isUnfinished, type JobRecord } from './record.ts';
 import { jobFile, jobFolder, readPlan, readRecord, resolveJob, updateRecord, writePlan } from './store.ts';
-
-/** A job that this process holds. Give it to `supervise` or `detach`. */
-export interface OpenJob {
-  job: string;
-  claim: Claim;
-}
 
 const FILLER = new Set(['a', 'an', 'and', 'the', 'for', 'of', 'in', 'on', 'to', 'with', 'please']);
 const LONGEST_TITLE = 200;
@@ -59,65 +52,46 @@ export async function createJob(plan: JobPlan): Promise<OpenJob> {
 }
 
 /** Opens an ended job again: to `continue` it with a follow-up, or without one to `resume` it. */
-export async function reopenJob(name: string, followUp?: string): Promise<OpenJob> {
+export function reopenJob(name: string, followUp?: string): Promise<OpenJob> {
+  return restartJob(name, async (record) => {
+    const { job, kind } = record;
+    await (followUp === undefined ? requireResumable(record) : requireContinuable(record, followUp));
+    await (await loadKind(kind)).reopen?.(job, followUp);
+    const [plan, follow_up] = [readPlan(job), followUp ?? record.follow_up];
+    // A resumed job may need no more of agy, and says so itself if it does.
+    await requirePrerequisites(plan, { needsAgy: followUp !== undefined });
+    return { follow_up, resumed: followUp === undefined };
+  });
+}
+
+/** Takes an ended job and queues it again, with the changes that `prepare` gives. If that throws, it stays as it was. */
+export async function restartJob(
+  name: string,
+  prepare: (record: JobRecord) => Promise<Partial<JobRecord>>,
+): Promise<OpenJob> {
   const opened = await claimJob(resolveJob(name));
   const { job, claim } = opened;
   try {
-    // What its commands left in the workspace may be what fills the disk.
-    if (isDiskFull()) await freeWorkspace(job);
     const record = readRecord(job);
-    await (followUp === undefined ? requireResumable(record) : requireContinuable(record, followUp));
-    await (await loadKind(record.kind)).requireReopenable?.(job, readPlan(job));
-    await requirePrerequisites(readPlan(job));
     killFamily({ mark: record.mark });
+    // What its commands left in the workspace may be what fills the disk.
+    if (isDiskFull() && (await isSpare(job))) await freeWorkspace(job);
+    const changes = await prepare(record);
     for (const file of ['cancel', 'extension', 'progress.json'] as const) rmSync(jobFile(job, file), { force: true });
-    const restart = {
+    const ending = { ended_at: undefined, exit: undefined, applied_at: undefined, landed_on: undefined };
+    updateRecord(job, {
+      ...ending,
+      state: 'queued',
       started_at: new Date().toISOString(),
-      ended_at: undefined,
-      applied_at: undefined,
-      landed_on: undefined,
-      resumed: followUp === undefined,
-      exit: undefined,
-    };
-    updateRecord(job, { ...restart, state: 'queued', mark: randomUUID(), follow_up: followUp ?? record.follow_up });
+      mark: randomUUID(),
+      ...changes,
+    });
+    quietly(keepReserve);
     return opened;
   } catch (error) {
     claim.release();
     throw error;
   }
-}
-
-/** Takes a job for this process alone, or refuses if another has it. */
-export async function claimJob(job: string): Promise<OpenJob> {
-  useReserveIfFull();
-  // A supervisor lets go just after it records the end, which `wait` may already have seen.
-  for (let tries = 0; tries < 10; tries++) {
-    const claim = Claim.take(jobFile(job, 'owner'));
-    if (claim) return { job, claim };
-    await sleep(20);
-  }
-  throw usageError(
-    'job_running',
-    `${job} is running. Use \`agy-gate wait ${job}\` or \`agy-gate cancel ${job}\` first.`,
-  );
-}
-
-export async function whileHolding<T>(name: string, work: (job: string) => Promise<T>): Promise<T> {
-  const { job, claim } = await claimJob(resolveJob(name));
-  try {
-    return await work(job);
-  } finally {
-    claim.release();
-  }
-}
-
-/** For whoever holds a job: removes its workspace, if it can do without. */
-export async function freeWorkspace(job: string): Promise<boolean> {
-  const { kind, mark } = readRecord(job);
-  killFamily({ mark });
-  if (!(await (await loadKind(kind)).canSpareWorkspace?.(job))) return false;
-  for (const slot of slotsOf(job)) removeSlot(slot);
-  return true;
 }
 
 function requireResumable({ job, state }: JobRecord): void {
@@ -136,7 +110,10 @@ async function requireContinuable({ job, kind }: JobRecord, followUp: string): P
   }
 }
 
-export async function requirePrerequisites(plan: JobPlan): Promise<void> {
+export async function requirePrerequisites(
+  plan: JobPlan,
+  { needsAgy = plan.supplied === undefined } = {},
+): Promise<void> {
   const { repo, worker } = plan;
   if (repo !== undefined && isWithin(repo, realStateHome())) {
     throw usageError(
@@ -144,7 +121,6 @@ export async function requirePrerequisites(plan: JobPlan): Promise<void> {
       `The state folder ${realStateHome()} is inside the repository. Set AGY_GATE_HOME to a folder outside.`,
     );
   }
-  const needsAgy = !('supplied' in plan);
   await Promise.all([needsAgy && currentAgy(), worker.sandbox && requireSandbox()]);
 }
 

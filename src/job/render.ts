@@ -2,7 +2,6 @@ import { colour } from '../render/colour.ts';
 import { headline, section } from '../render/judgement.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { oneLine } from '../render/text.ts';
-import type { JobResult } from './kind.ts';
 import { loadKind } from './kinds.ts';
 import { isActive } from './record.ts';
 import type { StoredResult } from './store.ts';
@@ -17,7 +16,8 @@ export async function renderResult({ complete, result }: StoredResult): Promise<
   );
 }
 
-/** What goes to stderr beside a result, so that stdout holds only the answer. */
-export function renderNotes({ notes }: JobResult): string {
+/** What goes beside a result, so that an answer can be piped alone. An edit's own report holds its notes. */
+export function renderNotes({ complete, result }: StoredResult, isReported = true): string {
+  const notes = isReported && complete && result.kind === 'edit' ? [] : result.notes;
   return notes.map((note) => `${colour.dim('note:')} ${oneLine(note)}\n`).join('');
 }

@@ -33,6 +33,16 @@ export function jobFile(job: string, name: JobFile): string {
   return `${jobFolder(job)}/${name}`;
 }
 
+/** The name under which a job's holder leases a second workspace, to try a tree that is none of its attempts. */
+export function sideJobOf(job: string): string {
+  return `${job}.side`;
+}
+
+/** The job that a lease is for. */
+export function lesseeOf(lease: string): string {
+  return lease.replace(/\.side$/, '');
+}
+
 export function jobIds(): string[] {
   return (unlessMissing(() => readdirSync(join(stateHome(), 'jobs'))) ?? []).filter((name) => JOB_ID.test(name));
 }
@@ -57,8 +67,12 @@ export function readJobFile<T>(job: string, name: JobFile, schema: z.ZodType<T>)
 function required<T>(job: string, name: JobFile, schema: z.ZodType<T>): T {
   const value = readJobFile(job, name, schema);
   if (value !== undefined) return value;
+  throw missingFile(job, name);
+}
+
+export function missingFile(job: string, name: JobFile): Failure {
   const message = `is missing. ${afterDamage(job)}`;
-  throw new Failure(Exit.internal, { code: 'damaged_record', path: jobFile(job, name), message });
+  return new Failure(Exit.internal, { code: 'damaged_record', path: jobFile(job, name), message });
 }
 
 export function readRecord(job: string): JobRecord {

@@ -3,11 +3,12 @@ import { verdictOf } from '../../gate/verdict.ts';
 import { type Advice, adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';
+import type { OpenJob } from './hold.ts';
 import { Job } from './job.ts';
 import { Journal } from './journal.ts';
 import type { JobPlan, JobResult } from './kind.ts';
 import { loadKind } from './kinds.ts';
-import { createJob, type OpenJob } from './open.ts';
+import { createJob } from './open.ts';
 import { type JobProgress, stateOf } from './record.ts';
 import { jobFile, readPlan, type StoredResult, updateRecord } from './store.ts';
 

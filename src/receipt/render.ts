@@ -6,7 +6,7 @@ import { headline, labelled, reportRows } from '../render/judgement.ts';
 import { markdownList, markdownText } from '../render/markdown.ts';
 import { oneLine, plural } from '../render/text.ts';
 
-const UNSIGNED =
+export const UNSIGNED =
   'This receipt is unsigned, so anyone could have written it. `agy-gate receipt verify --rerun` checks it afresh.';
 
 function facts({
@@ -54,19 +54,25 @@ export function receiptAsText(receipt: Receipt): string {
   ].join('\n');
 }
 
-export function receiptAsMarkdown(receipt: Receipt): string {
+function table(head: string[], rows: string[][]): string {
   const row = (cells: string[]): string => `| ${cells.map(markdownText).join(' | ')} |`;
-  const table = (head: string[], rows: string[][]): string =>
-    [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
-  const checks = receipt.verifiers.map((run) => [
+  return [row(head), `|${'---|'.repeat(head.length)}`, ...rows.map(row)].join('\n');
+}
+
+export function checksTable({ verifiers }: Receipt): string {
+  const checks = verifiers.map((run) => [
     run.command,
     succeeded(run) ? 'passed' : run.timed_out ? 'timed out' : `exit ${run.exit}`,
     prettyMs(run.duration_ms),
   ]);
+  return checks.length > 0 ? table(['Verifier', 'Result', 'Time'], checks) : '';
+}
+
+export function receiptAsMarkdown(receipt: Receipt): string {
   return [
     `## agy-gate: ${receipt.verdict} (exit ${receipt.exit})`,
     evidenceMarkdown(receipt),
-    checks.length > 0 && table(['Verifier', 'Result', 'Time'], checks),
+    checksTable(receipt),
     markdownList(receipt.changes.map(({ path, change }) => `${change} ${path}`)),
     table(['Term', 'Value'], facts(receipt)),
     UNSIGNED,

@@ -1,6 +1,6 @@
 import { diffTrees } from '../../base/git/objects.ts';
-import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
-import { Exit, type Outcome, PASSED, usageError } from '../../base/outcome.ts';
+import { openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
+import { Exit, type Outcome, PASSED } from '../../base/outcome.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import { isDocument } from '../../gate/documents.ts';
 import type { Findings } from '../../gate/judgement.ts';
@@ -8,7 +8,7 @@ import { type Receipt, readReceipt } from '../../gate/receipt.ts';
 import { loadConfig, loadConfigAt } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { DEFAULT_BRANCHES } from '../edit/judge.ts';
-import { planTerms } from '../edit/plan.ts';
+import { planTerms, requireCommit } from '../edit/plan.ts';
 import type { EditRequest } from '../edit/request.ts';
 import type { EditResult } from '../edit/result.ts';
 import { discardJob } from '../job/cleanup.ts';
@@ -96,24 +96,17 @@ function recordedOutcome({ verdict, exit, reasons, policy, verifiers, changes, t
   return { exit: known ?? Exit.inconclusive, reasons: [{ code: 'not_passed', message }, ...reasons] };
 }
 
-async function defaultCommit(repository: Repository, { job, base }: Receipt): Promise<string> {
-  const branch = job && `refs/heads/${branchOf(job.id)}`;
-  const tip = branch ? await resolveCommit(repository, branch) : undefined;
+async function defaultCommit(repository: Repository, { job, base, tree }: Receipt): Promise<string> {
+  const landed = job?.branch && ['heads', 'remotes/origin'].map((place) => `refs/${place}/${job.branch}`);
+  for (const name of landed && repository.head?.tree !== tree ? landed : [])
+    if (await resolveCommit(repository, name)) return name;
+  const tip = job && (await resolveCommit(repository, `refs/heads/${branchOf(job.id)}`));
   if (!job || !tip || !(await isAncestor(repository, 'HEAD', base))) return 'HEAD';
-  // The branch is still at the base when the job did not pass.
-  return tip.id === base ? job.commit : tip.id;
+  // The branch is no further than the base when the job did not pass, or began from uncommitted work.
+  return (await isAncestor(repository, tip.id, base)) ? job.commit : tip.id;
 }
 
 async function isOnDefaultBranch(repository: Repository, commit: string): Promise<boolean> {
   for (const branch of DEFAULT_BRANCHES) if (await isAncestor(repository, commit, branch)) return true;
   return false;
-}
-
-async function requireCommit(repository: Repository, name: string): Promise<Commit> {
-  const commit = await resolveCommit(repository, name);
-  if (commit) return commit;
-  throw usageError(
-    'unknown_commit',
-    `${name} is not a commit in ${repository.root}. Fetch it first: git fetch origin ${name}`,
-  );
 }

@@ -1,7 +1,7 @@
 import type { Reason } from '../../base/outcome.ts';
 import { evidenceRows, type Row } from './evidence.ts';
 import type { Report } from './judgement.ts';
-import { markdownList } from './markdown.ts';
+import { markdownList, markdownText } from './markdown.ts';
 import { withoutHolds } from './reasons.ts';
 
 /** The evidence, reasons, holds and notes of a report, for a pull request or a step summary. */
@@ -12,6 +12,7 @@ export function evidenceMarkdown(report: Report): string {
     ...evidenceRows(report),
     ['Why', lines(withoutHolds(report))],
     ['Held', lines(report.holds ?? [])],
+    [`Approved by ${markdownText(report.approval?.by ?? '')}`, lines(report.approval?.holds ?? [])],
     ['Notes', report.notes ?? []],
   ];
   return rows

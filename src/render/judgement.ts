@@ -3,6 +3,7 @@ import type { ChangeKind } from '../../base/git/change.ts';
 import type { Outcome, Reason } from '../../base/outcome.ts';
 import { type CommandRun, succeeded } from '../../base/process/shell.ts';
 import type { Findings, Judgement } from '../../gate/judgement.ts';
+import type { Approval } from '../../gate/receipt.ts';
 import { colour } from './colour.ts';
 import { evidenceRows, type Row } from './evidence.ts';
 import { reasonLines, withoutHolds } from './reasons.ts';
@@ -55,11 +56,11 @@ export function labelled(rows: Row[]): string[] {
 }
 
 export type Report = Pick<Outcome, 'reasons'> &
-  Partial<Findings & Pick<Judgement, 'changes' | 'kept_out'>> & { verifiers: ShownRun[] };
+  Partial<Findings & Pick<Judgement, 'changes' | 'kept_out'>> & { verifiers: ShownRun[]; approval?: Approval };
 
 /** What every report of a verdict says, with the evidence first. */
 export function reportRows(report: Report): Row[] {
-  const { holds = [], notes = [], changes = [], kept_out = [], verifiers, tests } = report;
+  const { holds = [], notes = [], changes = [], kept_out = [], verifiers, tests, approval } = report;
   const marked = (mark: string, reasons: Reason[]): string[] =>
     reasonLines(reasons.map(shortened)).map((line) => `${mark} ${line}`);
   // The failing tests have said it in their own words already.
@@ -68,6 +69,7 @@ export function reportRows(report: Report): Row[] {
     ...evidenceRows(report),
     ['Why', marked(colour.red('-'), withoutHolds(report))],
     ['Held', marked(colour.yellow('!'), holds)],
+    ['Approved', approval ? [oneLine(`by ${approval.by}`), ...marked('-', approval.holds)] : []],
     [
       'Changes',
       [

@@ -86,8 +86,8 @@ export class Claim {
   }
 }
 
-export async function whileClaimed<T>(folder: string, work: () => Promise<T>): Promise<T> {
-  const claim = await Claim.wait([folder]);
+export async function whileClaimed<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const claim = await Claim.wait([folder], signal);
   try {
     return await work();
   } finally {

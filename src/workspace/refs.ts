@@ -11,6 +11,10 @@ export function branchOf(job: string): string {
   return `agy/${job}`;
 }
 
+export function isJobBranch(ref: string): boolean {
+  return ref.startsWith(`refs/heads/${branchOf('')}`);
+}
+
 /** Where a job's base and attempts are kept, out of the way of `git branch` and `git push`. */
 export function refFolderOf(job: string): string {
   return `refs/agy-gate/${job}`;
@@ -54,8 +58,10 @@ export async function isAncestor({ git }: Repository, older: string, newer: stri
 
 /** Whether a branch that is no job's has the commit. */
 export async function isMerged(git: Git, commit: string): Promise<boolean> {
-  const branches = await git.text(['for-each-ref', '--format=%(refname)', `--contains=${commit}`, 'refs/heads']);
-  return branches.split('\n').some((ref) => ref !== '' && !ref.startsWith(`refs/heads/${branchOf('')}`));
+  const args = ['for-each-ref', '--format=%(refname)', `--contains=${commit}`, 'refs/heads'];
+  // It exits with 129 for a commit that has been pruned.
+  const branches = await git.text(args, { answers: [129] });
+  return branches.split('\n').some((ref) => ref !== '' && !isJobBranch(ref));
 }
 
 /** git cannot have both a branch `agy` and branches below `agy/`. */

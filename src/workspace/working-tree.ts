@@ -1,10 +1,9 @@
-import { isWithin } from '../../base/files.ts';
-import type { Change } from '../../base/git/change.ts';
 import { isSubmodule } from '../../base/git/objects.ts';
 import type { Repository } from '../../base/git/repository.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
-import { listFolder } from '../../gate/snapshot/disk.ts';
+import { listFolder, statWithin } from '../../gate/snapshot/disk.ts';
 import type { Oddity } from '../../gate/snapshot/snapshot.ts';
+import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import { isInstalled } from './fixtures.ts';
 import { listingCacheOf } from './listings.ts';
 
@@ -28,13 +27,22 @@ export interface WorkingTree {
   leftOut: Oddity[];
   /** Untracked credential files. They are left out too, and never stored. */
   credentials: string[];
+  /** Untracked files that were left out for their size. */
+  tooLarge: string[];
 }
 
-/**
- * What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched.
- * An untracked folder named by `withheld` is not even read.
- */
-export async function captureWorkingTree(repository: Repository, withheld?: string): Promise<WorkingTree> {
+export interface CaptureOptions {
+  /** An untracked folder that is not even read. */
+  withheld?: string;
+  /** In bytes, for an untracked file. */
+  largest?: number;
+}
+
+/** What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched. */
+export async function captureWorkingTree(
+  repository: Repository,
+  { withheld, largest = Infinity }: CaptureOptions = {},
+): Promise<WorkingTree> {
   const { root, head, emptyTree } = repository;
   const cache = listingCacheOf(repository);
   const checkout = Checkout.of(repository, head?.tree ?? emptyTree, { trusted: true, listingsFor: cache?.read });
@@ -44,15 +52,20 @@ export async function captureWorkingTree(repository: Repository, withheld?: stri
       store: false,
     });
     cache?.write();
-    const isPrivate = ({ path, before }: Change): boolean =>
-      !before && isCredentialFile(path) && untracked.some((top) => isWithin(top, path));
-    const kept = changes.filter((change) => !isPrivate(change));
+    const [tops, stat] = [new Set(untracked), statWithin(root)];
+    const isUntracked = (path: string): boolean => [path, ...foldersAbove(path)].some((part) => tops.has(part));
+    const strays = changes.flatMap(({ path, before }) => (!before && isUntracked(path) ? path : []));
+    const credentials = strays.filter(isCredentialFile);
+    const tooLarge = strays.filter((path) => (stat(path)?.size ?? 0) > largest);
+    const dropped = new Set([...credentials, ...tooLarge]);
+    const kept = changes.filter(({ path }) => !dropped.has(path));
     const stored = await checkout.read(kept);
     const latest = kept.map(({ path, after }) => ({ path, after: isSubmodule(after) ? after : stored.get(path) }));
     return {
       tree: await checkout.freeze(latest),
       leftOut: oddities.filter(({ kind, ignored }) => !ignored && kind !== 'escaping_link'),
-      credentials: changes.filter(isPrivate).map(({ path }) => path),
+      credentials,
+      tooLarge,
     };
   } finally {
     checkout.close();

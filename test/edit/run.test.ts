@@ -46,7 +46,6 @@ test('repairs stop when the tree repeats, and the branch stays at the base', asy
   const { repo, run } = project([NEW]);
   const result = await run('--verify', 'cat no-such-file', '--repairs', '5');
   expect([result.exit, result.attempts.length]).toEqual([14, 2]);
-  expect((await run('--verify', 'no-such-tool')).attempts).toHaveLength(1);
   expect(result.reasons.at(-1)).toMatchObject({ code: 'base_also_fails', message: expect.stringContaining('--setup') });
   expect(repo.git('rev-parse', result.branch)).toBe(repo.base);
 });
@@ -206,12 +205,6 @@ describe.skipIf(noSandbox)('with the sandbox on', () => {
     expect(existsSync(outside)).toBe(false);
   });
 
-  test('a verifier that tests the checkout fails, and the cause is named', async () => {
-    const { repo, run } = project([NEW]);
-    const result = await run('--verify', `grep old ${repo.root}/a.txt`, '--repairs', '0');
-    expect([result.exit, result.reasons.at(-1).message]).toEqual([14, expect.stringContaining('your own checkout')]);
-  });
-
   test('a token in the git configuration is hidden', async () => {
     const { repo, run } = project([NEW]);
     repo.git('config', 'http.extraheader', 'AUTHORIZATION: basic canary');
@@ -247,5 +240,6 @@ test('a new file that git ignores is pointed out, as is a start below the root',
   expect((await run()).notes).toEqual([
     expect.stringContaining('the root of the repository'),
     expect.stringContaining('lib/x is git-ignored'),
+    expect.stringContaining('not measured'),
   ]);
 });

@@ -34,10 +34,10 @@ test("a job whose worktree was deleted does not take up another job's files", as
 test('an answer with absolute paths still passes when its verification is resumed later', async () => {
   const { agy, json, options, run } = project([{ ...NEW, fail: 'crash' }]);
   options.env.PAUSE = '300';
-  const { job, worktree } = await run('--verify', 'sleep $PAUSE', '--repairs', '0');
+  const { job, worktree } = await run('--verify', 'grep -q old a.txt || sleep $PAUSE', '--repairs', '0');
   agy.script({ turns: [{ envelope: { files_changed: [{ path: `${worktree}/a.txt`, change: 'modified' }] } }] });
   await json('resume', job, '--background');
-  await reached(agy, job, 'verifying');
+  await reached(agy, job, 'verifying: ');
   await json('cancel', job);
   agy.script({ turns: [{ fail: 'crash' }] });
   await run();

@@ -26,7 +26,7 @@ test.each(
   [
     ['setup', 'setup: sleep', NEW, 1],
     ['the worker', 'reading a.txt', HANGS, 2],
-    ['the verifier', 'verifying: sleep', NEW, 1],
+    ['the verifier', 'verifying: grep', NEW, 1],
   ].flatMap((row) => [...new Set([SANDBOX, 'off'])].map((sandbox) => [sandbox, ...row])),
 )(
   'with the sandbox %s, a supervisor killed during %s is interrupted and resumes',
@@ -34,7 +34,8 @@ test.each(
     const { agy, json, options, run } = project([turn]);
     options.env.PAUSE = '300';
     const pause = (phase: string) => (step.startsWith(phase) ? 'sleep $PAUSE' : 'true');
-    const flags = ['--setup', pause('setup'), '--verify', pause('verifying'), '--verify', 'grep new a.txt'];
+    const verifier = `grep -q old a.txt || ${pause('verifying')}`;
+    const flags = ['--setup', pause('setup'), '--verify', verifier, '--verify', 'grep new a.txt'];
     const { job } = await run('--background', '--sandbox', sandbox, ...flags);
     await reached(agy, job, step);
     process.kill(supervisorOf(agy, job), 'SIGKILL');
@@ -117,7 +118,7 @@ test('a fallback model is used only when named, and reported', async () => {
   expect((await run('--model', 'dear')).exit).toBe(24);
   expect(await run('--model', 'dear', '--fallback-model', 'spare')).toMatchObject({
     exit: 0,
-    notes: [expect.stringContaining('spare')],
+    notes: expect.arrayContaining([expect.stringContaining('spare')]),
   });
 });
 

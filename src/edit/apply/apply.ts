@@ -1,17 +1,21 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTree, sha256 } from '../../../base/files.ts';
-import { type ChangeKind, kindOf } from '../../../base/git/change.ts';
+import type { ChangeKind } from '../../../base/git/change.ts';
 import { openRepository, requireRoot, resolveCommit } from '../../../base/git/repository.ts';
 import { Exit, Failure, type Outcome, PASSED, type Reason, usageError } from '../../../base/outcome.ts';
+import { listed } from '../../../gate/judgement.ts';
 import { Checkout } from '../../../gate/snapshot/checkout.ts';
-import { updateRecord } from '../../job/store.ts';
+import { readRecord, updateRecord } from '../../job/store.ts';
 import { whileClaimed } from '../../state/claim.ts';
 import { stateFolder } from '../../state/folders.ts';
 import { quietly } from '../../state/stored.ts';
-import { type Candidate, withCandidate } from '../candidate.ts';
+import { approveJob, recordApproval } from '../approve.ts';
+import { type Candidate, notPassed, withCandidate } from '../candidate.ts';
 import { isApprovable } from '../result.ts';
+import type { SideWatcher } from '../side-job.ts';
 import { readEditState } from '../state.ts';
+import { MergeGate } from './gate.ts';
 import { type History, historyOf, overlaid } from './history.ts';
 import { applied, applying } from './journal.ts';
 import { IN_BOTH, type Merge, pathsOf, planMerge, type Target } from './merge.ts';
@@ -19,10 +23,12 @@ import { prepareFiles } from './prepare.ts';
 import { fingerprints, SavedMeanwhile, Swap } from './swap.ts';
 
 export interface ApplyOptions {
-  /** Takes held work whose verifiers passed. */
+  /** Takes held work whose verifiers passed, and records the approval. */
   approve?: boolean;
   /** Takes work whatever its verdict. */
   unverified?: boolean;
+  /** Whether to gate the merge first, if the user's files have moved on. Default true. */
+  recheck?: boolean;
   /** Default: the latest. */
   attempt?: number;
   /** Another checkout of the same repository. Default: the one that the job started from. */
@@ -33,6 +39,8 @@ export interface Applied extends Outcome {
   job: string;
   repo: string;
   changes: { path: string; change: ChangeKind }[];
+  /** Whether the files had moved on, so that the merge was gated. */
+  rechecked: boolean;
   notes: string[];
 }
 
@@ -40,55 +48,59 @@ export interface Applied extends Outcome {
 const ROUNDS = 3;
 
 /** Brings a job's change into the user's working files, all of it or none. Their index is not touched. */
-export function applyJob(name: string, options: ApplyOptions = {}): Promise<Applied> {
-  return withCandidate(name, options, async (candidate) => {
-    const { job, plan, attempt, base } = candidate;
-    requireConsent(candidate, options);
-    const root = options.repo === undefined ? plan.origin.root : requireRoot(options.repo);
-    const repository = await openRepository(root);
-    if (!(await resolveCommit(repository, attempt.commit)))
-      throw usageError('wrong_repository', `${job} belongs to ${plan.origin.root}.`);
-    const checkout = Checkout.of(repository, base.tree, { trusted: true, conventions: plan.origin.conventions });
-    const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
-    const { writes, overridden } = await whileClaimed(lock, () => bringIn({ repository, checkout }, candidate)).finally(
-      () => checkout.close(),
-    );
-    if (attempt.attempt === readEditState(job).attempts.length)
-      quietly(() => updateRecord(job, { applied_at: new Date().toISOString() }));
-    return {
-      ...PASSED,
-      job,
-      repo: root,
-      changes: writes.map((change) => ({ path: change.path, change: kindOf(change) })),
-      notes: overridden.map(({ path }) => `${path} keeps your version of lines that the job brought earlier.`),
-    };
-  });
+export async function applyJob(name: string, options: ApplyOptions = {}, watcher: SideWatcher = {}): Promise<Applied> {
+  const result = await withCandidate(name, options, (candidate) => applyCandidate(candidate, options, watcher));
+  // The approval is on record by now. This brings the job's own report in line with it.
+  if (options.approve && readRecord(result.job).state === 'held') await approveJob(result.job).catch(() => {});
+  return result;
 }
 
-function requireConsent({ job, attempt }: Candidate, { approve, unverified }: ApplyOptions): void {
-  if (attempt.verdict === 'passed' || unverified || (approve && isApprovable(attempt))) return;
-  const flag = isApprovable(attempt) ? '--approve' : '--unverified';
-  const passed = readEditState(job).attempts.findLast(({ verdict }) => verdict === 'passed');
-  const earlier = passed ? ` For the work that did pass, add --attempt ${passed.attempt}.` : '';
-  const message = `${job} did not pass (${attempt.verdict}). Read \`agy-gate diff ${job}\`; to take it anyway, add ${flag}.${earlier}`;
-  throw new Failure(attempt.exit, { code: 'not_passed', message }, attempt.reasons);
+async function applyCandidate(candidate: Candidate, options: ApplyOptions, watcher: SideWatcher): Promise<Applied> {
+  const { job, plan, attempt, base } = candidate;
+  const approves = options.approve && isApprovable(attempt);
+  if (attempt.verdict !== 'passed' && !approves && !options.unverified)
+    throw notPassed(candidate, 'To take it anyway, add --unverified.');
+  const root = options.repo === undefined ? plan.origin.root : requireRoot(options.repo);
+  const repository = await openRepository(root);
+  if (!(await resolveCommit(repository, attempt.commit)))
+    throw usageError('wrong_repository', `${job} belongs to ${plan.origin.root}.`);
+  const checkout = Checkout.of(repository, base.tree, { trusted: true, conventions: plan.origin.conventions });
+  const target = { repository, checkout };
+  const gate = options.recheck === false || options.unverified ? undefined : new MergeGate(target, candidate, watcher);
+  const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
+  const { writes, overridden } = await whileClaimed(
+    lock,
+    () => bringIn(target, candidate, gate),
+    watcher.signal,
+  ).finally(() => checkout.close());
+  if (approves) await recordApproval(candidate);
+  if (attempt.attempt === readEditState(job).attempts.length)
+    quietly(() => updateRecord(job, { applied_at: new Date().toISOString() }));
+  const kept = overridden.map(({ path }) => `${path} keeps your version of lines that the job brought earlier.`);
+  const notes = [...kept, ...(gate?.notes ?? [])];
+  return { ...PASSED, job, repo: root, changes: listed(writes), rechecked: gate?.hasRun ?? false, notes };
 }
 
-async function bringIn(target: Target, candidate: Candidate): Promise<Merge> {
+async function bringIn(target: Target, candidate: Candidate, gate?: MergeGate): Promise<Merge> {
+  const { job, attempt } = candidate;
   for (let round = 1; ; round++) {
     try {
-      const history = await historyOf(candidate.job, target, candidate.attempt.tree);
-      const paths = await pathsOf(target, candidate.attempt.tree, history.files);
+      const history = await historyOf(job, target, attempt.tree);
+      const paths = await pathsOf(target, attempt.tree, history.files);
       const fingerprint = fingerprints(target.checkout.root);
       const read = new Map(paths.map(({ path }) => [path, fingerprint(path)]));
       const merge = await planMerge(target, paths, history.files);
-      refuseOver([...merge.conflicts, ...(history.tree === candidate.attempt.tree ? lostLines(merge) : [])], candidate);
+      refuseOver([...merge.conflicts, ...(history.tree === attempt.tree ? lostLines(merge) : [])], candidate);
+      await gate?.require(merge, history);
       await write(target, candidate, { history, merge, read });
       return merge;
     } catch (error) {
       if (!(error instanceof SavedMeanwhile)) throw error;
-      if (round === ROUNDS)
-        refuseOver([{ code: 'conflict', path: error.path, message: 'was saved just now' }], candidate);
+      if (round < ROUNDS) continue;
+      const message = `${job} was not applied, because your files keep changing. Try again when they are at rest, or with --no-recheck.`;
+      throw new Failure(Exit.internal, { code: 'apply_refused', message }, [
+        { code: 'conflict', path: error.path, message: 'was saved just now' },
+      ]);
     }
   }
 }

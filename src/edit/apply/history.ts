@@ -17,7 +17,8 @@ export async function historyOf(job: string, target: Target, wanted: string): Pr
   const { checkout, repository } = target;
   const { attempts, applied: treesOnly } = readEditState(job);
   const takenWhole = async (tree: string): Promise<History> => {
-    const changes = await diffTrees(checkout.git, checkout.tree, tree);
+    const base = attempts.find((attempt) => attempt.tree === tree)?.base?.tree ?? checkout.tree;
+    const changes = await diffTrees(checkout.git, base, tree);
     return { tree, files: changes.map(({ path, before, after }) => ({ path, base: before, source: after })) };
   };
   // Release 0.1.0 recorded the attempt, but not the files.
@@ -30,8 +31,10 @@ export async function historyOf(job: string, target: Target, wanted: string): Pr
   }
 
   const recorded = history.tree;
-  for (const { verdict, commit, tree } of attempts.slice(attempts.findIndex(({ tree }) => tree === recorded) + 1)) {
-    if (verdict !== 'passed' || tree === wanted) continue;
+  for (const { verdict, commit, tree, base } of attempts.slice(
+    attempts.findIndex(({ tree }) => tree === recorded) + 1,
+  )) {
+    if (verdict !== 'passed' || tree === wanted || (base && base.tree !== checkout.tree)) continue;
     const isMerged = recorded === undefined && (await isAncestor(repository, commit, 'HEAD'));
     if (isMerged || (await holdsAllOf(target, tree, history.files))) history = await takenWhole(tree);
   }

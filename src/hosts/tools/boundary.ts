@@ -10,6 +10,8 @@ import { jobStatus } from '../../job/status.ts';
 /** What a host reads as its own settings, and so keeps its agent from writing. */
 const HOST_SETTINGS = /(^|\/)(\.(git|codex|agents|claude|pi|gemini|cursor|vscode)|\.mcp\.json)(\/|$)/i;
 
+const NAMES_PROGRAM = /^(merge\..+\.driver|gpg\.(.+\.)?(program|defaultkeycommand))$/;
+
 /**
  * The folders that an agent's host has given it. Tools run outside the host's sandbox, so every path and job
  * that an argument names is checked against these.
@@ -104,14 +106,16 @@ function projectOf(folder: string): string {
   return root === undefined || isWithin(root, realPath(homedir())) ? folder : root;
 }
 
-/** Reading working files runs the repository's filters unconfined, and an agent can make a repository of its own. */
+/** Reading files runs a repository's filters unconfined, as merging and signing do its programs, and an agent can make a repository. */
 async function requireInert(root: string): Promise<void> {
   const repository = await openRepository(requireRoot(root));
   const filters = (trusted: boolean): number =>
     conventionsOf(repository, { trusted }).settings.filter(([key]) => key.startsWith('filter.')).length;
-  if (filters(true) === filters(false)) return;
+  const isOwn = ({ scope }: { scope: string }): boolean => scope === 'local' || scope === 'worktree';
+  const programs = repository.settings.filter((setting) => isOwn(setting) && NAMES_PROGRAM.test(setting.key));
+  if (filters(true) === filters(false) && programs.length === 0) return;
   throw usageError(
     'untrusted_repository',
-    `${root} is not the repository that the agent was opened in, and its own git configuration names filters to run. The user can open the agent there, or start the server as \`agy-gate mcp --root DIR\`.`,
+    `${root} is not the repository that the agent was opened in, and its own git configuration names programs to run. The user can open the agent there, or start the server as \`agy-gate mcp --root DIR\`.`,
   );
 }

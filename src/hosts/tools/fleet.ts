@@ -28,6 +28,7 @@ const TERMS = {
   verify: true,
   setup: true,
   prove: true,
+  known_failures: true,
   repairs: true,
   paths: true,
   profile: true,

@@ -92,15 +92,18 @@ export const resume = defineTool({
 
 async function reopen(boundary: Boundary, name: string, text?: string): Promise<Reply> {
   const job = boundary.job(name);
-  const { kind, worker, output } = readPlan<JobPlan & Pick<TextPlan, 'output'>>(job);
-  if (output) boundary.requireWritable(output.path);
-  if (kind === 'edit' && !worker.sandbox) {
-    throw usageError(
-      'unconfined_job',
-      `${job} was started without the sandbox, so only the user can carry it on, with \`agy-gate continue\` or \`agy-gate resume\`.`,
-    );
-  }
+  const plan = readPlan<JobPlan & Pick<TextPlan, 'output'>>(job);
+  if (plan.output) boundary.requireWritable(plan.output.path);
+  requireConfined(job, plan, text === undefined ? 'resume' : 'continue');
   return started(await detach(await reopenJob(job, text)));
+}
+
+export function requireConfined(job: string, { kind, worker }: JobPlan, command: string): void {
+  if (kind !== 'edit' || worker.sandbox) return;
+  throw usageError(
+    'unconfined_job',
+    `${job} was started without the sandbox, so only the user can carry it on, with \`agy-gate ${command}\`.`,
+  );
 }
 
 export const cancel = defineTool({

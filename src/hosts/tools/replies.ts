@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { PASSED, type Reason } from '../../../base/outcome.ts';
+import type { EditResult } from '../../edit/result.ts';
 import { isActive } from '../../job/record.ts';
 import { renderNotes, renderResult } from '../../job/render.ts';
 import { jobStatus } from '../../job/status.ts';
@@ -37,8 +38,17 @@ export function started(job: string): Reply {
 
 export async function resultReply(stored: StoredResult, offset?: number): Promise<Reply> {
   const { job, exit, reasons, state, verdict } = stored.result;
-  const text = isActive(state) ? progressOf(job) : renderNotes(stored.result) + (await renderResult(stored));
-  return { exit, reasons: brief(reasons), job, state, verdict, ...page(text, 'result', offset) };
+  const text = isActive(state) ? progressOf(job) : renderNotes(stored) + (await renderResult(stored));
+  const { holds } = stored.result as Partial<EditResult>;
+  return {
+    exit,
+    reasons: brief(reasons),
+    holds: holds && brief(holds),
+    job,
+    state,
+    verdict,
+    ...page(text, 'result', offset),
+  };
 }
 
 function progressOf(job: string): string {

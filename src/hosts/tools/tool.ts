@@ -26,6 +26,7 @@ export const EFFECTS = {
   reads: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   queries: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: true },
   starts: { readOnlyHint: false, destructiveHint: false, idempotentHint: false, openWorldHint: true },
+  creates: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   stops: { readOnlyHint: false, destructiveHint: false, idempotentHint: true, openWorldHint: false },
   overwrites: { readOnlyHint: false, destructiveHint: true, idempotentHint: true, openWorldHint: false },
 };
@@ -63,5 +64,7 @@ export async function callTool(tool: Tool, given: unknown, context: ToolContext)
 /** For messages that were written with a person at a terminal in mind. */
 const ADVICE: Record<string, string> = {
   sandbox_unavailable: 'Tools cannot turn the sandbox off. Only the user can, in their own terminal.',
-  not_passed: "Taking work that did not pass is the user's decision, made with `agy-gate apply` in their terminal.",
+  not_passed:
+    "Taking work that did not pass is the user's decision, made with `agy-gate approve` or `apply` in their terminal.",
+  merge_fails: 'Only the user can take it unchecked. Do not copy the change in by other means.',
 };

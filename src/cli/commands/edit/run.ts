@@ -5,20 +5,14 @@ import { planEdit } from '../../../edit/plan.ts';
 import { type EditRequest, TASK_LIMIT_BYTES } from '../../../edit/request.ts';
 import type { Define } from '../../command.ts';
 import { addWorkerOptions, launch, requestFrom } from '../../jobs.ts';
-import { addPolicyOptions, repeatable, repoOption, wholeNumber } from '../../options.ts';
+import { addGateOptions, repoOption, wholeNumber } from '../../options.ts';
 
 export const define: Define = (command) => {
   command.argument('[task]', 'what to do').option('--task-file <file>', 'read the task from a file, or - for stdin');
-  addPolicyOptions(command)
-    .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
-    .addOption(repeatable('--copy <path>', 'a git-ignored file to bring along, such as .env'))
-    .addOption(repeatable('--allow-dependency <glob>', 'a new dependency that needs no approval'))
-    .addOption(repeatable('--prove <seen|fix|tested>', 'stronger proof to require'))
-    .option('--probe-time <time>', "limit for probes; 0 is off (default: half the suite's time, or 10s)")
-    .option('--holdout <dir>', 'tests that the worker never sees, laid over its work')
+  addGateOptions(command)
+    .option('--review', 'have work that passes reviewed; findings go back as a repair, and the rest are held')
     .option('--base <ref>', 'start from this commit (default: your working files)')
     .option('--repairs <n>', 'how often a rejection goes back to the worker (default: 2)', wholeNumber)
-    .option('--network', 'give the verifiers the network')
     .addOption(repoOption());
   addWorkerOptions(command).action(async (words: string | undefined, flags: { taskFile?: string }) => {
     const parts = [words, flags.taskFile === undefined ? undefined : await readTask(flags.taskFile)];

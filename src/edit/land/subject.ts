@@ -1,0 +1,98 @@
+import { posix } from 'node:path';
+import { oneLine } from '../../render/text.ts';
+
+const LONGEST = 72;
+const SHORTEST_CLAUSE = 20;
+
+const CONVENTIONAL = /^(?:feat|fix|docs|style|refactor|perf|tests?|build|ci|chore|revert)(?:\(([^)]+)\))?!?: /i;
+const AREA = /^([\w./-]+): /;
+const TAGGED = /^\[([\w./-]+)\] /;
+const TICKET = /^([A-Z]+-|#|gh-)\d+$/i;
+
+const CLAUSE = /[,;:] | [-–—(]| (?=(?:so|because|which|since|without|while|such as|and then)\b)/g;
+const DANGLING = /(\s+(a|an|and|as|at|by|for|from|if|in|into|is|its|of|on|or|that|the|to|when|with))+$/i;
+
+const TEST_PATH = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_|[._-](test|spec)\.\w+$|Tests?\.\w+$/;
+const TYPE_BY_PATHS: [type: string, every: RegExp][] = [
+  ['test', TEST_PATH],
+  ['docs', /\.(mdx?|rst|adoc)$|^docs?\//],
+  ['ci', /^\.(github\/workflows|circleci|gitlab-ci)/],
+];
+const TYPE_BY_WORDS: [type: string, words: RegExp][] = [
+  ['fix', /^(fix|correct|repair|resolve|prevent|stop|handle|avoid)\b/i],
+  ['feat', /^(add|implement|support|introduce|allow|create|let|expose)\b/i],
+  ['refactor', /^(refactor|rename|extract|move|simplify|split|inline|convert|migrate|replace|clean)\b/i],
+  ['perf', /^(speed|optimi[sz]e|cache)\b/i],
+  ['fix', /\b(bug|crash(es)?|wrong(ly)?|fails?|broken|regression|incorrect(ly)?)\b/i],
+];
+
+/** A commit's subject for a task that changed `paths`, in the style that most of the `earlier` subjects have. */
+export function subjectFor(task: string, paths: string[], earlier: string[]): string {
+  const sentence = firstSentence(task);
+  const isUsual = (pattern: RegExp, subjects = earlier): boolean =>
+    subjects.filter((subject) => pattern.test(subject)).length * 2 > subjects.length;
+  const form = [CONVENTIONAL, AREA, TAGGED].find((pattern) => isUsual(pattern));
+  const given = CONVENTIONAL.exec(sentence)?.[0] ?? form?.exec(sentence)?.[0] ?? '';
+  const areas = earlier.flatMap((subject) => form?.exec(subject)?.[1] ?? []).filter((area) => !TICKET.test(area));
+  const prefix = given || prefixFor(form, sentence, paths, areas, areas.length * 2 > earlier.length);
+
+  const descriptions = earlier.map((subject) => (form ? subject.replace(form, '') : subject));
+  const ending = isUsual(/[^.]\.$/, descriptions) ? '.' : '';
+  const words = sentence.slice(given.length);
+  const cased = withCase(words, isUsual(/^\p{Ll}/u, descriptions));
+  return prefix + shortened(cased, Math.max(SHORTEST_CLAUSE, LONGEST - prefix.length - ending.length)) + ending;
+}
+
+function firstSentence(task: string): string {
+  const [paragraph = ''] = task.trim().split(/\n\s*\n|\n(?=\s*(?:[-*#>`]|\d+\.|\p{Lu}))/u);
+  const [sentence = ''] = oneLine(paragraph.replace(/\s+/g, ' ')).split(/(?<!\b(?:e\.g|i\.e|etc|vs))[.?!](?: |$)|。/);
+  return (
+    sentence.replace(/^(#+ |[-*] )?(please |(can|could) you (please )?)?/i, '').replace(/[\s:,;]+$/, '') || 'Change'
+  );
+}
+
+function prefixFor(
+  form: RegExp | undefined,
+  sentence: string,
+  paths: string[],
+  areas: string[],
+  isUsual: boolean,
+): string {
+  const main = paths.filter((path) => !TEST_PATH.test(path));
+  const known = areaOf(main.length > 0 ? main : paths, areas);
+  if (form === CONVENTIONAL) return `${typeOf(sentence, paths)}${known && isUsual ? `(${known})` : ''}: `;
+  if (!isUsual) return '';
+  const [first = ''] = [...main, ...paths];
+  const area = known ?? posix.basename(posix.dirname(first)).replace(/^(\.|src|lib)$/, posix.parse(first).name);
+  return form === TAGGED ? `[${area}] ` : `${area}: `;
+}
+
+function typeOf(sentence: string, paths: string[]): string {
+  const byPaths = TYPE_BY_PATHS.find(([, pattern]) => paths.every((path) => pattern.test(path)));
+  return (byPaths ?? TYPE_BY_WORDS.find(([, words]) => words.test(sentence)))?.[0] ?? 'chore';
+}
+
+/** The longest of the areas in use that names a folder or file of every path. */
+function areaOf(paths: string[], areas: string[]): string | undefined {
+  const names = (area: string, path: string): boolean =>
+    `/${path.replace(/\.[^/]*$/, '')}/`.toLowerCase().includes(`/${area.toLowerCase()}/`);
+  return areas.filter((area) => paths.every((path) => names(area, path))).sort((a, b) => b.length - a.length)[0];
+}
+
+/** Only an ordinary word changes its case: a name from the code keeps its own. */
+function withCase(text: string, isLower: boolean): string {
+  return text.replace(/^\p{L}(?=\p{Ll}*( |$))/u, (letter) => (isLower ? letter.toLowerCase() : letter.toUpperCase()));
+}
+
+/** Ends at a clause if it can, or else at a word. */
+function shortened(text: string, room: number): string {
+  const letters = [...text];
+  if (letters.length <= room) return text;
+  const start = letters.slice(0, room + 1).join('');
+  const isBalanced = (end: number): boolean => start.slice(0, end).split('`').length % 2 === 1;
+  const lastOf = (pattern: RegExp, least: number): number | undefined =>
+    [...start.matchAll(pattern)].map(({ index }) => index).findLast((end) => end >= least && isBalanced(end));
+  const end = lastOf(CLAUSE, SHORTEST_CLAUSE) ?? lastOf(/ /g, 1);
+  const cut = end === undefined ? letters.slice(0, room).join('') : start.slice(0, end);
+  return cut.replace(DANGLING, '').replace(/[\s:,;]+$/, '');
+}

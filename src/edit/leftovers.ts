@@ -1,0 +1,31 @@
+import { sameEntry } from '../../base/git/change.ts';
+import { diffTrees } from '../../base/git/objects.ts';
+import type { Checkout } from '../../gate/snapshot/checkout.ts';
+import { readPlan } from '../job/store.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { EditPlan } from './plan.ts';
+import { sparedIn } from '../environment/layers.ts';
+import { readEditState } from './state.ts';
+
+/** Whether a worker has left the files just as they were given: `tree`, with nothing new that is ignored or odd. */
+export async function isUntouched(checkout: Checkout, tree: string, skip: ReadonlySet<string>): Promise<boolean> {
+  const given = new Map((await diffTrees(checkout.git, checkout.tree, tree)).map(({ path, after }) => [path, after]));
+  const options = { skip, keep: new Set(given.keys()), unlisted: () => false, store: false };
+  const { changes, ignored, oddities } = await checkout.snapshot(options);
+  const isGiven = changes.every(({ path, after }) => given.has(path) && sameEntry(given.get(path), after));
+  return isGiven && changes.length === given.size && ignored.length + oddities.length === 0;
+}
+
+export async function canSpareWorkspace(job: string): Promise<boolean> {
+  const [plan, { phase, attempts }] = [readPlan<EditPlan>(job), readEditState(job)];
+  // With no state on record, a workspace is the only place where work could be.
+  const isInDoubt = phase === 'editing' || (phase === 'settled' && attempts.length === 0);
+  if (!isInDoubt || !Workspace.isKept(job, plan.origin)) return true;
+  const workspace = new Workspace(job, plan);
+  try {
+    const skip = sparedIn(workspace);
+    return await isUntouched(workspace.reopen(plan.base.tree), attempts.at(-1)?.tree ?? plan.base.tree, skip);
+  } finally {
+    workspace.close();
+  }
+}
