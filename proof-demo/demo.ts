@@ -10,6 +10,8 @@ export interface DemoResult extends Outcome {
   worker: 'scripted';
   sandbox: Stage['sandbox'];
   scenes: Played[];
+  /** The titles of the scenes that need a sandbox, where there was none. */
+  left_out: string[];
 }
 
 export interface DemoOptions {
@@ -26,15 +28,18 @@ const SCENES_AT_ONCE = 2;
 export async function runDemo({ scenes = SCENES, signal, ...options }: DemoOptions = {}): Promise<DemoResult> {
   const sandbox = options.sandbox ?? (await bestSandbox());
   options.onStart?.(sandbox);
+  const leftOut = scenes.filter(({ probes }) => probes === 'needed' && sandbox === 'off');
   const played: Played[] = [];
   await inScratchFolder(async (folder) => {
     const limit = pLimit(SCENES_AT_ONCE);
-    const playing = scenes.map((scene, at) =>
-      limit(() => {
-        signal?.throwIfAborted();
-        return play(scene, { folder: join(folder, String(at)), sandbox, signal });
-      }),
-    );
+    const playing = scenes
+      .filter((scene) => !leftOut.includes(scene))
+      .map((scene, at) =>
+        limit(() => {
+          signal?.throwIfAborted();
+          return play(scene, { folder: join(folder, String(at)), sandbox, signal });
+        }),
+      );
     const allEnded = Promise.allSettled(playing);
     try {
       for (const scene of playing) {
@@ -54,6 +59,7 @@ export async function runDemo({ scenes = SCENES, signal, ...options }: DemoOptio
     worker: 'scripted',
     sandbox,
     scenes: played,
+    left_out: leftOut.map(({ title }) => title),
   };
 }
 

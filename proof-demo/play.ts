@@ -12,6 +12,7 @@ import { SHOP } from './shop.ts';
 
 export interface Played {
   title: string;
+  aside?: string;
   command: string;
   exit: number;
   rulings: Ruling[];
@@ -33,9 +34,11 @@ export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Pr
   await createScratchRepository(root, SHOP);
   for (const [path, text] of Object.entries(scene.uncommitted ?? {})) writeFileSync(join(root, path), text);
 
+  // The limit is generous so that a busy machine plays the same scene.
+  const probeTime = scene.args[0] === 'run' ? ['--probe-time', scene.probes ? '1m' : '0'] : [];
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   await runProcess({
-    argv: [...SELF, ...scene.args, '--sandbox', sandbox, '--json'],
+    argv: [...SELF, ...scene.args, ...probeTime, '--sandbox', sandbox, '--json'],
     cwd: root,
     env: {
       PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
@@ -46,7 +49,7 @@ export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Pr
       AGY_SIMULATOR: JSON.stringify({ turns: scene.turns }),
     },
     signal,
-    timeoutMs: 120_000,
+    timeoutMs: 180_000,
     onStdout: (chunk) => output.stdout.push(chunk),
     onStderr: (chunk) => output.stderr.push(chunk),
   });
@@ -55,10 +58,10 @@ export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Pr
   return judge(scene, JSON.parse(Buffer.concat(output.stdout).toString()) as CommandResult);
 }
 
-function judge({ title, args, expected }: Scene, result: CommandResult): Played {
+function judge({ title, aside, args, expected }: Scene, result: CommandResult): Played {
   const rulings = rulingsOf(result);
   const actual = { exit: result.exit, rulings: rulings.map(({ verdict }) => verdict) };
   const message = `"${title}" should end with ${JSON.stringify(expected)}, but ended with ${JSON.stringify(actual)}.`;
   const surprises = isDeepStrictEqual(actual, expected) ? [] : [{ code: 'demo_surprise', message }, ...result.reasons];
-  return { title, command: quote(['agy-gate', ...args]), exit: result.exit, rulings, surprises };
+  return { title, aside, command: quote(['agy-gate', ...args]), exit: result.exit, rulings, surprises };
 }

@@ -5,6 +5,7 @@ import { runDemo } from '../../proof-demo/demo.ts';
 import { SCENES } from '../../proof-demo/scenes.ts';
 import { cli } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
+import { noSandbox } from '../support/sandbox.ts';
 
 test("plays every scene whatever the user's settings, and leaves nothing behind", async () => {
   const [home, tmp] = [tempDir(), tempDir()];
@@ -17,8 +18,12 @@ test("plays every scene whatever the user's settings, and leaves nothing behind"
   const { exitCode, stdout } = await cli(['demo'], { env, cwd: home });
   expect(stdout).toContain('a script that stands in for agy');
   expect(stdout.match(/(?<=gate +)[A-Z]{4,}/g)?.join(' ')).toBe(
-    'PASSED REJECTED REJECTED PASSED HELD GROUNDED REJECTED',
+    `PASSED REJECTED PASSED REJECTED ${noSandbox ? '' : 'REJECTED PASSED '}HELD REJECTED GROUNDED REJECTED`,
   );
+  expect(stdout).toContain('1 new, and it fails without the change');
+  expect(stdout).toContain('3 !== 2.5');
+  expect(stdout).toContain(noSandbox ? 'Not shown' : 'notice nothing');
+  expect(stdout).toContain('exited with 0 before its tests had all run');
   expect(exitCode).toBe(0);
   expect([readdirSync(tmp), readdirSync(home).sort()]).toEqual([[], ['.config', '.gitconfig']]);
 });
@@ -28,6 +33,7 @@ test.runIf(process.platform === 'linux')('works where no sandbox can start, and 
   writeFileSync(join(bin, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
   const { exitCode, stdout } = await cli(['demo'], { env: { PATH: `${bin}:${process.env.PATH}` } });
   expect(stdout).toContain('without a sandbox');
+  expect(stdout).toMatch(/^Not shown.*A hollow test/m);
   expect(exitCode).toBe(0);
 });
 
