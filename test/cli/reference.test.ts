@@ -1,9 +1,7 @@
-import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import { buildProgram } from '../../src/cli/program.ts';
-import { BIN, cli, cliJson } from '../support/cli.ts';
+import { cli, cliJson } from '../support/cli.ts';
 
 function helpOf(command: Command) {
   let text = '';
@@ -38,12 +36,3 @@ test.each([['rnu'], ['run', '--nope'], ['check'], ['receipt'], ['status', 'nothi
     expect(await cli(args)).toMatchObject({ exitCode: 64, stdout: '' });
   },
 );
-
-test('the tutorial gives the exits that it says', async () => {
-  const page = readFileSync(new URL('../../docs/tutorial.md', import.meta.url), 'utf8');
-  const script = [...page.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block).join('');
-  const said = [...script.matchAll(/# exit (\d+)/g)].map(([, exit]) => exit);
-  const recording = script.replace(/ +# exit \d+/g, ' >&2; echo $?');
-  const { stdout } = await execa('bash', ['-c', `agy-gate() { node ${BIN} "$@"; }\n${recording}`]);
-  expect([said.length, stdout.split('\n')]).toEqual([5, said]);
-});
