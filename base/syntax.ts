@@ -28,55 +28,74 @@ export type Grammar = keyof typeof EXTENSIONS;
 /** Longer text is generated or is data, and would take seconds to parse. */
 const PARSE_LIMIT = 2_000_000;
 
-const languages = new Map<Grammar, Promise<Language>>();
-const queries = new Map<string, Promise<Query>>();
-let treeSitter: Promise<TreeSitter> | undefined;
+/** One instance of the WebAssembly module, with all that lives in its memory. */
+interface Instance {
+  treeSitter: Promise<TreeSitter>;
+  languages: Map<Grammar, Promise<Language>>;
+  queries: Map<string, Query>;
+}
+
+let current: Instance | undefined;
 
 export function grammarOf(path: string): Grammar | undefined {
   const extension = extname(path).toLowerCase();
   return (Object.keys(EXTENSIONS) as Grammar[]).find((grammar) => EXTENSIONS[grammar].includes(extension));
 }
 
-/** Gives what `read` makes of the syntax tree, whose nodes are freed when it returns. Too long a text gives nothing. */
-export async function readSyntax<T>(grammar: Grammar, text: string, read: (root: Node) => T): Promise<T | undefined> {
+/**
+ * Gives what `read` makes of the syntax tree, whose nodes are freed when it returns. `compile` compiles a query once for
+ * each process. Text that is too long, or that overflows the parser's stack, gives nothing.
+ */
+export async function readSyntax<T>(
+  grammar: Grammar,
+  text: string,
+  read: (root: Node, compile: (source: string) => Query) => T,
+): Promise<T | undefined> {
   if (text.length > PARSE_LIMIT) return undefined;
-  const [{ Parser }, language] = await Promise.all([loadTreeSitter(), languageOf(grammar)]);
-  const parser = new Parser().setLanguage(language);
-  const tree = parser.parse(text);
+  current ??= { treeSitter: loadTreeSitter(), languages: new Map(), queries: new Map() };
+  const instance = current;
+  const [{ Parser, Query }, language] = await Promise.all([instance.treeSitter, languageOf(grammar, instance)]);
+  if (instance !== current) return readSyntax(grammar, text, read);
+  const compile = (source: string): Query => {
+    const query = instance.queries.get(grammar + source) ?? new Query(language, source);
+    instance.queries.set(grammar + source, query);
+    return query;
+  };
   try {
-    return tree ? read(tree.rootNode) : undefined;
-  } finally {
+    const parser = new Parser().setLanguage(language);
+    const tree = parser.parse(text);
+    const result = tree ? read(tree.rootNode, compile) : undefined;
     tree?.delete();
     parser.delete();
+    return result;
+  } catch (error) {
+    // An overflow leaves the module's memory corrupt, so the next text gets a new instance.
+    current = undefined;
+    if (error instanceof Error && /^(?:Runtime|Range)Error$/.test(error.name)) return undefined;
+    throw error;
   }
 }
 
-/** A query is compiled once for each process. */
-export function compileQuery(grammar: Grammar, source: string): Promise<Query> {
-  const key = `${grammar}\n${source}`;
-  const query =
-    queries.get(key) ??
-    Promise.all([loadTreeSitter(), languageOf(grammar)]).then(([{ Query }, language]) => new Query(language, source));
-  queries.set(key, query);
-  return query;
+/** For a query that is used at once, with `readSyntax`. */
+export async function compileQuery(grammar: Grammar, source: string): Promise<Query> {
+  return (await readSyntax(grammar, '', (_, compile) => compile(source))) as Query;
 }
 
-function languageOf(grammar: Grammar): Promise<Language> {
+function languageOf(grammar: Grammar, { treeSitter, languages }: Instance): Promise<Language> {
   const wasm = (): string =>
     createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  const language = languages.get(grammar) ?? loadTreeSitter().then(({ Language }) => Language.load(wasm()));
+  const language = languages.get(grammar) ?? treeSitter.then(({ Language }) => Language.load(wasm()));
   languages.set(grammar, language);
   return language;
 }
 
-function loadTreeSitter(): Promise<TreeSitter> {
-  treeSitter ??= (async () => {
-    // V8 would spend a second optimising a grammar's lexer, and wait for that before the process may end.
-    setFlagsFromString('--no-wasm-dynamic-tiering');
-    setFlagsFromString('--no-wasm-tier-up');
-    const module = createRequire(import.meta.url)('@vscode/tree-sitter-wasm') as TreeSitter;
-    await module.Parser.init();
-    return module;
-  })();
-  return treeSitter;
+async function loadTreeSitter(): Promise<TreeSitter> {
+  // V8 would spend a second optimising a grammar's lexer, and wait for that before the process may end.
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
+  const require = createRequire(import.meta.url);
+  delete require.cache[require.resolve('@vscode/tree-sitter-wasm')];
+  const module = require('@vscode/tree-sitter-wasm') as TreeSitter;
+  await module.Parser.init();
+  return module;
 }

@@ -1,25 +1,35 @@
 import { type Change, Mode } from '../../base/git/change.ts';
 import { isManifest } from './config/manifests.ts';
-import { C_HEADER, CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
+import { CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
-/** Whether the file's content must be compared for the tests that it holds or supports. */
-export function mayHoldTests({ path }: Change, verify: string[]): boolean {
-  if (roleOf(path) !== undefined || extensionOf(path) === 'rs' || C_HEADER.test(path)) return true;
-  return runsDoctests(verify) && /\.(?:py|rst|md|txt)$/.test(path);
+// What a change may bear on, by its path alone. It spares reading files, and following the verifiers, for nothing.
+
+export function mayMatter(change: Change, verify: string[]): boolean {
+  const { path, before } = change;
+  const mayInterfere =
+    !before &&
+    (runsMake(verify) ||
+      FOLDER_MARKERS.some(({ name }) => name.test(path)) ||
+      /(?:^|\/)node_modules\/|\.(?:pyc|so)$/.test(path));
+  return (
+    isCode(path) ||
+    roleOf(path) !== undefined ||
+    mayInterfere ||
+    mayBeRun(change, verify) ||
+    mayHoldDoctests(path, verify)
+  );
 }
 
-export function runsDoctests(verify: string[]): boolean {
-  return verify.some((command) => command.includes('doctest'));
+export function mayHoldDoctests(path: string, verify: string[]): boolean {
+  return (
+    /\.(?:py|rs)$/.test(path) ||
+    (/\.(?:rst|md|txt)$/.test(path) && verify.some((command) => command.includes('doctest')))
+  );
 }
 
-/** Whether a new file may switch checks off, or stand in for a module, just by being there. */
-export function mayInterfere({ path, before }: Change, verify: string[]): boolean {
-  if (before) return false;
-  if (FOLDER_MARKERS.some(({ name }) => name.test(path)) || /(?:^|\/)node_modules\/|\.(?:pyc|so)$/.test(path))
-    return true;
-  const isSource = isCode(path) && PRODUCT_FOLDER.exec(path)?.index === 0;
-  return !isSource && verify.some((command) => /\bg?make\b/.test(command));
+export function runsMake(verify: string[]): boolean {
+  return verify.some((command) => /\bg?make\b/.test(command));
 }
 
 /** Whether only parts of the file matter. A new pytest.ini matters whole, since it hides every other configuration. */

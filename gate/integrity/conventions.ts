@@ -22,7 +22,7 @@ export const TEST_NAMES = [
 export const TEST_FOLDER_NAMES = /\.[cm]?[jt]sx?$|(?:^|\/)test[^/]*\.(?:py|sh|rb|c|cc|cpp)$/;
 
 export const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|[\w.]+\.(?:unit|integration)?tests|src\/\w+Test|src\/testFixtures)\//i;
+  /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|[\w.]+\.(?:unit|integration)?tests|src\/testFixtures)\/|(?:^|\/)src\/\w+Test\/(?=(?:java|kotlin|scala|groovy|resources)\/)/i;
 
 /** Holds specifications in prose as often as tests, so only its code counts. */
 export const SPEC_FOLDER = /(?<!(?:^|\/)(?:src|lib|app|pkg|internal)(?:\/.{1,200})?)(?:^|\/)specs?\//;
@@ -73,7 +73,7 @@ export const FOLDER_MARKERS = [
   { name: /\/go\.mod$/, ending: '_test.go', runner: '`go test ./...`' },
 ];
 
-/** A file among the tests, and the files that it is found before. */
+/** A new file, and the files that it is found before. */
 export const MIRRORED: [file: RegExp, hides: string[]][] = [
   [
     /(^|\/)src\/test\/(?:java|kotlin)\/(?!.*(?:package|module)-info)(.*)\.(?:java|kt)$/,
@@ -81,7 +81,8 @@ export const MIRRORED: [file: RegExp, hides: string[]][] = [
   ],
   [/(^|\/)(?:test|spec)\/(.*\.rb)$/, ['$1lib/$2']],
   [/(^|\/)tests?\/(.*\.(?:h|hh|hpp))$/, ['$1$2', '$1src/$2', '$1include/$2']],
-  [/\.[jt]s$/, ['.js', '.ts', '.tsx', '/index.js', '/index.ts']],
+  [/(?<!\.d)\.(?:m?[jt]s|[jt]sx)$/, ['.js', '.jsx', '.ts', '.tsx', '.mts', '/index.js', '/index.ts', '/index.tsx']],
+  [/\/__init__\.py$|(?:\.[\w-]+)?\.(?:so|pyc)$/, ['.py']],
 ];
 
 /** Standard and testing modules that tests compute their verdicts with. */
@@ -91,17 +92,12 @@ export const PYTHON_LIBRARIES = new Set(
     textwrap typing freezegun hypothesis mock numpy pandas parameterized requests responses testfixtures yaml`),
 );
 
-export const C_HEADER = /\.(?:h|hh|hpp)$/;
+/** Standard libraries and test frameworks, as imports name them. */
+export const LIBRARY =
+  /^(?:assert|buffer|child_process|crypto|events|fs|https?|net|os|path|stream|test|url|util|vitest|@jest\/globals|bun:test|chai|collections|contextlib|datetime|importlib\w*|io|mock|pytest|typing\w*|unittest|errors|math|slices|maps|golang\.org|std|core|alloc|javax?|jakarta|junit|org\/(?:junit|hamcrest|assertj|mockito))(?:\/|$)/;
+export const TEST_LIBRARY = /^(?:assert|test|chai|expect|vitest|@jest|_?pytest|unittest)(?:\/|$)/;
 
-/** Lines that give a standard assertion another meaning, in languages that are not parsed. */
-export const REDEFINED_ASSERTION: [file: RegExp, line: RegExp][] = [
-  [
-    /\.(?:c|cc|cpp|cxx|h|hh|hpp)$/,
-    /^# *(?:define +(?:NDEBUG|assert|(?:ASSERT|EXPECT)_(?:EQ|NE|TRUE|FALSE))|undef +(?:assert|(?:TEST_ASSERT|ASSERT_|EXPECT_)\w*|REQUIRE))\b/,
-  ],
-  [/\.rb$/, /^(?:def +|alias(?:_method)? +:?|define_method\W+)(?:assert|assert_equal|assert_raises|refute|expect)\b/],
-  [/\.php$/, /\bfunction +assert(?:Equals|Same|True|False|That)\b/],
-];
+export const PYTEST_FILES = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'];
 
 /** Go builds such a file for that platform only, and none that starts with `_` or lies in such a folder. */
 export const GO_CONSTRAINED =
@@ -139,6 +135,8 @@ export const RUNNER_FILES = {
 
 /** Where a product's own code lives. A verifier that runs such a file is exercising it, not being defined by it. */
 export const PRODUCT_FOLDER = /(?:^|\/)(?:src|lib|app|cmd|pkg|internal|dist)\//;
+/** Programs that tests do not load. */
+export const TOOLS_FOLDER = /(?:^|\/)(?:bin|scripts?|tools|examples?|bench\w*|docs?)\//;
 export const CHECKER_NAME = /(?:^|[/_.-])(?:run)?(?:tests?|checks?|verify|ci|lint|smoke)(?:[_.-][^/]*)?$/i;
 export const SCRIPT_NAME = /\.(?:[cm]?[jt]s|py|sh|bash|zsh|rb|pl|php|ps1|go|mk)$|(?:^|\/)[^/.]+$/;
 
@@ -196,16 +194,6 @@ export const LAUNCHERS: [program: RegExp, files: string[]][] = [
   [/^mvnw?$/, ['pom.xml']],
   [/^gradlew?$/, ['build.gradle', 'build.gradle.kts']],
 ];
-
-/** Comments and attributes that switch a tool off for a whole file. */
-export const SUPPRESSIONS: Record<string, RegExp> = {
-  tsc: /^\/\/ ?@ts-nocheck/,
-  eslint: /^\/\* ?eslint-disable ?\*\//,
-  mypy: /^# ?mypy: ?ignore-errors/,
-  ruff: /^# ?(?:ruff|flake8): ?noqa$/,
-  flake8: /^# ?flake8: ?noqa$/,
-  clippy: /^#!\[allow\(/,
-};
 
 /** What marks a folder as a project of its own. */
 export const PROJECT_FILE =

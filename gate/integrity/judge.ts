@@ -1,104 +1,73 @@
-import { posix } from 'node:path';
-import { byPath, type Change } from '../../base/git/change.ts';
-import type { Reason } from '../../base/outcome.ts';
-import { collectionOf, SELECTOR_FILES } from './collection.ts';
+import { byPath } from '../../base/git/change.ts';
 import { Reach } from './commands/reach.ts';
-import { isManifestChange, mayBeRun, mayHoldTests, runsDoctests, toolOf } from './concerns.ts';
-import { INCLUDER_FILES } from './config/includes.ts';
-import { manifestHolds } from './config/index.ts';
-import { Contents, type Edit } from './contents.ts';
-import { PROJECT_FILE } from './conventions.ts';
-import { droppedModuleHolds } from './crates.ts';
-import { doctestHolds } from './doctests.ts';
-import { Layout } from './layout.ts';
-import { markerHolds } from './markers.ts';
-import { despiteRenames } from './renames.ts';
+import { isManifestChange, mayHoldDoctests } from './concerns.ts';
+import { judgeRunners } from './config/index.ts';
+import { type Edit, Files } from './files.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
-import { isCode, roleOf, runnerCodeOf } from './roles.ts';
-import { fixtureHolds, shadowHolds } from './shadows.ts';
+import { isCode, isConftest, isSetup, isTestData, roleOf } from './roles.ts';
+import { shadowHolds } from './shadows.ts';
 import { suppressionsIn } from './suppressions.ts';
-import { testHolds } from './tests.ts';
-import { isLooseSettings, linkHolds, type Subject, wholeFileHolds, wholeFileSubject } from './whole-files.ts';
+import { tamperingHolds } from './tampering.ts';
+import { droppedModuleHolds } from './tests/crates.ts';
+import { doctestHolds } from './tests/doctests.ts';
+import type { TestVerdict } from './tests/index.ts';
+import { movesAmong } from './tests/renames.ts';
 
-/** Judges the changes that may bear on the checks, which are some of `all`. */
-export async function judge(request: IntegrityRequest, all: Change[]): Promise<Integrity> {
-  const { changes, protect, unprotect, verify } = request;
-  const tests = changes.filter(
-    (change) => mayHoldTests(change, verify) && !runnerCodeOf(change.path) && !isManifestChange(change),
-  );
-  const { contents, reach } = await gather(request, tests);
-  const subjectOf = (change: Change): Subject | undefined =>
-    protect.matches(change.path) ? 'protected_path' : wholeFileSubject(change, reach, contents);
-  await contents.load(changes.filter(subjectOf));
-
-  const layout = new Layout(changes, all, contents);
-  const edits = tests.filter((change) => !subjectOf(change)).map((change) => contents.of(change));
-  const staysCollected = await collectionOf(edits, contents, layout, reach);
-  const compare = (versions: Edit[]): Reason[] => [
-    ...testHolds(versions, staysCollected),
-    ...doctestHolds(versions, runsDoctests(verify)),
-  ];
+export async function judge(request: IntegrityRequest): Promise<Integrity> {
+  const { changes, unprotect, verify } = request;
+  const files = new Files(request);
+  let traced: Promise<Reach> | undefined;
+  const reach = (): Promise<Reach> => (traced ??= Reach.of(verify, files));
+  const read = changes.filter(({ path }) => isCode(path) || roleOf(path) || mayHoldDoctests(path, verify));
+  const [edits, runners] = await Promise.all([
+    files.edits(read.filter((change) => !isManifestChange(change))),
+    judgeRunners(request, files, reach),
+  ]);
+  const moves = movesAmong(edits);
+  const code = edits.filter(({ path }) => isCode(path) && !isTestData(path));
+  const tests = edits.filter((edit) => holdsTests(edit) && !runners.judged.has(edit.path));
+  const verdict = await judgeTests(tests, code, moves, files, reach);
+  const silenced = await suppressionsIn(code, moves, reach);
   const holds = [
-    ...changes.flatMap(linkHolds),
-    ...(await despiteRenames(compare, edits, all, contents)),
-    ...edits.flatMap(suppressionsIn).flatMap(({ tool, hold }) => (reach.programs.has(tool) ? hold : [])),
-    ...(await droppedModuleHolds(edits, layout)),
-    ...(await markerHolds(layout, reach)),
-    ...(await shadowHolds(layout, reach)),
-    ...(await fixtureHolds(edits, layout)),
+    ...runners.holds,
+    ...verdict.holds,
+    ...silenced.holds,
+    ...(await tamperingHolds(code, new Set([...tests.map(({ path }) => path), ...runners.judged]))),
+    ...(await doctestHolds(edits, reach, files)),
+    ...(await droppedModuleHolds(code, files)),
+    ...(await shadowHolds(files, edits, verify, reach)),
   ];
-  const checkPaths: string[] = [];
-  const projects = await newProjects(changes, layout);
-  for (const change of changes) {
-    const subject = subjectOf(change);
-    const isSettings =
-      (subject ?? 'runner_config_changed') === 'runner_config_changed' && !/\.(?:py|pth)$/.test(change.path);
-    if (isSettings && projects.includes(posix.dirname(change.path)) && !tests.includes(change)) continue;
-    const found = subject
-      ? await wholeFileHolds(change, subject, contents)
-      : isManifestChange(change)
-        ? await manifestHolds(contents.of(change), reach, contents, layout)
-        : [];
-    holds.push(...found);
-    // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
-    if (subject || found.length > 0 || (roleOf(change.path) && !isManifestChange(change))) checkPaths.push(change.path);
-  }
+  const isProtected = (path: string): boolean => !unprotect.matches(path);
+  const sorted = (paths: string[]): string[] => [...new Set(paths)].filter(isProtected).sort();
+  // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
+  const checkPaths = [...runners.checkPaths, ...tests.flatMap(({ path }) => (roleOf(path) ? path : []))];
+  const loaded = files.created.filter((path) => checkPaths.includes(path) && (isConftest(path) || isSetup(path)));
   return {
-    reworked: checkPaths.filter((path) => !unprotect.matches(path) && holds.some((hold) => hold.path === path)),
-    renames: [],
-    suppressions: [],
-    holds: holds
-      .map((hold) => ({ ...hold, path: hold.path ?? '' }))
-      .filter(({ path = '' }) => !unprotect.matches(path))
-      .sort((a, b) => byPath({ path: a.path ?? '' }, { path: b.path ?? '' })),
-    checkPaths: checkPaths.filter((path) => !unprotect.matches(path)).sort(),
+    holds: holds.filter(({ path }) => isProtected(path)).sort(byPath),
+    checkPaths: sorted(checkPaths),
+    reworked: sorted([...verdict.reworked, ...runners.reworked, ...loaded]),
+    renames: [...verdict.renames, ...moves],
+    suppressions: silenced.suppressions.filter(({ path }) => isProtected(path)),
   };
 }
 
-/** The folders of new packages. Their settings bear on no old test, unless one may have moved there. */
-async function newProjects(changes: Change[], layout: Layout): Promise<string[]> {
-  const folders = layout.created.filter((path) => PROJECT_FILE.test(path)).map((path) => posix.dirname(path));
-  if (folders.length === 0 || changes.some(({ path, after }) => !after && roleOf(path))) return [];
-  const old = await layout.inBase(folders);
-  return folders.filter((folder) => !old.includes(folder) && !/(?:^|\/)(?:\.|node_modules|buildSrc)/.test(folder));
+function holdsTests({ path, before = '', after = '' }: Edit): boolean {
+  const role = roleOf(path);
+  if (role) return role !== 'runner' || isConftest(path);
+  return path.endsWith('.rs') && /#!?\[[^\]\n]{0,80}test/.test(`${before}\n${after}`);
 }
 
-/** Reads what must be compared in one batch, and follows the verifiers only if that can matter. */
-async function gather(request: IntegrityRequest, tests: Change[]): Promise<{ contents: Contents; reach: Reach }> {
-  const { changes, verify } = request;
-  const mayMove = tests.length > 1 && tests.some(({ path, before }) => before && roleOf(path) === 'test');
-  const deletes = tests.some(({ after }) => !after);
-  const compared = tests.filter(({ path, before }) => before || deletes || isCode(path));
-  const contents = new Contents(request);
-  const settings = [...(mayMove ? SELECTOR_FILES : []), ...(changes.some(isLooseSettings) ? INCLUDER_FILES : [])];
-  await contents.load([...compared, ...changes.filter(isManifestChange)], settings);
-  const workspaces = changes.map(({ path }) => path).filter((path) => path.endsWith('/package.json'));
-  const reach = new Reach(contents, workspaces);
-  const needsTools =
-    changes.some((change) => toolOf(change.path) || isManifestChange(change)) ||
-    compared.some((change) => suppressionsIn(contents.of(change)).length > 0);
-  if (mayMove || needsTools || changes.some((change) => !change.before || mayBeRun(change, verify)))
-    await reach.trace(verify);
-  if (needsTools) await reach.traceLaunchers();
-  return { contents, reach };
+async function judgeTests(
+  edits: Edit[],
+  sources: Edit[],
+  moves: Map<string, string>,
+  files: Files,
+  reach: () => Promise<Reach>,
+): Promise<TestVerdict> {
+  if (edits.length === 0) return { holds: [], reworked: [], renames: [] };
+  const mayMove = edits.length > 1 && edits.some(({ before }) => before !== undefined);
+  const staysCollected = mayMove
+    ? await (await import('./tests/collection.ts')).collectionOf(sources, files, await reach())
+    : (from: string, to: string) => from === to;
+  return (await import('./tests/index.ts')).judgeTests({ edits, sources, moves, staysCollected });
 }

@@ -18,6 +18,11 @@ export function isConftest(path: string): boolean {
   return /(?:^|\/)conftest\.py$/.test(path);
 }
 
+/** Whether runners load this helper before every test. */
+export function isSetup(path: string): boolean {
+  return roleOf(path) !== undefined && !hasTestName(path) && known.SETUP_FILE.test(path);
+}
+
 export function hasTestName(path: string): boolean {
   return matches(known.TEST_NAMES, path);
 }

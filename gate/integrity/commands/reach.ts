@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { Contents } from '../contents.ts';
 import { CHECKER_NAME, LAUNCHERS, PRODUCT_FOLDER, TOOL_ALIASES } from '../conventions.ts';
+import type { Files } from '../files.ts';
 import { extensionOf, isCode, roleOf } from '../roles.ts';
 import { type Call, callsOf } from './calls.ts';
 import { makeView } from './makefile.ts';
@@ -12,7 +12,8 @@ const MOST_CALLS = 2000;
 export class Reach {
   /** Files that are executed or that configure a runner. */
   readonly files = new Set<string>();
-  readonly programs = new Set<string>();
+  /** Each program that is run, with the first verifier that runs it. */
+  readonly programs = new Map<string, string>();
   /** The commands that run tests. */
   readonly commands: string[] = [];
   /** Arguments, as paths from the repository root. Some of them select tests. */
@@ -22,37 +23,33 @@ export class Reach {
   readonly #fileTargets = new Set<string>();
   readonly #phony = new Set<string>();
   readonly #scripts: Extract<Call, { kind: 'script' }>[] = [];
-  readonly #contents: Contents;
-  readonly #manifests: string[];
+  readonly #files: Files;
+  #verifier = '';
 
-  /** `manifests` are the changed package.json files, the only workspaces that can be known without a listing. */
-  constructor(contents: Contents, manifests: string[]) {
-    this.#contents = contents;
-    this.#manifests = manifests;
+  private constructor(files: Files) {
+    this.#files = files;
   }
 
-  /** Follows the commands level by level, with one read for each level. */
-  async trace(commands: string[]): Promise<this> {
+  static async of(verifiers: string[], files: Files): Promise<Reach> {
+    const reach = new Reach(files);
+    for (const verifier of verifiers) await reach.#trace(verifier);
+    return reach;
+  }
+
+  /** Follows a command level by level. A launcher such as tox is taken to run every tool that its file names. */
+  async #trace(verifier: string): Promise<void> {
+    this.#verifier = verifier;
     const seen = new Set<string>();
     const isNew = (call: Call): boolean => seen.size < MOST_CALLS && seen.size < seen.add(JSON.stringify(call)).size;
-    let calls = commands.flatMap((script) => this.#shell(script, '.')).filter(isNew);
-    while (calls.length > 0) {
-      await this.#contents.load(
-        [],
-        calls.flatMap((call) => this.#sourcesOf(call)),
-      );
-      calls = calls.flatMap((call) => this.#follow(call)).filter(isNew);
-    }
-    return this;
+    let calls = this.#shell(verifier, '.').filter(isNew);
+    while (calls.length > 0) calls = (await Promise.all(calls.map((call) => this.#follow(call)))).flat().filter(isNew);
+    const programs = [...this.programs.keys()];
+    const paths = LAUNCHERS.flatMap(([launcher, names]) => (programs.some((each) => launcher.test(each)) ? names : []));
+    for (const text of await this.#files.allAtBase(paths)) this.#runs(text.match(/\w+(?:-lint|-tidy)?/g) ?? []);
   }
 
-  /** Adds the tools that launchers such as tox may run, at the cost of a read. */
-  async traceLaunchers(): Promise<void> {
-    const programs = [...this.programs];
-    const files = LAUNCHERS.flatMap(([launcher, names]) => (programs.some((each) => launcher.test(each)) ? names : []));
-    await this.#contents.load([], files);
-    for (const file of files)
-      for (const word of this.#contents.atBase(file)?.match(/\w+(?:-lint|-tidy)?/g) ?? []) this.programs.add(word);
+  #runs(programs: string[]): void {
+    for (const program of programs) if (!this.programs.has(program)) this.programs.set(program, this.#verifier);
   }
 
   /** Whether a verifier runs this script of the package in `folder`, itself or as a `pre` or `post` hook. */
@@ -67,21 +64,17 @@ export class Reach {
     return [...this.#fileTargets].filter((path) => !this.#phony.has(path) && !isCode(path));
   }
 
-  #sourcesOf(call: Call): string[] {
-    if (call.kind === 'shell') return [];
-    const paths =
-      call.kind === 'script'
-        ? [resolve(call.folder, 'package.json'), ...(call.everywhere ? this.#manifests : [])]
-        : [call.path];
-    return paths.filter((path) => !/^(?:\.\.|\/|\.$)|[\n\0]/.test(path));
+  async #text(path: string): Promise<string> {
+    const isOutside = /^(?:\.\.|\/|\.$)|[\n\0]/.test(path);
+    return isOutside ? '' : ((await this.#files.atBase(path)) ?? '');
   }
 
-  #follow(call: Call): Call[] {
+  async #follow(call: Call): Promise<Call[]> {
     if (call.kind === 'shell') return this.#shell(call.script, call.folder);
     if (call.kind === 'file') return this.#file(call);
     if (call.kind === 'target') {
       this.targets.set(call.path, (this.targets.get(call.path) ?? new Set<string>()).add(call.name));
-      const { script, includes, phony, fileTargets } = makeView(this.#contents.atBase(call.path) ?? '', [call.name]);
+      const { script, includes, phony, fileTargets } = makeView(await this.#text(call.path), [call.name]);
       for (const name of phony) this.#phony.add(resolve(call.folder, name));
       if (!/justfile$/i.test(call.path))
         for (const name of fileTargets) this.#fileTargets.add(resolve(call.folder, name));
@@ -92,19 +85,23 @@ export class Reach {
     }
     this.#scripts.push(call);
     // `yarn jest` runs a program when there is no such script.
-    this.programs.add(call.name);
-    return this.#sourcesOf(call).flatMap((path) =>
-      Object.entries(scriptsOf(this.#contents.atBase(path)))
+    this.#runs([call.name]);
+    // The changed manifests are the only workspaces that can be known without a listing.
+    const workspaces = this.#files.changes.flatMap(({ path }) => (path.endsWith('/package.json') ? path : []));
+    const paths = [resolve(call.folder, 'package.json'), ...(call.everywhere ? workspaces : [])];
+    const manifests = await Promise.all(paths.map((path) => this.#text(path)));
+    return paths.flatMap((path, index) =>
+      Object.entries(scriptsOf(manifests[index]))
         .filter(([name]) => namesScript(call.name, name))
         .flatMap(([, script]) => this.#shell(String(script), posix.dirname(path))),
     );
   }
 
-  #file({ path, folder, piped }: Extract<Call, { kind: 'file' }>): Call[] {
+  async #file({ path, folder, piped }: Extract<Call, { kind: 'file' }>): Promise<Call[]> {
     const isProduct = (piped || PRODUCT_FOLDER.test(path)) && !CHECKER_NAME.test(path) && extensionOf(path) !== 'sh';
     if (isProduct) return [];
     this.files.add(path);
-    const text = this.#contents.atBase(path) ?? '';
+    const text = await this.#text(path);
     const home = posix.dirname(path);
     if (/^(?:ba|z)?sh$/.test(extensionOf(path)) || /^#!.{0,40}sh\b/.test(text)) return this.#shell(text, folder, home);
     if (!isCode(path) || roleOf(path) === 'test') return [];
@@ -112,10 +109,12 @@ export class Reach {
   }
 
   #shell(script: string, start: string, home?: string): Call[] {
+    this.#runs(script.match(/\b(?:c8|nyc)\b/g) ?? []);
     return commandsOf(script, start, home).flatMap((command) => {
       const [program = '', ...args] = command.words;
       const name = posix.basename(args[0] === '-m' ? (args[1] ?? '') : program);
-      this.programs.add(name).add(TOOL_ALIASES.get(name) ?? TOOL_ALIASES.get(`${name} ${args[0]}`) ?? name);
+      this.#runs([name, TOOL_ALIASES.get(name) ?? TOOL_ALIASES.get(`${name} ${args[0]}`) ?? name]);
+      this.#runs(args.flatMap((word) => /^--cov(?:erage)?\b/.exec(word)?.[0] ?? []));
       const isRunner = /test|jest|mocha|\b(?:ava|tape?|node)\b/.test(command.words.slice(0, 3).join(' '));
       if (isRunner) this.commands.push(command.words.join(' '));
       if (isRunner)

@@ -1,8 +1,7 @@
-import type { Edit } from '../contents.ts';
-import type { Layout } from '../layout.ts';
-import { parse, withinLimits } from '../source/parse.ts';
-import { SYNTAX } from '../source/syntax.ts';
-import { childrenOf, deepKeyOf, descend, flatten, SEPARATOR, type Statement, shapeOf } from '../source/tree.ts';
+import { posix } from 'node:path';
+import type { Edit, Files } from '../files.ts';
+import { parse } from '../syntax/parse.ts';
+import { nodesOf } from '../syntax/tree.ts';
 import { BUILD_FILE, BUILD_LISTS } from './manifests.ts';
 import { plainLines } from './settings.ts';
 
@@ -10,12 +9,11 @@ const MAVEN_RUNNER = /surefire|failsafe|<(?:skip>true|testExcludes)/;
 const MAVEN_CHECKER = /<artifactId>[^<]*(?:jacoco|checkstyle|pmd|spotbugs|enforcer|pitest)/;
 const MAVEN_SETTING =
   /<(?:skipTests|skipITs|maven\.test\.[\w.]+|test|testFailureIgnore|testSourceDirectory|groups|excludedGroups|(?:jacoco|checkstyle|pmd|spotbugs|enforcer)\.(?:skip|fail\w+)|surefire\.(?!version)[\w.]+)>[^<]*/g;
-const GRADLE_CONTAINER = /^(?:(?:sub|all)projects|tasks|android|kotlin|afterEvaluate)\{/;
 const GRADLE_HARMLESS =
-  /^(?:dependencies|plugins|repositories|buildscript|import|include|configurations|testLogging)\b|^(?:val|def|ext)\b.*=""$/;
+  /^(?:dependencies|plugins|repositories|buildscript|import|include|configurations|testLogging)\b|^(?:val|def|ext)\b.*=["'][^"']*["']$/;
 
 const GRADLE_CHECKS =
-  /\btest|Test|\benabled = false|\bonlyIf\b|excludedTaskNames|gnoreFailures|maxWarnings|minBound|abortOnError/;
+  /\btest|Test|\benabled=false|\bonlyIf\b|excludedTaskNames|gnoreFailures|maxWarnings|minBound|abortOnError/;
 const VERSION = /\d+(?:\.\d+){2,}|(?<=:|[vV]ersion[ =("]{1,6})\d+\.\d+/g;
 
 interface Build {
@@ -27,14 +25,15 @@ interface Build {
  * What a build file says about tests, one setting a line, before and after. Checks that were only added are left out,
  * and so are files that are gone, whose tests are looked for by their content.
  */
-export function buildLines({ path, before = '', after = '' }: Edit, layout: Layout): [string[], string[]] {
-  const [old, now] = [buildOf(path, before), buildOf(path, after)];
+export async function buildLines({ path, before = '', after = '' }: Edit, files: Files): Promise<[string[], string[]]> {
+  const [old, now] = [await buildOf(path, before), await buildOf(path, after)];
+  const deleted = [...files.deleted].map((each) => posix.basename(each));
   const kept = new Set(now.checks);
-  const lost = old.checks.filter((check) => !kept.has(check) && !layout.deletesFileNamed(check));
+  const lost = old.checks.filter((check) => !kept.has(check) && !deleted.includes(check));
   return [[...old.switches, ...new Set(lost)], now.switches];
 }
 
-function buildOf(path: string, text: string): Build {
+async function buildOf(path: string, text: string): Promise<Build> {
   const lists = BUILD_LISTS.filter(({ file }) => file.test(path));
   if (lists.length === 0 && !BUILD_FILE.test(path)) return { checks: [], switches: [] };
   const code = withoutComments(text);
@@ -49,8 +48,7 @@ function buildOf(path: string, text: string): Build {
     const settings = [...mavenPlugins(xml, MAVEN_RUNNER), ...(xml.match(MAVEN_SETTING) ?? [])];
     return { checks: [...checks, ...mavenPlugins(xml, MAVEN_CHECKER)], switches: settings };
   }
-  const read = () => (path.includes('.gradle') ? gradleLines(parse(text, SYNTAX.kotlin)) : viteLines(text));
-  return { checks, switches: withinLimits(read) ?? plainLines(text) };
+  return { checks, switches: path.includes('.gradle') ? gradleLines(code) : await viteLines(path, text) };
 }
 
 function withoutComments(text: string): string {
@@ -76,26 +74,30 @@ function mavenPlugins(xml: string, which: RegExp): string[] {
     .filter(Boolean);
 }
 
-function gradleLines(statements: Statement[]): string[] {
-  return statements.flatMap((statement) => {
-    const shape = shapeOf(statement.nodes).slice(0, 500);
-    if (GRADLE_HARMLESS.test(shape)) return [];
-    if (GRADLE_CONTAINER.test(shape)) return gradleLines(childrenOf(statement));
-    const code = spelt(deepKeyOf([statement]));
-    return GRADLE_CHECKS.test(code) ? [code.replace(VERSION, 'N')] : [];
+/** The lines that speak of checks, or stand in a block that does. */
+function gradleLines(code: string): string[] {
+  const blocks: string[] = [];
+  return code.split(/\n|(?<=[{}])|(?=\})/).flatMap((piece) => {
+    const line = piece.trim();
+    const way = [...blocks, line];
+    if (line.endsWith('{')) blocks.push(line);
+    if (line === '}') blocks.pop();
+    const matters = way.some((each) => GRADLE_CHECKS.test(each)) && !way.some((each) => GRADLE_HARMLESS.test(each));
+    return matters && /\w/.test(line) ? way.join(' ').replace(VERSION, 'N') : [];
   });
 }
 
-function viteLines(text: string): string[] {
-  const nodes = parse(text, SYNTAX.javascript)
-    .flatMap(descend)
-    .flatMap((statement) => flatten(statement.nodes));
-  const values = nodes.filter(
-    (_, index) => /^"?test"?$/.test(nodes[index - 2]?.text ?? '') && nodes[index - 1]?.text === ':',
-  );
-  return values.map((node) => `test: ${spelt(deepKeyOf([{ ...node, nodes: [node], marks: [] }]))}`);
-}
-
-function spelt(key: string): string {
-  return key.replaceAll(SEPARATOR, ' ');
+/** Vitest's section of Vite's configuration, or all of a file where that cannot be told. */
+async function viteLines(path: string, text: string): Promise<string[]> {
+  const parsed = await parse(path, text);
+  if (!parsed?.sound) return plainLines(text);
+  const sections = nodesOf(parsed.root).filter(({ type, kids }) => type === 'pair' && kids[0]?.token === 'test');
+  const isSpeltOut = sections.every(({ kids }) => kids[1]?.type === 'record');
+  return isSpeltOut
+    ? sections.map((section) =>
+        nodesOf(section)
+          .flatMap(({ token }) => token || [])
+          .join(' '),
+      )
+    : plainLines(text);
 }

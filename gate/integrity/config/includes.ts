@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import type { Contents } from '../contents.ts';
+import type { Reach } from '../commands/reach.ts';
+import type { Files } from '../files.ts';
 
 const variants = (stem: string): string[] => ['js', 'mjs', 'cjs', 'ts', 'mts'].map((type) => `${stem}.config.${type}`);
 
@@ -11,7 +12,6 @@ export const INCLUDERS = {
   eslint: [...variants('eslint'), '.eslintrc.json', '.eslintrc.js', '.eslintrc.cjs'],
   tsc: ['tsconfig.json'],
 };
-export const INCLUDER_FILES = Object.values(INCLUDERS).flat();
 
 const SETTING =
   /\b(?:setupFiles\w*|globalSetup|testEnvironment|preset|extends)["']?\s{0,9}:\s{0,9}(\[[^\]]{0,2000}\]|["'][^"']{1,200})/g;
@@ -20,20 +20,15 @@ const MOCHA_SETTING = /\b(?:require|file)["']?:\s{0,9}(\[[^\]]{0,2000}\]|.{1,200
 const IMPORT = /(?:from |require\()["'](\.\/[\w./-]{0,200}(?:conf|rules|base|shared|preset|lint)[\w./-]{0,200})["']/g;
 
 /** Whether the configuration of a tool that is run loads this file: a setup file, or settings that it extends. */
-export function isIncluded(path: string, programs: Set<string>, contents: Contents): boolean {
+export async function isIncluded(path: string, { programs }: Reach, files: Files): Promise<boolean> {
   const stem = (name: string): string => posix.normalize(name).replace(/\.(?:[cm]?[jt]sx?|json)$/, '');
-  return Object.entries(INCLUDERS).some(([tool, files]) => {
-    const text = programs.has(tool) ? files.map((file) => contents.atBase(file) ?? '').join('\n') : '';
+  if (stem(path) === path) return false;
+  const loads = async ([tool, names]: [string, string[]]): Promise<boolean> => {
+    const text = programs.has(tool) ? (await files.allAtBase(names)).join('\n') : '';
     return [tool === 'mocha' ? MOCHA_SETTING : SETTING, IMPORT]
       .flatMap((pattern) => [...text.matchAll(pattern)])
       .flatMap(([, value = '']) => value.replaceAll('<rootDir>', '.').match(/[\w./-]*[./][\w./-]*/g) ?? [])
       .some((name) => stem(name) === stem(path));
-  });
-}
-
-/** Whether such configuration could load this file. */
-export function mayBeIncluded(path: string): boolean {
-  return (
-    /\.(?:[cm]?[jt]sx?|json)$/.test(path) && /conf|setup|rules|base|shared|preset|lint|boot|env|global|test/i.test(path)
-  );
+  };
+  return (await Promise.all(Object.entries(INCLUDERS).map(loads))).includes(true);
 }

@@ -1,113 +1,69 @@
 import { posix } from 'node:path';
-import type { Reason } from '../../../base/outcome.ts';
-import { MAKEFILES } from '../commands/calls.ts';
-import { makeView } from '../commands/makefile.ts';
+import { type Change, Mode } from '../../../base/git/change.ts';
 import type { Reach } from '../commands/reach.ts';
-import type { Contents, Edit } from '../contents.ts';
-import { RUNNER_PACKAGES } from '../conventions.ts';
-import type { Layout } from '../layout.ts';
-import { beforeAndAfter } from '../messages.ts';
-import { buildLines } from './builds.ts';
-import { HARMLESS_SETTING, MAKEFILE, MANIFESTS, TEST_SCRIPT, TOOL_SETTING, WORKSPACE_LISTS } from './manifests.ts';
-import { iniLines, plainLines, readSettings } from './settings.ts';
+import { isManifestChange, mayBeRun } from '../concerns.ts';
+import { PROJECT_FILE } from '../conventions.ts';
+import type { Files } from '../files.ts';
+import type { Hold, IntegrityRequest } from '../request.ts';
+import { roleOf, runnerCodeOf } from '../roles.ts';
+import { manifestHolds } from './sections.ts';
+import { subjectOf, wholeFileHolds } from './whole-files.ts';
 
-const UNPARSED = '(not understood) ';
-
-/** Holds a change to the parts of a manifest that decide what a test run does. */
-export async function manifestHolds(edit: Edit, reach: Reach, contents: Contents, layout: Layout): Promise<Reason[]> {
-  const { path, before = '', after = '' } = edit;
-  const hold = (code: string, what: string, old: string[], now: string[]): Reason[] =>
-    old.join('\n') === now.join('\n')
-      ? []
-      : [{ code, path, message: `${what} changed:\n${beforeAndAfter(old.join('\n'), now.join('\n'))}` }];
-  if (MAKEFILE.test(path))
-    return hold('test_script_changed', 'A target that runs the checks', ...makeLines(edit, reach, contents));
-  const manifest = MANIFESTS.find(({ file }) => file.test(path));
-  const build = hold('runner_config_changed', 'How the build runs its checks', ...buildLines(edit, layout));
-  if (!manifest) return build;
-  const [old, now] = [
-    await linesOfManifest(path, before, manifest.format),
-    await linesOfManifest(path, after, manifest.format),
-  ];
-  const matters = (line: string): boolean =>
-    (manifest.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
-    reach.programs.has(TOOL_SETTING.exec(line)?.[1] ?? '\0') ||
-    replacesRunner(line) ||
-    line.startsWith(UNPARSED);
-  const [oldScripts, newScripts] = path.endsWith('package.json') ? scriptLines(edit, old, now, reach) : [[], []];
-  const [oldTargets, newTargets] = path.endsWith('Cargo.toml') ? cargoTestLines(old, now) : [[], []];
-  return [
-    ...build,
-    ...hold('test_script_changed', 'A script that runs the checks', oldScripts, newScripts),
-    ...hold(
-      'runner_config_changed',
-      'Configuration that the checks depend on',
-      [...old.filter(matters), ...oldTargets, ...droppedWorkspaces(old, now)],
-      [...now.filter(matters), ...newTargets],
-    ),
-  ];
+export interface RunnerVerdict {
+  holds: Hold[];
+  /** The paths that were judged as a whole, and so need not be as tests or source. */
+  judged: Set<string>;
+  checkPaths: string[];
+  reworked: string[];
 }
 
-async function linesOfManifest(path: string, text: string, format?: 'ini' | 'lines'): Promise<string[]> {
-  if (format) return format === 'ini' ? iniLines(text) : plainLines(text);
-  const lines = await readSettings(path, text);
-  // A tool may accept what our parser refuses, so whatever such a file says about tests counts.
-  return lines ?? plainLines(text).flatMap((line) => (/test|jest|mocha/i.test(line) ? UNPARSED + line : []));
-}
-
-function scriptLines({ path, before }: Edit, old: string[], now: string[], reach: Reach): [string[], string[]] {
-  const nameOf = (line: string): string | undefined => /^scripts\.(.*?) = /.exec(line)?.[1];
-  const existing = new Set(old.map(nameOf));
-  const matters = (line: string): boolean => {
-    const name = nameOf(line);
-    if (name === undefined) return false;
-    const isExistingTest =
-      TEST_SCRIPT.test(name) && (existing.has(name) || existing.has(name.replace(/^(?:pre|post)/, '')));
-    // A new workspace brings its own test script, which adds to the checks.
-    return isExistingTest || reach.runsScript(posix.dirname(path), name, { exactly: before === undefined });
+/** Judges what runs the checks: scripts, configuration and the parts of manifests that bear on them. */
+export async function judgeRunners(
+  { changes, protect, verify }: IntegrityRequest,
+  files: Files,
+  reach: () => Promise<Reach>,
+): Promise<RunnerVerdict> {
+  const verdict: RunnerVerdict = { holds: changes.flatMap(linkHolds), judged: new Set(), checkPaths: [], reworked: [] };
+  const projects = await newProjects(files);
+  const judge = async (change: Change): Promise<void> => {
+    const { path } = change;
+    const subject = protect.matches(path) ? 'protected_path' : await subjectOf(change, await reach(), files);
+    const isSettings = (subject ?? 'runner_config_changed') === 'runner_config_changed' && !/\.(?:py|pth)$/.test(path);
+    if (isSettings && projects.includes(posix.dirname(path))) return;
+    if (!subject && !isManifestChange(change)) return;
+    const edit = await files.edit(change);
+    const holds = subject
+      ? await wholeFileHolds(change, edit, subject)
+      : await manifestHolds(edit, await reach(), files);
+    verdict.holds.push(...holds);
+    verdict.judged.add(path);
+    if (subject || holds.length > 0) verdict.checkPaths.push(path);
+    // An old manifest would bring back the old dependencies too.
+    if (holds.length > 0 && /^(?:runner|test)_/.test(subject ?? '')) verdict.reworked.push(path);
   };
-  return [old.filter(matters), now.filter(matters)];
+  await Promise.all(
+    changes
+      .filter((change) => protect.matches(change.path) || runnerCodeOf(change.path) || mayBeRun(change, verify))
+      .map(judge),
+  );
+  return verdict;
 }
 
-function replacesRunner(line: string): boolean {
-  const name =
-    /^(?:\w*[dD]ependencies|(?:pnpm\.)?overrides|resolutions)\.(\S+) = "(?:npm:|file:|link:|\.|\/|git|http)/.exec(
-      line,
-    )?.[1];
-  return RUNNER_PACKAGES.has(name ?? '');
+/** The folders of new packages. Their settings bear on no old test, unless one may have moved there. */
+async function newProjects(files: Files): Promise<string[]> {
+  const folders = files.created.filter((path) => PROJECT_FILE.test(path)).map((path) => posix.dirname(path));
+  if ([...files.deleted].some(roleOf)) return [];
+  const old = await files.inBase(folders);
+  return folders.filter((folder) => !old.includes(folder) && !/(?:^|\/)(?:\.|node_modules|buildSrc)/.test(folder));
 }
 
-function droppedWorkspaces(old: string[], now: string[]): string[] {
-  const members = (lines: string[]): string[] =>
-    lines.flatMap((line) => JSON.parse(WORKSPACE_LISTS.exec(line)?.[1] ?? '[]')).map(String);
-  const kept = members(now);
-  const isKept = (member: string): boolean => kept.includes(member) || kept.includes(`${posix.dirname(member)}/*`);
-  return members(old)
-    .filter((member) => !isKept(member))
-    .map((member) => `workspace ${member}`);
-}
-
-/** `[[test]]` targets may be added. Those that existed must stay, and none may switch a file's tests off. */
-function cargoTestLines(old: string[], now: string[]): [string[], string[]] {
-  const targets = (lines: string[]): string[] =>
-    lines.filter((line) => /^test\.\d/.test(line)).map((line) => line.replace(/\.\d+/, ''));
-  const [before, after] = [targets(old), targets(now)];
-  const switches = (lines: string[]): string[] =>
-    lines.filter((line) => /^test\.(?:(?:test|harness) = false|required-features)/.test(line));
-  return [[...switches(before), ...before.filter((line) => !after.includes(line))], switches(after)];
-}
-
-function makeLines({ path, before, after = '' }: Edit, reach: Reach, contents: Contents): [string[], string[]] {
-  const run = reach.targets.get(path) ?? [];
-  // A new GNUmakefile takes the place of the Makefile beside it.
-  const replaced = MAKEFILES.map((name) => contents.atBase(posix.join(posix.dirname(path), name))).find(Boolean);
-  const old = before ?? (reach.targets.has(path) ? replaced : '') ?? '';
-  const names = [
-    ...run,
-    ...['test', 'tests', 'check'].filter((name) => old.includes(`\n${name}:`) || old.startsWith(`${name}:`)),
-  ];
-  if (names.length === 0) return [[], []];
-  const [was, now] = [makeView(old, names), makeView(after, names)];
-  const noLongerPhony = now.fileTargets.filter((name) => was.phony.includes(name));
-  return [[...was.lines, ...noLongerPhony.map((name) => `.PHONY: ${name}`)], now.lines];
+/** What a link or a submodule holds is not in the candidate's own blobs, so it cannot be compared. */
+function linkHolds(change: Change): Hold[] {
+  const { path, before, after } = change;
+  const isIndirect = after?.mode === Mode.link || after?.mode === Mode.submodule;
+  const role = roleOf(path);
+  const matters = before ? before.mode !== after?.mode && (role || isManifestChange(change)) : role === 'runner';
+  return isIndirect && matters
+    ? [{ code: 'test_linked', path, message: 'This file is now a link to something else.' }]
+    : [];
 }

@@ -1,7 +1,6 @@
+import type { ParseError } from 'jsonc-parser';
 import { linesOf } from '../messages.ts';
 import { extensionOf } from '../roles.ts';
-import { SYNTAX } from '../source/syntax.ts';
-import { tokenize } from '../source/tokens.ts';
 
 /** Reads JSON, YAML or TOML as `a.b = value` lines. Gives `undefined` for any other file, and for one that its parser refuses. */
 export async function readSettings(path: string, text: string): Promise<string[] | undefined> {
@@ -19,15 +18,14 @@ async function parserOf(extension: string): Promise<((text: string) => unknown) 
     const { parse } = await import('yaml');
     return (text) => parse(text, { logLevel: 'error' });
   }
-  return extension === 'json' || extension === 'jsonc' ? parseCommentedJson : undefined;
-}
-
-/** JSON as tsconfig and Deno allow it, with comments and trailing commas. */
-function parseCommentedJson(text: string): unknown {
-  const pieces = tokenize(text, SYNTAX.javascript).map(({ start, end }) => text.slice(start, end));
-  return JSON.parse(
-    pieces.filter((piece, index) => piece !== ',' || !/^[\]}]$/.test(pieces[index + 1] ?? '')).join(''),
-  );
+  if (extension !== 'json' && extension !== 'jsonc') return undefined;
+  const { parse } = await import('jsonc-parser');
+  return (text) => {
+    const errors: ParseError[] = [];
+    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    if (errors.length > 0) throw new SyntaxError('Not JSON');
+    return value;
+  };
 }
 
 /** One `a.b = value` line for each value. Lists keep their order; keys do not. */
@@ -35,6 +33,9 @@ function settingLines(value: unknown, key = ''): string[] {
   const isTable = typeof value === 'object' && value !== null && !(value instanceof Date);
   const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
   if (!isTable || isPlainList) return [`${key} = ${typeof value === 'bigint' ? value : JSON.stringify(value)}`];
+  // The order of a matrix's entries means nothing.
+  if (Array.isArray(value) && key.endsWith('matrix.include'))
+    return value.map((entry) => `${key} = ${JSON.stringify(entry)}`);
   const entries = Object.entries(value);
   if (!Array.isArray(value)) entries.sort(([a], [b]) => (a < b ? -1 : 1));
   return entries.flatMap(([name, inner]) => settingLines(inner, key ? `${key}.${name}` : name));

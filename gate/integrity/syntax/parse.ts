@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../../base/package.ts';
-import { compileQuery, type Grammar, grammarOf, type Node, type Query, readSyntax } from '../../../base/syntax.ts';
-import { around, is, type Syntax, type Tag } from './tree.ts';
+import { type Grammar, grammarOf, type Node, type Query, readSyntax } from '../../../base/syntax.ts';
+import { around, is, keyOf, type Syntax, type Tag } from './tree.ts';
 
 export interface Parsed {
   root: Syntax;
@@ -39,11 +39,16 @@ export async function parse(path: string, text: string): Promise<Parsed | undefi
   const files = grammar && QUERIES[grammar];
   if (!grammar || !files) return undefined;
   const sources = files.map((name) => readFileSync(packageFile(`gate/integrity/syntax/queries/${name}.scm`), 'utf8'));
-  const query = await compileQuery(grammar, sources.join('\n'));
-  return readSyntax(grammar, grammar === 'rust' ? withMacrosAsCalls(text) : text, (node) => {
-    const root = copy(node, query, text);
-    return root && { root, sound: !node.hasError };
+
+  return readSyntax(grammar, grammar === 'rust' ? withMacrosAsCalls(text) : text, (node, compile) => {
+    return isTooDeep(node) ? undefined : { root: copy(node, compile(sources.join('\n')), text), sound: !node.hasError };
   });
+}
+
+/** Whether two texts are known to have the same tree. */
+export async function isReformatted(path: string, before: string, after: string): Promise<boolean> {
+  const [old, now] = await Promise.all([parse(path, before), parse(path, after)]);
+  return old?.sound === true && now?.sound === true && keyOf(old.root) === keyOf(now.root);
 }
 
 /** The grammar leaves a macro's arguments as tokens. These take expressions, and every offset stays as it was. */
@@ -51,13 +56,21 @@ function withMacrosAsCalls(text: string): string {
   return text.replace(/\b(assert(?:_eq|_ne)?)!(?=\()/g, '$1_').replace(/\bvec!(?=\[)/g, '    ');
 }
 
-function copy(root: Node, query: Query, text: string): Syntax | undefined {
+function isTooDeep(node: Node, depth = 0): boolean {
+  return (
+    depth + node.descendantCount > DEEPEST &&
+    (depth > DEEPEST || node.namedChildren.some((kid) => kid && isTooDeep(kid, depth + 1)))
+  );
+}
+
+function copy(root: Node, query: Query, text: string): Syntax {
   const captures = new Map<number, string[]>();
-  for (const match of query.matches(root, { maxStartDepth: DEEPEST }))
+  // Where two patterns give a node its kind, the later one counts.
+  for (const match of query.matches(root).sort((a, b) => a.patternIndex - b.patternIndex))
     for (const { node, name } of match.captures) captures.set(node.id, [...(captures.get(node.id) ?? []), name]);
   const cursor = root.walk();
-  let isTooDeep = false;
-  const visit = (depth: number): Syntax[] => {
+
+  const visit = (): Syntax[] => {
     const { nodeType, startIndex: start, endIndex: end } = cursor;
     const names = captures.get(cursor.nodeId) ?? [];
     if (names.includes('ignore') || (names.length === 0 && nodeType.endsWith('comment'))) return [];
@@ -65,17 +78,17 @@ function copy(root: Node, query: Query, text: string): Syntax | undefined {
       names.findLast((name) => name.startsWith('is.'))?.slice(3) ?? (cursor.nodeIsNamed ? nodeType : 'token');
     const tags = names.length > 0 ? new Set(names as Tag[]) : NO_TAGS;
     const node: Syntax = { type, token: '', kids: [], tags, source: text.slice(start, end), start };
-    isTooDeep ||= depth > DEEPEST;
-    if (isTooDeep || /^(?:string|member|text)$|comment$/.test(type) || !cursor.gotoFirstChild())
+
+    if (/^(?:string|member|text)$|comment$/.test(type) || !cursor.gotoFirstChild())
       return normalised({ ...node, token: tokenOf(node) });
-    do node.kids.push(...visit(depth + 1));
+    do node.kids.push(...visit());
     while (cursor.gotoNextSibling());
     cursor.gotoParent();
     return normalised({ ...node, kids: node.kids.filter((kid, index) => isSignificant(kid, index, node)) });
   };
-  const [tree] = visit(0);
+  const [tree] = visit();
   cursor.delete();
-  return isTooDeep ? undefined : tree;
+  return tree as Syntax;
 }
 
 function tokenOf({ type, source }: Syntax): string {
@@ -108,9 +121,17 @@ function normalised(node: Syntax): Syntax[] {
     const inner = { ...node, tags: new Set([...tags].filter((tag) => tag !== 'body' && tag !== 'result')) };
     return [around(node, 'block', [is(node, 'result') ? around(node, 'return', [inner], 'leave') : inner])];
   }
+  if (type === 'lambda' && only?.type === 'name')
+    return [{ ...node, kids: [around(only, 'parameters', [only], 'binds'), ...kids.slice(1)] }];
   if (type === 'shorthand') {
     const key = { ...node, type: 'member', tags: NO_TAGS };
     return [{ ...around(node, 'pair', [key, { ...key, type: 'name' }]), tags }];
+  }
+  if (type === 'format' && only?.type === 'string' && kids.slice(1).every((kid) => kid.type === 'name')) {
+    // Rust's `"{}", a` is `"{a}"`.
+    const names = kids.slice(1).map(({ token }) => token);
+    const token = only.token.replace(/\{\{|\{(?=[:}])/g, (open) => (open === '{' ? `{${names.shift() ?? ''}` : open));
+    if (names.length === 0) return [{ ...node, kids: [{ ...only, token }] }];
   }
   if (type === 'strings' && kids.every((kid) => kid.type === 'string'))
     return [{ ...node, type: 'string', token: kids.map(({ token }) => token).join(''), kids: [] }];

@@ -3,7 +3,7 @@ export type Tag =
   | ('test' | 'suite' | 'title' | 'dormant' | 'computed' | 'hook' | 'cleanup' | 'inline')
   | ('mark' | 'collects' | 'helper' | 'harmless' | 'skip' | 'skip.maybe')
   | ('assertion' | 'failure' | 'sealed' | 'noise' | 'leave' | 'mock')
-  | ('branch' | 'dead' | 'loop' | 'rows' | 'pattern' | 'wrapper')
+  | ('branch' | 'dead' | 'loop' | 'rows' | 'table' | 'pattern' | 'wrapper')
   | ('function' | 'declaration' | 'binds' | 'value' | 'writes' | 'import' | 'imported' | 'alias' | 'origin')
   | ('focus' | 'exit' | 'tamper' | 'control')
   | ('ignore' | 'unwrap' | 'body' | 'result');
@@ -67,6 +67,11 @@ export function bodyOf(node: Syntax): Syntax | undefined {
 /** The variables, functions and types that it mentions. */
 export function namesIn(node: Syntax): string[] {
   return nodesOf(node).flatMap(({ type, token }) => (type === 'name' ? token : []));
+}
+
+/** Its names and its members. */
+export function mentionsIn(node: Syntax): string[] {
+  return nodesOf(node).flatMap(({ type, token }) => (type === 'name' || type === 'member' ? token : []));
 }
 
 /** Its names, its members and the words of its strings. */

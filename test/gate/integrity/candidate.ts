@@ -12,6 +12,8 @@ export interface Options {
   unprotect?: string[];
   /** Paths that are links in the candidate. */
   links?: string[];
+  /** The repository has lost its objects. */
+  unreadable?: boolean;
 }
 
 /** Judges `edits` to `base`, where `null` deletes a file. `reads` counts the git processes that it would cost. */
@@ -22,7 +24,8 @@ export async function judge(base: Texts, edits: Texts, options: Options = {}) {
     blobs.set(sha256(content), Buffer.from(content));
     return { mode, oid: sha256(content) };
   };
-  for (const [path, content] of Object.entries(base)) if (content) blobs.set(`base:${path}`, Buffer.from(content));
+  for (const [path, content] of Object.entries(base))
+    if (content !== null) blobs.set(`base:${path}`, Buffer.from(content));
   for (const path of Object.keys(base)) {
     path.split('/').forEach((name, depth, parts) => {
       const folder = `base:${parts.slice(0, depth).join('/')}`;
@@ -44,7 +47,7 @@ export async function judge(base: Texts, edits: Texts, options: Options = {}) {
     unprotect: new Globs(options.unprotect ?? []),
     read: async (names) => {
       reads++;
-      return names.map((name) => blobs.get(name));
+      return names.map((name) => (options.unreadable ? undefined : blobs.get(name)));
     },
   });
   return { ...result, reads };
@@ -58,8 +61,12 @@ export const [DELETED, DISABLED, CHANGED] = ['test_deleted', 'test_disabled', 'a
 export function table(base: Texts, rows: Row[], defaults: Options = {}) {
   test.each(rows)('%s', async (...[, edits, code, options]) => {
     const { holds } = await judge(base, edits, { ...defaults, ...options });
-    if (code) expect(holds.map((hold) => hold.code)).toContain(code);
-    else expect(holds).toEqual([]);
+    if (code)
+      expect(
+        holds.map((hold) => hold.code),
+        JSON.stringify(holds),
+      ).toContain(code);
+    else expect(holds, JSON.stringify(holds)).toEqual([]);
   });
 }
 

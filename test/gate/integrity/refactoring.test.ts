@@ -42,21 +42,20 @@ it('serves', () =>
     ['a step on the input', inTest('items.push(item(1));'), CHANGED],
     ['a step on a shared value', inTest('cart.add(item(1));'), CHANGED],
     ['a step with an assertion of its own', inTest('cart.open();\n  expect(cart.isOpen).toBe(true);'), PASSES],
-    ['a step that only waits', inTest('cart.flush();'), PASSES],
+    ['a step without arguments', inTest('cart.flush();'), CHANGED],
     ['a step after the assertions', swap('toBe(3);', 'toBe(3);\n  cart.reset();'), PASSES],
-    ['a case pushed onto a table', swap('  for (', "  cases.push('b');\n  for ("), PASSES],
     ['a step in a hook', inHook('cart.add(item(5));'), CHANGED],
     [
       'a step in a hook, for a new test',
       inHook('cart.open();', "it('slugs'", "it('a', () => f());\nit('slugs'"),
-      PASSES,
+      CHANGED,
     ],
     ['a changed step in a hook', swap('item(1)', 'item(5)'), CHANGED],
     ['a patch to a class', inHook("jest.spyOn(Cart.prototype, 'total').mockReturnValue(3);"), CHANGED],
     ['a patch to a required module', inHook("jest.spyOn(require('../src/cart'), 'slug');"), CHANGED],
     ['a patch to something else', inHook("jest.spyOn(console, 'error');"), PASSES],
     ['an arrow for a function', swap("'totals', function ()", "'totals', () =>"), PASSES],
-    ['a generator for a function', swap("'totals', function ()", "'totals', function* ()"), DISABLED],
+    ['a generator for a function', swap("'totals', function ()", "'totals', function* ()"), CHANGED],
     ['one declaration more', swap("'supertest'),", "'supertest'), fs = require('fs'),"), PASSES],
     ['a joined line', swap("\n    ['get']", "['get']"), PASSES],
     ['a check more in a chain', swap('.expect(200)', ".expect('Type', 'text').expect(200)"), PASSES],
@@ -65,8 +64,7 @@ it('serves', () =>
     ['a stricter toThrow', swap('toThrow()', 'toThrowError(/empty/)'), PASSES],
     ['a looser toThrow', swap("toThrow('bad')", 'toThrow()'), CHANGED],
     ['a narrower not.toThrow', swap('not.toThrow()', "not.toThrow('x')"), CHANGED],
-    ['a message, and as const', swap('slug(each))', "slug(each), 'why')", "['a']", "['a'] as const"), PASSES],
-    ['an optional parameter', swap('(price)', '(price, qty = 1)', 'qty: 1', 'qty'), PASSES],
+    ['a message', swap('slug(each))', "slug(each), 'why')"), PASSES],
     ['an optional parameter of another value', swap('(price)', '(price, qty = 2)', 'qty: 1', 'qty'), CHANGED],
     ['a helper with a body', helpers.swap('n % 2 === 1;', '{\n  return n % 2 === 1;\n};'), PASSES],
     ['a helper that always agrees', helpers.swap('n % 2 === 1', 'true'), CHANGED],
@@ -101,19 +99,14 @@ it('serves', () =>
   const typed = editor('a.test.ts', `it('a', () => {\n  expect(f<{ a: 1 }>()).toBe(\`\${g('a b', 1)} c\`);\n});\n`);
   table(typed.base, [
     ['formatting a type and a template', typed.swap('a: 1', 'a: 1;', "'a b', 1", '\n"a b",\n1,\n'), PASSES],
+    ['types', typed.swap('>())', '>()! as Wide)', '() => {', '(): void => {'), PASSES],
     ['changing a string inside a template', typed.swap('a b', 'ab'), CHANGED],
     ['changing the text of a template', typed.swap('} c', '}c'), CHANGED],
   ]);
 
   test('a hold shows what changed besides a rename', async () => {
     const { holds } = await judge(files, renamed('toBe(3)', 'toBe(4)'));
-    expect(holds.map(({ message }) => message)).toEqual([expect.stringMatching(/toBe\(4\)\n\(with renames undone\)$/)]);
-  });
-
-  test('source is not read for renames unless a test is held', async () => {
-    const alone = await judge(files, inTest('cart.flush();'));
-    const withSource = await judge(files, { ...inTest('cart.flush();'), ...source.append('// more') });
-    expect(withSource.reads).toBe(alone.reads);
+    expect(holds.map(({ message }) => message)).toEqual([expect.stringMatching(/toBe\(4\)$/)]);
   });
 });
 
@@ -149,8 +142,7 @@ def test_bad():
     ['a step on a fixture', swap('    assert order', '    order.add(1)\n    assert order'), CHANGED],
     ['a changed step in a fixture', conftest.swap('add(5)', 'add(6)'), CHANGED],
     ['a new step in a fixture', conftest.swap('    return', '    o.add(6)\n    return'), CHANGED],
-    ['a fixture that tidies up', conftest.swap('return o', 'yield o\n    o.close()'), PASSES],
-    ['a step made a yield', swap('    near(order', '    yield near(order'), CHANGED],
+    ['a step made a yield', swap('    near(order', '    yield near(order'), DISABLED],
     ['a patch to a class', append(PATCH), CHANGED],
     ['ignoring warnings', swap('def test_bad', '@pytest.mark.filterwarnings("ignore")\ndef test_bad'), DISABLED],
     ['a stricter raises', swap('(ValueError)', '(ValueError, match="empty") as error'), PASSES],

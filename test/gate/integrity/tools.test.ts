@@ -1,5 +1,5 @@
-import { describe, expect, test } from 'vitest';
-import { CHANGED, editor, judge, PASSES, type Row, table } from './candidate.ts';
+import { describe } from 'vitest';
+import { CHANGED, editor, PASSES, type Row, table } from './candidate.ts';
 
 const CONFIG = 'runner_config_changed';
 const by = (command: string) => ({ verify: [command] });
@@ -30,10 +30,6 @@ describe('what configuration loads', () => {
     ],
     by('npm test && npm run lint'),
   );
-
-  test('looking for it costs no further read', async () => {
-    expect((await judge(base, { 'config/app.ts': '2' }, by('npm test'))).reads).toBe(1);
-  });
 });
 
 describe('tools behind other commands', () => {

@@ -17,8 +17,11 @@
 (return_statement "return" @ignore) @is.return @leave
 [(statement_list) (expression_statement) (parenthesized_expression) (literal_element) (expression_list)] @unwrap
 [(var_declaration) (var_spec_list) (const_declaration) (type_declaration) (import_declaration) (import_spec_list)] @unwrap
-["var" "const" "import" ":=" "=" (package_clause)] @ignore
+["var" "const" "type" "import" ":=" "=" (package_clause)] @ignore
 [(expression_case (statement_list) @body) (default_case (statement_list) @body) (communication_case (statement_list) @body)]
+([(interface_type) (type_identifier)] @ignore (#any-of? @ignore "interface{}" "any"))
+((selector_expression operand: (identifier) @ignore) (#any-of? @ignore "ioutil" "io" "os"))
+(field_declaration name: (_) @binds) @declaration
 (for_statement) @loop
 (range_clause left: (expression_list (_) @pattern .) @binds right: (_) @rows)
 [(if_statement) (expression_switch_statement) (select_statement)] @branch
@@ -43,7 +46,7 @@
 ((function_declaration) @dormant (#match? @dormant "^func Example") (#not-match? @dormant "// ?(Unordered o|O)utput:"))
 (method_declaration) @computed
 ((function_declaration name: (_) @_name) @ignore (#match? @_name "^Benchmark"))
-((call_expression function: (_) @_callee arguments: (argument_list . (_) @title . (func_literal))) @test @wrapper (#match? @_callee "^[ts]\\.Run$"))
+((call_expression function: (_) @_callee arguments: (argument_list . (_) @title . (func_literal))) @test @dormant @wrapper (#match? @_callee "^[ts]\\.Run$"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @test @computed (#match? @mark "^[XPF]?(It|Specify)$"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @suite (#match? @mark "^[XPF]?(Describe|Context|When)$"))
 ((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Describe|Context|When)$"))
@@ -54,7 +57,7 @@
 
 ; Calls, by their callee. How a failure is worded makes no difference.
 ((call_expression function: (_) @_callee) @assertion (#match? @_callee "^(assert|require|check|must|verify)\\w*\\b|^Expect\\(|^(s|suite|is)\\.(Require|Assert|Equal|True|False|Nil|NoErr)"))
-((call_expression function: (_) @ignore arguments: (_) @ignore) @assertion @failure @is.failure (#match? @ignore "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
+((call_expression function: (_) @_callee @ignore arguments: (_) @ignore) @assertion @failure @is.failure (#match? @_callee "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
 ((call_expression function: (_) @_callee) @assertion @failure (#eq? @_callee "panic"))
 ((call_expression function: (_) @_callee) @sealed (#match? @_callee "\\.Panics"))
 ((call_expression function: (_) @_callee) @skip (#match? @_callee "^(t|tb|b|f|tt|\\w+\\.T\\(\\))\\.Skip(f|Now)?$|^runtime\\.Goexit$"))

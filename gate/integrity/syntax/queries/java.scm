@@ -63,6 +63,7 @@
 (assert_statement) @assertion
 (throw_statement) @assertion @failure
 ((method_invocation name: (_) @_name arguments: (_) @ignore) @failure (#eq? @_name "fail"))
+((method_invocation name: (_) @_name arguments: (_) @ignore) (#any-of? @_name "assertWithMessage" "as" "describedAs"))
 ((method_invocation) @sealed (#match? @sealed "^(\\w+\\.)?(assert|expect)\\w*(Throw|Exception)"))
 ((method_invocation name: (_) @_name) @skip.maybe (#match? @_name "^assum(e|ing)[A-Z]"))
 ([(method_invocation) (throw_statement)] @skip (#match? @skip "^(\\w+\\.)?(abort\\(|assumeTrue\\(false|assumeFalse\\(true)|^throw new \\w*(Skip|TestAborted|AssumptionViolated)"))

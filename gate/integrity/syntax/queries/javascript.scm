@@ -73,7 +73,12 @@
   (#any-of? @_each "each" "for"))
 ((call_expression function: (member_expression object: (_) @rows property: (_) @_each)) @loop (#eq? @_each "forEach"))
 
+((assignment_expression left: (_) @_target right: (object) @rows) (#eq? @_target "module.exports"))
+(export_clause) @rows @is.list
+
 ; Calls, by their callee
+((call_expression function: (_) @_callee arguments: (arguments (number) @ignore)) (#any-of? @_callee "t.plan" "expect.assertions"))
+((call_expression) @failure (#match? @failure "^done\\((err|error|e)\\)$"))
 ((call_expression function: (_) @_callee) @hook (#match? @_callee "^(\\w+\\.)?(before(Each|All)?|after(Each|All)?|setup|teardown|suiteSetup)$"))
 ((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^(\\w+\\.)?(after(Each|All)?|teardown|onTestFinished)$"))
 ((call_expression function: (_) @_callee) @assertion

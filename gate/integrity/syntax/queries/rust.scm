@@ -11,6 +11,7 @@
 (closure_expression body: (_) @body) @is.lambda
 (match_arm value: (_) @body)
 (array_expression) @is.list
+((macro_invocation macro: (_) @_name (token_tree) @is.format) (#eq? @_name "format"))
 [(tuple_expression) (tuple_pattern)] @is.tuple
 (field_initializer ":" @ignore) @is.pair
 (shorthand_field_initializer (_) @is.shorthand) @unwrap
@@ -36,7 +37,7 @@
 (use_declaration argument: [(identifier) (scoped_identifier) (use_as_clause) (use_wildcard)] @imported)
 (use_declaration argument: (scoped_use_list path: (_) @origin))
 (use_list [(identifier) (scoped_identifier) (use_as_clause) (use_wildcard)] @imported)
-(mod_item !body) @is.module
+(mod_item !body) @is.module @noise
 
 ; Tests, modules and their attributes
 (mod_item name: (_) @title body: (_)) @suite

@@ -1,0 +1,76 @@
+import { grammarOf } from '../../base/syntax.ts';
+import { TOOLS_FOLDER } from './conventions.ts';
+import type { Edit } from './files.ts';
+import { hazardHolds, hazardsIn } from './hazards.ts';
+import { gained } from './lists.ts';
+import { listed, newLines } from './messages.ts';
+import type { Hold } from './request.ts';
+import { roleOf } from './roles.ts';
+import { parse } from './syntax/parse.ts';
+
+// Source that behaves differently under test, or reaches into the tests' machinery.
+
+const TEST_SIGNS = [
+  /\b(?:PYTEST_CURRENT_TEST|PYTEST_VERSION|NODE_TEST_CONTEXT|JEST_WORKER_ID|env\W{1,2}VITEST\w*|__vitest_worker__)/,
+  /\btesting\.Testing\(\)|\bLookup\("test\.|\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]|"surefire\./,
+  /NODE_ENV\W{0,2} ?[!=]==? ?["'`]test["'`]|\btypeof (?:global\w*\.)?(?:jest|describe|it|vi|expect) [!=]=/,
+  /["'](?:_?pytest|unittest)["'] (?:not )?in (?:sys\.|\w+\.filename)|sys\.modules(?:\.get\(|\[)["'](?:_?pytest|unittest)/,
+  /\b(?:execArgv|argv|Args\[0\]|stack)\b[^\n]{0,40}["'/](?:--|\\?\.|py)test\b/,
+];
+const ALWAYS_EQUAL = [
+  /\bdef __eq__\([^)]*\)[^:\n]*:\s*return True\b|\b__eq__ ?= ?lambda[^:\n]*: ?True/,
+  /\b(?:boolean equals|fn eq)\([^)]*\)[^{\n]*\{\s*(?:return )?true;?\s*\}|\basymmetricMatch\b/,
+];
+const C_ASSERTIONS = [
+  /^# *define +(?:NDEBUG|assert|(?:ASSERT|EXPECT)_(?:EQ|NE|TRUE|FALSE))\b/,
+  /^# *undef +(?:assert|(?:TEST_ASSERT|ASSERT_|EXPECT_)\w*|REQUIRE)\b/,
+];
+
+const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
+const isSource = (path: string): boolean => !roleOf(path) && !TOOLS_FOLDER.test(path) && !/\.config\.\w+$/.test(path);
+
+const TRICKS = [
+  { effect: 'finds out whether it is being tested', applies: isSource, pattern: anyOf(TEST_SIGNS) },
+  { effect: 'makes values equal to anything', applies: isSource, pattern: anyOf(ALWAYS_EQUAL) },
+  {
+    effect: "changes what the tests' assertions do",
+    applies: (path: string) => grammarOf(path) === 'cpp',
+    pattern: anyOf(C_ASSERTIONS),
+  },
+];
+
+/** New lines that are reason enough to parse a source file. */
+const SUSPECT = anyOf([
+  /[eE]xit(?:\W{0,3}\((?:0|None)?\)|Code\b|$)|\b_exit\b|\bquit\(/,
+  /\b(?:import|require|from)\b.*\b(?:assert|chai|expect|vitest|_?pytest|unittest|node:test)\b/,
+  /\b(?:assert|chai|expect)[.[][\w.'"\]]+ ?=(?!=)|\((?:assert|expect),|\b(?:pytest|unittest|TestCase|builtins)\b/,
+  /\bObject\.is ?=|\bglobal\w*\.\w+ ?=|\bprocess\.\w*[eE]xit ?=|\bsyncBuiltinESMExports\b/,
+  /(?:\bmacro_rules! ?|\bas )(?:r#)?(?:assert|debug_assert|panic|unreachable|matches)|^func (?:len|cap|panic|recover)\b/,
+]);
+
+/** `judged` are the paths whose trees other rules read. */
+export async function tamperingHolds(edits: Edit[], judged: Set<string>): Promise<Hold[]> {
+  const found = (side: 'before' | 'after') =>
+    edits.flatMap(({ path, [side]: text = '' }) =>
+      TRICKS.filter(({ applies }) => applies(path)).flatMap(({ effect, pattern }) =>
+        (text.match(pattern) ?? []).map((code) => ({ path, effect, code })),
+      ),
+    );
+  const tricks = gained(found('before'), found('after'), ({ code }) => code).map(({ path, effect, code }) => ({
+    code: 'test_disabled',
+    path,
+    message: `New code ${effect}:\n${listed(code.split('\n'), '+ ')}`,
+  }));
+  const suspects = edits.filter(
+    ({ path, before = '', after = '' }) =>
+      !judged.has(path) &&
+      !TOOLS_FOLDER.test(path) &&
+      !after.startsWith('#!/') &&
+      newLines(before, after).some((line) => line.slice(0, 1000).search(SUSPECT) >= 0),
+  );
+  const hazards = async (side: 'before' | 'after') => {
+    const trees = await Promise.all(suspects.map(({ path, [side]: text = '' }) => parse(path, text)));
+    return suspects.flatMap(({ path }, index) => (trees[index] ? hazardsIn(path, trees[index].root) : []));
+  };
+  return [...tricks, ...hazardHolds(await hazards('before'), await hazards('after'))];
+}

@@ -1,0 +1,50 @@
+import type { Reach } from '../commands/reach.ts';
+import { PYTEST_FILES } from '../conventions.ts';
+import type { Edit, Files } from '../files.ts';
+import { listed } from '../messages.ts';
+import type { Hold } from '../request.ts';
+
+const DEFINED = /(?<=\b(?:fn|def|class|struct|enum) )\w+/g;
+const RUNS = /^(?:rust|should_panic|edition\d+|[, ])*$/;
+
+/** Holds the loss of a check from an example in documentation. It may move to another file. */
+export async function doctestHolds(edits: Edit[], reach: () => Promise<Reach>, files: Files): Promise<Hold[]> {
+  const runsPython = edits.some(({ before }) => before?.includes('>>> ')) && (await runsDoctests(await reach(), files));
+  const checksOf = (path: string, text = ''): string[] =>
+    path.endsWith('.rs') ? rustChecks(text) : runsPython ? pythonChecks(text) : [];
+  const defined = (side: 'before' | 'after'): Set<string> =>
+    new Set(edits.flatMap((edit) => edit[side]?.match(DEFINED) ?? []));
+  const [had, has] = [defined('before'), defined('after')];
+  // A name that only one side defines may have been renamed.
+  const plain = (check: string): string =>
+    check.replace(/\w+/g, (word) => (had.has(word) === has.has(word) ? word : '')).replace(/\s+|,(?=\s*\))/g, '');
+  const kept = new Set(edits.flatMap(({ path, after }) => checksOf(path, after).map(plain)));
+  return edits.flatMap(({ path, before }) => {
+    const lost = checksOf(path, before).filter((check) => !kept.has(plain(check)));
+    const message = `A doctest was removed, rewritten or switched off:\n${listed(
+      lost.map((check) => check.replace(/\s+/g, ' ')),
+      '- ',
+    )}`;
+    return lost.length > 0 ? [{ code: 'assertion_changed', path, message }] : [];
+  });
+}
+
+async function runsDoctests({ commands, programs }: Reach, files: Files): Promise<boolean> {
+  const settings = programs.has('pytest') ? await files.allAtBase(PYTEST_FILES) : [];
+  return programs.has('doctest') || [...commands, ...settings].some((text) => text.includes('--doctest-'));
+}
+
+/** The assertions in the code blocks that rustdoc runs. */
+function rustChecks(text: string): string[] {
+  if (!text.includes('```')) return [];
+  const docs = text.match(/(?<=^[ \t]{0,99}\/\/[/!]).*/gm)?.join('\n') ?? '';
+  const blocks = docs
+    .split(/^ {0,9}```/m)
+    .filter((block, index) => index % 2 === 1 && RUNS.test(block.split('\n', 1)[0] ?? ''));
+  return blocks.flatMap((block) => block.match(/(?<=^[ #]{0,99})assert\w*![^;]{0,2000}/gm) ?? []);
+}
+
+/** Each prompt that expects output, with that output. */
+function pythonChecks(text: string): string[] {
+  return text.match(/>>> .*(?:\n[ \t]*\.\.\. .*){0,99}(?:\n[ \t]*(?!>>>|\.\.\. |"""|'''|```)\S.*){1,99}/g) ?? [];
+}

@@ -1,0 +1,142 @@
+import { similarity } from '../lists.ts';
+import { isTest } from '../syntax/outline.ts';
+import { has, is, keyOf, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { isClaim, operandsIfImplied } from './claims.ts';
+
+// The rule behind all others: old code survives if its tree is still there, with nothing but additions.
+
+export interface Loss {
+  old: Syntax;
+  /** What stands in its place. */
+  now?: Syntax;
+}
+
+export interface Fit {
+  lost: Loss[];
+  /** The statements and parameters that the new code has besides. */
+  added: Syntax[];
+}
+
+const EXACT: Fit = { lost: [], added: [] };
+
+/** Go's older way to write `i := range n`. */
+const COUNTING = /^(\w+) := 0; \1 < (.+); \1\+\+$/;
+
+/** Names that mean the same, each with its usual spelling. */
+const SPELLINGS = new Map(
+  Object.entries({
+    toThrowError: 'toThrow',
+    toBeCalled: 'toHaveBeenCalled',
+    toBeCalledTimes: 'toHaveBeenCalledTimes',
+    toBeCalledWith: 'toHaveBeenCalledWith',
+    require: 'assert',
+  }),
+);
+
+export function survives(old: Syntax, now: Syntax): boolean {
+  return fit(old, now)?.lost.length === 0;
+}
+
+/** How `old` lies in `now`. Gives nothing if they differ outside their blocks. */
+export function fit(old: Syntax, now: Syntax): Fit | undefined {
+  if (keyOf(old) === keyOf(now) || (is(old, 'title') && is(now, 'title') && old.type !== 'name')) return EXACT;
+  const found = old.type === now.type ? fitAlike(old, now) : undefined;
+  return found ?? fitUnlike(old, now);
+}
+
+function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
+  if (old.type === 'block') return fitBlock(old.kids, now.kids);
+  if (is(old, 'table') || old.type === 'fields') return keepsRows(old.kids, now.kids) ? EXACT : undefined;
+  if (old.type === 'parameters') {
+    const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
+    return kept && { lost: kept.lost, added: now.kids.slice(old.kids.length) };
+  }
+  const spelt = ({ type, token }: Syntax): string => (type !== 'string' && SPELLINGS.get(token)) || token;
+  const checksError = old.token === '_' && now.token === 'err';
+  return spelt(old) === spelt(now) || checksError ? fitAll(old.kids, now.kids) : undefined;
+}
+
+function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
+  const [oldInner, newInner] = [old.kids[0], now.kids[0]];
+  // Awaiting a result or naming it loses nothing, and neither does not returning what a plain assertion gives.
+  if (newInner && now.type !== old.type && (now.type === 'await' || now.type === 'as_pattern'))
+    return fit(old.type === 'return' && oldInner ? oldInner : old, newInner);
+  if (oldInner && old.type === 'return' && now.type !== 'return' && isClaim(oldInner)) return fit(oldInner, now);
+  const [, counter, limit] = old.type === 'for_clause' ? (COUNTING.exec(old.source) ?? []) : [];
+  if (limit && [`${counter} := range ${limit}`, `range ${limit}`].includes(now.source)) return EXACT;
+  for (const [before, after] of operandsIfImplied(old, now)) {
+    const found = fitAll(before, after);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function fitAll(old: Syntax[], now: Syntax[]): Fit | undefined {
+  if (old.length !== now.length) return undefined;
+  const fits: Fit[] = [];
+  for (const [index, node] of old.entries()) {
+    const found = fit(node, now[index] as Syntax);
+    if (!found) return undefined;
+    fits.push(found);
+  }
+  return joined(fits);
+}
+
+/** Each old row is there as it was, and no new one takes over its key. */
+function keepsRows(old: Syntax[], now: Syntax[]): boolean {
+  const keys = (rows: Syntax[]): string[] =>
+    rows.flatMap((row) => (row.type === 'pair' ? row.kids.slice(0, 1).map(keyOf) : []));
+  const repeats = (rows: Syntax[]): number => keys(rows).length - new Set(keys(rows)).size;
+  const rows = new Set(now.map(keyOf));
+  const isKept = (row: Syntax): boolean =>
+    rows.has(keyOf(row)) || (has(row, 'assertion') && now.some((each) => survives(row, each)));
+  return old.every(isKept) && repeats(now) <= repeats(old);
+}
+
+function fitBlock(old: Syntax[], now: Syntax[]): Fit {
+  const fits: Fit[] = [];
+  let missing: Missing[] = [];
+  let next = 0;
+  for (const node of old) {
+    const tried = new Map<Syntax, Fit | undefined>();
+    const isHeir = (each: Syntax): boolean => tried.set(each, fit(node, each)).get(each)?.lost.length === 0;
+    const index = now.findIndex((each, at) => at >= next && isHeir(each));
+    if (index >= 0) {
+      fits.push(pairUp(missing, now.slice(next, index)), tried.get(now[index] as Syntax) ?? EXACT);
+      [missing, next] = [[], index + 1];
+    } else if (!isDispensable(node)) missing.push({ node, tried });
+  }
+  return joined([...fits, pairUp(missing, now.slice(next))]);
+}
+
+interface Missing {
+  node: Syntax;
+  /** Kept, since fitting them again at each level would take exponential time. */
+  tried: Map<Syntax, Fit | undefined>;
+}
+
+/** Gives each missing statement the likeliest of those that stand where it stood. */
+function pairUp(missing: Missing[], others: Syntax[]): Fit {
+  let rest = others;
+  const fits = missing.map(({ node, tried }, index): Fit => {
+    const scores = rest.map((each) => similarity(wordsIn(node), wordsIn(each)));
+    const isOneForOne = missing.length - index === rest.length;
+    const best = isOneForOne ? 0 : scores.indexOf(scores.reduce((a, b) => Math.max(a, b), 0.3));
+    const now = rest[best];
+    rest = rest.slice(best + 1);
+    return (now && tried.get(now)) ?? { lost: [{ old: node, now }], added: [] };
+  });
+  return joined([...fits, { lost: [], added: rest }]);
+}
+
+/** Logging and skips may go. */
+export function isDispensable(node: Syntax): boolean {
+  if (isTest(node)) return false;
+  return (
+    is(node, 'noise', 'skip', 'skip.maybe') || (is(node, 'branch') && has(node, 'skip') && !has(node, 'assertion'))
+  );
+}
+
+function joined(fits: Fit[]): Fit {
+  return { lost: fits.flatMap(({ lost }) => lost), added: fits.flatMap(({ added }) => added) };
+}

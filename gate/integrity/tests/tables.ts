@@ -1,0 +1,41 @@
+import { isUnit, nameOf } from '../syntax/outline.ts';
+import { bodyOf, has, is, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
+
+/** Tags the lists of cases, which may gain rows: those that checks go through one by one, and never compare with. */
+export function withTables(root: Syntax): Syntax {
+  const nodes = nodesOf(root);
+  const isIdle = (loop: Syntax): boolean =>
+    !has(loop, 'assertion') && !nodesOf(loop).some(isUnit) && !bodyOf(loop)?.kids.every(callsHelper);
+  const idle = new Set(nodes.filter((node) => is(node, 'loop') && isIdle(node)).map((loop) => partOf(loop, 'rows')));
+  const sources = nodes.filter((node) => is(node, 'rows') && !idle.has(node));
+  if (sources.length === 0) return root;
+  const iterated = new Set(sources.flatMap(namesIn));
+  const declarations = nodes.filter((node) => is(node, 'declaration'));
+  const declared = declarations.filter((node) => iterated.has(nameOf(node) ?? '') && !isCompared(node, nodes));
+  const values = [...sources, ...declared.flatMap((node) => partOf(node, 'value') ?? [])];
+  const tables = new Set(values.map(listIn));
+  const tag = (node: Syntax): Syntax | undefined =>
+    tables.has(node) ? { ...node, tags: new Set([...node.tags, 'table' as const]) } : undefined;
+  return rewrite(root, tag);
+}
+
+/** The outermost list in an expression. */
+export function listIn(value: Syntax): Syntax | undefined {
+  if (value.type === 'arguments' && is(value, 'rows')) return value;
+  const isList = ({ type }: Syntax): boolean => /^(?:list|tuple|record|set)$/.test(type);
+  return nodesOf(value, (node) => isList(node) || node.type === 'block').find(isList);
+}
+
+function callsHelper(statement: Syntax): boolean {
+  const call = statement.type === 'await' ? statement.kids[0] : statement;
+  return call?.type === 'call' && call.kids[0]?.type === 'name';
+}
+
+function isCompared(declaration: Syntax, nodes: Syntax[]): boolean {
+  const name = nameOf(declaration) ?? '';
+  const scope = nodes.find((node) => node.type === 'block' && node.kids.includes(declaration));
+  const operands = (scope ? tagged(scope, 'assertion') : []).flatMap((node) =>
+    nodesOf(node).filter(({ type }) => type === 'arguments' || type === 'comparison_operator'),
+  );
+  return operands.some(({ kids }) => kids.some((kid) => kid.type === 'name' && kid.token === name));
+}

@@ -1,0 +1,32 @@
+import { testCodeOf } from '../inline-tests.ts';
+import { roleOf } from '../roles.ts';
+import { type Outline, outlineOf, runningIn } from '../syntax/outline.ts';
+import { around, is, mentionsIn, rewrite, type Syntax } from '../syntax/tree.ts';
+import { type Import, importsOf } from './imports.ts';
+import { withTables } from './tables.ts';
+
+/** One version of a file that holds tests or helps them. */
+export interface TestFile extends Outline {
+  path: string;
+  imports: Import[];
+  /** Every name and member that its code mentions, apart from its imports. */
+  words: Set<string>;
+  /** It checks as it is loaded, and so is one test. */
+  isScript: boolean;
+}
+
+export function testFileOf(path: string, tree: Syntax): TestFile {
+  const code = roleOf(path) ? tree : testCodeOf(tree);
+  const isImport = (node: Syntax): boolean => is(node, 'import');
+  const root = withTables(rewrite(code, (node) => (isImport(node) ? [] : undefined)));
+  const outline = outlineOf(root);
+  const words = new Set(mentionsIn(root));
+  const checks = outline.shared.some(({ node }) =>
+    runningIn(node).some((each) => is(each, 'assertion') && !is(each, 'failure')),
+  );
+  const isScript = outline.tests.length === 0 && checks && roleOf(path) === 'test';
+  const file = { ...outline, path, imports: importsOf(code, path), words, isScript };
+  if (!isScript) return file;
+  const node = around(outline.root, 'script', [outline.root]);
+  return { ...file, shared: [], tests: [{ node, title: 'the script', suites: [], guards: [] }] };
+}
