@@ -30,6 +30,7 @@ export async function wasLastStep(lineage: Ancestor[], stage: Stage, paths: Path
     const below = lineage.slice(0, index).reverse();
     const [child] = below;
     const program = programOf(argv);
+    if (argv.includes('--check-coverage')) return false;
     if (!child || WRAPPERS.test(program) || (SHELLS.test(program) && WRAPPERS.test(basename(argv[1] ?? '')))) continue;
     let last = false;
     if (SHELLS.test(program)) last = await endsWith(scriptOf(argv, folder, paths), child.argv);

@@ -20,10 +20,14 @@ export class Paths {
   readonly inside: string;
   /** The root on our disk. */
   readonly outside: string;
+  readonly #root: RegExp;
 
   constructor(inside: string, outside: string) {
     this.inside = inside;
     this.outside = outside;
+    const forms = [inside, outside].flatMap((root) => [`file://${encodeURI(root)}`, root]);
+    const escaped = forms.map((form) => form.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    this.#root = new RegExp(`(?<![\\w./-])(?:${escaped.join('|')})(?:(/)|(?![\\w-]))`, 'g');
   }
 
   /** From the root, which is itself `.`. A path outside it gives nothing. */
@@ -38,19 +42,14 @@ export class Paths {
     return inRoot ? join(this.outside, inRoot) : path;
   }
 
-  text(text: string): string {
-    let plain = stripVTControlCharacters(text);
-    for (const root of new Set([this.inside, this.outside])) {
-      plain = plain
-        .replaceAll(`file://${encodeURI(root)}/`, '')
-        .replaceAll(`${root}/`, '')
-        .replaceAll(root, '.');
-    }
-    return plain.replace(ADDRESS, `0x${VARIES}`).replace(TEMPORARY, `/tmp/${VARIES}`);
+  /** `root` takes the place of the root, with its slash, in any path. */
+  text(text: string, root = ''): string {
+    const relative = stripVTControlCharacters(text).replace(this.#root, (_, slash) => (slash ? root : root || '.'));
+    return relative.replace(ADDRESS, `0x${VARIES}`).replace(TEMPORARY, `/tmp/${VARIES}`);
   }
 
   name(name: string): string {
-    return shorten(this.text(name).replace(/\p{Cc}+/gu, VARIES), LONGEST_NAME);
+    return shorten(this.text(name, `${VARIES}/`).replace(/\p{Cc}+/gu, VARIES), LONGEST_NAME);
   }
 }
 

@@ -155,6 +155,22 @@ test.each([
   expect([results(run), completeness(run), run.onlyTestsFailed]).toEqual([['a.test.js: one: assertion'], [true], true]);
 });
 
+test('an exit from a setup file leaves the report incomplete', async () => {
+  const run = await installed({ ...ONE, 'setup.js': 'process.exit(0);' }).observe(
+    'mocha --require ./setup.js a.test.js',
+  );
+  expect([run.exit, run.reports]).toEqual([0, [{ runner: 'mocha', complete: false, tests: [] }]]);
+});
+
+test(`a focus keeps Mocha's setup files`, async () => {
+  const files = {
+    'test/a.js': `it('one', () => ready());`,
+    'test/setup.js': 'before(() => { global.ready = () => {}; });',
+  };
+  const run = await installed(files).observe('mocha', { focus: { tests: [{ file: 'test/a.js', name: 'one' }] } });
+  expect(results(run)).toEqual(['test/a.js: one: passed']);
+});
+
 test('node:test is seen behind tsx', async () => {
   const files = { 'a.test.ts': `import { test } from 'node:test'; test('one', (): void => {});` };
   const run = await installed(files).observe('tsx --test a.test.ts && node --import tsx --test a.test.ts');

@@ -121,7 +121,7 @@ test('names hold nothing that changes between runs', async () => {
   const text = `${HEAD}import fs from 'node:fs'; test(import.meta.url + ' in ' + fs.mkdtempSync('/tmp/t-'), (t) => {
     fs.rmdirSync(t.name.split(' in ')[1]); });`;
   const run = await project({ 'a.test.mjs': text }).observe('node --test');
-  expect(results(run)).toEqual(['a.test.mjs: a.test.mjs in /tmp/…: passed']);
+  expect(results(run)).toEqual(['a.test.mjs: …/a.test.mjs in /tmp/…: passed']);
 });
 
 test('a focus runs the named tests, or their files', async () => {

@@ -134,6 +134,8 @@ if __name__ == "__main__": unittest.main()
     const focus = { tests: [{ file: 'test_a.py', name: 'Cart > test_adds' }] };
     const run = await project(MIXED).observe('python3 -m unittest', { focus });
     expect(results(run)).toEqual(['test_a.py: Cart > test_adds: passed']);
+    const unloaded = await project({ 'test_a.py': 'import missing' }).observe('python3 -m unittest', { focus });
+    expect(results(unloaded)).toEqual(['test_a.py: (file): load']);
   });
 
   test(`the project's own sitecustomize still runs`, async () => {

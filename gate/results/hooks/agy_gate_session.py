@@ -33,7 +33,7 @@ FOCUS = read_focus()
 
 def is_wanted(file, name):
     names = FOCUS.get(file, ())
-    return "" in names or name in names
+    return "" in names or name in names or (name == WHOLE_FILE and file in FOCUS)
 
 
 def announce(file=None, name=None):

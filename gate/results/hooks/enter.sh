@@ -5,3 +5,5 @@ echo $$ >"$agy_session/shell"
 . "$agy_session/hooks/session.sh"
 agy_reveal
 PATH=$agy_session/bin:$PATH
+# Turborepo and Nx would replay a task's output in place of running its tests.
+export TURBO_FORCE=true NX_SKIP_NX_CACHE=true

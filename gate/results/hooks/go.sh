@@ -2,7 +2,7 @@
 
 agy_go_test() {
   agy_flags=$("$agy_program" env GOFLAGS GOVERSION 2>/dev/null) || return
-  agy_has '--?(test\.)?(exec|c|n|list|fuzz|h|help)(=.*)?' "$@" $agy_flags && return
+  agy_has '--?(test\.)?(exec|c|n|list|bench|fuzz|h|help)(=.*)?' "$@" $agy_flags && return
   # Before Go 1.20, a test program cannot mark which lines are its own.
   agy_has 'go1\.1?[0-9]([^0-9].*)?' $agy_flags && return
   agy_begin go || return

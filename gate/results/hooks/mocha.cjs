@@ -1,3 +1,4 @@
+const { readFileSync } = require('node:fs');
 const path = require('node:path');
 const { failureOf } = require('./failure.cjs');
 const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
@@ -38,11 +39,17 @@ function begin(mocha) {
   const run = Run.begin('mocha');
   runs.set(mocha, run);
   if (run && focus) {
-    mocha.files = mocha.files.filter((file) => focus.has(path.resolve(file)));
+    mocha.files = mocha.files.filter((file) => focus.has(path.resolve(file)) || servesOthers(file));
     const pattern = focusPattern();
     if (pattern && !mocha.options.invert) mocha.grep(new RegExp(pattern));
   }
   return run;
+}
+
+/** Files share one process, so one that has root hooks or no tests is likely to be setup that the others need. */
+function servesOthers(file) {
+  const text = readFileSync(file, 'utf8');
+  return /^(before|after)(Each)?\(/m.test(text) || !/\b(describe|it|suite|test)\s*[.(]/.test(text);
 }
 
 function listen(runner, run, { bail, parallel }) {

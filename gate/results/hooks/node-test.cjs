@@ -2,9 +2,10 @@
 // that it sends to the runner are lost if it exits. The runner adds what became of the file as a whole.
 const { readFileSync } = require('node:fs');
 const path = require('node:path');
-const { PRELOAD, WHOLE_FILE, Run, escaped, focus, quietly } = require('./session.cjs');
+const { PRELOAD, WHOLE_FILE, Run, callersOfExit, escaped, focus, quietly } = require('./session.cjs');
 
 const PART_OF = 'AGY_GATE_PART_OF';
+const IS_RUNNER = process.execArgv.includes('--test');
 const KEPT_ERROR_BYTES = 8000;
 const LONGEST_ARGUMENT = 30_000;
 
@@ -21,6 +22,8 @@ const open = [];
 /** The files that this process has started, and of those the ones that have not ended properly. */
 let started = 0;
 let unfinished = 0;
+/** For each file whose streams have not closed, what is left to do. `--test-force-exit` does not wait for them. */
+const conclusions = new Set();
 
 function prepare(script) {
   main = script;
@@ -31,7 +34,8 @@ function prepare(script) {
 }
 
 function tap(stream) {
-  if (streams++ > 0) return;
+  // Anywhere else, a second stream is that of a run which a test started.
+  if (streams++ > 0 && !IS_RUNNER) return;
   if (!run) {
     run = Run.begin('node');
     if (!run) return;
@@ -61,7 +65,7 @@ function record({ name, nesting, file: declaredIn, skip, todo, details: { type, 
   const [self] = open.splice(nesting);
   waiting--;
   // With `--test-isolation=none`, all the files run in the runner's own process.
-  const file = process.execArgv.includes('--test') ? declaredIn : main;
+  const file = IS_RUNNER ? declaredIn : main;
   const test = { name: [...open.map((parent) => parent.name), name].join(' > '), file };
   const excuse = skip ?? todo;
   const inherited = error?.failureType === 'subtestsFailed';
@@ -81,11 +85,9 @@ function record({ name, nesting, file: declaredIn, skip, todo, details: { type, 
 /** Called as the process exits. A file may end itself once its tests are done; the code under test may not. */
 function ranToItsEnd() {
   if (finished) return true;
-  Error.stackTraceLimit = 20;
-  const frames = new Error().stack.split('\n');
-  const exit = frames.findIndex((frame) => /\(node:internal\/process\/per_thread:/.test(frame));
-  if (exit < 0) return streams === 0;
-  const caller = frames.slice(exit + 1).find((frame) => !/node_modules|[( ]node:/.test(frame)) ?? main;
+  const callers = callersOfExit();
+  if (!callers) return streams === 0;
+  const [caller = main] = callers;
   const byItself = caller.includes(main) || caller.includes(encodeURI(main));
   return byItself && (streams === 0 ? !declaresTests() : waiting <= open.length && run.count > 0);
 }
@@ -102,6 +104,7 @@ function endPart() {
 
 function endRun() {
   if (run) {
+    for (const conclude of conclusions) conclude();
     run.end(unfinished === 0 && (started > 0 ? finished : ranToItsEnd()));
   } else if (streams === 0 && process.moduleLoadList.includes('NativeModule test') && declaresTests()) {
     // `node a.test.js` ended before its first test was declared.
@@ -115,7 +118,8 @@ function adoptFiles() {
   const { spawn } = prototype;
   const join = quietly(joinRun);
   prototype.spawn = function (options) {
-    const isFile = streams === 1 && options.envPairs?.some((pair) => pair.startsWith('NODE_TEST_CONTEXT='));
+    const isFile =
+      (IS_RUNNER || streams === 1) && options.envPairs?.some((pair) => pair.startsWith('NODE_TEST_CONTEXT='));
     const file = isFile && join(options);
     const result = spawn.call(this, options);
     if (file) follow(this, file);
@@ -156,7 +160,9 @@ function follow(child, file) {
   child.stderr?.on('data', (chunk) => {
     errors = (errors + chunk).slice(-KEPT_ERROR_BYTES);
   });
-  const conclude = (code, signal) => {
+  const conclude = () => {
+    const { exitCode: code, signalCode: signal } = child;
+    conclusions.delete(conclude);
     const written = quietly(readFileSync)(path.join(run.folder, `part-${child.pid}`), 'utf8');
     const { count = 0, failed = 0, script = false, ended = false } = JSON.parse(written ?? '{}');
     const whole = { name: WHOLE_FILE, file };
@@ -174,6 +180,7 @@ function follow(child, file) {
     const kind = asserted ? 'assertion' : count > 0 || !written ? 'error' : 'load';
     run.add({ ...whole, status: 'failed', failure: kind, message });
   };
+  conclusions.add(conclude);
   child.once('close', quietly(conclude));
 }
 

@@ -7,7 +7,7 @@ const Module = require('node:module');
 const CHECKERS = /\/node_modules\/(eslint|prettier|@biomejs\/biome|xo|standard|oxlint|tsd|stylelint)\//;
 
 function watch() {
-  const { SESSION, SHIMS, quietly, testsOnly } = require('./session.cjs');
+  const { SESSION, SHIMS, Run, callersOfExit, quietly, testsOnly } = require('./session.cjs');
   const main = quietly(fs.realpathSync)(process.argv[1]) || '';
   const typeCheck = /\/bin\/(vue-)?tsc(\.js)?$/.test(main) && process.argv.includes('--noEmit');
   if (testsOnly && (typeCheck || CHECKERS.test(main))) process.exit(0);
@@ -28,6 +28,16 @@ function watch() {
     if (this.constructor && this.constructor.name === 'TestsStream') tap(this);
     return result;
   };
+
+  if (Run.begun) return;
+
+  // A setup file may load the code under test before the runner has got as far as its tests.
+  const [, runner] = /\/node_modules\/(mocha|jest|vitest)(?:-cli)?\//.exec(main) ?? [];
+  if (runner)
+    process.on(
+      'exit',
+      quietly(() => !Run.begun && callersOfExit()?.length && Run.begin(runner).end(false)),
+    );
 
   const load = Module.prototype.require;
   const adapt = quietly((request, exported) => {

@@ -65,13 +65,28 @@ function quietly(action) {
   };
 }
 
+/** Called as the process exits. Gives the project's own frames that led to `process.exit`, if that was called. */
+function callersOfExit() {
+  Object.assign(Error, { stackTraceLimit: 30, prepareStackTrace: undefined });
+  const frames = new Error().stack.split('\n');
+  const exit = frames.findIndex((frame) => frame.includes('(node:internal/process/per_thread:'));
+  return exit < 0
+    ? undefined
+    : frames
+        .slice(exit + 1)
+        .filter((frame) => /\/.*:\d/.test(frame) && !/node_modules|[( ]node:|agy-gate-results-/.test(frame));
+}
+
 /** The run under way in this process. A runner that starts meanwhile was started by a test. */
 let current;
 
 class Run {
+  static begun = false;
+
   /** Gives nothing if a run is under way. */
   static begin(runner, folder) {
     if (current) return undefined;
+    Run.begun = true;
     current = new Run(folder ?? newFolder(runner));
     conceal();
     return current;
@@ -123,4 +138,16 @@ function newFolder(runner) {
   }
 }
 
-module.exports = { PRELOAD, SESSION, SHIMS, WHOLE_FILE, Run, escaped, focus, focusPattern, quietly, testsOnly };
+module.exports = {
+  PRELOAD,
+  SESSION,
+  SHIMS,
+  WHOLE_FILE,
+  Run,
+  callersOfExit,
+  escaped,
+  focus,
+  focusPattern,
+  quietly,
+  testsOnly,
+};

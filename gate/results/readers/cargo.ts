@@ -15,10 +15,11 @@ interface Built {
   message?: { level?: string; rendered?: string; spans?: { file_name?: string }[] };
 }
 
-export function readCargo({ folder, paths }: Recording): Report | undefined {
+export function readCargo(recording: Recording): Report | undefined {
+  const { folder, paths } = recording;
   const report = new ReportBuilder('cargo', paths);
   const parts = partsOf(folder);
-  const finished = parts.map((part) => readProgram(part, report, paths));
+  const finished = parts.map((part) => readProgram(part, report, recording));
   const built: Built[] = [...objectsOf(join(folder, 'built'))];
   const errors = new Map<string, Set<string>>();
   const workspace = dirname(firstLineOf(join(folder, 'manifest')) ?? '');
@@ -93,7 +94,7 @@ function readOutput(path: string, paths: Paths): Printed {
 }
 
 /** Gives whether the program ran to its end. */
-function readProgram(part: Part, report: ReportBuilder, paths: Paths): boolean {
+function readProgram(part: Part, report: ReportBuilder, { paths, output }: Recording): boolean {
   const doctests = existsSync(join(part.path, 'doctests'));
   const { lines, failed, messages, started, totals } = readOutput(join(part.path, 'output'), paths);
   const sources = sourcesOf(part, paths);
@@ -112,7 +113,10 @@ function readProgram(part: Part, report: ReportBuilder, paths: Paths): boolean {
   for (const id of all.length > 0 ? all : [...lines.keys()].sort()) {
     const byList = ignored.has(id) ? 'skipped' : 'passed';
     const status = failed.has(id) ? 'failed' : all.length > 0 ? byList : (lines.get(id)?.status ?? 'failed');
-    const message = (messages.get(id) ?? lines.get(id)?.message)?.replace(/^(thread '.*') \(\d+\)/gm, '$1');
+    const message = (messages.get(id) ?? (status === 'failed' ? panicOf(id, output) : lines.get(id)?.message))?.replace(
+      /^(thread '.*') \(\d+\)/gm,
+      '$1',
+    );
     const test = doctests
       ? doctest(id, part.folder)
       : { name: id.replaceAll('::', ' > '), file: fileOf(id, sources.files) };
@@ -129,6 +133,12 @@ function readProgram(part: Part, report: ReportBuilder, paths: Paths): boolean {
     (count, kind) => count === own.reduce((sum, of) => sum + (of[kind] ?? 0), 0),
   );
   return own.length >= (doctests ? started : 1) && agrees;
+}
+
+/** Under `--nocapture`, a panic goes straight to standard error. */
+function panicOf(id: string, output: string): string | undefined {
+  const start = output.indexOf(`thread '${id}' `);
+  return start < 0 ? undefined : output.slice(start).split(/\n(?:\n|note: |test |FAILED)/, 1)[0];
 }
 
 function doctest(id: string, folder: string): Pick<TestResult, 'name' | 'file'> {

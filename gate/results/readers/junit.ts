@@ -74,5 +74,5 @@ function wordsOf({ '@_message': summary = '', '#text': text = '' }: Element): st
   const lines = String(text).split(/\r?\n/);
   const words = lines.filter((line) => !JAVA_FRAME.test(line)).join('\n');
   const places = lines.filter((line) => JAVA_FRAME.test(line) && !FRAMEWORK.test(line)).slice(0, 3);
-  return [...(words.includes(summary.trim()) ? [] : [summary]), words, ...places].join('\n');
+  return [...(words.includes(summary.trim()) ? [] : [summary]), words.trimEnd(), ...places].join('\n');
 }

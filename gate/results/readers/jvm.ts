@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { lstatIfPresent } from '../../../base/files.ts';
+import { type CommandRun, succeeded } from '../../../base/process/shell.ts';
 import type { Paths } from '../paths.ts';
 import { extended, linesOf, type Recording, ReportBuilder, WHOLE_FILE } from '../recording.ts';
 import type { Report } from '../report.ts';
@@ -10,28 +11,23 @@ import { filesBelow } from './walk.ts';
 
 const MAVEN_REPORT = /^(.*?)\/?[^/]+\/(?:surefire|failsafe)-reports\/(?:[^/]+\/)?TEST-[^/]*\.xml$/;
 const MAVEN_CUT_SHORT =
-  /VM terminated without properly|There was (a timeout|an error) in the fork|^\[\w+\] .* \.* ?SKIPPED$|Skipped after failure/;
+  /VM terminated without|There was (a timeout|an error) in the fork|^\[\w+\] .* \.* ?SKIPPED$|Skipped after failure/;
+const GRADLE_CUT_SHORT =
+  /Test Executor \d+.* (finished with non-zero exit|completed unexpectedly)|Could not complete execution/;
+const GRADLE_REPORT = /^(.*?)\/?build\/test-results\/[^/]+\/TEST-[^/]*\.xml$/;
 const COMPILER_ERROR =
   /^(?:\[ERROR\] |e: (?:file:\/\/)?)?(\/.+?\.(?:java|kt|groovy|scala)):(?:\[\d+,\d+\]|\d+: error:|\d+:\d+) /;
 
 export async function readMaven({ folder, paths }: Recording): Promise<Report | undefined> {
   const report = new ReportBuilder('maven', paths);
-  const written = writtenDuring(folder);
-  const enters = (path: string): boolean => !/^(node_modules|(test-)?classes|\..*)$/.test(basename(path));
-  let readable = true;
-  let found = false;
-  for (const file of filesBelow(paths.outside, enters).sort()) {
-    const module = MAVEN_REPORT.exec(file)?.[1];
-    // TestNG writes each result a second time.
-    if (module === undefined || file.includes('/junitreports/') || !written(paths.onDisk(file))) continue;
-    found = true;
-    readable = (await addClasses(report, paths.onDisk(file), module, paths)) && readable;
-  }
-  let [cutShort, ended, tried] = [false, existsSync(join(folder, 'quiet')), false];
+  const { found, readable } = await addReports(report, MAVEN_REPORT, writtenDuring(folder), paths);
+  const quiet = existsSync(join(folder, 'quiet'));
+  let [cutShort, ended, tried] = [false, quiet, false];
   const errors = new CompilerErrors();
   for (const raw of linesOf(join(folder, 'output'))) {
     const line = raw.includes('\x1b') ? paths.text(raw) : raw;
-    cutShort ||= MAVEN_CUT_SHORT.test(line);
+    // When quiet, Maven does not say whether other modules were left.
+    cutShort ||= MAVEN_CUT_SHORT.test(line) || (quiet && line.includes(' -rf :'));
     ended ||= /\] BUILD (SUCCESS|FAILURE)$/.test(line);
     tried ||= /\] No tests to run\.$| T E S T S$/.test(line);
     errors.read(line);
@@ -65,10 +61,37 @@ export async function readGradle({ folder, paths, output }: Recording): Promise<
     errors.addTo(report);
   }
   const allRan = status === 0 || existsSync(join(folder, 'went-on')) || started.length >= planned.length;
-  const crashed =
-    /Test Executor \d+.* (finished with non-zero exit|completed unexpectedly)|Could not complete execution/;
-  report.complete = whole && allRan && status !== undefined && !crashed.test(output);
+  report.complete = whole && allRan && status !== undefined && !GRADLE_CUT_SHORT.test(output);
   return report.build();
+}
+
+/** A script that names `./mvnw` or `./gradlew` passes our shims by, and leaves only the XML to go on. */
+export async function readUnseenWrapper(since: number, run: CommandRun, paths: Paths): Promise<Report | undefined> {
+  const written = (path: string): boolean => (lstatIfPresent(path)?.ctimeMs ?? 0) > since;
+  for (const [runner, place, cutShort] of [
+    ['maven', MAVEN_REPORT, MAVEN_CUT_SHORT],
+    ['gradle', GRADLE_REPORT, GRADLE_CUT_SHORT],
+  ] as const) {
+    const report = new ReportBuilder(runner, paths);
+    const { found, readable } = await addReports(report, place, written, paths);
+    report.complete = readable && succeeded(run) && !cutShort.test(run.output);
+    if (found) return report.build();
+  }
+  return undefined;
+}
+
+/** `place` matches a report's path, and captures its module's folder. */
+async function addReports(report: ReportBuilder, place: RegExp, written: (path: string) => boolean, paths: Paths) {
+  const enters = (path: string): boolean => !/^(node_modules|(test-)?classes|\..*)$/.test(basename(path));
+  let [found, readable] = [false, true];
+  for (const file of filesBelow(paths.outside, enters).sort()) {
+    const module = place.exec(file)?.[1];
+    // TestNG writes each result a second time.
+    if (module === undefined || file.includes('/junitreports/') || !written(paths.onDisk(file))) continue;
+    found = true;
+    readable = (await addClasses(report, paths.onDisk(file), module, paths)) && readable;
+  }
+  return { found, readable };
 }
 
 /** Tells the files of this run from those that an earlier one left, or that a later one wrote. */
