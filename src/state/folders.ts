@@ -2,7 +2,7 @@ import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
-import { realPath, sha256 } from '../../base/files.ts';
+import { isWithin, realPath, sha256 } from '../../base/files.ts';
 import { isPlain } from '../../base/sandbox/plain-path.ts';
 
 const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
@@ -34,4 +34,9 @@ export function poolFolder(): string {
   const state = realStateHome();
   if (process.platform !== 'darwin' || isPlain(state)) return join(state, 'workspaces');
   return realPath(join(homedir(), 'Library/agy-gate', sha256(state).slice(0, 8)));
+}
+
+/** Whether a real path is in the state folder or among the workspaces. */
+export function isOurs(path: string): boolean {
+  return [realStateHome(), poolFolder()].some((folder) => isWithin(folder, path));
 }
