@@ -2,7 +2,7 @@
 
 import { type Dirent, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { lstatIfPresent, removeTree } from './files.ts';
+import { isWithin, lstatIfPresent, removeTree } from './files.ts';
 
 /** Makes `path` a folder of `root`'s own. Gives false where a link or a file is in the way. */
 export function makeFolder(root: string, path: string): boolean {
@@ -31,4 +31,8 @@ export function entriesOf(folder: string): Dirent[] {
   } catch {
     return [];
   }
+}
+
+export function isWithinAny(folders: Iterable<string>, path: string): boolean {
+  return [...folders].some((folder) => isWithin(folder, path));
 }

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { isWithin, removeTree } from '../files.ts';
 import type { Launch } from '../process/run.ts';
 import { bubblewrapCommand } from './bubblewrap.ts';
-import { PACKAGE_VARIABLE, passedVariables, relocated, withJavaOptions } from './environment.ts';
+import { passedVariables, relocated, withJavaOptions } from './environment.ts';
 import { copyLayers, furnish, homeIn, removeCredentials } from './home/home.ts';
 import { canOverlay, type Overlay, overlayOf, toolchainOverlays } from './home/overlay.ts';
-import { addressesIn, certificatesIn, readSettings, withoutProxies } from './home/settings.ts';
+import { certificatesIn, readSettings, registriesIn, withoutProxies } from './home/settings.ts';
 import { homeInside, pathInside } from './plain-path.ts';
 import type { HomeLayers, SandboxPolicy } from './policy.ts';
 import { resolveView } from './rules.ts';
@@ -46,13 +46,11 @@ function planOf(launch: Launch, given: SandboxPolicy, scratch: string): Plan {
 
   const env = passedVariables(launch.env, { ...given, home });
   const settings = readSettings({ credentials: given.packageSettings ?? false });
-  const texts = [...settings.values()];
-  const packageValues = Object.entries(env).flatMap(([name, value]) => (PACKAGE_VARIABLE.test(name) ? value : []));
   const policy = {
     ...given,
     home,
-    readable: [...(given.readable ?? []), ...texts.flatMap(certificatesIn)],
-    registries: [...(given.registries ?? []), ...[...texts, ...packageValues].flatMap(addressesIn)],
+    readable: [...(given.readable ?? []), ...[...settings.values()].flatMap(certificatesIn)],
+    registries: [...(given.registries ?? []), ...registriesIn(settings, env)],
   };
   return { launch, policy, env, settings, scratch };
 }

@@ -1,17 +1,17 @@
 import { join } from 'node:path';
 import { withoutUserInfo } from './home/settings.ts';
-import { MOVED_PATHS } from './known-paths.ts';
+import { INSTALLED_PROGRAMS, MOVED_PATHS, placeOf } from './known-paths.ts';
 import { pathInside } from './plain-path.ts';
 import type { SandboxPolicy } from './policy.ts';
 
 const SECRET_NAME =
   /TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|COOKIE|APIKEY|(^|_)(KEYS?|PASS|AUTH|PAT|DSN|JWT|WEBHOOK)(_|$)|._PWD$/i;
 const URL_WITH_PASSWORD = /:\/\/[^/@\s]*:[^/@\s]+@/;
-export const PACKAGE_VARIABLE =
+const PACKAGE_VARIABLE =
   /^(NPM_|NODE_AUTH_TOKEN|YARN_|COREPACK_|PIP_|UV_|POETRY_|CARGO_REGISTR|RUSTUP_|GOPROXY|BUNDLE_)/i;
 /** pnpm and Yarn refuse a settings file that refers to a variable which is not set. */
 const EXPECTED_TOKEN = /^(NPM|NODE|YARN)_(?!CONFIG_)\w*TOKEN$/;
-export const PROXY_VARIABLE = /^((npm_config_|YARN_)?(HTTPS?_|ALL_|NO_?)?PROXY)$/i;
+export const PROXY_VARIABLE = /^((npm_config_|YARN_|PIP_)?(HTTPS?_|ALL_|NO_?)?PROXY)$/i;
 
 /** These name a service of the user's session, or a folder outside that a tool would try to write to. */
 const REACHES_OUTSIDE = new RegExp(
@@ -59,10 +59,16 @@ export function relocated(
   { workspace }: SandboxPolicy,
   { home, tmp, cwd }: { home: string; tmp: string; cwd: string },
 ): Record<string, string> {
+  // What setup installs goes to the private home's twin of such a folder.
+  const withTwin = (folder: string): string[] => [
+    folder,
+    ...INSTALLED_PROGRAMS.filter((path) => placeOf(path) === folder).map((path) => join(home, path)),
+  ];
   const moved = ([name, value]: [string, string]): [string, string] => {
     const usual = MOVED_PATHS[name];
     if (usual !== undefined) return [name, join(home, usual)];
-    return [name, workspace ? value.replaceAll(workspace, pathInside(workspace)) : value];
+    const whole = name === 'PATH' ? value.split(':').flatMap(withTwin).join(':') : value;
+    return [name, workspace ? whole.replaceAll(workspace, pathInside(workspace)) : whole];
   };
   return {
     ...Object.fromEntries(Object.entries(env).map(moved)),

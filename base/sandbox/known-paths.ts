@@ -74,6 +74,11 @@ export const TOOLCHAINS: Record<string, number> = {
   '.cache/node/corepack': 3,
   '.local/share/pnpm/.tools': 2,
   'Library/pnpm/.tools': 2,
+  '.local/share/pnpm/global': 0,
+  '.local/share/pnpm/nodejs': 1,
+  'Library/pnpm/global': 0,
+  'Library/pnpm/nodejs': 1,
+  '.yarn/lib': 0,
   '.yarn/berry/cache': 1,
   '.pyenv': 0,
   '.python-version': 0,
@@ -108,6 +113,8 @@ export const TOOLCHAINS: Record<string, number> = {
   '.config/git/ignore': 0,
   '.config/git/attributes': 0,
 };
+
+export const INSTALLED_PROGRAMS = ['.local/bin', '.cargo/bin', 'go/bin'];
 
 /** Version managers look for these in each folder above the one that they run in. */
 export const VERSION_FILES = [

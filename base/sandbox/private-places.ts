@@ -32,9 +32,9 @@ export function personalFolders(): string[] {
   return [...homes(), ...PEOPLES_FILES.map(realPath)];
 }
 
-/** Sockets live here (Docker, D-Bus, ssh-agent), and a read-only socket still takes connections. */
+/** Other commands' private folders are here, and sockets (Docker, D-Bus), which take connections even read-only. */
 export function sessionFolders(): string[] {
-  return process.platform === 'linux' ? ['/tmp', '/var/tmp', '/run', tmpdir()].map(realPath) : [];
+  return ['/tmp', '/var/tmp', '/run', tmpdir()].map(realPath);
 }
 
 /** Every place in which the user may keep what is usually at one of `paths` in the home folder. */

@@ -1,6 +1,8 @@
 import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
 import { isWithin, realPath, unlessMissing } from '../files.ts';
+import { isWithinAny } from '../folders.ts';
 import { packageFile } from '../package.ts';
 import type { Launch } from '../process/run.ts';
 import {
@@ -12,7 +14,7 @@ import {
   TOOLCHAINS,
 } from './known-paths.ts';
 import type { Access, Rule, SandboxPolicy } from './policy.ts';
-import { credentialPaths, homes, personalFolders, sessionFolders } from './private-places.ts';
+import { credentialPaths, generalFolders, personalFolders, sessionFolders } from './private-places.ts';
 import { findToolchains } from './toolchains.ts';
 
 const SYSTEM_NEEDS = ['/etc/resolv.conf', '/run/current-system', '/run/opengl-driver'];
@@ -30,22 +32,27 @@ export interface View {
 export function resolveView(policy: SandboxPolicy, { argv, env }: Pick<Launch, 'argv' | 'env'>): View {
   // A command could have made any path in its own folders a link to what it would like to see.
   const trusted = (paths: string[]): string[] =>
-    paths.filter((path) => isAbsolute(path) && !policy.writable.some((folder) => isWithin(folder, resolve(path))));
-  const variables = new Map(Object.entries(env).map(([name, value = '']) => [name, trusted(value.split(':'))]));
-  const words = trusted(argv.flatMap((argument) => [argument, ...argument.split(/[\s'"=;:|&<>()]+/)]));
+    paths.filter((path) => isAbsolute(path) && !isWithinAny(policy.writable, resolve(path)));
+  const { PWD: _replaced, ...given } = env;
+  const variables = new Map(Object.entries(given).map(([name, value = '']) => [name, trusted(value.split(':'))]));
+  // JSON is data, such as agy's rules of what it may not read.
+  const commands = argv.filter((argument) => !argument.startsWith('{'));
+  const words = trusted(commands.flatMap((argument) => [argument, ...argument.split(/[\s'"=;:|&<>()]+/)]));
+  const mentioned = pathsNamed(words, [...variables.values()].flat());
   const known = [...Object.keys(TOOLCHAINS), ...(policy.home?.keep ? [] : Object.keys(DEPENDENCY_STORES))];
   const forbidden = rulesFor('hide', [...(policy.hidden ?? []), ...credentialPaths()]);
   const granted = [
     ...rulesFor('read', [packageFile('gate'), packageFile('package.json'), ...(policy.readable ?? [])]),
     ...rulesFor('write', policy.writable),
   ];
+  const claimed = [...forbidden, ...granted.filter(({ access }) => access === 'write')];
   const unclaimed = (paths: string[]): string[] =>
-    paths.filter((path) => ruleFor('read', path).some((rule) => ![...forbidden, ...granted].some(covers(rule))));
+    paths.filter((path) => ruleFor('read', path).some((rule) => !claimed.some(covers(rule))));
 
-  const tools = unclaimed([...known.map(placeOf), ...findToolchains(variables)]);
+  const tools = unclaimed([...known.map(placeOf), ...findToolchains(variables, mentioned.programs)]);
   const toolRules = outermost(rulesFor('read', tools));
   const toolchains = toolRules.flatMap(({ path, isFolder }) => (isFolder ? path : []));
-  const named = unclaimed([...SYSTEM_NEEDS, ...pathsNamed(words, [...variables.values()].flat())]);
+  const named = unclaimed([...SYSTEM_NEEDS, ...mentioned.paths]);
   const secrets = rulesFor(
     'hide',
     toolchains.flatMap((root) => CREDENTIALS_IN_TOOLCHAINS.map((name) => join(root, name))),
@@ -111,20 +118,20 @@ function boundSockets(): string[] {
 }
 
 /**
- * What the caller names and would otherwise be hidden: anything in the temporary folder, and among people's files
- * only a single file that a variable names, such as a certificate.
+ * What the caller's command and variables name, where that is hidden. Of the home folder, this gives only a single
+ * file that a variable names, such as a certificate.
  */
-function pathsNamed(words: string[], values: string[]): string[] {
-  const [personal, session, own] = [personalFolders(), sessionFolders(), homes()];
-  const isIn = (folders: string[], path: string): boolean => folders.some((folder) => isWithin(folder, path));
-  const temporary = [...new Set([...words, ...values])]
-    .flatMap((path) => [path, basename(path) === 'bin' ? dirname(path) : path.replace(/\/bin\/[^/]+$/, '')])
-    .filter((path) => {
-      const real = realPath(path);
-      return isIn(session, real) && !session.includes(real) && !isIn(own, real) && kindOf(path) !== 'socket';
-    });
-  const files = values.filter((path) => kindOf(path) === 'file' && isIn(personal, realPath(path)));
-  return [...temporary, ...files];
+function pathsNamed(words: string[], values: string[]): { paths: string[]; programs: string[] } {
+  const [personal, session, home] = [personalFolders(), sessionFolders(), realPath(homedir())];
+  const general = new Set(generalFolders());
+  const elsewhere = [...new Set([...words, ...values])]
+    .flatMap((path) => (isWithinAny(session, path) ? [path, path.replace(/\/bin(\/[^/]+)?$/, '')] : path))
+    .map((path) => ({ path, real: realPath(path) }))
+    .filter(({ path, real }) => !general.has(real) && !isWithin(home, real) && kindOf(path) !== 'socket');
+  const within = (folders: string[]): string[] =>
+    elsewhere.flatMap(({ path, real }) => (isWithinAny(folders, real) ? path : []));
+  const files = values.filter((path) => kindOf(path) === 'file' && isWithin(home, realPath(path)));
+  return { paths: [...within([...personal, ...session]), ...files], programs: within(personal) };
 }
 
 function rulesFor(access: Access, paths: string[]): Rule[] {

@@ -20,7 +20,6 @@ export function seatbeltCommand({ rules, network, closedPorts, systemTemp }: Pro
     '(deny file-write*)',
     '(allow file-write* (literal "/dev/null" "/dev/zero" "/dev/tty" "/dev/ptmx" "/dev/dtracehelper"))',
     '(allow file-write* (regex #"^/dev/(fd/|ttys)"))',
-    '(allow file-write* (prefix (param "MKTEMP")) (prefix (param "XCRUN")))',
     '(deny signal)',
     '(allow signal (target same-sandbox))',
     // Each of these would start a program outside the sandbox.
@@ -34,6 +33,7 @@ export function seatbeltCommand({ rules, network, closedPorts, systemTemp }: Pro
     ...(network ? ['(allow network-outbound (literal "/private/var/run/mDNSResponder"))'] : []),
     ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
     ...rules.map(fileRule),
+    '(allow file-read-data file-write* (prefix (param "MKTEMP")) (prefix (param "XCRUN")))',
     // Bun lists each folder above the one that it runs in.
     ...parents.map((_, index) => `(allow file-read-data (literal (param "A${index}")))`),
     // Rules go by path, so a folder that could be renamed would take its read-only files out from under them.

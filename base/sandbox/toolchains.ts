@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { isWithin, lstatIfPresent, realPath } from '../files.ts';
-import { entriesOf } from '../folders.ts';
+import { lstatIfPresent, realPath } from '../files.ts';
+import { entriesOf, isWithinAny } from '../folders.ts';
 import { TOOLCHAIN_VARIABLE, VERSION_FILES } from './known-paths.ts';
 import { generalFolders, personalFolders, sessionFolders } from './private-places.ts';
 
@@ -12,14 +12,15 @@ const PROGRAM_FOLDER = /^(s?bin|shims|condabin)$/;
 const SIGN_OF_INSTALLATION = /^(lib|lib64|libexec|share|include|pkg|versions|pyvenv\.cfg)$/;
 
 /**
- * The programs that the paths in variables lead to in hidden places, each with the installation around it. Paths are as they were
- * found, so that the links on the way can be shown too.
+ * The programs that variables lead to in hidden places, and those in `named`, each with the installation around it.
+ * Paths are as they were found, so that the links on the way can be shown too.
  */
-export function findToolchains(variables: Map<string, string[]>): string[] {
+export function findToolchains(variables: Map<string, string[]>, named: string[]): string[] {
   const hidden = [...personalFolders(), ...sessionFolders()];
   const general = new Set(generalFolders());
-  const isHidden = (path: string): boolean => hidden.some((folder) => isWithin(folder, path));
+  const isHidden = (path: string): boolean => isWithinAny(hidden, path);
   const found = new Set<string>();
+  const roots = new Set<string>();
   const folders = new Set([...(variables.get('PATH') ?? []), dirname(process.execPath)]);
 
   const add = (path: string): void => {
@@ -28,22 +29,26 @@ export function findToolchains(variables: Map<string, string[]>): string[] {
     found.add(path);
     const root = isHidden(real) ? installationOf(real) : undefined;
     if (root === undefined || general.has(root)) return;
-    // A virtual environment's interpreter is a link to yet another installation.
     found.add(root);
+    roots.add(root);
+    // A virtual environment's interpreter, or a manager's version, may be a link to yet another installation.
     folders.add(join(root, 'bin'));
+    for (const version of programsIn(join(root, 'versions'), { linksOnly: true })) folders.add(join(version, 'bin'));
   };
 
   for (const [name, paths] of variables) {
     if (!TOOLCHAIN_VARIABLE.test(name)) continue;
     for (const path of paths) if (!general.has(realPath(path))) found.add(path);
   }
+  named.filter(isProgram).forEach(add);
   // A set visits what is added while it is iterated.
   for (const folder of folders) {
     // The home folder itself may be on PATH. Then only its programs are shown.
     const isGeneral = general.has(realPath(folder));
     add(folder);
     for (const program of programsIn(folder, { linksOnly: !isGeneral })) {
-      if (isHidden(realPath(program)) && isProgram(program)) add(program);
+      const real = realPath(program);
+      if (isHidden(real) && !isWithinAny(roots, real) && isProgram(program)) add(program);
     }
   }
   return [...found];
@@ -59,7 +64,7 @@ function programsIn(folder: string, { linksOnly }: { linksOnly: boolean }): stri
 /** The folder that a program, or a folder of programs, was installed as. A project of the user's is none. */
 function installationOf(path: string): string | undefined {
   const folder = isProgram(path) ? dirname(path) : path;
-  const packages = /^(.*?)(\/lib)?\/node_modules(?=\/|$)/.exec(folder);
+  const packages = /^.*?\/node_modules(?=\/|$)/.exec(folder);
   if (packages) return packages[0];
   const root = PROGRAM_FOLDER.test(basename(folder)) ? dirname(folder) : folder;
   // Version managers are clones in a folder such as ~/.pyenv.

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { makeFolder, removeWithin } from '../../base/folders.ts';
+import { dirname, join } from 'node:path';
+import { entriesOf, makeFolder, removeWithin } from '../../base/folders.ts';
 import { hasShell } from './permissions.ts';
 import { sharing } from './shared-use.ts';
 import type { Access, TurnRequest } from './turn.ts';
@@ -36,22 +36,23 @@ export function rejectedAgent(refusal: string): boolean {
   );
 }
 
-/** agy looks for agents in its workspace. That is a folder of ours, with no `.agents` of its own. */
+/** agy looks for agents in its workspace, so the agent's file is there for as long as `work` runs. */
 export function withAgent<T>(cwd: string, { name, tools }: Agent, work: () => Promise<T>): Promise<T> {
-  const open = (): (() => void) => {
-    if (!makeFolder(cwd, FOLDER)) throw new Error(`${join(cwd, FOLDER)} is not a folder.`);
-    return () => removeWithin(cwd, '.agents');
-  };
   const lines = [
     ...['---', `name: ${name}`, 'description: Does one task for agy-gate.', 'mainAgent: true'],
     ...['excludeDefaultComponents: true', 'inheritMcp: false', tools.length > 0 ? 'tools:' : 'tools: []'],
     ...tools.map((tool) => `  - ${tool}`),
     ...['---', '', 'Do what the user asks, with the tools that you have. Nobody can answer a question of yours.', ''],
   ];
-  const file = join(cwd, FOLDER, `${name}.md`);
-  const write = (): (() => void) => {
-    writeFileSync(file, lines.join('\n'));
-    return () => {};
+  const file = join(FOLDER, `${name}.md`);
+  const open = (): (() => void) => {
+    if (!makeFolder(cwd, FOLDER)) throw new Error(`${join(cwd, FOLDER)} is not a folder.`);
+    removeWithin(cwd, file);
+    writeFileSync(join(cwd, file), lines.join('\n'), { flag: 'wx' });
+    return () => {
+      for (let path = file; path !== '.' && entriesOf(join(cwd, path)).length === 0; path = dirname(path))
+        removeWithin(cwd, path);
+    };
   };
-  return sharing(join(cwd, FOLDER), open, () => sharing(file, write, work));
+  return sharing(join(cwd, file), open, work);
 }

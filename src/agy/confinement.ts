@@ -3,13 +3,16 @@ import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { isWithin, realPath } from '../../base/files.ts';
 import type { ProcessRequest } from '../../base/process/run.ts';
+import { addressesIn } from '../../base/sandbox/home/settings.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import { credentialPaths, generalFolders } from '../../base/sandbox/private-places.ts';
 import { agyEnvironment, fileTokenVariables, ownVariables } from './environment.ts';
 import type { Agy } from './find.ts';
 import { type AgyHome, movedVariables } from './home.ts';
+import { carriedSettings } from './settings.ts';
 import { cloudCredentials, hasToken } from './sign-in.ts';
 
+const GATEWAY_VARIABLE = /^AGY_LLM_GATEWAY|_BASE_URL$/;
 const SCRIPT_START_BYTES = 4096;
 const PROGRAM = /\.([cm]?[jt]s|py|sh)$|\/agy[^/]*$/;
 
@@ -29,7 +32,12 @@ export function confineAgy(
   const cloud = cloudCredentials(env);
   const signIn = { ...fileToken, ...(cloud && { GOOGLE_APPLICATION_CREDENTIALS: realPath(cloud) }) };
   const own = ownVariables(env);
-  const gateways = own.flatMap((name) => env[name]?.match(/^https?:\/\/\S+/) ?? []);
+  const gateways = [
+    ...own.flatMap((name) =>
+      GATEWAY_VARIABLE.test(name) ? (env[name] ?? '').replace(/^[\w.]+:\d+$/, 'http://$&') : [],
+    ),
+    JSON.stringify(carriedSettings().values),
+  ].flatMap(addressesIn);
   const executable = reachExecutable(
     agy.bin,
     caller,

@@ -80,7 +80,7 @@ const CASES: Record<string, Case> = {
   },
   uv: {
     copy: manager('uv'),
-    profile: 'export UV_NATIVE_TLS=1',
+    profile: 'export UV_SYSTEM_CERTS=1',
     before: 'uv lock && mkdir -p ~/.local/share/uv/{python,tools} && uv tool install cowsay',
     files: {
       'pyproject.toml':
@@ -88,7 +88,7 @@ const CASES: Record<string, Case> = {
       'test_a.py': 'import inflection\n',
     },
     setup: 'uv sync --locked && uv tool install pyflakes',
-    verify: 'uv run --locked python test_a.py && cowsay -t hi && ~/.local/bin/pyflakes --version',
+    verify: 'uv run --locked python test_a.py && cowsay -t hi && pyflakes --version',
   },
   rustup: {
     needs: REAL_RUST ?? '',

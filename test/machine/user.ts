@@ -28,10 +28,12 @@ export function newUser(script: Script) {
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_SETTING.test(name))),
     HOME: home,
-    PATH: [join(home, '.local/bin'), process.env.SYSTEM_PATH ?? '/usr/local/bin:/usr/bin:/bin'].join(':'),
+    PATH: [join(home, '.local/bin'), '/usr/local/bin:/usr/bin:/bin'].join(':'),
     XDG_RUNTIME_DIR: join(folder, 'run'),
     AGY_SIMULATOR: JSON.stringify(script),
     NO_COLOR: '1',
+    // A copy of conda's Node would look for this in the folder that it came from.
+    OPENSSL_CONF: '/dev/null',
   };
   writeFiles(folder, { 'run/.keep': '' });
   const become = IS_ROOT ? ['setpriv', '--reuid', NOBODY, '--regid', NOBODY, '--clear-groups'] : [];

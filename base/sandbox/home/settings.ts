@@ -15,6 +15,8 @@ const GIT_SETTING = settingNamed('gpgsign|hookspath');
 const PROXY_SETTING = settingNamed('(https?.?)?proxy');
 const SECRET_ELEMENT =
   /<!--[\s\S]*?-->|<(servers|proxies|packageSourceCredentials|apikeys|[\w.-]*(?:passw|passphrase|token|secret|key)[\w.-]*)\b[^>]*>[\s\S]*?<\/\1>|<add key="[^"]*passw[^>]*>/gi;
+const REGISTRY_VARIABLE =
+  /^((NPM_CONFIG|YARN|COREPACK|PIP|UV|CARGO|RUSTUP)_.*(REGISTRY|INDEX|LINKS|MIRROR|SERVER)|GOPROXY)/i;
 const COMMENT = /^[ \t]*[#;].*\n?/gm;
 /** Tables of variables, whose names say nothing of what they hold. */
 const VARIABLES_TABLE = /^\[env\b.*(\n(?!\[).*)*\n?/gm;
@@ -48,6 +50,13 @@ export function withoutUserInfo(text: string): string {
 /** For a command whose only way out is the sandbox's own proxy. */
 export function withoutProxies(text: string): string {
   return text.replace(PROXY_SETTING, '');
+}
+
+/** A proxy is left out: through one, a command could reach any service of this machine. */
+export function registriesIn(settings: Map<string, string>, env: Record<string, string>): string[] {
+  const files = [...settings].flatMap(([path, text]) => (/git|mise/.test(path) ? [] : withoutProxies(text)));
+  const values = Object.entries(env).flatMap(([name, value]) => (REGISTRY_VARIABLE.test(name) ? value : []));
+  return [...files, ...values].flatMap(addressesIn);
 }
 
 export function addressesIn(text: string): string[] {

@@ -48,7 +48,7 @@ export function createProxy(env: NodeJS.ProcessEnv, configured: Destination[]): 
       allowHalfOpen: true,
       lookup: (_host, _options, done) => done(null, found),
     });
-    await once(socket, 'connect');
+    await once(socket.unref(), 'connect');
     return { socket };
   };
 

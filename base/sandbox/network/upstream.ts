@@ -34,7 +34,7 @@ export const isSocks = ({ protocol }: URL): boolean => protocol.startsWith('sock
 export async function connectTo(proxy: URL): Promise<Socket> {
   const place = { ...destinationOf(proxy.href), port: Number(proxy.port) || DEFAULT_PORTS[proxy.protocol] || 1080 };
   const socket = proxy.protocol === 'https:' ? connectSecurely(place) : connect(place);
-  await once(socket, 'connect');
+  await once(socket.unref(), 'connect');
   return socket;
 }
 

@@ -39,6 +39,13 @@ describe.skipIf(noSandbox || process.platform !== 'linux')('a command with the i
     expect((await inside(both, INTERNET)).output).toBe('reached'.repeat(3));
   });
 
+  test('does not reach a proxy that the package settings name, which would lead anywhere', async () => {
+    const { url, requests } = await listener();
+    homeWith({ '.npmrc': `https-proxy=${url}/\n`, '.gitconfig': `[http]\nproxy = ${url}\n` });
+    await inside(curl(url), INTERNET, { npm_config_proxy: url, PIP_PROXY: url });
+    expect(requests).toEqual([]);
+  });
+
   test("goes out through the user's proxy, without its password, and not back in through it", async () => {
     const site = await listener();
     const proxy = await listener(({ headers }, response) =>
