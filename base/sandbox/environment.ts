@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { isWithinAny } from '../folders.ts';
 import { withoutUserInfo } from './home/settings.ts';
 import { INSTALLED_PROGRAMS, MOVED_PATHS, placeOf } from './known-paths.ts';
 import { pathInside } from './plain-path.ts';
@@ -56,7 +57,7 @@ export function withheldVariables(env: NodeJS.ProcessEnv, policy: SandboxPolicy)
 /** Points tools at the sandbox's own folders. */
 export function relocated(
   env: Record<string, string>,
-  { workspace }: SandboxPolicy,
+  { workspace, writable }: SandboxPolicy,
   { home, tmp, cwd }: { home: string; tmp: string; cwd: string },
 ): Record<string, string> {
   // What setup installs goes to the private home's twin of such a folder.
@@ -78,7 +79,7 @@ export function relocated(
     GRADLE_USER_HOME: join(home, '.gradle'),
     GOPATH: join(home, 'go'),
     GOMODCACHE: join(home, 'go/pkg/mod'),
-    GOCACHE: join(home, '.cache/go-build'),
+    GOCACHE: env.GOCACHE && isWithinAny(writable, env.GOCACHE) ? env.GOCACHE : join(home, '.cache/go-build'),
     TURBO_CACHE_DIR: join(home, '.cache/turbo'),
     MISE_TRUSTED_CONFIG_PATHS: [env.MISE_TRUSTED_CONFIG_PATHS ?? [], cwd, home].flat().join(':'),
     TMPDIR: tmp,
