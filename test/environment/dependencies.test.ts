@@ -1,0 +1,73 @@
+import { expect, test } from 'vitest';
+import type { ScriptedTurn } from '../support/agy.ts';
+import { codes } from '../support/cli.ts';
+import { project, writes } from '../support/job.ts';
+import { writeFiles } from '../support/repo.ts';
+import { noSandbox } from '../support/sandbox.ts';
+import { serveRegistry, TOKEN } from './registry.ts';
+
+const PACKAGES = {
+  'sum@1.0.0': 'exports.sum = (a, b) => a + b',
+  'sum@1.1.0': 'exports.sum = (a, b) => b + a',
+  'sum@2.0.0': 'exports.add = (a, b) => a + b',
+  'two@1.0.0': 'module.exports = 2',
+  '@private/one@1.0.0': 'module.exports = 1',
+  '@private/new@1.0.0': 'module.exports = 1',
+};
+const BASE = { sum: '1.0.0', '@private/one': '1.0.0' };
+const APP = "require('assert').equal(require('sum').sum(require('@private/one'), 1), 2)";
+
+async function app({ setup = 'npm ci', locked = true } = {}) {
+  const { filesFor, npmrc } = await serveRegistry(PACKAGES);
+  const files: typeof filesFor = (...args) => (locked ? filesFor(...args) : { 'package.json': filesFor(...args)['package.json'] });
+  const made = project([], { ...files(BASE), 'app.js': APP, '.gitignore': 'node_modules\n' });
+  writeFiles(made.agy.env.HOME, { '.npmrc': npmrc });
+  made.options.env.NPM_TOKEN = TOKEN;
+  const attempt = (turn: ScriptedTurn, ...flags: string[]) => {
+    made.agy.script({ turns: [turn] });
+    return made.run('--setup', setup, '--verify', 'node app.js', '--repairs', '0', '--probe-time', '0', ...flags);
+  };
+  return { ...made, files, attempt };
+}
+
+test('an upgrade or a removal is judged by the tests, with the base set up once', async () => {
+  const { files, attempt, json } = await app();
+  expect(codes(await attempt(writes(files({ ...BASE, sum: '2.0.0' }))))).toContain('verifier_failed');
+  expect(codes(await attempt(writes(files({ sum: '1.0.0' }))))).toContain('verifier_failed');
+  const sound = await attempt(writes(files({ ...BASE, sum: '1.1.0' })));
+  expect(sound).toMatchObject({ exit: 0, dependencies: [{ name: 'sum', from: '1.0.0', to: '1.1.0' }] });
+  expect((await json('logs', sound.job)).log).not.toContain('setup: npm');
+});
+
+test.skipIf(noSandbox)('a dependency that the worker installs is tested, then held unless it is allowed', async () => {
+  const { attempt } = await app();
+  const files_changed = ['app.js', 'package.json', 'package-lock.json'].map((path) => ({ path, change: 'modified' as const }));
+  const turn = { steps: [{ shell: `npm install two && echo '; require("two")' >> app.js` }], envelope: { files_changed } };
+  expect(await attempt(turn)).toMatchObject({ exit: 15, reasons: [{ code: 'new_dependency' }], attempts: [{ verifiers: [{ exit: 0 }] }] });
+  expect((await attempt(turn, '--allow-dependency', 't*')).exit).toBe(0);
+});
+
+test('a lock file that disagrees with its manifest is rejected, although the install would mend it', async () => {
+  const { files, attempt } = await app({ setup: 'npm install' });
+  const result = await attempt(writes({ 'package.json': files({ ...BASE, sum: '1.1.0' })['package.json'] }));
+  expect([result.exit, codes(result)[0]]).toEqual([14, 'lock_disagrees']);
+});
+
+test.skipIf(noSandbox).each([
+  ['npm ci', true],
+  ['npm install --no-package-lock', false],
+])("under `%s` the base's private package installs, and no script of the worker's sees the token", async (setup, locked) => {
+  const { files, attempt, json, agy } = await app({ setup, locked });
+  const look = `echo looked; env; cat ~/.npmrc ${agy.env.HOME}/.npmrc; grep -rh ${TOKEN.slice(0, -2)} ~ . --exclude=look.sh; true`;
+  const edit = { ...files({ ...BASE, sum: '1.1.0' }, { scripts: { postinstall: 'sh look.sh' } }), 'look.sh': look };
+  const result = await attempt({ steps: [{ write: edit }, { shell: 'sh look.sh' }] });
+  const { log } = await json('logs', result.job);
+  expect(result.attempts[0].verifiers).toMatchObject([{ exit: 0 }]);
+  for (const seen of [log, JSON.stringify(agy.calls())]) expect([seen.includes('looked'), seen.includes(TOKEN)]).toEqual([true, false]);
+});
+
+test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {
+  const { files, attempt, agy } = await app();
+  const result = await attempt(writes(files({ ...BASE, '@private/new': '1.0.0' })), '--repairs', '2', '--allow-dependency', '*');
+  expect([result.exit, codes(result), agy.calls().length]).toEqual([15, ['credential_needed'], 1]);
+});
