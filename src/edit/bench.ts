@@ -92,6 +92,7 @@ export class Bench implements Runner, Site {
   async reopen(): Promise<void> {
     this.workspace.reopen(this.plan.base.tree);
     await this.#open();
+    this.#setup.review(this.#environment.current);
   }
 
   /** Says what the files hold, which spares the next `lay` or `stage` from looking again. */
@@ -142,7 +143,7 @@ export class Bench implements Runner, Site {
     this.#caches.cool();
     const cache = this.#caches.forCommand({ onBase: false });
     // Bytecode that its own test runs leave would count as an undeclared change.
-    const env = { CI: 'true', ...this.env, ...cache.env, PYTHONDONTWRITEBYTECODE: '1' };
+    const env = { CI: 'true', ...this.env, ...cache.env, PYTHONDONTWRITEBYTECODE: '1', PIP_NO_INPUT: '1' };
     await this.git.create();
     try {
       // The services have started on the base, so one that fails now may be the worker's to mend.

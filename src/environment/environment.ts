@@ -5,11 +5,15 @@ import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
 import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
 import type { LayOptions, Workspace } from '../workspace/workspace.ts';
+import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
+import { hasSubmodules } from '../workspace/submodules.ts';
 import { type Layer, Layers } from './layers.ts';
 import type { Step, Steps } from './steps.ts';
 
 /** Besides the base's. A job needs its candidate's, and a mixture or two. */
 const LAYERS_KEPT = 4;
+/** The name of the home that all the base's steps share. */
+const BASE = 'base';
 
 /** One run of a step, on the files that are in the workspace. */
 export interface Making {
@@ -27,6 +31,8 @@ export interface Maker {
   run(making: Making): Promise<Reason | undefined>;
   /** Looks over the result, with the step's changes to tracked files still there. */
   accept(making: Making, layer: Layer): Promise<Reason | undefined>;
+  /** Puts more of the base's packages within a candidate's reach. Gives whether there were any. */
+  share(layer: Layer, home: string): Promise<boolean>;
   /** Makes the workspace the bare base, whatever is in the way. */
   startAfresh(): Promise<void>;
 }
@@ -41,13 +47,15 @@ export class Environment {
   readonly #failures = new Map<string, Reason>();
   #steps?: Steps;
   #baseKeys: string[] = [];
+  /** Whether nothing but the base's setup has run here since the workspace was reset. */
+  #isPristine = false;
 
   constructor(workspace: Workspace, base: Commit, maker: Maker) {
     this.#workspace = workspace;
     this.#base = base;
     this.#maker = maker;
     this.#layers = new Layers(workspace);
-    this.#baseHome = join(workspace.slot, 'home');
+    this.#baseHome = this.#layers.homeOf(BASE);
   }
 
   /** Stands for all the inputs of the base's setup. */
@@ -62,8 +70,7 @@ export class Environment {
 
   /** What setup has downloaded for the tree that is in the workspace, lowest first. */
   get homes(): string[] {
-    if (this.#baseKeys.length === 0) return [];
-    return [this.#baseHome, ...(this.current?.homes ?? []).map((key) => this.#layers.homeOf(key))];
+    return (this.current?.homes ?? []).map((name) => this.#layers.homeOf(name));
   }
 
   async open(steps: Steps): Promise<void> {
@@ -73,13 +80,14 @@ export class Environment {
 
   /** Drops what earlier jobs left and this one cannot use. Gives whether the base's setup need not run at all. */
   clearOut({ keepLayers }: { keepLayers: boolean }): boolean {
-    const [label, key = ''] = [`${this.#baseHome}.key`, this.#baseKeys[0]];
+    const [label, key = ''] = [join(this.#workspace.slot, 'home.key'), this.#baseKeys[0]];
     const isSameInstall = unlessMissing(() => readFileSync(label, 'utf8')) === key;
     if (!isSameInstall) {
       removeTree(this.#baseHome);
       replaceFile(label, key, { durable: false });
     }
-    this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : []);
+    this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : [], BASE);
+    this.#isPristine = true;
     return this.#layers.stackFor(this.#baseKeys).at(-1)?.key === this.#baseKeys.at(-1);
   }
 
@@ -87,37 +95,53 @@ export class Environment {
   async provide(tree: string, like: string, options: LayOptions = {}): Promise<Reason | undefined> {
     if (!this.#steps) throw new Error('The environment has not been opened.');
     const steps = await this.#steps.of(like);
+    const key = steps.at(-1)?.key ?? '';
+    if (this.#failures.has(key)) return this.#failures.get(key);
+    let fault = await this.#build(tree, like, steps, options);
+    if (fault?.code === CREDENTIAL_NEEDED && (await this.#shareBase()))
+      fault = await this.#build(tree, like, steps, { forWorker: options.forWorker });
+    if (fault) this.#failures.set(key, fault);
+    this.#isPristine = false;
+    return fault;
+  }
+
+  async #shareBase(): Promise<boolean> {
+    await this.provide(this.#base.tree, this.#base.tree);
+    return this.current !== undefined && this.#maker.share(this.current, this.#baseHome);
+  }
+
+  async #build(tree: string, like: string, steps: Step[], options: LayOptions): Promise<Reason | undefined> {
     const keys = steps.map(({ key }) => key);
-    const failure = keys.map((key) => this.#failures.get(key)).find(Boolean);
-    if (failure) return failure;
     const made = new Set<string>();
     for (let { current } = options; ; current = undefined) {
       const stack = this.#layers.stackFor(keys);
       const step = steps[keys.indexOf(stack.at(-1)?.key ?? '') + 1];
       const onBase = this.#baseKeys.includes(step?.key ?? '');
       const target = onBase ? this.#base.tree : step ? like : tree;
-      const touched = await this.#arrange(target, stack, { current, forWorker: options.forWorker && !step });
+      // A submodule's git folder is within a worker's reach, and the base's setup has credentials.
+      const afresh = onBase && !this.#isPristine && made.size === 0 && hasSubmodules(this.#workspace.root);
+      const touched = await this.#arrange(target, stack, { current, afresh, forWorker: options.forWorker && !step });
       // What was only just made can have been touched by nothing but the tree's own files, which win.
       if (touched && !made.has(touched.key)) this.#layers.discard(touched);
       else if (!step) return undefined;
       else if (made.has(step.key)) throw new Error(`Setup's output cannot be laid over the tree ${target}.`);
       else {
         const fault = await this.#make(step, target, step === steps[0]);
-        if (fault) return this.#failures.set(step.key, fault).get(step.key);
+        if (fault) return fault;
         made.add(step.key);
       }
     }
   }
 
   /** Gives the first layer that has been touched. */
-  async #arrange(tree: string, stack: Layer[], options: LayOptions): Promise<Layer | undefined> {
+  async #arrange(tree: string, stack: Layer[], options: LayOptions & { afresh: boolean }): Promise<Layer | undefined> {
     const workspace = this.#workspace;
     const { spared } = workspace;
     this.#layers.leaveOnly(stack);
     // What is no longer setup's output was passed over by the caller's snapshot.
     const current = [...spared].every((path) => workspace.spared.has(path)) ? options.current : undefined;
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
-    const settled = await workspace
+    const settled = !options.afresh && await workspace
       .lay(tree, { ...options, current })
       .then((isLaid) => isLaid && { touched: this.#layers.complete(stack) })
       .catch(() => false as const);
@@ -135,11 +159,12 @@ export class Environment {
   async #make(step: Step, tree: string, isFirst: boolean): Promise<Reason | undefined> {
     const workspace = this.#workspace;
     const onBase = this.#baseKeys.includes(step.key);
-    const hasOwnHome = !onBase && step.commands.length > 0;
-    const keep = hasOwnHome ? this.#layers.homeOf(step.key) : this.#baseHome;
-    if (hasOwnHome) removeTree(keep);
+    const own = onBase || step.commands.length === 0 ? BASE : step.key;
+    const lower = own === BASE || step.standsAlone ? [] : (this.current?.homes ?? [BASE]);
+    const [keep, layers] = [this.#layers.homeOf(own), lower.map((name) => this.#layers.homeOf(name))];
+    if (own !== BASE) removeTree(keep);
     mkdirSync(keep, { recursive: true });
-    const making = { step, tree, isFirst, onBase, home: { layers: onBase ? [] : this.homes, keep } };
+    const making = { step, tree, isFirst, onBase, home: { layers, keep } };
     const mutations = await workspace.watch(tree);
     const failure = await this.#maker.run(making);
     if (failure) return failure;
@@ -147,13 +172,9 @@ export class Environment {
     const changed = await mutations();
     await workspace.settle();
     const { untracked } = await workspace.snapshot();
-    const { homes = [], undone = [] } = this.current ?? {};
+    const undone = [...new Set([...(this.current?.undone ?? []), ...changed])];
     const layer = this.#layers.add(
-      {
-        key: step.key,
-        homes: hasOwnHome ? [...homes, step.key] : homes,
-        undone: [...new Set([...undone, ...changed])],
-      },
+      { key: step.key, homes: [...lower, own], undone },
       await fixturesOf(workspace.checkout.git, untracked, workspace.fixtures, workspace.added),
     );
     let isAccepted = false;
@@ -163,7 +184,7 @@ export class Environment {
       return fault;
     } finally {
       if (!isAccepted) this.#layers.discard(layer);
-      this.#layers.prune([...this.#baseKeys, layer.key, layer.on ?? ''], LAYERS_KEPT);
+      this.#layers.prune([...this.#baseKeys, layer.key, layer.on ?? ''], BASE, LAYERS_KEPT);
     }
   }
 }

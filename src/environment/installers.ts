@@ -41,7 +41,20 @@ const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
 const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
 const EDITABLE = / -e |uv sync|poetry install/;
 
+/** pip without a virtual environment installs into the toolchain or the home folder, and not the workspace. */
+export function installsInHome(commands: string[]): boolean {
+  const script = commands.join('\n');
+  return /\bpip[\d.]* install\b/.test(script) && !/venv|virtualenv|\buv sync\b/.test(script);
+}
+
 export function splitSetup(commands: string[]): Split {
+  const split = splitAtBuild(commands);
+  // Such a build could not be told from the install beneath it, as the base's steps share one home.
+  const isOnePiece = installsInHome(commands) && installsInHome(split.build);
+  return isOnePiece ? { install: [], ecosystems: new Set(), editable: false, build: commands } : split;
+}
+
+function splitAtBuild(commands: string[]): Split {
   const split: Split = { install: [], ecosystems: new Set(), editable: false, build: [] };
   for (const [at, command] of commands.entries()) {
     // What follows `||` or `&` depends on the whole of the list before it.

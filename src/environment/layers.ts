@@ -22,7 +22,7 @@ const LayerSchema = z.object({
   inventory: InventorySchema,
   /** These and the rest cover the steps before it too. */
   ...fixtures,
-  /** The keys of the steps that have a home of their own, with what they downloaded for a candidate. */
+  /** The names of the homes that hold what was downloaded, lowest first. */
   homes: z.array(z.string()),
   /** Tracked files that setup changed. */
   undone: z.array(z.string()),
@@ -128,13 +128,13 @@ export class Layers {
     for (const layer of [...this.#known.values()]) if (layer?.on === key) this.discard(layer);
   }
 
-  /** Discards all but these and the `recent` that were used last, and the homes that no layer needs. */
-  prune(wanted: string[], recent = 0): void {
+  /** Discards all but these and the `recent` that were used last, and every home but theirs and `home`. */
+  prune(wanted: string[], home: string, recent = 0): void {
     const used = [...this.#known.values()].flatMap((layer) => (layer && !wanted.includes(layer.key) ? layer.key : []));
     const kept = new Set([...wanted, ...used.toReversed().slice(0, recent)]);
     const listed = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
     for (const key of listed(this.#path(''))) if (!kept.has(key)) this.discard({ key });
-    const homes = new Set([...this.#known.values()].flatMap((layer) => layer?.homes ?? []));
+    const homes = new Set([home, ...[...this.#known.values()].flatMap((layer) => layer?.homes ?? [])]);
     for (const key of listed(this.homeOf(''))) if (!homes.has(key)) removeTree(this.homeOf(key));
   }
 

@@ -1,17 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import { strictScript } from '../../base/process/strict.ts';
+import { versionFilesFor } from '../../base/sandbox/toolchains.ts';
 import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import type { Job } from '../job/job.ts';
 import { requireLfs } from '../workspace/lfs.ts';
 import { storeGit } from '../workspace/refs.ts';
-import { provideSubmodules, submodulesOf } from '../workspace/submodules.ts';
+import { hasSubmodules, provideSubmodules, submodulesOf } from '../workspace/submodules.ts';
 import { linkInSetupOutput, wrongCode } from './checkout-links.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { Maker, Making } from './environment.ts';
 import type { Layer } from './layers.ts';
+import { FROM_THE_BASE, removeWrittenTokens, repackingScripts } from './private-packages.ts';
 import { baseSetupFailure, candidateSetupFault, staleLock, wasRefused } from './setup-faults.ts';
 import type { Site } from './site.ts';
 import { Steps } from './steps.ts';
@@ -31,7 +33,8 @@ export class Setup implements Maker {
   steps(): Steps {
     const { plan, workspace } = this.#site;
     const copied = copyFingerprint(this.#filesToCopy(), plan.origin.root);
-    const reach = plan.setup.length > 0 ? [plan.worker.sandbox] : [];
+    const versions = versionFilesFor(plan.origin.root).map((file) => readFileSync(file, 'utf8'));
+    const reach = plan.setup.length > 0 ? [plan.worker.sandbox, versions] : [];
     const terms = { base: plan.base, setup: plan.setup, given: [...copied, ...reach], root: workspace.root };
     return new Steps(storeGit(plan.origin.commonDir), terms);
   }
@@ -40,12 +43,11 @@ export class Setup implements Maker {
   async reset({ cold = false } = {}): Promise<boolean> {
     const { plan, workspace } = this.#site;
     // A submodule's git folder is within the worker's reach, so such a workspace is never reused.
-    const hasSubmodules = (): boolean => existsSync(join(workspace.root, '.gitmodules'));
-    const warm = await workspace.reset(plan.base.tree, { cold: cold || hasSubmodules() });
+    const warm = await workspace.reset(plan.base.tree, { cold: cold || hasSubmodules(workspace.root) });
     const { git } = workspace.checkout;
     if (!warm) await requireLfs(git.with({ GIT_INDEX_FILE: workspace.index }), plan.origin.conventions);
     await provideSubmodules(git, plan.base.tree, plan.origin.root);
-    return warm && !hasSubmodules();
+    return warm && !hasSubmodules(workspace.root);
   }
 
   async startAfresh(): Promise<void> {
@@ -60,13 +62,25 @@ export class Setup implements Maker {
     for (const command of making.step.commands) {
       let run = await this.#runCommand(command, making);
       // A private package that the base has downloaded needs no credential, unless its registry is asked again.
-      if (!making.onBase && wasRefused(run))
-        run = await this.#runCommand(command, making, { npm_config_prefer_offline: 'true' });
+      if (!making.onBase && wasRefused(run)) {
+        const again = await this.#runCommand(command, making, FROM_THE_BASE);
+        // pip then passes over the index that refused it, and so no longer says why it lacks a package.
+        if (!again.output.includes('No matching distribution')) run = again;
+      }
       if (succeeded(run)) continue;
       if (!making.onBase) return candidateSetupFault(run);
       throw baseSetupFailure(run, await (await import('./terms/index.ts')).cureForSetup(this.#site, run));
     }
+    if (making.onBase && making.step.commands.length > 0) await removeWrittenTokens(workspace, making.tree, plan.copy);
     return undefined;
+  }
+
+  async share({ spared }: Layer, home: string): Promise<boolean> {
+    const [{ workspace, env }, { signal, mark }] = [this.#site, this.#job];
+    const sandbox = this.#site.sandbox({ home: { layers: [], keep: home } });
+    const scripts = sandbox ? repackingScripts(workspace.root, spared) : [];
+    for (const script of scripts) await runShell(script, { cwd: workspace.root, env, sandbox, signal, mark });
+    return scripts.length > 0;
   }
 
   async accept({ tree, onBase }: Making, { inventory, undone }: Layer): Promise<Reason | undefined> {
@@ -93,16 +107,16 @@ export class Setup implements Maker {
       this.#job.note(`Setup changed tracked files, which were put back: ${news.slice(0, 5).join(', ')}.`);
   }
 
-  async #runCommand(command: string, { onBase, home }: Making, added: NodeJS.ProcessEnv = {}): Promise<CommandRun> {
+  async #runCommand(command: string, { onBase, home }: Making, prelude = ''): Promise<CommandRun> {
     const [{ plan, workspace, env }, { signal, mark, journal }] = [this.#site, this.#job];
     const reach = onBase
       ? { network: true, packageSettings: true }
       : { network: plan.network || ('internet' as const) };
     this.#job.phase(onBase ? 'setup' : 'setup for the change', command);
     const run = await runShell(command, {
-      script: await strictScript(command),
+      script: prelude + (await strictScript(command)),
       cwd: workspace.root,
-      env: { ...env, ...added },
+      env,
       sandbox: this.#site.sandbox({ ...reach, home }),
       timeoutMs: onBase ? undefined : plan.verify_timeout_ms,
       signal,

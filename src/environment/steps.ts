@@ -3,13 +3,15 @@ import type { Git } from '../../base/git/git.ts';
 import { diffTrees } from '../../base/git/objects.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import { type InstallInputs, installInputs } from './install-inputs.ts';
-import { type Split, splitSetup } from './installers.ts';
+import { installsInHome, type Split, splitSetup } from './installers.ts';
 import { machineInputs } from './machine-inputs.ts';
 
 /** A part of setup. Its key covers its inputs and those of the step before it, so equal keys mean equal output. */
 export interface Step {
   key: string;
   commands: string[];
+  /** It installs into the home folder, where the base's packages would stand in for those that a candidate removes. */
+  standsAlone: boolean;
 }
 
 export interface Terms {
@@ -59,9 +61,10 @@ export class Steps {
     const tags = await this.#tags;
     const first = keyOf([install, inputs?.digest, this.#split.editable && tags, this.#machine.install, given]);
     const second = keyOf([first, build, tree, base.id, tags, this.#machine.build]);
+    const stepOf = (key: string, commands: string[]): Step => ({ key, commands, standsAlone: installsInHome(setup) && installsInHome(commands) });
     return [
-      ...(setup.length + given.length > 0 ? [{ key: first, commands: install }] : []),
-      ...(build.length > 0 ? [{ key: second, commands: build }] : []),
+      ...(setup.length + given.length > 0 ? [stepOf(first, install)] : []),
+      ...(build.length > 0 ? [stepOf(second, build)] : []),
     ];
   }
 

@@ -1,10 +1,11 @@
 import { copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeTree, unlessMissing } from '../../base/files.ts';
+import type { Change } from '../../base/git/change.ts';
 import { Git, nulTerminated } from '../../base/git/git.ts';
 import { indexInfo } from '../../base/git/objects.ts';
 import { bytesOfText } from '../../base/git/path-bytes.ts';
-import { type Commit, configText } from '../../base/git/repository.ts';
+import { type Commit, type Conventions, configText } from '../../base/git/repository.ts';
 import { branchOf, storeGit } from './refs.ts';
 import type { Origin, Workspace } from './workspace.ts';
 
@@ -40,25 +41,15 @@ export class PrivateGit {
     for (const [name, text] of Object.entries(files)) write(name, text);
     unlessMissing(() => copyFileSync(join(this.#origin.commonDir, 'shallow'), join(folder, 'shallow')));
     const index = join(folder, 'index');
-    if (tree === undefined || laid.length === 0) return shareIndex(this.#workspace, index);
-
-    copyIndex(this.#workspace, index);
-    const [git, gone] = [checkout.git.with({ GIT_INDEX_FILE: index }), { mode: '0', oid: tree.replace(/./g, '0') }];
-    const written = laid.filter(({ after }) => after);
-    const entries = [...laid.filter(({ after }) => !after), ...written];
-    const [commit] = await Promise.all([
-      new Git(root, { GIT_DIR: folder }).text(['commit-tree', '-p', this.#base.id, '-m', 'Candidate', tree]),
-      git.run(['update-index', '-z', '--index-info'], {
-        input: indexInfo(entries.map(({ path, after }) => [path, after ?? gone])),
-      }),
-    ]);
-    write(this.#branch, `${commit}\n`);
-    if (written.length > 0)
-      await add(
-        git,
-        ['--refresh'],
-        written.map(({ path }) => path),
-      );
+    const git = checkout.git.with({ GIT_INDEX_FILE: index });
+    if (tree === undefined || laid.length === 0) await shareIndex(this.#workspace, index);
+    else {
+      copyIndex(this.#workspace, index);
+      const commit = ['commit-tree', '-p', this.#base.id, '-m', 'Candidate', tree];
+      const [id] = await Promise.all([new Git(root, { GIT_DIR: folder }).text(commit), stageChanges(git, laid, tree)]);
+      write(this.#branch, `${id}\n`);
+    }
+    await passOverFiltered(git, this.#origin.conventions);
   }
 
   async #files(): Promise<Record<string, string>> {
@@ -110,6 +101,25 @@ export async function shareIndex(workspace: Workspace, copy: string): Promise<vo
   const { checkout, added } = workspace;
   copyIndex(workspace, copy);
   if (added.length > 0) await add(checkout.git.with({ GIT_INDEX_FILE: copy }), ['--intent-to-add', '--force'], added);
+}
+
+async function stageChanges(git: Git, changes: Change[], tree: string): Promise<void> {
+  const gone = { mode: '0', oid: '0'.repeat(tree.length) };
+  const written = changes.filter(({ after }) => after);
+  // Deletions go first, because a file may take the place of a folder.
+  const ordered = [...changes.filter(({ after }) => !after), ...written];
+  const input = indexInfo(ordered.map(({ path, after }) => [path, after ?? gone]));
+  await git.run(['update-index', '-z', '--index-info'], { input });
+  const paths = written.map(({ path }) => path);
+  if (paths.length > 0) await add(git, ['--refresh'], paths);
+}
+
+/** Without its filter, git would take every decrypted file for a changed one. */
+async function passOverFiltered(git: Git, { settings }: Conventions): Promise<void> {
+  const filters = settings.flatMap(([key]) => /^filter\.(?!lfs\.)([\w.-]+)\.clean$/.exec(key)?.[1] ?? []);
+  if (filters.length === 0) return;
+  const { stdout } = await git.run(['ls-files', '-z', ...filters.map((name) => `:(attr:filter=${name})`)]);
+  await git.run(['update-index', '--assume-unchanged', '-z', '--stdin'], { input: stdout });
 }
 
 function copyIndex({ index }: Workspace, copy: string): void {

@@ -24,9 +24,13 @@ export async function provideSubmodules(git: Git, tree: string, from: string): P
   }
 }
 
+export function hasSubmodules(root: string): boolean {
+  return existsSync(join(root, '.gitmodules'));
+}
+
 /** None where the working files have no `.gitmodules`, which spares listing the tree. */
 export async function submodulesOf(git: Git, tree: string): Promise<{ path: string; commit: string }[]> {
-  if (!existsSync(join(git.cwd, '.gitmodules'))) return [];
+  if (!hasSubmodules(git.cwd)) return [];
   return (await git.fields(['ls-tree', '-r', '-d', '-z', tree]))
     .filter((entry) => entry.startsWith(Mode.submodule))
     .map((entry) => ({ path: entry.slice(entry.indexOf('\t') + 1), commit: entry.split(/[ \t]/)[2] ?? '' }));

@@ -20,7 +20,7 @@ const APP = "require('assert').equal(require('sum').sum(require('@private/one'),
 async function app({ setup = 'npm ci', locked = true } = {}) {
   const { filesFor, npmrc } = await serveRegistry(PACKAGES);
   const files: typeof filesFor = (...args) => (locked ? filesFor(...args) : { 'package.json': filesFor(...args)['package.json'] });
-  const made = project([], { ...files(BASE), 'app.js': APP, '.gitignore': 'node_modules\n' });
+  const made = project([], { ...files(BASE), 'app.js': "require('./lib')", 'lib.js': APP, '.gitignore': 'node_modules\n' });
   writeFiles(made.agy.env.HOME, { '.npmrc': npmrc });
   made.options.env.NPM_TOKEN = TOKEN;
   const attempt = (turn: ScriptedTurn, ...flags: string[]) => {
@@ -41,8 +41,8 @@ test('an upgrade or a removal is judged by the tests, with the base set up once'
 
 test.skipIf(noSandbox)('a dependency that the worker installs is tested, then held unless it is allowed', async () => {
   const { attempt } = await app();
-  const files_changed = ['app.js', 'package.json', 'package-lock.json'].map((path) => ({ path, change: 'modified' as const }));
-  const turn = { steps: [{ shell: `npm install two && echo '; require("two")' >> app.js` }], envelope: { files_changed } };
+  const files_changed = ['lib.js', 'package.json', 'package-lock.json'].map((path) => ({ path, change: 'modified' as const }));
+  const turn = { steps: [{ shell: `npm install two && echo '; require("two")' >> lib.js` }], envelope: { files_changed } };
   expect(await attempt(turn)).toMatchObject({ exit: 15, reasons: [{ code: 'new_dependency' }], attempts: [{ verifiers: [{ exit: 0 }] }] });
   expect((await attempt(turn, '--allow-dependency', 't*')).exit).toBe(0);
 });
@@ -64,6 +64,12 @@ test.skipIf(noSandbox).each([
   const { log } = await json('logs', result.job);
   expect(result.attempts[0].verifiers).toMatchObject([{ exit: 0 }]);
   for (const seen of [log, JSON.stringify(agy.calls())]) expect([seen.includes('looked'), seen.includes(TOKEN)]).toEqual([true, false]);
+});
+
+test.skipIf(noSandbox)('a token that setup writes into the workspace is gone before the worker starts', async () => {
+  const { attempt, agy } = await app({ setup: 'echo "//a.invalid/:_authToken=$NPM_TOKEN" > .npmrc && npm ci' });
+  const { exit } = await attempt({ steps: [{ shell: 'cat .npmrc' }, { write: { 'notes.txt': '' } }] });
+  expect([exit, JSON.stringify(agy.calls()).includes(TOKEN)]).toEqual([0, false]);
 });
 
 test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {

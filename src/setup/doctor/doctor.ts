@@ -29,7 +29,7 @@ export async function doctor({ repo, sandbox, live, quick, ...watcher }: DoctorO
   const folder = repo ?? root;
   const attempts: Record<string, Promise<Finding>> = {
     git: checkGit(),
-    agy: checkAgy(signal),
+    agy: checkAgy(signal, config),
     sandbox: checkSandbox(isOn(config.sandbox)),
     repository: folder === undefined ? Promise.resolve(NO_REPOSITORY) : checkRepository(folder),
     configuration: checkConfiguration(root),

@@ -1,0 +1,45 @@
+import { quote } from 'shell-quote';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { lstatIfPresent } from '../../base/files.ts';
+import { readObjects } from '../../base/git/objects.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+// A candidate gets the base's private packages, but never the credential that they were fetched with.
+
+/** pip asks its index again for every package, so its cache will not do. What it installed is made wheels again. */
+const REPACK = `
+import importlib.metadata as metadata, os, re, sys, zipfile
+os.makedirs(sys.argv[1], exist_ok=True)
+for package in metadata.distributions():
+    tags = re.findall(r"^Tag: (.*)", package.read_text("WHEEL") or "", re.M)
+    if not tags or package.read_text("direct_url.json"):
+        continue
+    parts = [".".join(sorted(set(part))) for part in zip(*(tag.strip().split("-") for tag in tags))]
+    name = "-".join([re.sub(r"[-_.]+", "_", package.metadata["Name"]), package.version, *parts])
+    with zipfile.ZipFile(os.path.join(sys.argv[1], name + ".whl"), "w", strict_timestamps=False) as wheel:
+        for file in package.files or []:
+            if file.parts[0] != ".." and file.suffix != ".pyc" and file.locate().is_file():
+                wheel.write(file.locate(), str(file))
+`;
+
+/** A script for each virtual environment among setup's output. */
+export function repackingScripts(root: string, output: string[]): string[] {
+  const environments = output.filter((path) => existsSync(join(root, path, 'pyvenv.cfg')));
+  return environments.map((path) => `${quote([`./${path}/bin/python`])} -IB - ~/wheels <<'END'${REPACK}END`);
+}
+
+/** Has a command take from what the base has, rather than ask a registry again. */
+export const FROM_THE_BASE = 'export npm_config_prefer_offline=true PIP_NO_INPUT=1 PIP_FIND_LINKS="$HOME/wheels $PIP_FIND_LINKS"\n';
+
+const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', '.netrc', 'pip.conf', 'uv.toml'];
+
+/** Removes the package settings into which the base's setup has written a credential, as CI scripts often do. */
+export async function removeWrittenTokens({ root, checkout }: Workspace, tree: string, copied: string[]): Promise<void> {
+  const hasToken = (name: string): boolean =>
+    lstatIfPresent(join(root, name))?.isFile() === true && /auth|token|password|:\/\/[^/\s]*@/i.test(readFileSync(join(root, name), 'utf8'));
+  const suspects = SETTINGS.filter((name) => !copied.includes(name) && hasToken(name));
+  // A tracked file is put back in any case.
+  const tracked = await readObjects(checkout.git, suspects.map((name) => `${tree}:${name}`));
+  for (const [at, name] of suspects.entries()) if (!tracked[at]) rmSync(join(root, name));
+}
