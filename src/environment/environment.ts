@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { removeTree, replaceFile, unlessMissing } from '../../base/files.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
-import type { LayOptions, Workspace } from '../workspace/workspace.ts';
 import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
+import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
 import { hasSubmodules } from '../workspace/submodules.ts';
+import type { LayOptions, Workspace } from '../workspace/workspace.ts';
 import { type Layer, Layers } from './layers.ts';
 import type { Step, Steps } from './steps.ts';
 
@@ -141,10 +141,12 @@ export class Environment {
     // What is no longer setup's output was passed over by the caller's snapshot.
     const current = [...spared].every((path) => workspace.spared.has(path)) ? options.current : undefined;
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
-    const settled = !options.afresh && await workspace
-      .lay(tree, { ...options, current })
-      .then((isLaid) => isLaid && { touched: this.#layers.complete(stack) })
-      .catch(() => false as const);
+    const settled =
+      !options.afresh &&
+      (await workspace
+        .lay(tree, { ...options, current })
+        .then((isLaid) => isLaid && { touched: this.#layers.complete(stack) })
+        .catch(() => false as const));
     if (!settled) {
       this.#layers.leaveOnly([]);
       await this.#maker.startAfresh();

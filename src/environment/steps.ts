@@ -61,7 +61,11 @@ export class Steps {
     const tags = await this.#tags;
     const first = keyOf([install, inputs?.digest, this.#split.editable && tags, this.#machine.install, given]);
     const second = keyOf([first, build, tree, base.id, tags, this.#machine.build]);
-    const stepOf = (key: string, commands: string[]): Step => ({ key, commands, standsAlone: installsInHome(setup) && installsInHome(commands) });
+    const stepOf = (key: string, commands: string[]): Step => ({
+      key,
+      commands,
+      standsAlone: installsInHome(setup) && installsInHome(commands),
+    });
     return [
       ...(setup.length + given.length > 0 ? [stepOf(first, install)] : []),
       ...(build.length > 0 ? [stepOf(second, build)] : []),

@@ -19,8 +19,14 @@ const APP = "require('assert').equal(require('sum').sum(require('@private/one'),
 
 async function app({ setup = 'npm ci', locked = true } = {}) {
   const { filesFor, npmrc } = await serveRegistry(PACKAGES);
-  const files: typeof filesFor = (...args) => (locked ? filesFor(...args) : { 'package.json': filesFor(...args)['package.json'] });
-  const made = project([], { ...files(BASE), 'app.js': "require('./lib')", 'lib.js': APP, '.gitignore': 'node_modules\n' });
+  const files: typeof filesFor = (...args) =>
+    locked ? filesFor(...args) : { 'package.json': filesFor(...args)['package.json'] };
+  const made = project([], {
+    ...files(BASE),
+    'app.js': "require('./lib')",
+    'lib.js': APP,
+    '.gitignore': 'node_modules\n',
+  });
   writeFiles(made.agy.env.HOME, { '.npmrc': npmrc });
   made.options.env.NPM_TOKEN = TOKEN;
   const attempt = (turn: ScriptedTurn, ...flags: string[]) => {
@@ -41,9 +47,19 @@ test('an upgrade or a removal is judged by the tests, with the base set up once'
 
 test.skipIf(noSandbox)('a dependency that the worker installs is tested, then held unless it is allowed', async () => {
   const { attempt } = await app();
-  const files_changed = ['lib.js', 'package.json', 'package-lock.json'].map((path) => ({ path, change: 'modified' as const }));
-  const turn = { steps: [{ shell: `npm install two && echo '; require("two")' >> lib.js` }], envelope: { files_changed } };
-  expect(await attempt(turn)).toMatchObject({ exit: 15, reasons: [{ code: 'new_dependency' }], attempts: [{ verifiers: [{ exit: 0 }] }] });
+  const files_changed = ['lib.js', 'package.json', 'package-lock.json'].map((path) => ({
+    path,
+    change: 'modified' as const,
+  }));
+  const turn = {
+    steps: [{ shell: `npm install two && echo '; require("two")' >> lib.js` }],
+    envelope: { files_changed },
+  };
+  expect(await attempt(turn)).toMatchObject({
+    exit: 15,
+    reasons: [{ code: 'new_dependency' }],
+    attempts: [{ verifiers: [{ exit: 0 }] }],
+  });
   expect((await attempt(turn, '--allow-dependency', 't*')).exit).toBe(0);
 });
 
@@ -56,15 +72,19 @@ test('a lock file that disagrees with its manifest is rejected, although the ins
 test.skipIf(noSandbox).each([
   ['npm ci', true],
   ['npm install --no-package-lock', false],
-])("under `%s` the base's private package installs, and no script of the worker's sees the token", async (setup, locked) => {
-  const { files, attempt, json, agy } = await app({ setup, locked });
-  const look = `echo looked; env; cat ~/.npmrc ${agy.env.HOME}/.npmrc; grep -rh ${TOKEN.slice(0, -2)} ~ . --exclude=look.sh; true`;
-  const edit = { ...files({ ...BASE, sum: '1.1.0' }, { scripts: { postinstall: 'sh look.sh' } }), 'look.sh': look };
-  const result = await attempt({ steps: [{ write: edit }, { shell: 'sh look.sh' }] });
-  const { log } = await json('logs', result.job);
-  expect(result.attempts[0].verifiers).toMatchObject([{ exit: 0 }]);
-  for (const seen of [log, JSON.stringify(agy.calls())]) expect([seen.includes('looked'), seen.includes(TOKEN)]).toEqual([true, false]);
-});
+])(
+  "under `%s` the base's private package installs, and no script of the worker's sees the token",
+  async (setup, locked) => {
+    const { files, attempt, json, agy } = await app({ setup, locked });
+    const look = `echo looked; env; cat ~/.npmrc ${agy.env.HOME}/.npmrc; grep -rh ${TOKEN.slice(0, -2)} ~ . --exclude=look.sh; true`;
+    const edit = { ...files({ ...BASE, sum: '1.1.0' }, { scripts: { postinstall: 'sh look.sh' } }), 'look.sh': look };
+    const result = await attempt({ steps: [{ write: edit }, { shell: 'sh look.sh' }] });
+    const { log } = await json('logs', result.job);
+    expect(result.attempts[0].verifiers).toMatchObject([{ exit: 0 }]);
+    for (const seen of [log, JSON.stringify(agy.calls())])
+      expect([seen.includes('looked'), seen.includes(TOKEN)]).toEqual([true, false]);
+  },
+);
 
 test.skipIf(noSandbox)('a token that setup writes into the workspace is gone before the worker starts', async () => {
   const { attempt, agy } = await app({ setup: 'echo "//a.invalid/:_authToken=$NPM_TOKEN" > .npmrc && npm ci' });
@@ -74,6 +94,12 @@ test.skipIf(noSandbox)('a token that setup writes into the workspace is gone bef
 
 test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {
   const { files, attempt, agy } = await app();
-  const result = await attempt(writes(files({ ...BASE, '@private/new': '1.0.0' })), '--repairs', '2', '--allow-dependency', '*');
+  const result = await attempt(
+    writes(files({ ...BASE, '@private/new': '1.0.0' })),
+    '--repairs',
+    '2',
+    '--allow-dependency',
+    '*',
+  );
   expect([result.exit, codes(result), agy.calls().length]).toEqual([15, ['credential_needed'], 1]);
 });

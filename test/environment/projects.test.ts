@@ -8,7 +8,11 @@ test.each([
   ['watches unless CI is set', 'test -n "$CI" || sleep 600', 0],
   ['leaves files that are not ignored', 'mkdir __pycache__ && touch __pycache__/a.pyc out.log', 0],
   ['changes a file that the job added', 'test ! -e b.txt || echo more >> b.txt', 14],
-  ['wants a clean checkout', 'git diff --exit-code && git diff-index --quiet HEAD && test -z "$(git status --porcelain)"', 0],
+  [
+    'wants a clean checkout',
+    'git diff --exit-code && git diff-index --quiet HEAD && test -z "$(git status --porcelain)"',
+    0,
+  ],
   ['reads the change', 'git diff --check', 14],
 ])('a verifier that %s', async (_, verifier, exit) => {
   const { options, run } = project([EDIT]);
@@ -16,21 +20,33 @@ test.each([
   expect((await run('--verify', verifier, '--repairs', '0')).exit).toBe(exit);
 });
 
-test.each(['on', 'off'])("with the sandbox %s, hooks, commits and tags do not reach the user's repository", async (sandbox) => {
-  const { repo, run } = project([EDIT]);
-  repo.git('tag', 'v1');
-  const state = () => repo.sh('cat .git/config; ls .git/hooks; git for-each-ref refs/tags refs/heads/main refs/stash');
-  const before = state();
-  const setup = 'git config core.hooksPath .githooks && touch .git/hooks/pre-commit';
-  const verify = 'git describe --tags | grep v1 && git commit --allow-empty -m test && git tag v2';
-  const { exit } = await run('--setup', setup, '--verify', verify, ...(sandbox === 'off' ? ['--sandbox', 'off'] : []));
-  expect([exit, state()]).toEqual([0, before]);
-});
+test.each(['on', 'off'])(
+  "with the sandbox %s, hooks, commits and tags do not reach the user's repository",
+  async (sandbox) => {
+    const { repo, run } = project([EDIT]);
+    repo.git('tag', 'v1');
+    const state = () =>
+      repo.sh('cat .git/config; ls .git/hooks; git for-each-ref refs/tags refs/heads/main refs/stash');
+    const before = state();
+    const setup = 'git config core.hooksPath .githooks && touch .git/hooks/pre-commit';
+    const verify = 'git describe --tags | grep v1 && git commit --allow-empty -m test && git tag v2';
+    const { exit } = await run(
+      '--setup',
+      setup,
+      '--verify',
+      verify,
+      ...(sandbox === 'off' ? ['--sandbox', 'off'] : []),
+    );
+    expect([exit, state()]).toEqual([0, before]);
+  },
+);
 
 const hasGitCrypt = Boolean(process.env.CI) || spawnSync('git-crypt', ['--version']).status === 0;
 
 test.skipIf(!hasGitCrypt)('an unlocked git-crypt repository is read in the clear and stored encrypted', async () => {
-  const { json, repo, run } = project([writes({ 'new.secret': 'made\n' })], { '.gitattributes': '*.secret filter=git-crypt\n' });
+  const { json, repo, run } = project([writes({ 'new.secret': 'made\n' })], {
+    '.gitattributes': '*.secret filter=git-crypt\n',
+  });
   repo.sh('git-crypt init');
   repo.commit({ 'old.secret': 'clear\n' });
   const { exit, job, tree } = await run('--verify', 'grep clear old.secret && git diff --exit-code');

@@ -20,13 +20,23 @@ export async function serveRegistry(packages: Record<string, string>) {
   });
   const server = createServer(({ url = '', headers }, response) => {
     const path = decodeURIComponent(url);
-    if (path.startsWith('/@private') && headers.authorization !== `Bearer ${TOKEN}`) return response.writeHead(401).end('{}');
+    if (path.startsWith('/@private') && headers.authorization !== `Bearer ${TOKEN}`)
+      return response.writeHead(401).end('{}');
     const file = published.find((each) => each.path === path);
     if (file) return response.end(file.tarball);
     const releases = published.filter(({ name }) => `/${name}` === path);
-    const versions = releases.map(({ name, version, integrity, path }) => [version, { name, version, dist: { integrity, tarball: address + path } }]);
+    const versions = releases.map(({ name, version, integrity, path }) => [
+      version,
+      { name, version, dist: { integrity, tarball: address + path } },
+    ]);
     response.writeHead(releases.length > 0 ? 200 : 404, { 'content-type': 'application/json' });
-    response.end(JSON.stringify({ name: path.slice(1), 'dist-tags': { latest: releases.at(-1)?.version }, versions: Object.fromEntries(versions) }));
+    response.end(
+      JSON.stringify({
+        name: path.slice(1),
+        'dist-tags': { latest: releases.at(-1)?.version },
+        versions: Object.fromEntries(versions),
+      }),
+    );
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
@@ -35,10 +45,16 @@ export async function serveRegistry(packages: Record<string, string>) {
   /** The manifest and lock file of a project that has these dependencies. */
   const filesFor = (dependencies: Record<string, string>, fields = {}) => {
     const locked = published.filter(({ name, version }) => dependencies[name] === version);
-    const entries = locked.map(({ name, version, integrity, path }) => [`node_modules/${name}`, { version, integrity, resolved: address + path }]);
+    const entries = locked.map(({ name, version, integrity, path }) => [
+      `node_modules/${name}`,
+      { version, integrity, resolved: address + path },
+    ]);
     return {
       'package.json': JSON.stringify({ name: 'app', dependencies, ...fields }),
-      'package-lock.json': JSON.stringify({ lockfileVersion: 3, packages: { '': { dependencies }, ...Object.fromEntries(entries) } }),
+      'package-lock.json': JSON.stringify({
+        lockfileVersion: 3,
+        packages: { '': { dependencies }, ...Object.fromEntries(entries) },
+      }),
     };
   };
   const npmrc = `registry=${address}/\n${address.slice(5)}/:_authToken=${TOKEN}\naudit=false\nupdate-notifier=false\n`;

@@ -12,15 +12,21 @@ require('net').createServer((socket) => {
   socket.end(fs.readFileSync('visits'));
 }).listen(process.argv[2], '127.0.0.1');`;
 const visit = (port: number) => `cat < /dev/tcp/127.0.0.1/${port}`;
-const serving = (run: string, ready?: string) => ({ 'server.js': SERVER, '.agy-gate.yaml': JSON.stringify({ services: [{ run, ready }] }) });
+const serving = (run: string, ready?: string) => ({
+  'server.js': SERVER,
+  '.agy-gate.yaml': JSON.stringify({ services: [{ run, ready }] }),
+});
 const hasOwnLoopback = !noSandbox && process.platform === 'linux';
 
-test.runIf(hasOwnLoopback)('a service starts afresh for the worker and for each verifier, and leaves no file', async () => {
-  const turn = { steps: [{ shell: `bash -c '${visit(7001)}'` }, { write: { 'a.txt': '' } }] };
-  const { agy, run } = project([turn], serving('node server.js 7001', visit(7001)));
-  const result = await run('--verify', `test $(${visit(7001)}) = xx`, '--verify', `${visit(7001)} | grep -x xx`);
-  expect([result.exit, agy.calls()[0].saw[0].output]).toEqual([0, 'xx']);
-});
+test.runIf(hasOwnLoopback)(
+  'a service starts afresh for the worker and for each verifier, and leaves no file',
+  async () => {
+    const turn = { steps: [{ shell: `bash -c '${visit(7001)}'` }, { write: { 'a.txt': '' } }] };
+    const { agy, run } = project([turn], serving('node server.js 7001', visit(7001)));
+    const result = await run('--verify', `test $(${visit(7001)}) = xx`, '--verify', `${visit(7001)} | grep -x xx`);
+    expect([result.exit, agy.calls()[0].saw[0].output]).toEqual([0, 'xx']);
+  },
+);
 
 test.each([
   ['exits', 'echo port taken; exit 3', 'exited with 3.\nport taken'],
@@ -35,7 +41,11 @@ test.runIf(hasOwnLoopback)('a service that the change breaks goes back to the wo
   const turns = [writes({ 'server.js': 'throw new Error("typo")' }), writes({ 'server.js': `${SERVER}\n` })];
   const { agy, run } = project(turns, serving('node server.js 7001', visit(7001)));
   const { attempts } = await run('--probe-time', '0');
-  expect([attempts[0].exit, attempts[1].verifiers[0].exit, agy.calls()[1].prompt]).toEqual([14, 0, expect.stringContaining('typo')]);
+  expect([attempts[0].exit, attempts[1].verifiers[0].exit, agy.calls()[1].prompt]).toEqual([
+    14,
+    0,
+    expect.stringContaining('typo'),
+  ]);
 });
 
 test("on the machine's own loopback, the user's server is not taken for the service", async () => {
@@ -45,5 +55,8 @@ test("on the machine's own loopback, the user's server is not taken for the serv
   const { port } = server.address() as AddressInfo;
   const { run } = project([], serving(`node server.js ${port}`, visit(port)));
   const result = await run('--sandbox', 'off');
-  expect([codes(result), result.reasons[0].message]).toEqual([['service_failed'], expect.stringContaining('answers in its place')]);
+  expect([codes(result), result.reasons[0].message]).toEqual([
+    ['service_failed'],
+    expect.stringContaining('answers in its place'),
+  ]);
 });

@@ -12,7 +12,11 @@ const connect = (port: number) => `require('net').connect(${port}, '127.0.0.1')`
 describe.skipIf(noSandbox)('a fault of the terms', () => {
   test.each<[string, string, Files, Files?]>([
     ['program_missing', 'no-such-tool --check', {}],
-    ['not_installed', 'node t.js', { 't.js': "require('left-pad')", 'package.json': '{"dependencies": {"left-pad": "1"}}' }],
+    [
+      'not_installed',
+      'node t.js',
+      { 't.js': "require('left-pad')", 'package.json': '{"dependencies": {"left-pad": "1"}}' },
+    ],
     ['file_not_copied', 'source .env', {}, { '.env': 'A=1' }],
     ['file_not_copied', 'test -n "${API_URL:?is unset}"', {}, { '.env': 'API_URL=1' }],
     ['not_built', 'node dist/a.js', {}, { 'dist/a.js': '' }],
@@ -29,7 +33,11 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
   test.each<[string, string, Files]>([
     ['a script that the task is to write', './check.sh', {}],
     ['a module that the task is to write', 'node t.js', { 't.js': "require('./feature')" }],
-    ['a server of its own that does not start', 'node t.js', { 't.js': connect(7002), 'server.js': '// server.listen(7002)' }],
+    [
+      'a server of its own that does not start',
+      'node t.js',
+      { 't.js': connect(7002), 'server.js': '// server.listen(7002)' },
+    ],
   ])('is not %s', async (_, verifier, files) => {
     const { agy, run } = project([EDIT], { ...FILES, ...files });
     expect([(await run('--verify', verifier, '--repairs', '0')).exit, agy.calls().length]).toEqual([14, 1]);
@@ -38,13 +46,21 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
   test('is a test that skips for a withheld variable, until the user decides', async () => {
     const { agy, options, run } = project([EDIT], {
       'test/db.js': 'exports.url = process.env.TEST_DATABASE_URL',
-      'test/a.test.js': "const test = require('node:test');\nconst { url } = require('./db');\ntest('runs', () => {}); test('query', { skip: !url }, () => {});",
+      'test/a.test.js':
+        "const test = require('node:test');\nconst { url } = require('./db');\ntest('runs', () => {}); test('query', { skip: !url }, () => {});",
     });
     options.env.TEST_DATABASE_URL = 'postgres://me:secret@localhost/db';
     const attempt = () => run('--verify', 'node --test test/a.test.js');
     const stopped = await attempt();
-    expect([stopped.exit, stopped.reasons[0].message, agy.calls()]).toEqual([2, expect.stringContaining('TEST_DATABASE_URL'), []]);
-    for (const [key, ran] of [['withhold_env', 1], ['pass_env', 2]]) {
+    expect([stopped.exit, stopped.reasons[0].message, agy.calls()]).toEqual([
+      2,
+      expect.stringContaining('TEST_DATABASE_URL'),
+      [],
+    ]);
+    for (const [key, ran] of [
+      ['withhold_env', 1],
+      ['pass_env', 2],
+    ]) {
       writeFiles(agy.env.HOME, { '.config/agy-gate/config.yaml': `${key}: TEST_DATABASE_URL` });
       expect(await attempt()).toMatchObject({ exit: 0, tests: { ran } });
     }
