@@ -18,7 +18,7 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
       { 't.js': "require('left-pad')", 'package.json': '{"dependencies": {"left-pad": "1"}}' },
     ],
     ['file_not_copied', 'source .env', {}, { '.env': 'A=1' }],
-    ['file_not_copied', 'test -n "${API_URL:?is unset}"', {}, { '.env': 'API_URL=1' }],
+    ['file_not_copied', 'set -u; echo $API_URL', {}, { '.env': 'API_URL=1' }],
     ['not_built', 'node dist/a.js', {}, { 'dist/a.js': '' }],
     ['service_missing', 'node t.js', { 't.js': connect(7002) }],
     ['network_needed', 'node t.js', { 't.js': "require('dns').lookup('a.invalid', (error) => { throw error; })" }],

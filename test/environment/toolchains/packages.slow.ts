@@ -44,10 +44,11 @@ test.each([
       '--repairs',
       '0',
     );
-    return [agy.calls().at(-1)?.saw[0], result.reasons[0]?.code];
+    const [added] = agy.calls().at(-1)?.saw ?? [];
+    return added.ok ? result.reasons[0]?.code : added.output;
   };
-  expect(await upgrade('2.0.0')).toMatchObject([{ ok: true }, undefined]);
-  expect(await upgrade('3.0.0')).toMatchObject([{ ok: true }, 'verifier_failed']);
+  expect(await upgrade('2.0.0')).toBeUndefined();
+  expect(await upgrade('3.0.0')).toBe('verifier_failed');
 });
 
 /** A Python index on loopback, with an empty module for each name. Those under `/private` need the token. */
