@@ -1,5 +1,6 @@
 import type { Job } from '../job/job.ts';
 import type { JobKind } from '../job/kind.ts';
+import { adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { branchOf } from '../workspace/refs.ts';
 import type { EditPlan } from './plan.ts';
 import { type EditOutcome, findingsOf, renderEdit } from './result.ts';
@@ -22,6 +23,9 @@ async function run(job: Job<EditPlan>): Promise<EditOutcome> {
   const { attempts } = session.state;
   const last = attempts.at(-1);
   for (const note of last?.notes ?? []) job.note(note);
+  // Advice on the model means nothing where none was asked.
+  const advice = session.hasAsked ? adviseAfterGate({ exit, reasons }, job.plan.worker.model) : undefined;
+  for (const note of adviceNotes(advice)) job.note(note);
   return {
     exit,
     reasons,
@@ -35,5 +39,6 @@ async function run(job: Job<EditPlan>): Promise<EditOutcome> {
     attempts,
     own_work: (job.plan.judges && last?.tree === job.plan.supplied) || undefined,
     worktree,
+    ...(advice && { advice: [advice] }),
   };
 }

@@ -2,6 +2,7 @@ import type { Outcome } from '../../base/outcome.ts';
 import type { Findings } from '../../gate/judgement.ts';
 import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
 import type { JobResult } from '../job/kind.ts';
+import type { Advice } from '../models/advice.ts';
 import { colour } from '../render/colour.ts';
 import { headline, labelled, reportRows } from '../render/judgement.ts';
 import { capped, oneLine, plural, quoted } from '../render/text.ts';
@@ -19,6 +20,7 @@ export interface EditOutcome extends Outcome, Partial<Omit<Findings, 'notes'>> {
   approval?: Attempt['approval'];
   /** Set when what was judged is the user's own work, which they have already. */
   own_work?: true;
+  advice?: Advice[];
   /** Set while the worktree is kept, because it may hold work that no attempt does. */
   worktree?: string;
 }

@@ -23,6 +23,8 @@ const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_fil
 /** One run of an edit job: attempts, until one passes or no repair is left. */
 export class EditSession {
   readonly state: EditState;
+  /** Whether this run has given the worker a turn. */
+  hasAsked = false;
   readonly #job: Job<EditPlan>;
   #bench?: Bench;
 
@@ -114,6 +116,7 @@ export class EditSession {
     if (phase !== 'editing') await bench.lay(attempts.at(-1)?.tree ?? job.plan.base.tree, { forWorker: true });
     const prompt = await editPrompt(job.plan, state, bench, baseline);
     this.#save({ phase: 'editing' });
+    this.hasAsked = true;
     return workerAnswer(job, bench, state, prompt);
   }
 

@@ -1,6 +1,6 @@
 import { Exit, messageOf, type Outcome } from '../../base/outcome.ts';
 import { verdictOf } from '../../gate/verdict.ts';
-import { type Advice, adviceNotes, adviseAfterGate } from '../models/advice.ts';
+import type { Advice } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';
 import type { OpenJob } from './hold.ts';
@@ -45,12 +45,9 @@ export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = 
   }
 }
 
-/** Adds to the job's notes, and gives the advice of both stages for its result. */
-function advise(job: Job, outcome: Outcome): { advice?: Advice[] } {
-  const { kind, worker } = job.plan;
-  const afterGate = kind === 'edit' ? adviseAfterGate(outcome, worker.model) : undefined;
-  for (const note of adviceNotes(afterGate)) job.note(note);
-  const advice = [worker.advice, afterGate].filter((each) => each !== undefined);
+/** The advice from before the job, and any that its kind gave with the outcome. */
+function adviceOf({ plan }: Job, { advice: later = [] }: Outcome & { advice?: Advice[] }): { advice?: Advice[] } {
+  const advice = [plan.worker.advice, ...later].filter((each) => each !== undefined);
   return advice.length > 0 ? { advice } : {};
 }
 
@@ -58,7 +55,13 @@ function conclude(job: Job, complete: boolean, outcome: Outcome): StoredResult {
   const { id, plan, usage, conversation, notes } = job;
   const state = stateOf(outcome.exit);
   const common = { job: id, kind: plan.kind, state, usage, conversation_id: conversation } as const;
-  const result: JobResult = { verdict: verdictOf(outcome.exit), ...outcome, ...common, ...advise(job, outcome), notes };
+  const result: JobResult = {
+    verdict: verdictOf(outcome.exit),
+    ...outcome,
+    ...common,
+    ...adviceOf(job, outcome),
+    notes,
+  };
   job.journal.log(`${state} (exit ${outcome.exit})`);
   try {
     writeStored(jobFile(id, 'result.json'), { complete, result });

@@ -7,6 +7,7 @@ import { Claim } from '../../src/state/claim.ts';
 import { BIN } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { tempDir } from '../support/repo.ts';
+import { noSandbox } from '../support/sandbox.ts';
 
 test('a record that only half fits on the disk does not replace the whole one', async () => {
   const { json, options, repo, run } = project([writes({ 'a.txt': 'new\n' })]);
@@ -37,3 +38,25 @@ test.each([0, 0.3, 0.5, 0.9])("a job resumes when %d of its workspace's index is
   agy.script({ turns: [{ envelope: { files_changed: [{ path: 'a.txt', change: 'modified' }] } }] });
   expect(await json('resume', job)).toMatchObject({ reasons: [], attempts: { length: 2 } });
 });
+
+// The state folder is a small file system of its own, which exists only inside this one bubblewrap.
+test.skipIf(noSandbox || process.platform !== 'linux').each(['gc', 'true'])(
+  'after a verifier fills the state disk, `%s` and resume work',
+  async (command) => {
+    const { options, runArgs } = project([writes({ 'a.txt': 'new\n' })], { 'a.txt': 'old\n', '.gitignore': 'junk\n' });
+    const verify = 'grep -q old a.txt || test -z "$FILL" || ! cat /dev/zero > junk';
+    const script = `gate() { "$NODE" "$BIN" "$@" --json; }; FILL=1 gate "$@"; ${command === 'gc' ? 'gate gc' : 'echo {}'}
+    gate resume "$(ls "$AGY_GATE_HOME/jobs")"`;
+    const disk = ['--dev-bind', '/', '/', '--size', `${16 * 2 ** 20}`, '--tmpfs', options.env.AGY_GATE_HOME];
+    const args = [...runArgs(['--verify', verify]), '--sandbox', 'off'];
+    const env = { ...options.env, NODE: process.execPath, BIN };
+    const { stdout } = await execa('bwrap', [...disk, 'sh', '-c', script, 'sh', ...args], {
+      ...options,
+      env,
+      reject: false,
+    });
+    const [filled, collected, resumed] = stdout.split('\n').map((line) => JSON.parse(line));
+    expect([filled.exit, resumed.reasons]).toEqual([1, []]);
+    if (command === 'gc') expect(collected).toMatchObject({ exit: 0, removed: [], workspaces: [{}] });
+  },
+);

@@ -1,21 +1,24 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { removeTree } from '../../base/files.ts';
 import { codes } from '../support/cli.ts';
 import { tempDir } from '../support/repo.ts';
-import { survivors } from '../support/supervisor.ts';
+import { jobFile, survivors } from '../support/supervisor.ts';
 import { damageRecord, draw, FAULTS, type Fault, pick, runWithFault, USER_LOCKS } from './faults.ts';
 import { attempt, createWorld, filesOf, gitStateOf, lines, SETUP, tracesOf, VERIFY, WORK } from './world.ts';
 
 // FAULT_RUNS=500 runs seeds 0 to 499. To repeat some, add -t 'seed (17|230):'.
-const RUNS = Number(process.env.FAULT_RUNS ?? 11);
+const RUNS = Number(process.env.FAULT_RUNS ?? 10);
 const KINDS = Object.keys(FAULTS) as Fault[];
-const CASES = [
-  ...KINDS.map((fault) => ({ fault, target: 'a job' })),
-  ...KINDS.filter((fault) => fault !== 'a flood').map((fault) => ({ fault, target: 'apply' })),
-];
+const TARGETS = { 'a job': breakJob, apply: breakApply, recheck: breakRecheck, approve: breakApprove, land: breakLand };
+// Five targets and six faults, so every 30 seeds give each pair once.
+const caseOf = (seed: number) => {
+  const [fault, target] = [pick(KINDS, seed), pick(Object.keys(TARGETS) as (keyof typeof TARGETS)[], seed)];
+  return { fault, target: fault === 'a flood' ? ('a job' as const) : target };
+};
+const PROTECT = ['--protect', 'b.txt'];
 const FLOOD = 'yes flood | head -c 50000000';
 
 const world = createWorld();
@@ -45,19 +48,38 @@ async function rehearse() {
   const beforeApply = checkpoint();
   const applying = await runWithFault(world, ['apply', job]);
   expect([repo.read('a.txt'), repo.read('link'), repo.has('old')]).toEqual([lines('fixed', 'user'), 'job\n', false]);
-  const steps = { job: running.steps.length, apply: applying.steps.length };
-  return { beforeJob, beforeApply, gitState, job, tree, steps, applied: filesOf(world) };
+  const applied = filesOf(world);
+  beforeApply();
+  const landing = await runWithFault(world, ['land', job]);
+  beforeApply();
+  const rechecking = await runWithFault(world, ['recheck', job, ...PROTECT]);
+  const beforeApprove = checkpoint();
+  const approving = await runWithFault(world, ['approve', job]);
+  expect([landing, rechecking, approving].map(({ exitCode }) => exitCode)).toEqual([0, 15, 0]);
+  const runs = { job: running, apply: applying, land: landing, recheck: rechecking, approve: approving };
+  const steps = Object.fromEntries(Object.entries(runs).map(([name, run]) => [name, run.steps.length]));
+  return {
+    beforeJob,
+    beforeApply,
+    beforeApprove,
+    gitState,
+    job,
+    tree,
+    steps,
+    applied,
+    landed: JSON.parse(landing.stdout).tree,
+  };
 }
 
 let clean: Awaited<ReturnType<typeof rehearse>>;
 beforeAll(async () => {
   clean = await rehearse();
-});
+}, 300_000);
 
 for (let seed = 0; seed < RUNS; seed++) {
-  const { fault, target } = pick(CASES, seed);
+  const { fault, target } = caseOf(seed);
   test(`seed ${seed}: ${fault} during ${target}`, async () => {
-    await (target === 'apply' ? breakApply : breakJob)(fault, draw(seed));
+    await TARGETS[target](fault, draw(seed));
     expect(gitStateOf(world)).toEqual(clean.gitState);
     expect(survivors(agy)).toEqual([]);
   });
@@ -66,11 +88,11 @@ for (let seed = 0; seed < RUNS; seed++) {
 type Chance = ReturnType<typeof draw>;
 
 /** Gives what the command reported, where the fault struck, and the record that was damaged, if any. */
-async function strike(args: string[], fault: Fault, step: number, how: number) {
+async function strike(args: string[], fault: Fault, step: number, how: number, usualExit = 0) {
   const { exitCode, stdout, steps } = await runWithFault(world, args, { step, ...FAULTS[fault](how) });
   const where = `step ${step} (${steps[step]}) gave ${stdout.slice(0, 400)}`;
   if (exitCode !== undefined) expect(JSON.parse(stdout).exit, where).toBe(exitCode);
-  if (fault === 'a held lock' || fault === 'a flood') expect(exitCode, where).toBe(0);
+  if (fault === 'a held lock' || fault === 'a flood') expect(exitCode, where).toBe(usualExit);
   await expect.poll(() => survivors(agy), { timeout: 10_000, interval: 20 }).toEqual([]);
   for (const lock of USER_LOCKS) rmSync(join(repo.root, lock), { force: true });
   return { exitCode, stdout, where, damaged: fault === 'a damaged record' ? damageRecord(world, how) : undefined };
@@ -99,7 +121,7 @@ async function breakJob(fault: Fault, { stepOf, how }: Chance) {
   const state = listing.jobs[0]?.state;
   expect(['queued', 'running'], where).not.toContain(state);
   if (exitCode === 0) expect(state, where).toBe('passed');
-  expectHonestBranch(state === 'passed');
+  expectPrivateBranch();
   if (worked) expect(holdsWork(), where).toBe(true);
 
   agy.script({ turns: [attempt('fixed')] });
@@ -117,7 +139,7 @@ async function breakJob(fault: Fault, { stepOf, how }: Chance) {
     const nextCall = agy.calls()[earlierCalls];
     if (worked && nextCall) expect(nextCall.saw[0].output, where).toBe('precious\n');
   }
-  expectHonestBranch(!unreadable);
+  expectPrivateBranch();
   expect(filesOf(world)).toEqual(files);
   await expectCleanUp(job ?? result.job, where, damaged);
 }
@@ -135,26 +157,96 @@ async function breakApply(fault: Fault, { stepOf, how }: Chance) {
   const admitsHalf = fault === 'a full disk' && stdout.includes('partly_applied');
   if (exitCode !== undefined && !admitsHalf)
     expect(after, where).toMatchObject(exitCode === 0 ? clean.applied : before);
+  const isHalf = [before, clean.applied].every((whole) =>
+    ['a.txt', 'b.txt', WORK].some((path) => after[path] !== whole[path]),
+  );
+  if (isHalf && !damaged) expect((await json('status', clean.job)).partly_applied, where).toBe(true);
   // Nothing can stop SIGKILL from coming between two files, but each is whole.
   for (const path of Object.keys({ ...before, ...clean.applied }))
     expect([before[path], clean.applied[path]], `${path} ${where}`).toContain(after[path]);
 
   const again = await json('apply', clean.job);
   if (damaged !== undefined && codes(again).includes('damaged_record')) {
-    expect(damaged).toMatch(/^(job|plan|state)\.json$/);
+    expect(damaged).toMatch(/^(job|plan|state|applied|applying)\.json$/);
     expect(filesOf(world)).toEqual(after);
   } else {
     expect([again.reasons, filesOf(world)], where).toEqual([[], clean.applied]);
   }
-  expectHonestBranch(true);
+  expectPrivateBranch();
   await expectCleanUp(clean.job, where, damaged);
 }
 
-/** The branch is at the base, which lacks the work, or at the one tree that passes. */
-function expectHonestBranch(passed: boolean) {
-  const tree = repo.git('for-each-ref', '--format=%(tree)', 'refs/heads/agy');
-  if (passed) expect(tree).toBe(clean.tree);
-  else if (tree && tree !== clean.tree) expect(repo.git('ls-tree', tree, WORK)).toBe('');
+/** Resumes a job that a fault has left without a verdict, and gives its result. */
+async function settled() {
+  const { state } = await json('status', clean.job);
+  return json(['passed', 'held'].includes(state) ? 'result' : 'resume', clean.job);
+}
+
+/** A damaged record may stop a command, if that says so and the work is still in git. */
+function isStoppedBy(damaged: string | undefined, result: { reasons: { code: string }[] }): boolean {
+  const isStopped =
+    damaged !== undefined && codes(result).some((code) => /^(damaged_record|malformed_receipt)$/.test(code));
+  if (isStopped) expect(holdsWork()).toBe(true);
+  return isStopped;
+}
+
+async function breakRecheck(fault: Fault, { stepOf, how }: Chance) {
+  clean.beforeApply();
+  const [files, calls, args] = [filesOf(world), agy.calls().length, ['recheck', clean.job, ...PROTECT]];
+  const { exitCode, where, damaged } = await strike(args, fault, stepOf(clean.steps.recheck), how, 15);
+  expect(exitCode, where).not.toBe(0);
+  let result = await settled();
+  // A pass is right only if the new terms were never stored.
+  if (result.exit === 0) {
+    if (!damaged) expect(readFileSync(jobFile(agy, clean.job, 'plan.json'), 'utf8'), where).toContain('"protect":[]');
+    result = await json(...args);
+  }
+  if (!isStoppedBy(damaged, result))
+    expect(result, `${damaged} ${where}`).toMatchObject({ exit: 15, tree: clean.tree });
+  expect([filesOf(world), agy.calls().length]).toEqual([files, calls]);
+  expectPrivateBranch();
+  await expectCleanUp(clean.job, where, damaged);
+}
+
+async function breakApprove(fault: Fault, { stepOf, how }: Chance) {
+  clean.beforeApprove();
+  const { exitCode, where, damaged } = await strike(['approve', clean.job], fault, stepOf(clean.steps.approve), how);
+  let result = await settled();
+  if (exitCode === 0 && !damaged) expect(result.exit, where).toBe(0);
+  if (result.exit === 15) result = await json('approve', clean.job);
+  if (!isStoppedBy(damaged, result)) {
+    expect(result, `${damaged} ${where}`).toMatchObject({
+      exit: 0,
+      tree: clean.tree,
+      approval: { holds: [{ path: 'b.txt' }] },
+    });
+    if (!damaged) expect(JSON.parse(readFileSync(result.receipt, 'utf8')).approval.holds).toHaveLength(1);
+  }
+  expectPrivateBranch();
+  await expectCleanUp(clean.job, where, damaged);
+}
+
+async function breakLand(fault: Fault, { stepOf, how }: Chance) {
+  clean.beforeApply();
+  const files = filesOf(world);
+  const { exitCode, where, damaged } = await strike(['land', clean.job], fault, stepOf(clean.steps.land), how);
+  const trees = () => repo.git('for-each-ref', '--format=%(tree)', `refs/heads/${clean.job}*`);
+  expect(exitCode === 0 ? [clean.landed] : ['', clean.landed], where).toContain(trees());
+  const again = await json('land', clean.job);
+  if (!isStoppedBy(damaged, again)) {
+    expect([again.reasons, trees()], `${damaged} ${where}`).toEqual([[], clean.landed]);
+    expect(readFileSync(again.body, 'utf8')).toContain(clean.landed);
+  }
+  expect(filesOf(world)).toEqual(files);
+  expectPrivateBranch();
+  await expectCleanUp(clean.job, where, damaged);
+}
+
+/** The job began from uncommitted work, so at no moment may its branch leave HEAD. */
+function expectPrivateBranch() {
+  expect(['', repo.git('rev-parse', 'HEAD')]).toContain(
+    repo.git('for-each-ref', '--format=%(objectname)', 'refs/heads/agy'),
+  );
 }
 
 /** Whether a ref or a leased workspace has the worker's file. An idle one may be reset at any time. */

@@ -25,6 +25,23 @@ describe.skipIf(noSandbox)('the official MCP client', () => {
     expect(codes(await call('status', { job }))).toEqual(['unknown_job']);
   });
 
+  test('judges, rechecks and lands, but lifts no hold', async () => {
+    const { repo, options } = project([writes({ 'a.txt': 'new\n' })]);
+    const { call, client, finish } = await connect(options);
+    const { job } = await finish('run', { task: 'Change a', only: 'src/', verify: 'true', repairs: 0 });
+    expect(await finish('recheck', { job, only: 'a.txt' })).toMatchObject({ exit: 0 });
+    repo.commit({ 'b.txt': 'b\n' });
+    const { branch } = await call('land', { job });
+    const held = await finish('judge', { ref: branch, verify: 'false', protect: 'a.txt' });
+    expect(held).toMatchObject({
+      exit: 14,
+      holds: [{ path: 'a.txt' }],
+      report: expect.stringMatching(/Held +! a.txt/),
+    });
+    expect(codes(await call('recheck', { job: held.job, unprotect: 'a.txt' }))).toEqual(['bad_request']);
+    expect((await client.listTools()).tools.map(({ name }) => name)).not.toContain('approve');
+  });
+
   test('a job outlives its server, is no pass while it runs, and can be cancelled and resumed', async () => {
     const { agy, options } = project([{ fail: 'hang' }]);
     const first = await connect(options);
