@@ -11,7 +11,7 @@ import type { Job } from '../job/job.ts';
 import { jobFolder } from '../job/store.ts';
 import { commitTree, isMerged, refFolderOf, setRefs, storeGit, UNCOMMITTED } from '../workspace/refs.ts';
 import { commitMessage, earlierSubjects } from './land/commit.ts';
-import { subjectFor } from './land/subject.ts';
+import { subjectFor, taskOf } from './land/subject.ts';
 import type { EditPlan } from './plan.ts';
 import { type Attempt, baseOf } from './state.ts';
 
@@ -55,10 +55,13 @@ async function parentOf(git: Git, plan: EditPlan, earlier: Attempt[]): Promise<s
   return plan.base.id;
 }
 
-async function messageOf(git: Git, job: string, { task, base, judges }: EditPlan, changes: Change[]): Promise<string> {
-  if (judges === 'uncommitted') return UNCOMMITTED;
+async function messageOf(git: Git, job: string, plan: EditPlan, changes: Change[]): Promise<string> {
+  if (plan.judges === 'uncommitted') return UNCOMMITTED;
+  const task = taskOf(plan);
   const paths = changes.map(({ path }) => path);
-  return commitMessage(subjectFor(task, paths, await earlierSubjects(git, base.id)), [task], { 'Agy-Gate-Job': job });
+  return commitMessage(subjectFor(task, paths, await earlierSubjects(git, plan.base.id)), [task], {
+    'Agy-Gate-Job': job,
+  });
 }
 
 /** A new name each time: an attempt is judged again after a crash or approved, and a receipt is never overwritten. */

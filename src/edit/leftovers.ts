@@ -1,14 +1,20 @@
 import { sameEntry } from '../../base/git/change.ts';
 import { diffTrees } from '../../base/git/objects.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
+import { sparedIn } from '../environment/layers.ts';
 import { readPlan } from '../job/store.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { EditPlan } from './plan.ts';
-import { sparedIn } from '../environment/layers.ts';
-import { readEditState } from './state.ts';
+import { type Attempt, readEditState } from './state.ts';
 
-/** Whether a worker has left the files just as they were given: `tree`, with nothing new that is ignored or odd. */
-export async function isUntouched(checkout: Checkout, tree: string, skip: ReadonlySet<string>): Promise<boolean> {
+/** Whether a worker that was cut off has left the files as they were given, with nothing new that is ignored or odd. */
+export async function isUntouched(
+  checkout: Checkout,
+  attempts: Attempt[],
+  skip: ReadonlySet<string>,
+): Promise<boolean> {
+  // Its edits stay in place for its next turn, even once a failed attempt has them.
+  const tree = attempts.findLast(({ verdict }) => verdict !== 'failed')?.tree ?? checkout.tree;
   const given = new Map((await diffTrees(checkout.git, checkout.tree, tree)).map(({ path, after }) => [path, after]));
   const options = { skip, keep: new Set(given.keys()), unlisted: () => false, store: false };
   const { changes, ignored, oddities } = await checkout.snapshot(options);
@@ -24,7 +30,7 @@ export async function canSpareWorkspace(job: string): Promise<boolean> {
   const workspace = new Workspace(job, plan);
   try {
     const skip = sparedIn(workspace);
-    return await isUntouched(workspace.reopen(plan.base.tree), attempts.at(-1)?.tree ?? plan.base.tree, skip);
+    return await isUntouched(workspace.reopen(plan.base.tree), attempts, skip);
   } finally {
     workspace.close();
   }

@@ -168,9 +168,7 @@ export async function planBase(
   for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
     notes.push(`Left out of the base: ${path} ${message}.`);
   if (credentials.length > 0)
-    notes.push(
-      `Untracked credential files stay out of the base: ${someOf(credentials)}. If the tests need one, name it with --copy.`,
-    );
+    notes.push(`Untracked credential files reach a job only through --copy: ${someOf(credentials)}.`);
   return uncommittedOn(git, head, tree);
 }
 

@@ -61,13 +61,11 @@ export class EditSession {
 
   /** Returns the workspace to the pool. If it holds work that no attempt does, it is kept, and this gives its root. */
   async close(): Promise<string | undefined> {
-    const [bench, { state }, { base, worker }] = [this.#bench, this, this.#job.plan];
+    const [bench, { state }, { worker }] = [this.#bench, this, this.#job.plan];
     if (!bench) return undefined;
     if (state.phase === 'editing') {
-      // A cut-off worker's edits stay in place for its next turn, even once an attempt has them.
-      const given = state.attempts.findLast(({ verdict }) => verdict !== 'failed')?.tree ?? base.tree;
       const settle = async (): Promise<void> => {
-        if (await isUntouched(bench.checkout, given, bench.workspace.spared)) this.#save({ phase: 'asking' });
+        if (await isUntouched(bench.checkout, state.attempts, bench.workspace.spared)) this.#save({ phase: 'asking' });
       };
       // In any doubt the workspace is kept.
       await settle().catch(() => {});

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { sha256 } from '../../base/files.ts';
+import type { Commit } from '../../base/git/repository.ts';
 import { candidateOf } from '../edit/candidate.ts';
 import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
@@ -32,7 +33,8 @@ export async function earlierJob(lane: Lane): Promise<{ job: string; action: 'sk
   if (job === undefined) return undefined;
   try {
     const { state } = currentRecord(job);
-    if (state === 'passed') return lane.mode !== 'edit' || (await isIntact(job)) ? { job, action: 'skip' } : undefined;
+    if (state === 'passed')
+      return !isEdit(lane.plan) || (await isIntact(job, lane.plan.base)) ? { job, action: 'skip' } : undefined;
     if (isActive(state)) return { job, action: 'wait' };
     return isUnfinished(state) ? { job, action: 'resume' } : undefined;
   } catch {
@@ -41,8 +43,10 @@ export async function earlierJob(lane: Lane): Promise<{ job: string; action: 'sk
   }
 }
 
-async function isIntact(job: string): Promise<boolean> {
-  const { plan, attempt } = await candidateOf(job);
+/** Whether its branch is as it left it, and no recheck has moved it to another base. */
+async function isIntact(job: string, wanted: Commit): Promise<boolean> {
+  const { plan, attempt, base } = await candidateOf(job);
+  if (base.tree !== wanted.tree) return false;
   const git = storeGit(plan.origin.commonDir);
   return (await readRef(git, `refs/heads/${branchOf(job)}`)) === (await withoutUncommitted(git, attempt.commit));
 }

@@ -33,7 +33,7 @@ const JOBS = [
   ],
 ];
 /** Neither the job's j2 nor the user's clash fails without the other. */
-const VERIFY = '! { grep -q j2 two.txt && grep -q clash one.txt; }';
+const CHECK = '! grep -q j2 two.txt || ! grep -q clash one.txt\n';
 const passes = (held: Blocks) => !(held['two.txt'].includes('j2') && held['one.txt'].includes('clash'));
 
 const chance = fc.noBias(fc.nat(999));
@@ -57,12 +57,12 @@ const sequence = fc.record({ job: fc.nat(JOBS.length - 1), steps: fc.array(step,
 
 /** A worker never sees the user's later edits, so each `continue` is run once, and its records are played back. */
 async function createWorld() {
-  const { agy, json, repo, run } = project([], filesOf(BASE));
+  const { agy, json, repo, run } = project([], { ...filesOf(BASE), 'check.sh': CHECK });
   const folderOf = (job: string) => join(agy.env.AGY_GATE_HOME, 'jobs', job);
   const jobs = [];
   for (const attempts of JOBS) {
     agy.script({ turns: attempts.map((attempt) => writes(filesOf(attempt))) });
-    const { job } = await run('--verify', VERIFY, '--sandbox', 'off');
+    const { job } = await run('--verify', 'sh check.sh', '--sandbox', 'off');
     const records: string[] = [];
     for (const [number] of attempts.entries()) {
       expect((await (number === 0 ? json('result', job) : json('continue', job, `More ${number}`))).exit).toBe(0);

@@ -21,7 +21,7 @@ import { pullRequestBody } from './body.ts';
 import { createBranch, howToPublish, newBranchName } from './branch.ts';
 import { commitAsUser, commitMessage, earlierSubjects, requireIdentity } from './commit.ts';
 import { type Landing, landingsOf, papersOf, recordLanding } from './record.ts';
-import { subjectFor } from './subject.ts';
+import { subjectFor, taskOf } from './subject.ts';
 
 export const LandRequestSchema = z.strictObject({
   onto: z.string().optional().describe('The commit to build on. Default: HEAD.'),
@@ -138,9 +138,9 @@ async function commitChange(
   const receipt = { ...evidence, job: evidence.job && { ...evidence.job, branch } };
   const text = `${JSON.stringify(receipt, null, 2)}\n`;
   const digest = sha256(text);
-  const requests = [plan.task, ...readEditState(job).follow_ups];
+  const requests = [taskOf(plan), ...readEditState(job).follow_ups];
   const paths = receipt.changes.map(({ path }) => path);
-  const subject = request.subject ?? subjectFor(plan.task, paths, await earlierSubjects(git, onto.id));
+  const subject = request.subject ?? subjectFor(taskOf(plan), paths, await earlierSubjects(git, onto.id));
   const message = await commitMessage(subject, requests, {
     'Agy-Gate-Job': job,
     'Agy-Gate-Receipt': `sha256:${digest}`,

@@ -26,6 +26,11 @@ const TYPE_BY_WORDS: [type: string, words: RegExp][] = [
   ['fix', /\b(bug|crash(es)?|wrong(ly)?|fails?|broken|regression|incorrect(ly)?)\b/i],
 ];
 
+/** What was asked. The title of a combined fleet is no part of its task. */
+export function taskOf({ title, task }: { title: string; task: string }): string {
+  return task.trimStart().startsWith(title) ? task : `${title}\n\n${task}`;
+}
+
 /** A commit's subject for a task that changed `paths`, in the style that most of the `earlier` subjects have. */
 export function subjectFor(task: string, paths: string[], earlier: string[]): string {
   const sentence = firstSentence(task);

@@ -132,7 +132,7 @@ export const land = defineTool({
     const { job } = await ownCandidate(context.boundary, name, request.attempt);
     const landed = await landJob(job, request, confinedWatcher(job, context));
     const { branch, commit, body, receipt } = landed;
-    return { ...PASSED, job, branch, commit, body, receipt, ...page(renderLanded(landed), 'land') };
+    return { ...PASSED, job, branch, commit, body, receipt, report: renderLanded(landed) };
   },
 });
 
