@@ -14,14 +14,21 @@ type Insertion = [offset: number, text: string];
 export async function strictScript(command: string): Promise<string> {
   if (!/[\n;|]/.test(command.trim())) return command;
   const { readSyntax } = await import('../syntax.ts');
-  const read = (root: Node): Insertion[] | undefined => (root.hasError ? undefined : checksWithin(root));
-  const insertions = hasBash() ? await readSyntax('bash', command, read) : undefined;
+  const read = (root: Node): Insertion[] | undefined => (isMisread(root) ? undefined : checksWithin(root, command));
+  // The grammar cannot read `!` before a compound command, so that is blanked, and looked up in the command itself.
+  const readable = command.replace(/(?<![^\s;&|(])!(?=[ \t]+(\{|if|for|while|until|case)\s)/g, ' ');
+  const insertions = hasBash() ? await readSyntax('bash', readable, read) : undefined;
   if (!insertions) return `set -e; ${/(^|\s)!\s/.test(command) ? '' : PIPEFAIL}${command}`;
   let script = command;
   for (const [offset, text] of insertions.sort(([a], [b]) => a - b).reverse()) {
     script = script.slice(0, offset) + text + script.slice(offset);
   }
   return `${helpers().replace(/\n\s*/g, ' ')} ${script}`;
+}
+
+function isMisread(root: Node): boolean {
+  const reserved = /^([{}]|if|then|elif|else|fi|for|while|until|do|done|case|esac)$/;
+  return root.hasError || root.descendantsOfType('command_name').some((name) => reserved.test(name?.text ?? ''));
 }
 
 const PIPEFAIL = '(set -o pipefail) 2>/dev/null && set -o pipefail; ';
@@ -61,17 +68,18 @@ const SIMPLE = /^(command|test_command|declaration_command|variable_assignments?
 const CHAINS = /^(list|pipeline|negated_command|redirected_statement)$/;
 
 /** A function's body and a substitution are left alone, since either may serve as a condition. */
-function checksWithin(block: Node): Insertion[] {
+function checksWithin(block: Node, command: string): Insertion[] {
   if (!BLOCKS.has(block.type) || block.text.startsWith('((')) return [];
   const all = childrenOf(block).filter(({ type }) => type !== 'comment');
   const looping = block.type.endsWith('for_statement') || block.type === 'while_statement';
   const children = looping ? all.slice(-1) : all.slice(all.findIndex(({ type }) => type === 'then') + 1);
   return children.flatMap((child, index) => {
     if (children[index + 1]?.type === '&') return [];
-    if (!SIMPLE.test(child.type) && !CHAINS.test(child.type)) return checksWithin(child);
+    const plain = !SIMPLE.test(child.type) && !CHAINS.test(child.type) && !negationBefore(child.startIndex, command);
+    if (plain) return checksWithin(child, command);
     const next = children.slice(index + 1).find(({ isNamed }) => isNamed);
     const examined = next && statusExaminedBy(next);
-    return examined === 'PIPESTATUS' ? [] : checksOf(pipelinesOf(child), examined === '?');
+    return examined === 'PIPESTATUS' ? [] : checksOf(pipelinesOf(child), examined === '?', command);
   });
 }
 
@@ -81,10 +89,12 @@ function statusExaminedBy({ text }: Node): string | undefined {
 }
 
 /** Where the status is `examined`, the check runs in a subshell, and so sets it without ending the script. */
-function checksOf(pipelines: Pipeline[], examined: boolean): Insertion[] {
+function checksOf(pipelines: Pipeline[], examined: boolean, command: string): Insertion[] {
   const lastAlternative = pipelines.findLastIndex(({ joint }) => joint === '||');
   return pipelines.flatMap((pipeline, index): Insertion[] => {
-    const { members, start, negated } = pipeline;
+    const { members } = pipeline;
+    const negation = negationBefore(pipeline.start, command);
+    const start = pipeline.start - negation.length;
     const last = members.at(-1);
     if (!last || index <= lastAlternative || isGuard(pipeline, pipelines[index + 1])) return [];
     const checked = (inner: Insertion[], statuses: string): Insertion[] => [
@@ -92,15 +102,18 @@ function checksOf(pipelines: Pipeline[], examined: boolean): Insertion[] {
       ...inner,
       [last.end, examined ? `; (__agy_check ${start} ${statuses}); }` : `; __agy_check ${start} ${statuses}; }`],
     ];
-    if (negated) return checked([], '$?');
+    if (pipeline.negated || negation) return checked([], '$?');
     const inner = members.flatMap((member, place): Insertion[] => {
-      const within = checksWithin(member.node);
+      const within = checksWithin(member.node, command);
       if (place === 0) return within;
       return [[member.start, '{ '], ...within, [member.end, `; __agy_drain ${start}-${place}; }`]];
     });
     return checked(inner, `"\${PIPESTATUS[@]}"`);
   });
 }
+
+const negationBefore = (offset: number, command: string): string =>
+  /![ \t]+$/.exec(command.slice(0, offset))?.[0] ?? '';
 
 const QUESTION = /^(\[|\(\(|(test|[ef]?grep|rg|which|type|hash|command -v)\s)/;
 

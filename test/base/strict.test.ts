@@ -32,6 +32,7 @@ test.each([
   ['(exit 3) | yes | head -1 >/dev/null', 3],
   ['! (echo b; exit 3) | grep -q b', 1],
   ['! yes b | grep -q b', 1],
+  ['! { false; true; }\necho later', 1],
   ['! echo b | grep -q b\necho later', 1],
   ['for n in 1 2; do [ $n = 2 ]; done', 1],
   ['if true; then false; echo later; fi', 1],
@@ -52,6 +53,9 @@ test.each([
 
 test.each([
   'yes | head -1',
+  '! { true && false; }',
+  'true && ! if true; then false; fi\necho later',
+  '{ time { true; }; } 2>/dev/null; echo later',
   'yes | cat | head -1',
   `node -e "for (;;) fs.writeSync(1, 'y\\n')" 2>/dev/null | head -1`,
   '! (exit 3) | grep -q b',

@@ -16,10 +16,17 @@ export function readGo(recording: Recording): Report | undefined {
   const unbuilt = unbuiltPackages(recording);
   for (const test of unbuilt) report.add(test);
   const status = statusIn(folder);
-  if (status !== 0 && parts.length + unbuilt.length === 0) return undefined;
+  if (parts.length + unbuilt.length === 0 && (status !== 0 || !namesPackages(folder))) return undefined;
   const explained = status === 0 || report.tests.some((test) => test.status === 'failed');
   report.complete = explained && finished.every(Boolean) && !stoppedAtFailure(folder);
   return report.build();
+}
+
+/** Go says so even of a package that has no tests. */
+function namesPackages(folder: string): boolean {
+  for (const line of linesOf(join(folder, 'output')))
+    if (/^(ok|\?) *\t|^\t\S+\t|^\{.*"Package"/.test(line)) return true;
+  return false;
 }
 
 function stoppedAtFailure(folder: string): boolean {

@@ -46,7 +46,7 @@ export async function readGradle({ folder, paths, output }: Recording): Promise<
   const started = events.filter(([event]) => event === 'started');
   if (planned.length + started.length === 0) return undefined;
   const written = writtenDuring(folder);
-  let whole = true;
+  let whole = !events.some(([event]) => event === 'cut');
   for (const [, , module = '', reports = '', failFast] of started) {
     const files = filesBelow(paths.onDisk(reports), () => false).filter((file) => /^TEST-.*\.xml$/.test(file));
     for (const file of files.sort().map((name) => paths.onDisk(join(reports, name)))) {
