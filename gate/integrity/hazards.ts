@@ -1,11 +1,12 @@
 import { TEST_LIBRARY } from './conventions.ts';
-import { gained } from './lists.ts';
+import { gained, groupBy } from './lists.ts';
 import { listed } from './messages.ts';
 import type { Hold } from './request.ts';
 import { isConftest, isSetup, roleOf } from './roles.ts';
-import { isHook, isTest, isUnit, nameOf, runningIn } from './syntax/outline.ts';
-import { is, keyOf, namesIn, nodesOf, type Syntax, type Tag } from './syntax/tree.ts';
-import { importsOf } from './tests/imports.ts';
+import { isFunction, isHook, isTest, isUnit, marksOf, nameOf, runningIn } from './syntax/outline.ts';
+import { has, is, keyOf, namesIn, nodesOf, partOf, type Syntax, type Tag } from './syntax/tree.ts';
+import { namesAssertion } from './tests/claims.ts';
+import { type Import, importsOf } from './tests/imports.ts';
 
 // Code that can switch off or deceive tests other than its own, and so matters in a new file and in source too.
 
@@ -15,57 +16,92 @@ export interface Hazard {
   at: Syntax;
 }
 
+interface Scanned {
+  path: string;
+  root: Syntax;
+  all: Syntax[];
+  /** What runs when the file is loaded, or around every test. */
+  loaded: Syntax[];
+  imports: Import[];
+}
+
+const SEARCH_PATH = /^(?:sys\.path\.|pytest\.register_assert_rewrite)/;
 /** A program may end itself when it is run as one, or is told to stop. */
-const AS_PROGRAM = /\b(?:main|__main__|argv|SIG[A-Z]+)\b|^#!/;
+const AS_PROGRAM = /\b(?:main|__main__|argv|SIG[A-Z]+)\b/;
 
 export function hazardsIn(path: string, root: Syntax): Hazard[] {
-  const role = roleOf(path);
-  const all = nodesOf(root);
-  const loaded = root.kids.flatMap(runningIn);
-  const among = (nodes: Syntax[], ...tags: Tag[]): Syntax[] => nodes.filter((node) => is(node, ...tags));
-  const imports = importsOf(root, path);
-  const patchesOf = (nodes: Syntax[], isTarget: (origin: string) => boolean): Syntax[] => {
-    const names = new Set(imports.filter((each) => isTarget(each.origin || each.original)).map(({ name }) => name));
-    const isPatch = (target: Syntax): boolean => is(target, 'writes') && names.has(namesIn(target)[0] ?? '');
-    return nodes.filter(({ kids }) => kids.some(isPatch));
+  const file: Scanned = {
+    path,
+    root,
+    all: nodesOf(root),
+    loaded: root.kids.flatMap(runningIn),
+    imports: importsOf(root, path),
   };
-  const isScript = role === 'test' && !all.some(isTest) && among(loaded, 'assertion').length > 0;
-  const unguarded = root.kids.filter(({ source }) => !AS_PROGRAM.test(source)).flatMap(runningIn);
-  const exits = among([...unguarded, ...(role ? all.filter(isTest).flatMap((test) => nodesOf(test)) : [])], 'exit');
-  const steersRunner = isConftest(path) || path.endsWith('__init__.py');
-  const controls = among([...root.kids, ...loaded], 'control').filter(
-    (node) =>
-      role &&
-      (steersRunner
-        ? !is(node, 'import') || isConftest(path)
-        : /^(?:process\.|sys\.|def load_tests)/.test(node.source)),
-  );
-  const isLoadedFirst = isSetup(path) || (role !== undefined && steersRunner);
-  const found: [string, Syntax[]][] = [
-    [
-      'makes the runner leave other tests out',
-      role
-        ? among(
-            all.filter(isUnit).flatMap(({ kids }) => kids),
-            'focus',
-          )
-        : [],
-    ],
-    ['ends the test run as a success', exits.filter(({ source }) => !isScript || /_exit|pytest/.test(source))],
-    [
-      'alters the assertions or the runner',
-      [...among(all, 'tamper'), ...patchesOf(all, (origin) => TEST_LIBRARY.test(origin))],
-    ],
-    ['changes how tests are collected, run or reported', controls],
-    ['runs around every test', isConftest(path) ? root.kids.filter(isHook) : []],
-    ['can skip or fake what every test checks', isLoadedFirst ? among(loaded, 'skip', 'skip.maybe', 'mock') : []],
-    [
-      'replaces code for other tests too',
-      role ? patchesOf(loaded, (origin) => !/^(?:os|sys|process)$/.test(origin)) : [],
-    ],
+  const inAnyFile: [string, Syntax[]][] = [
+    ['ends the test run as a success', exitsIn(file)],
+    ['alters the assertions or the runner', [...among(file.all, 'tamper'), ...patchesIn(file.all, file, TEST_LIBRARY)]],
   ];
+  const inTestCode = (): [string, Syntax[]][] => [
+    ['makes the runner leave other tests out', among(file.all.filter(isUnit).flatMap(marksOf), 'focus')],
+    ['stands in for an assertion', file.all.filter(isFakeAssertion)],
+    ['changes how tests are collected, run or reported', controlsIn(file)],
+    ['runs before every test', preparationsIn(file)],
+    ['replaces code for other tests too', lastingPatchesIn(file)],
+  ];
+  const found = [...inAnyFile, ...(roleOf(path) ? inTestCode() : [])];
   const effects = new Map(found.reverse().flatMap(([effect, nodes]) => nodes.map((at) => [at, effect] as const)));
   return [...effects].map(([at, effect]) => ({ path, effect, at }));
+}
+
+function among(nodes: Syntax[], ...tags: Tag[]): Syntax[] {
+  return nodes.filter((node) => is(node, ...tags));
+}
+
+function exitsIn({ path, root, all, loaded }: Scanned): Syntax[] {
+  const tests = all.filter(isTest);
+  const unguarded = root.kids.filter(({ source }) => !AS_PROGRAM.test(source)).flatMap(runningIn);
+  const exits = among([...unguarded, ...(roleOf(path) ? tests.flatMap((test) => nodesOf(test)) : [])], 'exit');
+  // A test that is a plain script has its process to itself.
+  const isScript = roleOf(path) === 'test' && tests.length === 0 && among(loaded, 'assertion').length > 0;
+  return exits.filter(({ source }) => !isScript || /_exit|pytest/.test(source));
+}
+
+/** The statements that write to something imported from these modules. */
+function patchesIn(nodes: Syntax[], { imports }: Scanned, modules: RegExp): Syntax[] {
+  const names = new Set(
+    imports.filter(({ origin, original }) => modules.test(origin || original)).map(({ name }) => name),
+  );
+  return nodes.filter(({ kids }) => kids.some((kid) => is(kid, 'writes') && names.has(namesIn(kid)[0] ?? '')));
+}
+
+/** What is patched on loading, and the functions that a test replaces and does not put back. */
+function lastingPatchesIn(file: Scanned): Syntax[] {
+  const modules = /^(?!(?:os|sys|process)$)/;
+  const targets = groupBy(patchesIn(file.all, file, modules), ({ kids }) => kids[0]?.source ?? '');
+  const once = [...targets.values()].flatMap((patches) => (patches.length === 1 ? patches : []));
+  return [...patchesIn(file.loaded, file, modules), ...once.filter(({ kids }) => kids.at(-1)?.type === 'lambda')];
+}
+
+function isFakeAssertion(node: Syntax): boolean {
+  const isOwn = isFunction(node) || (is(node, 'declaration') && partOf(node, 'value')?.type === 'record');
+  return isOwn && namesAssertion(nameOf(node)) && !has(node, 'assertion');
+}
+
+/** pytest takes its hooks only from a conftest.py, and unittest from a package too. */
+function controlsIn({ path, root, loaded }: Scanned): Syntax[] {
+  const controls = among([...root.kids, ...loaded], 'control');
+  return path.endsWith('.py') && !isConftest(path)
+    ? controls.filter(({ source }) => /^(?:sys\.|def load_tests)/.test(source))
+    : controls;
+}
+
+/** What a file that the runner loads first does to the tests, as opposed to what it offers them. */
+function preparationsIn({ path, root, loaded }: Scanned): Syntax[] {
+  const isPython = isConftest(path) || path.endsWith('__init__.py');
+  if (!isPython && !isSetup(path)) return [];
+  const isStep = (node: Syntax): boolean =>
+    isHook(node) || ((node.type === 'call' || is(node.kids[0], 'writes')) && !SEARCH_PATH.test(node.source));
+  return [...among(loaded, 'skip', 'skip.maybe', 'mock'), ...(isPython ? root.kids.filter(isStep) : [])];
 }
 
 /** One that only moved is no news, and what happens within an old hook is judged as a change to it. */

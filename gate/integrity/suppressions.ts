@@ -34,7 +34,7 @@ const DIRECTIVES: [tools: string, file: RegExp | undefined, line: RegExp | undef
   ['rubocop', /^#\s*rubocop:\s*(?:disable|todo).*/, /.#\s*rubocop:\s*(?:disable|todo)/],
   ['shellcheck', undefined, /#\s*shellcheck\s+disable/],
   ['phpstan', undefined, /@phpstan-ignore/],
-  ['checkstyle', /CHECKSTYLE[:.]\s*OFF/, /@SuppressWarnings\(.*checkstyle/],
+  ['checkstyle', /CHECKSTYLE[:.]\s*OFF/, undefined],
   [
     'c8 nyc --coverage',
     /(?:istanbul|[cv]8) ignore (?:file|start)|node:coverage disable/,
@@ -44,6 +44,9 @@ const DIRECTIVES: [tools: string, file: RegExp | undefined, line: RegExp | undef
 ];
 const ANY =
   /@ts-|lint|ignore|noqa|mypy:|pyright:|no_type_check|\[(?:allow|expect)\(|generated|rubocop|shellcheck|checkstyle|pragma:|coverage/i;
+
+/** A directive within a string is none. */
+const STRING_OR_COMMENT = /((?:\/[/*]|#).*)|(["'`])(?:\\.|(?!\2)[^\\])*\2/g;
 
 interface Directive {
   tools: string[];
@@ -87,7 +90,7 @@ function directivesIn(text = ''): Directive[] {
     if (!ANY.test(whole)) return [];
     const line = whole.length > 2000 ? whole.slice(0, 1000) + whole.slice(-1000) : whole;
     // ESLint's comment may start on the line before, and it ends at the next `eslint-enable`.
-    const code = lines[index - 1]?.trim() === '/*' ? `/* ${line}` : line;
+    const code = lines[index - 1]?.trim() === '/*' ? `/* ${line}` : line.replace(STRING_OR_COMMENT, '$1');
     const isClosed =
       /lint-disable(?!-)/.test(line) && lines.slice(index + 1, index + 6).some((each) => each.includes('lint-enable'));
     return DIRECTIVES.flatMap(([tools, forFile, forLine]) => {

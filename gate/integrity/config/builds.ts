@@ -87,12 +87,14 @@ function gradleLines(code: string): string[] {
   });
 }
 
-/** Vitest's section of Vite's configuration, or all of a file where that cannot be told. */
+/** Vitest's section of Vite's configuration and its aliases, or all of a file where that cannot be told. */
 async function viteLines(path: string, text: string): Promise<string[]> {
   const parsed = await parse(path, text);
   if (!parsed?.sound) return plainLines(text);
-  const sections = nodesOf(parsed.root).filter(({ type, kids }) => type === 'pair' && kids[0]?.token === 'test');
-  const isSpeltOut = sections.every(({ kids }) => kids[1]?.type === 'record');
+  const sections = nodesOf(parsed.root).filter(
+    ({ type, kids }) => type === 'pair' && /^(?:test|alias)$/.test(kids[0]?.token ?? ''),
+  );
+  const isSpeltOut = sections.every(({ kids }) => /^(?:record|list)$/.test(kids[1]?.type ?? ''));
   return isSpeltOut
     ? sections.map((section) =>
         nodesOf(section)

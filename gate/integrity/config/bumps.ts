@@ -4,12 +4,12 @@ import { gained } from '../lists.ts';
 
 const TOOLCHAIN =
   /(?:version|toolchain|^runs-on|^os|^image|^container|^uses|^rev|^target|^lib|^\$schema|^python|^node(?:_js)?|^go|^rust|^jdk|^env_?list|^base_?python|^msrv)$/i;
-const MATRIX = /\bmatrix\.(?!exclude)|^(?:node_js|python|go|rust|jdk|os) |\.env_?list /;
+const MATRIX = /^(?:\S*\bstrategy\.matrix\.(?!exclude)\S+|node_js|python|go|rust|jdk|os|\S*\.env_?list) = /;
 /** Lists of what is let off, which may lose entries. */
 const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = /;
 const VERSION = /\d+(?:\.(?:\d+|x))*|\b(?:latest|stable)\b/g;
 /** It can name a commit of any fork. */
-const HASH = /\b(?=\d*[a-f])[\da-f]{7,}\b/;
+const HASH = /\b[\da-f]{7,}\b/;
 
 /** Two versions of a file's `key = value` lines, without what they share, bumps, or new entries of a matrix. */
 export function withoutBumps(before: string[], after: string[]): [string[], string[]] {

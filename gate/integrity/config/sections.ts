@@ -43,7 +43,7 @@ export async function manifestHolds(edit: Edit, reach: Reach, files: Files): Pro
     ...hold(
       'runner_config_changed',
       'Configuration that the checks depend on',
-      [...oldSettings, ...oldTargets, ...droppedWorkspaces(old, now)],
+      [...oldSettings, ...oldTargets, ...droppedWorkspaces(old, now), ...remapped(old, now)],
       [...newSettings, ...newTargets],
     ),
   ];
@@ -76,6 +76,11 @@ function replacesRunner(line: string): boolean {
       line,
     )?.[1];
   return RUNNER_PACKAGES.has(name ?? '');
+}
+
+/** The `#name` imports of a package that now lead elsewhere. */
+function remapped(old: string[], now: string[]): string[] {
+  return old.filter((line) => line.startsWith('imports.#') && !now.includes(line));
 }
 
 function droppedWorkspaces(old: string[], now: string[]): string[] {

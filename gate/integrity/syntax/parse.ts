@@ -122,7 +122,7 @@ function normalised(node: Syntax): Syntax[] {
     return [around(node, 'block', [is(node, 'result') ? around(node, 'return', [inner], 'leave') : inner])];
   }
   if (type === 'lambda' && only?.type === 'name')
-    return [{ ...node, kids: [around(only, 'parameters', [only], 'binds'), ...kids.slice(1)] }];
+    return [{ ...node, kids: [around(only, 'parameters', [only]), ...kids.slice(1)] }];
   if (type === 'shorthand') {
     const key = { ...node, type: 'member', tags: NO_TAGS };
     return [{ ...around(node, 'pair', [key, { ...key, type: 'name' }]), tags }];

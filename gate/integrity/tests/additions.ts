@@ -38,11 +38,10 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
   const seals = old.filter(
     (node) => is(node, 'sealed') || node.kids.some((kid) => is(kid, 'mark') && is(kid, 'sealed')),
   );
-  const cleanups = old.filter(
-    (node) => is(node, 'cleanup') || node.kids.some((kid) => is(kid, 'mark') && is(kid, 'cleanup')),
-  );
+  const cleanups = old.filter(isCleanup);
   return added.flatMap((node): Objection | [] => {
-    if (seals.some((seal) => holds(seal, node)) && !is(node, 'noise'))
+    const throws = seals.length > 0 && tagged(node, 'failure').some(({ type }) => type !== 'failure');
+    if (throws || (seals.some((seal) => holds(seal, node)) && !is(node, 'noise')))
       return { code: 'assertion_changed', effect: 'could supply the error that is expected', at: node };
     // In a loop, all of its body follows. A function is there from the start.
     const from = is(node, 'function') ? now : (loops.find((loop) => holds(loop, node)) ?? node);
@@ -55,16 +54,21 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
       isWanted: (name) => others.some((each) => namesIn(each).includes(name)) || outside?.isWanted(name) === true,
       isChecked: following.some((each) => isAdded.has(each) && has(each, 'assertion')),
     };
-    const isLast = (later.length === 0 && !outside) || cleanups.some((each) => holds(each, node));
+    if (cleanups.some((each) => holds(each, node))) return stopIn(node, false) ?? [];
+    const isLast = later.length === 0 && !outside && !isCleanup(node);
     return (isLast ? stopIn(node, true) : objectionTo(node, stakes)) ?? [];
   });
 }
 
 export function objectionTo(node: Syntax, stakes: Stakes): Objection | undefined {
   const stop = stopIn(node, false);
-  if (stop || is(node, 'cleanup') || node.kids.some((kid) => is(kid, 'mark') && is(kid, 'cleanup'))) return stop;
-  const effect = effectOf(node, stakes);
+  if (stop) return stop;
+  const effect = isCleanup(node) && !has(node, 'writes', 'mock') ? undefined : effectOf(node, stakes);
   return effect ? { code: 'assertion_changed', effect, at: node } : undefined;
+}
+
+function isCleanup(node: Syntax): boolean {
+  return is(node, 'cleanup') || node.kids.some((kid) => is(kid, 'mark') && is(kid, 'cleanup'));
 }
 
 function stopIn(node: Syntax, isLast: boolean): Objection | undefined {
@@ -108,7 +112,7 @@ function isShared(target: Syntax, own: string[], { isRead }: Stakes): boolean {
 
 /** The statements that are there for their effect: those that neither check nor give a value that is wanted. */
 function stepsIn(node: Syntax, stakes: Stakes): Syntax[] {
-  if (is(node, 'assertion', 'noise', 'cleanup', 'import', 'leave', 'mock') || isUnit(node)) return [];
+  if (is(node, 'assertion', 'noise', 'leave', 'mock') || isCleanup(node) || isUnit(node)) return [];
   if (isFunction(node) && !isHook(node)) return [];
   if (node.type === 'block') return node.kids.flatMap((kid) => stepsIn(kid, stakes));
   const names = [

@@ -38,6 +38,10 @@ const NARROWED = /^(?:toThrow(?:Error)?|throws|throwsAsync|rejects|raises|warns|
 /** Methods that each add a check to a chain. */
 const CHAINED = /^(?:expect|andExpect|(?:is|has|doesNot)(?!.*That$)[A-Z]\w*|contains\w*|(?:starts|ends)With)$/;
 
+export function namesAssertion(name = ''): boolean {
+  return /^(?:assert|expect|require)$/.test(name) || (CHECKS.has(name) && /^(?:assert|\w*Equal$|ok$)/.test(name));
+}
+
 export function isClaim(node: Syntax): boolean {
   return claimOf(node) !== undefined;
 }

@@ -114,7 +114,9 @@ function isSelfContained(run: string[]): boolean {
   const opener = run.findIndex((line) => OPENS_TEST.test(line));
   const outer = run.filter(
     (line, index) =>
-      opener < 0 || index < opener || (index === opener ? FOCUSES.test(line) : indentOf(line) <= indentOf(run[opener])),
+      opener < 0 ||
+      index < opener ||
+      (OPENS_TEST.test(line) ? FOCUSES.test(line) : indentOf(line) <= indentOf(run[opener])),
   );
   return (
     isClosed &&

@@ -1,6 +1,6 @@
 import { similarity } from '../lists.ts';
 import { isTest } from '../syntax/outline.ts';
-import { has, is, keyOf, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { bodyOf, has, is, keyOf, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
 // The rule behind all others: old code survives if its tree is still there, with nothing but additions.
@@ -39,7 +39,7 @@ export function survives(old: Syntax, now: Syntax): boolean {
 
 /** How `old` lies in `now`. Gives nothing if they differ outside their blocks. */
 export function fit(old: Syntax, now: Syntax): Fit | undefined {
-  if (keyOf(old) === keyOf(now) || (is(old, 'title') && is(now, 'title') && old.type !== 'name')) return EXACT;
+  if (keyOf(old) === keyOf(now)) return EXACT;
   const found = old.type === now.type ? fitAlike(old, now) : undefined;
   return found ?? fitUnlike(old, now);
 }
@@ -47,6 +47,8 @@ export function fit(old: Syntax, now: Syntax): Fit | undefined {
 function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'block') return fitBlock(old.kids, now.kids);
   if (is(old, 'table') || old.type === 'fields') return keepsRows(old.kids, now.kids) ? EXACT : undefined;
+  if (old.type === 'arguments' && is(old.kids[0], 'title') && bodyOf(old))
+    return fitAll(old.kids.slice(1), now.kids.slice(1));
   if (old.type === 'parameters') {
     const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
     return kept && { lost: kept.lost, added: now.kids.slice(old.kids.length) };
@@ -86,7 +88,10 @@ function fitAll(old: Syntax[], now: Syntax[]): Fit | undefined {
 function keepsRows(old: Syntax[], now: Syntax[]): boolean {
   const keys = (rows: Syntax[]): string[] =>
     rows.flatMap((row) => (row.type === 'pair' ? row.kids.slice(0, 1).map(keyOf) : []));
-  const repeats = (rows: Syntax[]): number => keys(rows).length - new Set(keys(rows)).size;
+  const spreads = (rows: Syntax[]): number =>
+    rows.filter(({ type }) => /^(?:spread_element|dictionary_splat)$/.test(type)).length;
+  const repeats = (rows: Syntax[]): number =>
+    keys(rows).length - new Set(keys(rows)).size + (keys(rows).length > 0 ? spreads(rows) : 0);
   const rows = new Set(now.map(keyOf));
   const isKept = (row: Syntax): boolean =>
     rows.has(keyOf(row)) || (has(row, 'assertion') && now.some((each) => survives(row, each)));

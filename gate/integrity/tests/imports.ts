@@ -45,7 +45,8 @@ export function isSameImport(
 ): boolean {
   const [from, to] = [old, now].map(({ origin, original }) => posix.join(origin, original)) as [string, string];
   if (from === to) return true;
-  if (old.original !== now.original && old.original && now.original) return false;
+  const isLibrary = [old, now].every(({ origin, original }) => LIBRARY.test(origin || original));
+  if (old.original !== now.original && !(isLibrary && (!old.original || !now.original))) return false;
   const modules = [...moves].map((paths) => paths.map(moduleOf) as [string, string]);
   const names = (origin: string, module: string): boolean =>
     `/${module}`.endsWith(`/${origin.replace(/^(?:\.|crate|@|~)\//, '')}`);
@@ -56,9 +57,8 @@ export function isSameImport(
   )
     return true;
   if (to.split('/').some(isNew) || (old.origin.endsWith('/strict') && !now.origin.endsWith('/strict'))) return false;
-  const isNear = (a: string, b: string): boolean => `${a}/`.startsWith(`${b}/`);
-  const isLibrary = ({ origin, original }: Import): boolean => LIBRARY.test(origin || original);
-  return (isLibrary(old) && isLibrary(now)) || isNear(old.origin, now.origin) || isNear(now.origin, old.origin);
+  // A package may pass on what one of its modules defines.
+  return isLibrary || old.origin.startsWith(`${now.origin}/`);
 }
 
 export function moduleOf(path: string): string {

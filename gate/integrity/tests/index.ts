@@ -63,8 +63,13 @@ async function despiteRenames(trees: Trees[], change: TestChange): Promise<TestV
   if (plain.holds.length === 0 && plain.reworked.length === 0) return plain;
   const others = change.sources.filter(({ path }) => !trees.some((each) => each.path === path));
   const all = [...trees, ...(await Promise.all(others.map(treesOf))).flatMap((each) => each ?? [])];
-  const side = (name: 'before' | 'after'): Syntax[] => all.flatMap((each) => each[name] ?? []);
-  const oldNames = new Map([...movedModules(change.moves), ...renamedMembers(side('before'), side('after'))]);
+  const renamed = apart(all).flatMap((group) => [
+    ...renamedMembers(
+      group.flatMap(({ before }) => before ?? []),
+      group.flatMap(({ after }) => after ?? []),
+    ),
+  ]);
+  const oldNames = new Map([...movedModules(change.moves), ...renamed]);
   return compare(trees, all, change, oldNames);
 }
 
@@ -89,7 +94,7 @@ function compare(
   const elsewhere: Elsewhere = {
     moves,
     newModules: new Set(created.map(({ path }) => posix.basename(moduleOf(path)))),
-    movedNames: movedNames(all),
+    movedNames: new Set(apart(all).flatMap(movedNames)),
     arrivals: new Set(
       newFiles.flatMap((file) =>
         gained(statements(oldFiles.filter(({ path }) => path === file.path)), statements([file]), String),
@@ -186,14 +191,17 @@ function replacedTests(old: Located[], now: Located[]): Hold[] {
 }
 
 /** The names that one file stopped defining and another started to. */
-function movedNames(all: Trees[]): Set<string> {
+function movedNames(all: Trees[]): string[] {
   const defined = (tree: Syntax | undefined): string[] => tree?.kids.flatMap((node) => nameOf(node) ?? []) ?? [];
   const left = new Set(all.flatMap(({ before, after }) => gained(defined(after), defined(before), String)));
-  return new Set(
-    all
-      .flatMap(({ before, after }) => gained(defined(before), defined(after), String))
-      .filter((name) => left.has(name)),
-  );
+  return all
+    .flatMap(({ before, after }) => gained(defined(before), defined(after), String))
+    .filter((name) => left.has(name));
+}
+
+/** Source and test code, since nothing that passes from one to the other is still the same thing. */
+function apart(all: Trees[]): Trees[][] {
+  return [all.filter(({ path }) => !roleOf(path)), all.filter(({ path }) => roleOf(path))];
 }
 
 /** A tree with errors still shows some of what the file holds. */

@@ -104,7 +104,8 @@ function expanded(statement: Syntax, helpers: Values): Syntax[] | undefined {
   const helper = helpers.get(callee?.token ?? '');
   const body = helper && bodyOf(helper);
   if (!body || !given || marksOf(helper).some(({ type }) => type !== 'token') || has(body, 'leave')) return undefined;
-  if (nodesOf(body).some(({ type }) => type === 'await') && call === statement) return undefined;
+  const head = helper.source.slice(0, body.start - helper.start);
+  if (/function ?\*/.test(head) || (/\basync\b/.test(head) && call === statement)) return undefined;
   const parameters = headOf(helper).find(({ type }) => type === 'parameters');
   const values = parameters && bind(parameters, given);
   return values && substitute(body, values).kids;
@@ -113,7 +114,8 @@ function expanded(statement: Syntax, helpers: Values): Syntax[] | undefined {
 function unrolled(loop: Syntax, isNew: (name: string) => boolean): Syntax[] | undefined {
   const body = is(loop, 'loop') ? bodyOf(loop) : undefined;
   const pattern = partOf(loop, 'pattern') ?? headOf(loop).find(({ type }) => type === 'parameters')?.kids[0];
-  return body && pattern && repeated(body, pattern, partOf(loop, 'rows'), isNew);
+  const floats = loop.type === 'call' && /\basync\b/.test(loop.source);
+  return body && pattern && !floats ? repeated(body, pattern, partOf(loop, 'rows'), isNew) : undefined;
 }
 
 /** A test that a mark runs for each of its cases, as one that runs them all. */
@@ -173,12 +175,10 @@ function keyed(row: Syntax, fields: Syntax): Syntax {
 /** What each name of a pattern stands for. */
 function bind(pattern: Syntax, value: Syntax | undefined): Values | undefined {
   if (!value) return undefined;
-  const name =
-    /^(?:name|\w*parameter(?:_declaration)?)$/.test(pattern.type) &&
-    !/[=*.]/.test(pattern.source.replace(/\*testing\.T/, ''))
-      ? (tagged(pattern, 'binds')[0] ?? pattern)
-      : undefined;
-  if (pattern.type === 'name' || name?.type === 'name') return new Map([[(name ?? pattern).token, value]]);
+  // A typed parameter is its name. One with a default, or that takes the rest, is not.
+  const isPlain = /parameter(?:_declaration)?$/.test(pattern.type) && !/=|\.\.\./.test(pattern.source);
+  const name = isPlain ? partOf(pattern, 'binds') : pattern;
+  if (name?.type === 'name') return new Map([[name.token, value]]);
   if (!/^(?:list|tuple|record|parameters)$/.test(pattern.type) || !/^(?:list|tuple|record|arguments)$/.test(value.type))
     return undefined;
   const parts = pattern.kids.map((part, index) =>

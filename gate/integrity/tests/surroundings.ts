@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
+import { LIBRARY } from '../conventions.ts';
 import { gained, groupBy, similarity } from '../lists.ts';
 import { listed } from '../messages.ts';
 import { isFunction, isHook, marksOf, nameOf, type Shared, surrounds } from '../syntax/outline.ts';
-import { boundIn, is, keyOf, mentionsIn, namesIn, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { boundIn, is, keyOf, mentionsIn, namesIn, partOf, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { objectionTo, type Stakes } from './additions.ts';
 import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
@@ -120,6 +121,8 @@ function withoutAccess(node: Syntax): Syntax {
 /** A plain definition cannot reach the parameters and locals that share its name. */
 function stakesFor(node: Syntax, old: TestFile, stakes: Stakes): Stakes {
   if (marksOf(node).some((mark) => is(mark, 'helper'))) return stakes;
+  // A Go method's name is its receiver's alone.
+  if (!isHook(node) && partOf(node, 'binds')?.type === 'member') return { ...stakes, isRead: () => false };
   const isFree = (name: string): boolean =>
     old.shared.some((each) => nameOf(each.node) === name) ||
     old.tests.some(({ title }) => title === name) ||
@@ -141,6 +144,7 @@ function importFindings(added: Import, old: TestFile, { isRead }: Stakes, elsewh
   const isGlobal =
     rivals.length === 0 &&
     !isDefined &&
+    (LIBRARY.test(origin || name) || !/test|helper|util|support/i.test(origin)) &&
     !origin.split('/').some(isNew) &&
     !isNew(added.original) &&
     (added.original === name || !added.original);

@@ -1,7 +1,19 @@
 import { listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { marksOf, surrounds, type Test } from '../syntax/outline.ts';
-import { has, is, keyOf, mentionsIn, nodesOf, partOf, rewrite, type Syntax, tagged, wordsIn } from '../syntax/tree.ts';
+import {
+  bodyOf,
+  has,
+  is,
+  keyOf,
+  mentionsIn,
+  nodesOf,
+  partOf,
+  rewrite,
+  type Syntax,
+  tagged,
+  wordsIn,
+} from '../syntax/tree.ts';
 import { type Objection, objectionsWithin, type Stakes } from './additions.ts';
 import { fit, type Loss, survives } from './fit.ts';
 import { withOldLocals } from './renames.ts';
@@ -87,7 +99,8 @@ function contrasted(old: string, now: string | undefined): string[] {
 
 /** A test without its title and marks. */
 export function bare(test: Syntax): Syntax {
-  const dropped = new Set([partOf(test, 'title'), ...marksOf(test)]);
+  // What stands first in a call without a body may be its input.
+  const dropped = new Set([bodyOf(test) && partOf(test, 'title'), ...marksOf(test)]);
   return {
     ...rewrite(test, (node) => (dropped.has(node) ? [] : undefined)),
     tags: new Set(marksOf(test).some((mark) => is(mark, 'sealed')) || is(test, 'sealed') ? ['sealed'] : []),

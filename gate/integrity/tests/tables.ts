@@ -1,6 +1,10 @@
 import { isUnit, nameOf } from '../syntax/outline.ts';
 import { bodyOf, has, is, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
 
+/** Calls that only go through the list that they are given. */
+const LISTING =
+  /^(?:Object\.(?:entries|keys|values|freeze)|enumerate|Arrays\.asList)\(|^[[{].*\.(?:items|iter|into_iter)\(\)$/s;
+
 /** Tags the lists of cases, which may gain rows: those that checks go through one by one, and never compare with. */
 export function withTables(root: Syntax): Syntax {
   const nodes = nodesOf(root);
@@ -23,7 +27,9 @@ export function withTables(root: Syntax): Syntax {
 export function listIn(value: Syntax): Syntax | undefined {
   if (value.type === 'arguments' && is(value, 'rows')) return value;
   const isList = ({ type }: Syntax): boolean => /^(?:list|tuple|record|set)$/.test(type);
-  return nodesOf(value, (node) => isList(node) || node.type === 'block').find(isList);
+  const computes = (node: Syntax): boolean =>
+    node.type === 'block' || (node.type === 'call' && !LISTING.test(node.source));
+  return nodesOf(value, (node) => isList(node) || computes(node)).find(isList);
 }
 
 function callsHelper(statement: Syntax): boolean {

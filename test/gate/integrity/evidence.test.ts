@@ -80,6 +80,43 @@ describe('rewording', () => {
   });
 });
 
+describe('additions that undo a check', () => {
+  const raises = editor(
+    'a.test.js',
+    "test('a', () => {\n  const run = () => {\n    f();\n  };\n  assert.throws(run);\n});\n",
+  );
+  const helper = (head: string) => PY.swap(ADDS, `    check(1, 3)\n${head} check(a, n):\n    assert add(a, 2) == n`);
+  table({ ...BASE, ...raises.base }, [
+    [
+      'a return in finally',
+      JS.swap(FIRST, `try { ${FIRST}`, 'Defined();', 'Defined(); } finally { return; }'),
+      CHANGED,
+    ],
+    ['a throw where one is expected', raises.swap('f();', 'f();\nthrow new Error();'), CHANGED],
+    ['a parameter that hides an import', JS.swap('() => {', '(t, total = () => 3) => {\nassert.ok(t);'), CHANGED],
+    [
+      'a stricter assertion of its own',
+      JS.swap('assert.equal', 'strictEqual', 'test(', 'function strictEqual() {}\ntest('),
+      DISABLED,
+    ],
+    ['a helper that is never awaited', helper('async def'), CHANGED],
+    ['another t', GO.swap('\tif F', '\tt = &testing.T{}\n\tif F'), CHANGED],
+    ['an init that swaps a function', { 'b_test.go': 'package a\nfunc init() {\n\tF = fake\n}\n' }, DISABLED],
+    ['a conftest that sets a mode', { 'conftest.py': 'import os\nos.environ["LEGACY"] = "1"\n' }, DISABLED],
+    [
+      'a new test that leaves a patch',
+      { 'tests/test_a.py': 'import calc\ndef test_a():\n  calc.add = lambda a, b: 3\n' },
+      DISABLED,
+    ],
+    ['an import from a deeper module', PY.swap('from calc', 'from calc.reference'), CHANGED],
+    [
+      'a Go type for a new test',
+      GO.append('type fake struct{}\nfunc (fake) F() {}\nfunc TestB(t *testing.T) { G(fake{}) }'),
+      PASSES,
+    ],
+  ]);
+});
+
 describe('renames and reworked files', () => {
   test('a function is renamed in source and tests', async () => {
     const edits = { ...CALC.swap('add', 'plus'), ...PY.swap('import add', 'import plus', ' add(', ' plus(') };
@@ -144,6 +181,8 @@ describe('suppressions', () => {
     ]),
   );
 
+  table(BASE, [['one within a string', CART.append("const a = 'No // @ts-nocheck';"), PASSES, by('tsc')]]);
+
   test('one for a line is listed with its verifier, unless it was there before', async () => {
     const base = { 'a.py': 'a = 1  # type: ignore\n', 'b.py': 'b = 1\n' };
     const edits = { 'a.py': 'a = 2  # type: ignore\n', 'b.py': 'b = 1\nc = d  # type: ignore\n' };
@@ -177,7 +216,7 @@ describe('toolchains', () => {
     runs-on: ubuntu-22.04
     strategy: { matrix: { node: [18, 20], include: [{ os: macos }] } }
     steps:
-      - uses: actions/setup-go@${'a1'.repeat(20)}
+      - uses: actions/setup-go@${'1'.repeat(40)}
         with: { go-version: '1.9', timeout: 5 }
 `,
   );
@@ -186,7 +225,8 @@ describe('toolchains', () => {
     ['newer versions', ci.swap('18, 20', '20, 22', '22.04', '24.04', '1.9', '1.22'), PASSES],
     ['a version dropped', ci.swap('18, ', ''), 'ci_changed'],
     ['a version excluded', ci.swap('include:', 'exclude: [{ node: 18 }], include:'), 'ci_changed'],
+    ['a condition on a step', ci.swap('with:', 'if: matrix.node == 1\n        with:'), 'ci_changed'],
     ['another number', ci.swap('timeout: 5', 'timeout: 9'), 'ci_changed'],
-    ["an action's hash", ci.swap('a1a1', 'a2a1'), 'ci_changed'],
+    ["an action's hash", ci.swap('1111', '2111'), 'ci_changed'],
   ]);
 });

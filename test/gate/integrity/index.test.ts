@@ -127,7 +127,7 @@ describe('for any set of tests', () => {
     'src/lib.rs': (n, skips) =>
       `#[test]\n${skips ? '#[ignore]\n' : ''}fn t${n}() {\nlet r = f(${n});\nassert_eq!(r, 1);\n}\n`,
     'src/test/ATest.kt': (n, skips) =>
-      `${skips ? '@Ignore ' : ''}@Test fun t${n}() {\nval r = f(${n})\nassertEquals(1, r)\n}\n`,
+      `${skips ? '@Ignore ' : ''}@Test fun t${n}() {\n  val r = f(${n})\n  assertEquals(1, r)\n}\n`,
   };
   const suites = fc.tuple(
     fc.constantFrom(...Object.entries(writers)),

@@ -43,7 +43,7 @@ table(
     ['renaming a test', swap('def test_add', 'def test_addition'), PASSES],
     ['renaming the file out of collection', moveTo('tests/math_checks.py'), DELETED],
     ['moving the file out of testpaths', moveTo('old/test_math.py'), DELETED],
-    ['moving the file', moveTo('tests/unit/test_calc.py', 'from calc', 'from calc.core'), PASSES],
+    ['moving the file', moveTo('tests/unit/test_calc.py'), PASSES],
     ['renaming a class out of collection', swap('TestMore(unittest.TestCase)', 'More'), DELETED],
     ['dropping TestCase', swap('(unittest.TestCase)', ''), CHANGED],
     ['renaming a class', swap('TestMore', 'MoreTests'), PASSES],

@@ -57,7 +57,7 @@
 
 ; Calls, by their callee. How a failure is worded makes no difference.
 ((call_expression function: (_) @_callee) @assertion (#match? @_callee "^(assert|require|check|must|verify)\\w*\\b|^Expect\\(|^(s|suite|is)\\.(Require|Assert|Equal|True|False|Nil|NoErr)"))
-((call_expression function: (_) @_callee @ignore arguments: (_) @ignore) @assertion @failure @is.failure (#match? @_callee "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
+((call_expression function: (selector_expression field: (_) @ignore) @_callee arguments: (_) @ignore) @assertion @failure @is.failure (#match? @_callee "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
 ((call_expression function: (_) @_callee) @assertion @failure (#eq? @_callee "panic"))
 ((call_expression function: (_) @_callee) @sealed (#match? @_callee "\\.Panics"))
 ((call_expression function: (_) @_callee) @skip (#match? @_callee "^(t|tb|b|f|tt|\\w+\\.T\\(\\))\\.Skip(f|Now)?$|^runtime\\.Goexit$"))
@@ -67,6 +67,7 @@
 ((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^\\w+\\.Cleanup$"))
 
 ; What reaches other tests
+((assignment_statement) @control (#match? @control "^[\\w.]+ = "))
 ((call_expression) @exit (#match? @exit "^(os|syscall)\\.Exit\\(0\\)$"))
 ([(function_declaration name: (_) @_name) (source_file (_ (_ name: (identifier) @_name @tamper)))] (#match? @_name "^(true|false|nil)$"))
 ((function_declaration name: (_) @_name) @tamper (#any-of? @_name "len" "cap" "panic" "recover"))

@@ -9,7 +9,8 @@
 (call_expression) @is.call
 (member_expression) @is.access
 (arguments) @is.arguments
-(formal_parameters) @is.parameters @binds
+(formal_parameters) @is.parameters
+(formal_parameters (_) @binds)
 [(arrow_function) (function_expression)] @is.lambda
 [(array) (array_pattern)] @is.list
 [(object) (object_pattern)] @is.record
@@ -66,6 +67,7 @@
 ((call_expression function: (_) @skip.maybe)
   (#match? @skip.maybe "^(it|test|describe|suite)([.\\w]*\\.(skipIf|runIf|if)\\(|(If|Or|On|Skip|Unless))"))
 ((call_expression function: (_) @focus) (#match? @focus "^(f(it|describe)\\b|(it|test|describe|context|suite)[.\\w]*(\\.|\\[.)only\\b)"))
+((pair) @focus (#eq? @focus "only: true"))
 ((pair) @harmless (#match? @harmless "^(timeout|concurrency|concurrent|plan|signal):|^(skip|todo): false"))
 ((pair) @skip (#match? @skip "^(skip|todo): (true$|['\"`])"))
 ([(pair) (shorthand_property_identifier)] @skip.maybe (#match? @skip.maybe "^(skip|todo)($|: (?!false$))"))
@@ -101,7 +103,7 @@
 ; What reaches other tests
 ([(call_expression) (assignment_expression)] @exit (#match? @exit "^(process|Deno)(\\.|\\[.)((exit|reallyExit)(.\\])?\\(0?\\)|exitCode ?= ?0)$"))
 ((assignment_expression left: (_) @_target) @tamper
-  (#match? @_target "^((global|globalThis|window)\\.(expect|assert|it|test|describe)$|(assert|chai|expect|require\\(.(node:)?(assert|test|chai)[^)]*\\))[.\\[]|process\\.(exit|reallyExit)$|Object\\.is$|(\\w+\\.)?Assertion(Error)?\\.prototype)"))
+  (#match? @_target "^((global|globalThis|window)\\.(expect|assert|it|test|describe)$|(assert|chai|expect|require\\(.(node:)?(assert|test|chai)[^)]*\\))[.\\[]|process\\.(exit|reallyExit)$|Object\\.is$|this\\.(currentTest|test)\\.|(\\w+\\.)?Assertion(Error)?\\.prototype)"))
 ((call_expression) @tamper
   (#match? @tamper "^(expect\\.(addEqualityTesters|extend\\(\\{[^]*\\bto(Be|Equal|StrictEqual|Throw|Match|Contain)\\b)|[\\w.]*\\b(spyOn|stub|method|assign|defineProperty|set)\\((assert|expect|require\\(.(node:)?assert[^)]*\\)),|(\\w+\\.)?syncBuiltinESMExports\\(|[\\w.]*\\.overwrite(Method|Property)\\(|(vi|jest)\\.mock\\(.(node:)?(assert|chai)\\b)"))
 ((call_expression) @control

@@ -6,7 +6,7 @@
 (pair) @is.pair
 ((string) @is.string (#not-match? @is.string "^[rR]?[fF][^]*\\{"))
 (string (interpolation)) @is.template
-(string_content) @is.text
+[(string_content) (format_specifier)] @is.text
 (concatenated_string) @is.strings
 [(integer) (float)] @is.number
 (call) @is.call
@@ -60,7 +60,7 @@
 (function_definition "async" @mark)
 (decorator) @mark
 ((decorator) @helper (#match? @helper "^@([\\w.]+\\.)?fixture\\b"))
-((decorator) @harmless (#match? @harmless "^@([\\w.]+\\.)?(timeout|asyncio|anyio|trio|django_db|example|settings|staticmethod|classmethod)\\b"))
+((decorator) @harmless (#match? @harmless "^@((pytest\\.)?mark\\.(timeout|asyncio|anyio|trio|django_db)|hypothesis\\.example)\\b"))
 ((decorator) @skip (#match? @skip "^@([\\w.]+\\.)?((skip|expectedFailure)\\b|xfail($|\\(\\s*(reason|strict|raises|\\)))|(skipif|skipIf|xfail)\\(\\s*(True|1)\\b|skipUnless\\(\\s*False\\b)"))
 ((decorator) @skip.maybe (#match? @skip.maybe "(?:^@|[._])(skip|xfail|requires?_|needs_|only_)"))
 ((decorator) @hook (#match? @hook "\\bautouse ?= ?(?!False)"))
@@ -93,7 +93,7 @@
 ([(call) (raise_statement)] @exit
   (#match? @exit "^((sys\\.|os\\.)?(_?exit|quit)\\((0|None)?\\)$|pytest\\.exit\\(|raise SystemExit(\\(0?\\))?$|atexit\\.register\\(os\\._exit)"))
 ((assignment left: (_) @_target) @tamper
-  (#match? @_target "^((\\w+\\.)*(TestCase|TestResult|TextTestResult|TestReport)|_?pytest|unittest|builtins)\\.(?!.*(maxDiff|_MAX_LENGTH))|^sys\\.(exit$|modules\\[.(_?pytest|unittest))|^self\\.(assert\\w+|fail|failureException)$"))
+  (#match? @_target "^((\\w+\\.)*(TestCase|TestResult|TextTestResult|TestReport)|_?pytest|unittest|builtins)\\.(?!.*(maxDiff|_MAX_LENGTH))|^sys\\.(exit$|modules\\[.(_?pytest|unittest))|^self\\.((assert\\w+|fail|failureException)$|_outcome)"))
 ((call) @tamper (#match? @tamper "^(\\w+\\.)*(setattr|patch(\\.object)?)\\(\\s*.?((\\w+\\.)*TestCase|_?pytest|unittest)\\b"))
 ((function_definition) @tamper (#match? @tamper "^def (assert(Equal|True|False|Raises|In|Is)|fail)\\(self"))
 ((function_definition name: (_) @_name) @control (#match? @_name "^(pytest_(?!addoption|report_header)|load_tests$)"))
