@@ -46,7 +46,7 @@ export class Lab {
   readonly #controls = new Map<string, Set<string>>();
   #fuel = 0;
   #slowestMs = 0;
-  #hasRounds = false;
+  #hasRounds = true;
 
   private constructor(bench: Bench, tree: string, files: Instrumented[]) {
     this.#bench = bench;
@@ -116,9 +116,11 @@ export class Lab {
   async observe(attempts: Attempt[]): Promise<Map<Attempt, Outcome>> {
     const outcomes = new Map<Attempt, Outcome>();
     try {
-      for (const attempt of attempts) {
-        const { run, ...options } = this.#roundOf(attempt);
-        const { runs, hits } = await this.#bench.run(this.#tree, options);
+      const together = attempts.filter(({ fresh }) => !fresh);
+      const begun = new Set(this.#hasRounds && together.length > 1 ? await this.#inRounds(together, outcomes) : []);
+      for (const attempt of attempts.filter((each) => !begun.has(each))) {
+        const { run, env, focus, timeoutMs } = this.#roundOf(attempt);
+        const { runs, hits } = await this.#bench.run(this.#tree, { env, focus, timeoutMs });
         if (!runs.some(({ timed_out }) => timed_out)) outcomes.set(attempt, outcomeOf(testsOf(runs), hits, run));
       }
     } catch (error) {
@@ -127,10 +129,35 @@ export class Lab {
     return outcomes;
   }
 
+  /** Starts the command once, and has its runner go over the attempts. Gives those that it came to. */
+  async #inRounds(attempts: Attempt[], outcomes: Map<Attempt, Outcome>): Promise<Attempt[]> {
+    const rounds = attempts.map((attempt) => this.#roundOf(attempt));
+    const focus = { tests: rounds.flatMap((round) => round.focus.tests) };
+    const { runs, hits } = await this.#bench.run(this.#tree, { rounds, focus });
+    const reports = runs
+      .flatMap((run) => run.reports)
+      .filter(({ round, tests }) => round !== undefined || tests.length > 0);
+    this.#hasRounds = reports.every(({ round }) => round !== undefined);
+    return attempts.filter((attempt, at) => {
+      const own = this.#hasRounds ? reports.filter(({ round }) => round === at) : [];
+      if (own.length > 0)
+        outcomes.set(
+          attempt,
+          outcomeOf(
+            own.flatMap(({ tests }) => tests),
+            hits,
+            rounds[at]?.run,
+          ),
+        );
+      return own.length > 0;
+    });
+  }
+
   #roundOf({ sites, tests, nudge = 0, untilCaught }: Attempt) {
     const run = this.#bench.nextRun();
     const env = { [SWITCH]: [run, this.#fuel, nudge, ...sites.map(({ id }) => id)].join(' ') };
-    return { run, env, focus: { tests: tests.map(named) }, untilCaught, timeoutMs: 2000 + 3 * this.#slowestMs };
+    const timeoutMs = Math.ceil(Math.max(2000 + 3 * this.#slowestMs, this.#bench.msLeft / 8));
+    return { run, env, focus: { tests: tests.map(named) }, untilCaught, timeoutMs };
   }
 }
 

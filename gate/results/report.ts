@@ -20,6 +20,8 @@ export interface Report {
   /** False if tests went unreported: it exited early, crashed, bailed out or could not collect them all. */
   complete: boolean;
   tests: TestResult[];
+  /** Its place among the `rounds` asked for. A runner that cannot go over rounds runs `focus` once, and gives none. */
+  round?: number;
 }
 
 /** One of the caller's commands, with what its runners reported. No reports means not measured. */
@@ -38,10 +40,21 @@ export interface Focus {
   wholeFiles?: boolean;
 }
 
+/** One of several runs of the runner, for one start of the command. */
+export interface Round {
+  focus: Focus;
+  env: Record<string, string>;
+  timeoutMs: number;
+  /** It may end at the first failed assertion. */
+  untilCaught?: boolean;
+}
+
 export interface ObserveOptions {
   /** Globs of the JUnit XML that other runners write. */
   results?: string[];
   focus?: Focus;
+  /** With `testsOnly`, and a `focus` that covers them all. */
+  rounds?: Round[];
   /**
    * For a run that is evidence about tests, and whose exit nobody reads. Linters and type checkers pass without
    * running, and one failing binary or module does not stop the next. Under node:test, Mocha, pytest and unittest,

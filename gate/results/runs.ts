@@ -6,6 +6,7 @@ import type { Paths } from './paths.ts';
 import { readRecords } from './readers/records.ts';
 import type { Recording } from './recording.ts';
 import type { Report } from './report.ts';
+import { roundOf } from './rounds.ts';
 
 type Reader = (recording: Recording) => Report | undefined | Promise<Report | undefined>;
 
@@ -30,7 +31,7 @@ export async function readRuns(session: string, paths: Paths, run: CommandRun): 
   const keep = async (folder: string, read: () => ReturnType<Reader>): Promise<void> => {
     try {
       const report = await read();
-      if (report) runs.set(folder, report);
+      if (report) runs.set(folder, { ...report, ...roundOf(folder) });
     } catch {
       // The command can write anything there. What cannot be read is not measured.
     }

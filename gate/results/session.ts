@@ -15,6 +15,7 @@ import { packageFile } from '../../base/package.ts';
 import { hasBash } from '../../base/process/shell.ts';
 import { isExactName } from './paths.ts';
 import type { Focus, ObserveOptions } from './report.ts';
+import { writeRounds } from './rounds.ts';
 
 /** What hooks/shim.sh stands in for. Node and Python need it only where a script overwrites our variables. */
 const SHIMMED = [
@@ -33,8 +34,9 @@ const CHECKERS = ['ruff', 'golangci-lint', 'staticcheck'];
  *     hooks/      what runs inside the runners     focus        lines of file, tab, name; no name is the whole file
  *     reports/    a folder for each runner's run   tests-only   present under `testsOnly`
  *     processes/  how each Node process started    classes      the focus, for Maven and Gradle
+ *     rounds/     see rounds.ts
  */
-export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly }: ObserveOptions): string {
+export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly, rounds = [] }: ObserveOptions): string {
   const session = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-results-')));
   for (const folder of ['bin', 'hooks', 'reports', 'processes']) mkdirSync(join(session, folder));
   const hooks = packageFile('gate/results/hooks');
@@ -52,6 +54,7 @@ export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly }: Observ
   if (focus) writeFileSync(join(session, 'focus'), focusLines(focus));
   const classes = [...new Set(focus?.tests.map(({ file = '' }) => /([^/]+)\.(java|kt|groovy|scala)$/.exec(file)?.[1]))];
   if (classes.length > 0 && classes.every(Boolean)) writeFileSync(join(session, 'classes'), `${classes.join('\n')}\n`);
+  writeRounds(session, rounds, focusLines);
   if (testsOnly) writeFileSync(join(session, 'tests-only'), '');
   return session;
 }

@@ -1,6 +1,7 @@
 """A plugin that is registered by hand, so that no option, entry point or line of the header changes."""
 import os
 
+from agy_gate_rounds import HAS_ROUNDS, pytest_plugin
 from agy_gate_session import FOCUS, WHOLE_FILE, Run, announce, conceal, is_assertion, is_wanted
 
 ONLY_LISTING = ("collectonly", "help", "version", "markers", "showfixtures", "show_fixtures_per_test", "setuponly", "setupplan", "cacheshow")
@@ -138,7 +139,11 @@ def register(config, hookimpl):
     if is_worker:
         Run.current = config
     else:
-        config.pluginmanager.register(Recorder(), "agy-gate-recorder")
+        recorder = Recorder()
+        config.pluginmanager.register(recorder, "agy-gate-recorder")
+        if HAS_ROUNDS:
+            rounds = pytest_plugin(recorder, hookimpl, lambda item: is_wanted(*identify(item)))
+            config.pluginmanager.register(rounds, "agy-gate-rounds")
 
 
 def identify(item):

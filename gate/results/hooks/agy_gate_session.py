@@ -16,13 +16,13 @@ def read(name):
         return file.read()
 
 
-def read_focus():
+def read_focus(folder=""):
     """Maps each wanted file to the names wanted of it. An empty name stands for all of them."""
     if not os.path.exists(os.path.join(SESSION, "focus")):
         return None
     root = read("root")[:-1]
     files = {}
-    for line in filter(None, read("focus").split("\n")):
+    for line in filter(None, read(os.path.join(folder, "focus")).split("\n")):
         file, name = line.split("\t")
         files.setdefault(os.path.join(root, file), set()).add("" if name == WHOLE_FILE else name)
     return files

@@ -4,6 +4,7 @@ import re
 import sys
 from traceback import extract_tb, format_exception_only
 
+from agy_gate_rounds import HAS_ROUNDS, run_suite_in_rounds
 from agy_gate_session import FOCUS, WHOLE_FILE, Run, announce, conceal, is_assertion, is_wanted
 
 # The run that `unittest.main` has begun, while it loads the tests.
@@ -25,6 +26,11 @@ def adapt(unittest):
         run = loading.pop() if loading else None if Run.current else begin()
         if not run:
             return run_suite(self, result, *args, **options)
+        if HAS_ROUNDS:
+            run_suite_in_rounds(run, lambda own: run_recorded(own, self, result, *args, **options))
+        return run_recorded(run, self, result, *args, **options)
+
+    def run_recorded(run, self, result, *args, **options):
         if FOCUS is not None:
             narrow(self)
         recorder = Recorder(run, result)

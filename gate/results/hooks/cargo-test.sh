@@ -4,10 +4,15 @@
 agy_report=${0%/*}
 agy_session=${agy_report%/*/*}
 . "$agy_session/hooks/session.sh"
+. "$agy_session/hooks/rounds.sh"
+agy_cargo_round() {
+  ln -sf ../../hooks/cargo-test.sh "$agy_report/${0##*/}" && ulimit -t "$agy_seconds" && "$agy_report/${0##*/}" "$@"
+}
+agy_in_rounds "${agy_report##*/}" agy_cargo_round "$@"
 
 if [ "${0##*/}" = rustdoc ]; then
   agy_has --test "$@" || exec rustdoc "$@"
-  agy_focused && ! grep -qE "$(printf '\t')(doc( > .*)?)?\$" "$agy_session/focus" && exit 0
+  agy_focused && ! grep -qE "$(printf '\t')(doc( > .*)?)?\$" "$agy_focus" && exit 0
   agy_begin_part "${agy_report##*/}"
   : >"$agy_part/doctests"
   agy_run_part rustdoc "$@"
@@ -34,7 +39,7 @@ if agy_focused; then
     }
     { file = $1; sub(/.*\//, "", file); gsub(/ > /, "::", $2) }
     index(root "/" $1 "/", here "/") == 1 && (file !~ /\.rs$/ || index(sources, file)) { print ($2 ~ /^(\(file\))?$/ ? "*" : $2) }
-  ' "$agy_session/focus")
+  ' "$agy_focus")
   [ -n "$agy_names" ] || { rm -r "$agy_part" && exit 0; }
   if ! agy_has --exact "$@"; then
     case $agy_names in *'*'*) ;; *) set -f && set -- "$@" --exact $agy_names ;; esac

@@ -2,8 +2,12 @@
 # go-test.sh REPORT PROGRAM ARGUMENTS: runs one package's tests so that each is named, and prints what was asked for.
 agy_session=${0%/*/*}
 . "$agy_session/hooks/session.sh"
-agy_begin_part "$1"
+. "$agy_session/hooks/rounds.sh"
+agy_run=$1
 shift
+agy_go_round() { "$0" "${agy_report##*/}" "$@" "-test.timeout=${agy_seconds}s"; }
+agy_in_rounds "$agy_run" agy_go_round "$@"
+agy_begin_part "$agy_run"
 
 if agy_focused; then
   # Gives the titles of the package's wanted tests, or `.*` for all of them.
@@ -11,7 +15,7 @@ if agy_focused; then
     BEGIN { getline here <(ENVIRON["agy_part"] "/folder"); getline root <(ENVIRON["agy_session"] "/root") }
     { sub(/(^|\/)[^\/]*\.go$/, "", $1); sub(/ > .*/, "", $2) }
     ($1 == "." || $1 == "" ? root : root "/" $1) == here && !seen[$2]++ { printf "|%s", ($2 ~ /^(\(file\))?$/ ? ".*" : $2) }
-  ' "$agy_session/focus")
+  ' "$agy_focus")
   [ -n "$agy_titles" ] || { rm -r "$agy_part" && exit 0; }
   case $agy_titles in *'.*'*) ;; *) set -- "$@" "-test.run=^(${agy_titles#|})\$" ;; esac
 fi

@@ -1,5 +1,6 @@
 // Naming a reporter or a results processor would displace the project's own, so Jest's modules are tapped instead.
 const { failureOf } = require('./failure.cjs');
+const { hasRounds, inThisProcess } = require('./rounds.cjs');
 const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
 
 const adapted = new Map();
@@ -14,7 +15,8 @@ function adapt(request, exported) {
 }
 
 const ADAPTERS = {
-  '@jest/core'({ SearchSource: { prototype } }) {
+  '@jest/core'(exported) {
+    const { prototype } = exported.SearchSource;
     const { getTestPaths } = prototype;
     prototype.getTestPaths = async function (config, ...rest) {
       const found = await getTestPaths.call(this, config, ...rest);
@@ -24,6 +26,7 @@ const ADAPTERS = {
       expected += found.tests.length;
       return found;
     };
+    return hasRounds && { ...exported, runCLI: (argv, roots) => inThisProcess(() => runRound(exported, argv, roots)) };
   },
 
   '@jest/test-result': (exported) => ({
@@ -46,14 +49,21 @@ const ADAPTERS = {
     },
 };
 
+async function runRound({ runCLI }, argv, roots) {
+  const result = await runCLI({ ...argv, runInBand: true, maxWorkers: undefined, bail: 0 }, roots);
+  end();
+  return result;
+}
+
+function end() {
+  run?.end(tally ? tally.testResults.length >= tally.numTotalTestSuites : expected === 0);
+  [run, tally, expected] = [undefined, undefined, 0];
+}
+
+process.on('exit', quietly(end));
+
 function begin() {
-  if (run) return;
-  run = Run.begin('jest');
-  const allReported = () => (tally ? tally.testResults.length >= tally.numTotalTestSuites : expected === 0);
-  process.on(
-    'exit',
-    quietly(() => run.end(allReported())),
-  );
+  run ??= Run.begin('jest');
 }
 
 function record({ testFilePath: file, testResults, testExecError, failureMessage }) {

@@ -18,6 +18,9 @@ function watch() {
   const argv = [process.argv[0], ...process.execArgv, ...process.argv.slice(1)];
   fs.writeFileSync(`${SESSION}/processes/${process.pid}`, JSON.stringify({ argv, script, manifest }));
 
+  if (testsOnly && (process.execArgv.includes('--test') || /\/mocha\/bin\//.test(main)))
+    require('./rounds.cjs').inNewProcesses();
+
   const nodeTest = require('./node-test.cjs');
   nodeTest.prepare(main);
   // node:test has no way in but a reporter, which would change its output. Its events pass through this stream.

@@ -13,14 +13,23 @@ const { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } = fs;
 const { stringify } = JSON;
 
 const testsOnly = existsSync(path.join(SESSION, 'tests-only'));
+let round = process.env.AGY_GATE_ROUND;
 const focus = readFocus();
+
+/** From here on, runs belong to this round and have its focus. */
+function enterRound(number) {
+  round = String(number);
+  focus.clear();
+  for (const [file, names] of readFocus()) focus.set(file, names);
+}
 
 /** Maps each wanted file to the names wanted of it, or to null for all of them. */
 function readFocus() {
   if (!existsSync(path.join(SESSION, 'focus'))) return undefined;
   const root = readFileSync(path.join(SESSION, 'root'), 'utf8').slice(0, -1);
   const files = new Map();
-  for (const line of readFileSync(path.join(SESSION, 'focus'), 'utf8').split('\n').filter(Boolean)) {
+  const list = path.join(SESSION, round === undefined ? '' : `rounds/${round}`, 'focus');
+  for (const line of readFileSync(list, 'utf8').split('\n').filter(Boolean)) {
     const [relative, name] = line.split('\t');
     const file = path.join(root, relative);
     if (!name || name === WHOLE_FILE) files.set(file, null);
@@ -88,8 +97,13 @@ class Run {
     if (current) return undefined;
     Run.begun = true;
     current = new Run(folder ?? newFolder(runner));
+    if (round !== undefined && !folder) appendFileSync(path.join(current.folder, 'round'), round);
     conceal();
     return current;
+  }
+
+  static isUnderWay() {
+    return current !== undefined;
   }
 
   constructor(folder) {
@@ -145,6 +159,7 @@ module.exports = {
   WHOLE_FILE,
   Run,
   callersOfExit,
+  enterRound,
   escaped,
   focus,
   focusPattern,

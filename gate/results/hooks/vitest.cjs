@@ -5,6 +5,7 @@ const Module = require('node:module');
 const path = require('node:path');
 const { pathToFileURL } = require('node:url');
 const { failureOf } = require('./failure.cjs');
+const { hasRounds, inThisProcess } = require('./rounds.cjs');
 const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
 
 function prepare(main) {
@@ -30,7 +31,13 @@ async function findClass(dist) {
 
 function adapt({ prototype }) {
   const { start } = prototype;
-  prototype.start = async function (filters) {
+  prototype.start = function (filters) {
+    return inThisProcess((env) => {
+      if (hasRounds) forgetLastRound(this, env);
+      return startOnce.call(this, filters);
+    });
+  };
+  async function startOnce(filters) {
     const run = this.mode === 'benchmark' ? undefined : quietly(Run.begin)('vitest');
     if (!run) return start.call(this, filters);
     let complete = false;
@@ -44,7 +51,15 @@ function adapt({ prototype }) {
     } finally {
       quietly(() => run.end(record(this, run) && complete))();
     }
-  };
+  }
+}
+
+function forgetLastRound(vitest, env) {
+  vitest.state.filesMap.clear();
+  vitest.state.clearErrors();
+  for (const { config } of [vitest, ...(vitest.projects ?? [])]) {
+    Object.assign(config, { env: { ...config.env, ...env }, testNamePattern: undefined, bail: 0 });
+  }
 }
 
 /** Gives the filters that select the wanted files, among those that the command selects. */

@@ -1,0 +1,41 @@
+import { expect, test } from 'vitest';
+import { project } from '../runners/support.ts';
+
+const TOOLS = process.env.PROBE_TOOLS;
+const BIN = `${TOOLS}/node_modules/.bin`;
+const script = (head = '') => ({
+  'test/a.test.js': `${head}${['one', 'two'].map((name) => `it('${name}', () => require('assert').notEqual(process.env.FAIL, '${name}'));\n`).join('')}`,
+});
+const PYTHON = {
+  'test_a.py': `import os, unittest\nclass A(unittest.TestCase):\n${['one', 'two'].map((name) => `  def test_${name}(self): assert os.environ["FAIL"] != "${name}"\n`).join('')}`,
+};
+const JS = { file: 'test/a.test.js', prefix: '' };
+const PY = { file: 'test_a.py', prefix: 'A > test_' };
+
+test.each([
+  { command: 'node --test', files: script("const { it } = require('node:test');\n"), ...JS },
+  { command: `${BIN}/mocha`, files: script(), ...JS },
+  { command: `${BIN}/jest`, files: { ...script(), 'package.json': '{}' }, ...JS },
+  { command: `${BIN}/vitest run --globals`, files: script(), ...JS },
+  { command: `${TOOLS}/venv/bin/pytest`, files: PYTHON, ...PY },
+  { command: 'python3 -m unittest', files: PYTHON, ...PY },
+])('$command goes over rounds, each with its own focus and variables', async ({ command, files, file, prefix }) => {
+  const focusOn = (...names: string[]) => ({ tests: names.map((name) => ({ file, name: prefix + name })) });
+  const rounds = [
+    { focus: focusOn('one'), env: { FAIL: 'one' }, timeoutMs: 60_000 },
+    { focus: focusOn('two'), env: { FAIL: 'one' }, timeoutMs: 60_000 },
+    { focus: focusOn('one', 'two'), env: { FAIL: 'two' }, timeoutMs: 60_000 },
+  ];
+  const { reports } = await project(files).observe(command, { rounds, focus: focusOn('one', 'two'), testsOnly: true });
+  const seen = reports.map(({ round, tests }) => [
+    round,
+    ...tests.flatMap(({ name, status, failure }) =>
+      status === 'skipped' ? [] : `${name.slice(prefix.length)} ${failure ?? status}`,
+    ),
+  ]);
+  expect(seen).toEqual([
+    [0, 'one assertion'],
+    [1, 'two passed'],
+    [2, 'one passed', 'two assertion'],
+  ]);
+});
