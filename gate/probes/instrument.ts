@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { packageFile } from '../../base/package.ts';
-import { compileQuery, grammarOf, readSyntax } from '../../base/syntax.ts';
+import { grammarOf, readSyntax } from '../../base/syntax.ts';
 import { languageOf } from './languages/index.ts';
 import type { Insertion } from './languages/language.ts';
 import { type Site, type Survey, survey } from './sites.ts';
@@ -29,10 +29,10 @@ export async function instrument(source: Source, firstId: number, log: string): 
   const unreadable = { path, text, sites: [], constants: [], unparsed: [...(lines ?? [])].slice(0, 1) };
   // Text in another encoding would not be written back as it was.
   if (!language || !grammar || text.includes('\uFFFD')) return unreadable;
-  const query = await compileQuery(grammar, shipped('languages', `${language.name}.scm`));
+  const query = shipped('languages', `${language.name}.scm`);
 
-  const instrumented = await readSyntax(grammar, text, (root): Instrumented => {
-    const { found, ...unfit } = survey(root, language, query, lines);
+  const instrumented = await readSyntax(grammar, text, (root, compile): Instrumented => {
+    const { found, ...unfit } = survey(root, language, compile(query), lines);
     const prefix = `agy${firstId}`;
     const sites: Site[] = [];
     const [opening, closing]: [Insertion[], Insertion[]] = [[], []];

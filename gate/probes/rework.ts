@@ -10,6 +10,7 @@ import type { Bench } from './bench.ts';
 import type { Source } from './instrument.ts';
 import { type Attempt, type Finding, Lab, passedOf } from './lab.ts';
 import { isProbe } from './order.ts';
+import { LIFTABLE } from './rule.ts';
 import type { Site } from './sites.ts';
 import { acrossFunctions, isNamed, type Subject, subjectOf } from './subject.ts';
 import { textsOf } from './test-texts.ts';
@@ -74,6 +75,7 @@ export async function liftable(bench: Bench, integrity: Integrity, tests: TestEv
 }
 
 function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Reworked | undefined {
+  if (hold.code !== LIFTABLE) return undefined;
   const isIt = ({ path, title, suites }: Declaration): boolean =>
     path === hold.path && title === hold.test?.title && suites.join('\n') === hold.test.suites.join('\n');
   const [[old, ...oldTwins], [now, ...twins]] = [declarations.before.filter(isIt), declarations.after.filter(isIt)];

@@ -12,6 +12,9 @@ export interface ProbeTerms {
   disputes?: Envelope['harmless_probes'];
 }
 
+/** The one kind of static hold that probes can answer. */
+export const LIFTABLE = 'assertion_changed';
+
 const HOLLOW =
   'The new tests notice nothing: they pass with wrong return values and every other probe, and none fails on the base. ' +
   'Assert on what the code returns or does.';
@@ -61,7 +64,9 @@ export function ruleOnProbes(
 /** The static holds that the probes have not answered. */
 export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hold[] {
   const lifted = new Set(probes?.lifted.map(({ path, suites, test }) => [path, ...suites, test].join('\0')));
-  return holds.filter(({ path, test }) => !test || !lifted.has([path, ...test.suites, test.title].join('\0')));
+  return holds.filter(
+    ({ code, path, test }) => code !== LIFTABLE || !test || !lifted.has([path, ...test.suites, test.title].join('\0')),
+  );
 }
 
 /** Empty lists must not be taken for a clean result, so evidence that shows nothing is not given as any. */

@@ -6,7 +6,6 @@
 
 (statement_list (return_statement) @result)
 (statement_list (short_var_declaration
-  left: (expression_list . (identifier) .)
   right: (expression_list [(int_literal) (float_literal) (binary_expression) (call_expression)])) @value)
 (if_statement condition: (_) @condition)
 (binary_expression) @operator

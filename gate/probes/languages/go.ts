@@ -45,7 +45,10 @@ export const go: Language = {
       if (!result || !body) return undefined;
       return [`defer ${prefix}Value(${id}, agyResults...); `, '', ...exposeResults(result, body)];
     },
-    value: ({ id, prefix, node }) => ['', `; ${prefix}Value(${id}, &${node.childForFieldName('left')?.text})`],
+    value({ id, prefix, node }) {
+      const addresses = parts(node.childForFieldName('left')).flatMap(({ text }) => (text === '_' ? [] : `&${text}`));
+      return ['', `; ${prefix}Value(${id}, ${addresses.join(', ')})`];
+    },
     condition: ({ id, prefix }) => [` ${prefix}On(${id}) != bool(`, ')'],
     operator: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'],
   },
