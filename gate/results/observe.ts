@@ -1,6 +1,5 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree } from '../../base/files.ts';
 import { strictScript } from '../../base/process/strict.ts';
 import type { Stage } from '../runner.ts';
 import { readLineage } from './lineage.ts';
@@ -8,7 +7,7 @@ import { Paths } from './paths.ts';
 import { firstLineOf } from './recording.ts';
 import type { Focus, ObservedRun, ObserveOptions, Report } from './report.ts';
 import { readRuns } from './runs.ts';
-import { openSession, prelude } from './session.ts';
+import { closeSession, openSession, prelude } from './session.ts';
 
 /** Runs one of the caller's commands, and collects the result of each test that it runs. */
 export async function observe(stage: Stage, command: string, options: ObserveOptions = {}): Promise<ObservedRun> {
@@ -32,7 +31,7 @@ export async function observe(stage: Stage, command: string, options: ObserveOpt
     const onlyTestsFailed = explained && (await leftNothingUnrun(stage, command, session, runs, paths));
     return { ...run, reports, onlyTestsFailed, ...(resultFiles && { resultFiles }) };
   } finally {
-    removeTree(session);
+    closeSession(session);
   }
 }
 

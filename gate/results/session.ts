@@ -10,7 +10,8 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
+import { removeTree } from '../../base/files.ts';
 import { packageFile } from '../../base/package.ts';
 import { hasBash } from '../../base/process/shell.ts';
 import { isExactName } from './paths.ts';
@@ -37,8 +38,9 @@ const CHECKERS = ['ruff', 'golangci-lint', 'staticcheck'];
  *     rounds/     see rounds.ts
  */
 export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly, rounds = [] }: ObserveOptions): string {
-  const session = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-results-')));
-  for (const folder of ['bin', 'hooks', 'reports', 'processes']) mkdirSync(join(session, folder));
+  // Coverage tools and transpilers leave alone what lies in a folder of this name.
+  const session = join(realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-results-'))), 'node_modules');
+  for (const folder of ['', 'bin', 'hooks', 'reports', 'processes']) mkdirSync(join(session, folder));
   const hooks = packageFile('gate/results/hooks');
   for (const entry of readdirSync(hooks, { withFileTypes: true }).filter((entry) => entry.isFile())) {
     const copy = join(session, 'hooks', entry.name);
@@ -57,6 +59,10 @@ export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly, rounds =
   writeRounds(session, rounds, focusLines);
   if (testsOnly) writeFileSync(join(session, 'tests-only'), '');
   return session;
+}
+
+export function closeSession(session: string): void {
+  removeTree(dirname(session));
 }
 
 function focusLines({ tests, wholeFiles }: Focus): string {

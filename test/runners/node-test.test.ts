@@ -117,6 +117,11 @@ test('tests see their usual environment, and a runner that they start is not cou
   expect(results(run)).toEqual(['a.test.mjs: one: passed']);
 });
 
+test('the hooks do not count towards coverage', async () => {
+  const run = await project(ONE).observe('node --test --experimental-test-coverage');
+  expect([run.output.includes('all files'), run.output.includes('preload')]).toEqual([true, false]);
+});
+
 test('names hold nothing that changes between runs', async () => {
   const text = `${HEAD}import fs from 'node:fs'; test(import.meta.url + ' in ' + fs.mkdtempSync('/tmp/t-'), (t) => {
     fs.rmdirSync(t.name.split(' in ')[1]); });`;

@@ -59,3 +59,10 @@ test('a focus holds under xdist', async () => {
   });
   expect([results(run), completeness(run)]).toEqual([['test_a.py: test_one: passed'], [true]]);
 });
+
+test('the hooks do not count towards coverage', async () => {
+  const run = await project({ 'test_a.py': 'def test_one(): pass' }).unchanged(
+    'coverage run -m pytest -q && coverage report',
+  );
+  expect([run.exit, results(run)]).toEqual([0, ['test_a.py: test_one: passed']]);
+});

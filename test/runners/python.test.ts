@@ -138,6 +138,18 @@ if __name__ == "__main__": unittest.main()
     expect(results(unloaded)).toEqual(['test_a.py: (file): load']);
   });
 
+  test.each(['PYTHONPATH=lib:$PYTHONPATH', 'PYTHONPATH=$PYTHONPATH:lib', 'PYTHONPATH=lib', ''])(
+    '%j imports as it would',
+    async (set) => {
+      const files = {
+        'lib/which.py': 'print("lib")',
+        'which.py': 'print("root")',
+        'sub/a.py': 'try: import which\nexcept ImportError: print("none")',
+      };
+      await project(files).unchanged(`${set} python3 sub/a.py`);
+    },
+  );
+
   test(`the project's own sitecustomize still runs`, async () => {
     const run = await project({ ...ONE, 'lib/sitecustomize.py': 'print("own")' }).unchanged(
       'PYTHONPATH=lib python3 -m unittest',

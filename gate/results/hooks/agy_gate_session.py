@@ -4,7 +4,6 @@ import subprocess
 from json import dumps
 from os import write
 
-HOOKS = os.path.dirname(os.path.abspath(__file__))
 SESSION = os.path.dirname(HOOKS)
 WHOLE_FILE = "(file)"
 LONGEST_TEXT = 8000
@@ -47,6 +46,7 @@ def conceal():
     preload = '--require "{}"'.format(os.path.join(HOOKS, "preload.cjs"))
     for name, ours, separator in (
         ("PYTHONPATH", HOOKS, ":"),
+        ("PYTHONPATH", HOOKS + "/.", ":"),
         ("PATH", os.path.join(SESSION, "bin"), ":"),
         ("NODE_OPTIONS", preload, " "),
     ):

@@ -54,7 +54,7 @@ function conceal() {
     if (value) process.env[name] = value;
     else delete process.env[name];
   };
-  const without = (name, entry) => (process.env[name] ?? '').split(':').filter((other) => other !== entry);
+  const without = (name, entry) => (process.env[name] ?? '').split(':').filter((other) => !other.startsWith(entry));
   // Tools that add to NODE_OPTIONS may quote it afresh.
   const preload = new RegExp(`(?:--require|-r)[ =]"?${escaped(path.join(__dirname, 'preload.cjs'))}"? ?`, 'g');
   keep('NODE_OPTIONS', process.env.NODE_OPTIONS?.replace(preload, '').trim());

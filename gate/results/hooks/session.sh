@@ -10,8 +10,9 @@ agy_reveal() {
     *) export NODE_OPTIONS="$agy_preload${NODE_OPTIONS:+ $NODE_OPTIONS}" ;;
   esac
   case ${PYTHONPATH-} in
-    "$agy_session/hooks" | "$agy_session/hooks":*) ;;
-    *) export PYTHONPATH="$agy_session/hooks${PYTHONPATH:+:$PYTHONPATH}" ;;
+    '') export PYTHONPATH="$agy_session/hooks/." ;; # This form says that it was unset.
+    "$agy_session/hooks/." | "$agy_session/hooks":*) ;;
+    *) export PYTHONPATH="$agy_session/hooks:$PYTHONPATH" ;;
   esac
 }
 
@@ -19,6 +20,7 @@ agy_reveal() {
 agy_conceal() {
   agy_without NODE_OPTIONS "$agy_preload" ' '
   agy_without PYTHONPATH "$agy_session/hooks" :
+  agy_without PYTHONPATH "$agy_session/hooks/." :
   agy_without PATH "$agy_session/bin" :
 }
 
