@@ -10,11 +10,6 @@ export interface DependencyChange {
   to: string | null;
 }
 
-/** What needs consent, with the name or address that gives it. */
-export interface Novelty extends Reason {
-  subject: string;
-}
-
 /** What the manifests ask for differently, and the direct dependencies that only a lock file moves. */
 export function changesBetween(before: Packages, after: Packages): DependencyChange[] {
   const listed = (packages: Packages, path: string): Requirement[] =>
@@ -63,7 +58,7 @@ function merged(changes: DependencyChange[]): DependencyChange[] {
 }
 
 /** Packages, sources and registries that the base does not use. */
-export function noveltiesBetween(before: Packages, after: Packages): Novelty[] {
+export function noveltiesBetween(before: Packages, after: Packages, isAllowed: (name: string) => boolean): Reason[] {
   const [old, now] = [usesOf(before), usesOf(after)];
   const known = new Set(old.flatMap(({ name, isDirect }) => (isDirect && name) || []));
   const added = now.filter(({ name = '', isDirect }) => isDirect && !known.has(name));
@@ -83,21 +78,31 @@ export function noveltiesBetween(before: Packages, after: Packages): Novelty[] {
       registry !== undefined && !registries.has(registry) && (present.has(name) || !name || !brought.has(registry))
     );
   };
+  const fresh = added.filter(({ name = '' }) => !isAllowed(name));
+  const moved = now.filter(
+    (use) => isNewOrigin(use) && ![use.name, use.registry].some((each) => each && isAllowed(each)),
+  );
   const novelties = [
-    ...added.map(({ path, name = '', source }) => ({
+    ...fresh.map(({ path, name = '', source }) => ({
       code: 'new_dependency',
       path,
       subject: name,
-      message: `adds the dependency ${name}${source ? `, from ${source}` : ''}.`,
+      what: `adds the dependency ${name}${source ? `, from ${source}` : ''}`,
     })),
-    ...now.filter(isNewOrigin).map(({ path, name, source, registry = '' }) => ({
+    ...moved.map(({ path, name, source, registry }) => ({
       code: 'new_dependency_source',
       path,
-      subject: name ?? registry,
-      message: `takes ${name ?? 'packages'} from ${source ?? registry}, which the base does not.`,
+      subject: registry ?? name,
+      what: `takes ${name ?? 'packages'} from ${source ?? registry}, which the base does not`,
     })),
   ];
-  return novelties.filter(({ subject }, at) => novelties.findIndex((each) => each.subject === subject) === at);
+  return novelties
+    .filter(({ subject }, at) => novelties.findIndex((each) => each.subject === subject) === at)
+    .map(({ code, path, subject, what }) => ({
+      code,
+      path,
+      message: `${what}. To agree: --allow-dependency ${subject}`,
+    }));
 }
 
 /** A mention of a package, or of a registry alone. */

@@ -64,23 +64,25 @@ async function inspect(ecosystem: Ecosystem, request: DependencyRequest): Promis
     allowed.some((glob) =>
       minimatch(subject.replaceAll('/', '\0'), glob.replaceAll('/', '\0'), { dot: true, nocase: true, nonegate: true }),
     );
-  const novelties = noveltiesBetween(before, after).filter(({ subject }) => !isAllowed(subject));
   const unread = [...after.unreadable].filter(([path]) => changed.includes(path));
   const earlier = new Set(disagreements(before, readers).map(({ path, message }) => `${path} ${message}`));
+  // Of the lock files that several package managers have left in one folder, the one in use is the one that changed.
+  const isIdle = (lock: string): boolean =>
+    !changed.includes(lock) &&
+    changed.some((path) => after.locks.has(path) && posix.dirname(path) === posix.dirname(lock));
   return {
     dependencies: changesBetween(before, after),
     holds: [
-      ...novelties.map(({ subject, message, ...rest }) => ({
-        ...rest,
-        message: `${message} Agree with --allow-dependency ${subject}`,
-      })),
+      ...noveltiesBetween(before, after, isAllowed),
       ...unread.map(([path, cause]) => ({
         code: 'dependencies_unreadable',
         path,
         message: `could not be checked for new dependencies: ${cause}`,
       })),
     ],
-    faults: disagreements(after, readers).filter(({ path, message }) => !earlier.has(`${path} ${message}`)),
+    faults: disagreements(after, readers).filter(
+      ({ path = '', message }) => !earlier.has(`${path} ${message}`) && !isIdle(path),
+    ),
   };
 }
 

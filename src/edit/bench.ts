@@ -1,7 +1,4 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree, sha256 } from '../../base/files.ts';
+import { sha256 } from '../../base/files.ts';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
@@ -14,7 +11,7 @@ import { Environment } from '../environment/environment.ts';
 import { machineInputs } from '../environment/machine-inputs.ts';
 import { commandEnvironment, registriesNamedIn, workspacePolicy } from '../environment/reach.ts';
 import { environmentRules } from '../environment/rules.ts';
-import { withServices } from '../environment/services.ts';
+import { SERVICE_TIMEOUT_MS, withServices } from '../environment/services.ts';
 import { Setup } from '../environment/setup.ts';
 import type { Site } from '../environment/site.ts';
 import type { Job, Question } from '../job/job.ts';
@@ -24,7 +21,7 @@ import { type LayOptions, Workspace } from '../workspace/workspace.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
 
-const SERVICE_TIMEOUT_MS = 60_000;
+const UNCHANGED: Snapshot = { changes: [], touched: [], ignored: [], oddities: [], untracked: [] };
 
 /** A job's worktree with its dependencies: where the worker edits and any tree can be verified. */
 export class Bench implements Runner, Site {
@@ -78,11 +75,11 @@ export class Bench implements Runner, Site {
     if (link !== undefined) throw wrongCode(link);
     const warm = await this.#setup.reset();
     await this.#open();
-    const { spared } = this.workspace;
+    const { fixtures } = this.workspace;
     const isReady = this.#environment.clearOut({ keepLayers: warm });
     if (isReady && setup.length > 0) this.#job.phase('setup', 'reusing the output of an earlier job');
     // Output that has just been dropped is still among the files.
-    const current = [...spared].every((path) => this.workspace.spared.has(path)) ? UNCHANGED : undefined;
+    const current = fixtures === this.workspace.fixtures ? UNCHANGED : undefined;
     await this.#environment.provide(base.tree, base.tree, { current });
     this.#setup.review(this.#environment.current);
     this.#isFresh = !(await this.#tryServices());
@@ -139,7 +136,10 @@ export class Bench implements Runner, Site {
   async hostWorker<T>(ask: (place: Pick<Question, 'cwd' | 'env' | 'sandbox' | 'wrapper'>) => Promise<T>): Promise<T> {
     const { root: cwd, plan } = this;
     this.#isFresh = false;
-    if (!plan.worker.sandbox) return this.worktree.link().then(() => ask({ cwd }));
+    if (!plan.worker.sandbox) {
+      this.worktree.link();
+      return ask({ cwd });
+    }
     this.#caches.cool();
     const cache = this.#caches.forCommand({ onBase: false });
     // Bytecode that its own test runs leave would count as an undeclared change.
@@ -147,7 +147,7 @@ export class Bench implements Runner, Site {
     await this.git.create();
     try {
       // The services have started on the base, so one that fails now may be the worker's to mend.
-      return await this.#withServices({ optional: true }, (wrapper, writable) =>
+      return await withServices(plan, { optional: true }, (wrapper, writable) =>
         ask({
           cwd,
           env,
@@ -156,7 +156,7 @@ export class Bench implements Runner, Site {
         }),
       );
     } finally {
-      await this.worktree.link();
+      this.worktree.link();
     }
   }
 
@@ -206,7 +206,7 @@ export class Bench implements Runner, Site {
   #run(command: string, env: NodeJS.ProcessEnv, options: RunOptions): Promise<CommandRun> {
     const { env: added = {}, writable = [], timeoutMs = this.plan.verify_timeout_ms, ...rest } = options;
     const { signal, mark } = this.#job;
-    return this.#withServices({}, (wrapper, scratch) => {
+    return withServices(this.plan, { optional: false }, (wrapper, scratch) => {
       const sandbox = this.sandbox({ writable: [...writable, ...scratch], passEnv: Object.keys(added) });
       return runShell(command, {
         ...rest,
@@ -221,23 +221,6 @@ export class Bench implements Runner, Site {
     });
   }
 
-  async #withServices<T>(
-    terms: { optional?: boolean },
-    run: (wrapper: string[], writable: string[]) => Promise<T>,
-  ): Promise<T> {
-    const { services = [], network, worker, verify_timeout_ms } = this.plan;
-    if (services.length === 0) return run([], []);
-    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
-    // Only Linux gives a sandbox a loopback of its own.
-    const sharesLoopback = network || !worker.sandbox || process.platform !== 'linux';
-    const timeoutMs = Math.min(SERVICE_TIMEOUT_MS, verify_timeout_ms);
-    try {
-      return await run(withServices(services, { ...terms, timeoutMs, sharesLoopback, scratch }), [scratch]);
-    } finally {
-      removeTree(scratch);
-    }
-  }
-
   /** Gives whether there were any. */
   async #tryServices(): Promise<boolean> {
     const { services = [] } = this.plan;
@@ -249,5 +232,3 @@ export class Bench implements Runner, Site {
     throw prerequisiteError('service_failed', lastLines(run.output, 62) || 'The services did not start.');
   }
 }
-
-const UNCHANGED: Snapshot = { changes: [], touched: [], ignored: [], oddities: [], untracked: [] };

@@ -136,10 +136,10 @@ export class Environment {
   /** Gives the first layer that has been touched. */
   async #arrange(tree: string, stack: Layer[], options: LayOptions & { afresh: boolean }): Promise<Layer | undefined> {
     const workspace = this.#workspace;
-    const { spared } = workspace;
+    const { fixtures } = workspace;
     this.#layers.leaveOnly(stack);
     // What is no longer setup's output was passed over by the caller's snapshot.
-    const current = [...spared].every((path) => workspace.spared.has(path)) ? options.current : undefined;
+    const current = fixtures === workspace.fixtures ? options.current : undefined;
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
     const settled =
       !options.afresh &&

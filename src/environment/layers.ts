@@ -174,8 +174,8 @@ export class Layers {
     const { spared = [], shared = [] } = placed.at(-1) ?? {};
     const record = { spared, shared, placed: placed.map(({ key }) => key) };
     this.#placed = placed;
-    this.#workspace.fixtures = fixturesIn(record);
     if (JSON.stringify(record) === JSON.stringify(readPlaced(this.#workspace))) return;
+    this.#workspace.fixtures = fixturesIn(record);
     writeStored(join(this.#workspace.slot, 'setup.json'), record, { durable: false });
   }
 

@@ -1,18 +1,11 @@
-export interface Service {
-  run: string;
-  ready?: string;
-}
+import { mkdtempSync, realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { removeTree } from '../../base/files.ts';
+import type { EditPlan } from '../edit/plan.ts';
 
-export interface Hosting {
-  /** For each service to become ready. */
-  timeoutMs: number;
-  /** Whether the loopback is the machine's own, on which a server of the user's may answer instead. */
-  sharesLoopback: boolean;
-  /** A folder that the command may write, and that the caller removes. */
-  scratch: string;
-  /** Goes on without a service that fails. */
-  optional?: boolean;
-}
+/** For each service to become ready. */
+export const SERVICE_TIMEOUT_MS = 60_000;
 
 /**
  * Services must start inside the command's own sandbox, so a shell starts them and then becomes the command. They
@@ -61,11 +54,25 @@ done
 exec "$@"
 `;
 
-/** A command that starts the services in turn, and then runs its further arguments. They end when it does. */
-export function withServices(services: Service[], { timeoutMs, sharesLoopback, optional, scratch }: Hosting): string[] {
-  if (services.length === 0) return [];
-  const settings = [Math.ceil(timeoutMs / 1000), sharesLoopback || '', optional || '', services.length, scratch].map(
-    String,
-  );
-  return ['bash', '-c', SCRIPT, 'services', ...settings, ...services.flatMap(({ run, ready = '' }) => [run, ready])];
+/**
+ * Calls `run` with a wrapper that starts the services in turn, and the folders that it writes. They end when the
+ * wrapped command does. With `optional`, that command runs even if one fails.
+ */
+export async function withServices<T>(
+  { services = [], network, worker, verify_timeout_ms }: EditPlan,
+  { optional }: { optional: boolean },
+  run: (wrapper: string[], writable: string[]) => Promise<T>,
+): Promise<T> {
+  if (services.length === 0) return run([], []);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
+  const seconds = Math.ceil(Math.min(SERVICE_TIMEOUT_MS, verify_timeout_ms) / 1000);
+  // On the machine's own loopback, a server of the user's may answer instead.
+  const isShared = network || !worker.sandbox || process.platform !== 'linux';
+  const settings = [seconds, isShared || '', optional || '', services.length, scratch].map(String);
+  const commands = services.flatMap((service) => [service.run, service.ready ?? '']);
+  try {
+    return await run(['bash', '-c', SCRIPT, 'services', ...settings, ...commands], [scratch]);
+  } finally {
+    removeTree(scratch);
+  }
 }

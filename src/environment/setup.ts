@@ -6,7 +6,6 @@ import { strictScript } from '../../base/process/strict.ts';
 import { versionFilesFor } from '../../base/sandbox/toolchains.ts';
 import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import type { Job } from '../job/job.ts';
-import { requireLfs } from '../workspace/lfs.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { hasSubmodules, provideSubmodules, submodulesOf } from '../workspace/submodules.ts';
 import { linkInSetupOutput, wrongCode } from './checkout-links.ts';
@@ -44,9 +43,7 @@ export class Setup implements Maker {
     const { plan, workspace } = this.#site;
     // A submodule's git folder is within the worker's reach, so such a workspace is never reused.
     const warm = await workspace.reset(plan.base.tree, { cold: cold || hasSubmodules(workspace.root) });
-    const { git } = workspace.checkout;
-    if (!warm) await requireLfs(git.with({ GIT_INDEX_FILE: workspace.index }), plan.origin.conventions);
-    await provideSubmodules(git, plan.base.tree, plan.origin.root);
+    await provideSubmodules(workspace.checkout.git, plan.base.tree, plan.origin.root);
     return warm && !hasSubmodules(workspace.root);
   }
 

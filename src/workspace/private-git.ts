@@ -29,7 +29,7 @@ export class PrivateGit {
 
   /** With `tree`, the one that is laid, it is like a fresh clone of that. Without, the change is uncommitted. */
   async create(tree?: string): Promise<void> {
-    const { root, checkout, laid } = this.#workspace;
+    const { root, checkout, laid, added } = this.#workspace;
     const folder = join(root, '.git');
     const files = await this.#files();
     removeTree(folder);
@@ -42,9 +42,10 @@ export class PrivateGit {
     unlessMissing(() => copyFileSync(join(this.#origin.commonDir, 'shallow'), join(folder, 'shallow')));
     const index = join(folder, 'index');
     const git = checkout.git.with({ GIT_INDEX_FILE: index });
-    if (tree === undefined || laid.length === 0) await shareIndex(this.#workspace, index);
-    else {
-      copyIndex(this.#workspace, index);
+    copyIndex(this.#workspace, index);
+    // Or else `git ls-files`, `git grep` and `git diff` would pass new files over.
+    if (tree === undefined) await add(git, ['--intent-to-add', '--force'], added);
+    else if (laid.length > 0) {
       const commit = ['commit-tree', '-p', this.#base.id, '-m', 'Candidate', tree];
       const [id] = await Promise.all([new Git(root, { GIT_DIR: folder }).text(commit), stageChanges(git, laid, tree)]);
       write(this.#branch, `${id}\n`);
@@ -93,16 +94,6 @@ export function readsTheChange(command: string): boolean {
   return diffs.some(([, isTested, flags = '']) => !isTested && !/--exit-code|--quiet/.test(flags));
 }
 
-/**
- * Commands get a copy of our index, while ours stays out of their reach. It lists new files as to be added, or else
- * `git ls-files`, `git grep` and `git diff` would pass them over.
- */
-export async function shareIndex(workspace: Workspace, copy: string): Promise<void> {
-  const { checkout, added } = workspace;
-  copyIndex(workspace, copy);
-  if (added.length > 0) await add(checkout.git.with({ GIT_INDEX_FILE: copy }), ['--intent-to-add', '--force'], added);
-}
-
 async function stageChanges(git: Git, changes: Change[], tree: string): Promise<void> {
   const gone = { mode: '0', oid: '0'.repeat(tree.length) };
   const written = changes.filter(({ after }) => after);
@@ -111,7 +102,7 @@ async function stageChanges(git: Git, changes: Change[], tree: string): Promise<
   const input = indexInfo(ordered.map(({ path, after }) => [path, after ?? gone]));
   await git.run(['update-index', '-z', '--index-info'], { input });
   const paths = written.map(({ path }) => path);
-  if (paths.length > 0) await add(git, ['--refresh'], paths);
+  await add(git, ['--refresh'], paths);
 }
 
 /** Without its filter, git would take every decrypted file for a changed one. */
@@ -122,7 +113,8 @@ async function passOverFiltered(git: Git, { settings }: Conventions): Promise<vo
   await git.run(['update-index', '--assume-unchanged', '-z', '--stdin'], { input: stdout });
 }
 
-function copyIndex({ index }: Workspace, copy: string): void {
+/** Commands get a copy of our index, while ours stays out of their reach. */
+export function copyIndex({ index }: Workspace, copy: string): void {
   const { atime, mtime } = statSync(index);
   for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
   copyFileSync(index, copy);
@@ -131,5 +123,5 @@ function copyIndex({ index }: Workspace, copy: string): void {
 
 async function add(git: Git, flags: string[], paths: string[]): Promise<void> {
   const args = ['--literal-pathspecs', 'add', ...flags, '--pathspec-from-file=-', '--pathspec-file-nul'];
-  await git.run(args, { input: nulTerminated(paths) });
+  if (paths.length > 0) await git.run(args, { input: nulTerminated(paths) });
 }

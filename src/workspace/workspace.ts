@@ -17,6 +17,7 @@ import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import { foldersAbove, type Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { type Fixtures, isSpared, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
+import { requireLfs } from './lfs.ts';
 import { readListings, writeListings } from './listings.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
 
@@ -127,6 +128,7 @@ export class Workspace {
       await this.#readTree(tree).catch((error: unknown) => {
         throw /cannot read object|unable to read sha1/.test(messageOf(error)) ? objectsMissing(tree) : error;
       });
+      await requireLfs(this.#git, this.#origin.conventions);
     }
     writeStored(notes, { version: 1, tree, conventions, reused: warm }, { durable: false });
     return warm;

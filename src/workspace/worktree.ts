@@ -4,8 +4,8 @@ import { simpleGit } from 'simple-git';
 import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
 import { gitEnvironment, PINNED_SETTINGS } from '../../base/git/environment.ts';
 import { whileClaimed } from '../state/claim.ts';
-import { realStateHome, stateFolder } from '../state/folders.ts';
-import { shareIndex } from './private-git.ts';
+import { isOurs, stateFolder } from '../state/folders.ts';
+import { copyIndex } from './private-git.ts';
 import type { Workspace } from './workspace.ts';
 
 /** A workspace while it is registered with git as a worktree. It is on no branch, as its base may be uncommitted work. */
@@ -37,14 +37,13 @@ export class Worktree {
       removeTree(stand);
       return gitDir;
     });
-    await shareIndex(this.#workspace, join(this.#gitDir, 'index'));
+    copyIndex(this.#workspace, join(this.#gitDir, 'index'));
   }
 
   /** Makes `.git` the link to the user's repository again, in place of any private one that commands had. */
-  async link(): Promise<void> {
+  link(): void {
     if (this.#gitDir === undefined) throw new Error('The worktree is not attached.');
     this.#writeLink(this.#gitDir);
-    await shareIndex(this.#workspace, join(this.#gitDir, 'index'));
   }
 
   /** Whether `.git` is still our link. */
@@ -87,7 +86,7 @@ function unregister(commonDir: string, job: string, slot?: string): void {
     const leadsInto = (folder?: string): boolean =>
       Boolean(folder && target && isWithin(folder, resolve(registry, name, target)));
     // git adds a number to a name that is taken.
-    const isOwn = new RegExp(`^agy-${job}\\d*$`).test(name) && (!target || leadsInto(realStateHome()));
+    const isOwn = new RegExp(`^agy-${job}\\d*$`).test(name) && (!target || isOurs(resolve(registry, name, target)));
     if (isOwn || leadsInto(slot)) removeTree(join(registry, name));
   }
 }
@@ -105,7 +104,7 @@ export async function userCheckoutOf(commonDir: string, branch: string): Promise
     .map((entry) => entry.split('\n'))
     .filter((lines) => lines.includes(`branch refs/heads/${branch}`))
     .map(([first = '']) => first.replace('worktree ', ''))
-    .find((path) => !isWithin(realStateHome(), path));
+    .find((path) => !isOurs(path));
 }
 
 function porcelain(commonDir: string, args: string[]): Promise<string> {

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { project, writes } from '../support/job.ts';
+import { noSandbox } from '../support/sandbox.ts';
 
 const EDIT = writes({ 'a.txt': 'new \n', 'b.txt': 'new\n' });
 
@@ -40,6 +41,18 @@ test.each(['on', 'off'])(
     expect([exit, state()]).toEqual([0, before]);
   },
 );
+
+test('a repair may delete a file that its attempt added', async () => {
+  const { run } = project([EDIT, { steps: [{ delete: 'b.txt' }] }]);
+  expect((await run('--verify', 'test ! -e b.txt')).attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
+});
+
+test.skipIf(noSandbox)("a candidate's Go cache has what the base compiled, and nothing of the worker's", async () => {
+  const turn = { steps: [{ shell: 'touch $GOCACHE/worker' }, ...EDIT.steps] };
+  const { run } = project([turn], { 'a.txt': 'old', 'go.mod': '' });
+  const { attempts } = await run('--verify', 'cp a.txt $GOCACHE/$(xargs < a.txt) && ls $GOCACHE');
+  expect(attempts[0].verifiers[0].output).toBe('new\nold\ntestexpire.txt\n');
+});
 
 const hasGitCrypt = Boolean(process.env.CI) || spawnSync('git-crypt', ['--version']).status === 0;
 

@@ -22,6 +22,9 @@ export async function filesMatching(git: Git, tree: string, patterns: string[]):
   return found.map((each) => each.slice(tree.length + 1));
 }
 
+/** A shell or `npm run` sets these, and no test is waiting for them. */
+const INCIDENTAL = /^(OLDPWD|INIT_CWD|(BASH_)?ENV|npm_\w+)$/;
+
 /** The user's variables that commands do not get, apart from those that they have said tests can do without. */
 export function withheldFrom(site: Site): string[] {
   const policy = site.sandbox();
@@ -29,7 +32,9 @@ export function withheldFrom(site: Site): string[] {
     (site.plan.withhold_env ?? []).some((entry) =>
       entry.endsWith('*') ? name.startsWith(entry.slice(0, -1)) : name === entry,
     );
-  return (policy ? withheldVariables(site.env, policy) : []).filter((name) => site.env[name] && !isListed(name));
+  return (policy ? withheldVariables(site.env, policy) : []).filter(
+    (name) => site.env[name] && !INCIDENTAL.test(name) && !isListed(name),
+  );
 }
 
 export function namedIn(text: string, names: string[]): string | undefined {

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, relative } from 'node:path';
 import which from 'which';
 import { unlessMissing } from '../../../base/files.ts';
+import { listTree } from '../../../base/git/objects.ts';
 import { pathInside } from '../../../base/sandbox/plain-path.ts';
 import { ecosystemOf } from '../../../gate/dependencies/files.ts';
 import { ignoredAmong } from '../../../gate/snapshot/walk.ts';
@@ -65,7 +66,7 @@ export const missingFile: Diagnosis = async (failed) => {
       .filter((line) => COMPLAINT.test(line))
       .join('\n'),
     failed,
-  ).filter((path) => !path.startsWith('..') && lacks(path));
+  ).filter((path) => !/^\.\.|(node_modules|site-packages)\//.test(path) && lacks(path));
   const ignored = await ignoredAmong(workspace.checkout.git, named);
   const dotenv = ['.env', '.env.local', '.env.test'].find(
     (path) =>
@@ -102,16 +103,19 @@ export const missingSibling: Diagnosis = async (failed) => {
   const { text, tree, plan, workspace } = failed;
   const parent = dirname(plan.origin.root);
   const shown = new Set(failed.sandbox()?.beside?.map((path) => basename(path)));
+  const words = new Set(text.match(/[\w.-]*\w/g)?.flatMap((word) => [word, word.replaceAll('_', '-')]));
   const siblings = (unlessMissing(() => readdirSync(parent)) ?? []).filter(
-    (name) =>
-      name !== basename(plan.origin.root) &&
-      !shown.has(name) &&
-      namedIn(text.replace(/[-.]/g, '_'), [name.replace(/[-.]/g, '_')]),
+    (name) => words.has(name) && name !== basename(plan.origin.root) && !shown.has(name),
   );
   const named = pathsIn(text, failed).flatMap((path) => /^\.\.\/([^/]+)/.exec(path)?.[1] ?? []);
+  const { git } = workspace.checkout;
   for (const name of siblings) {
-    const manifests = await filesMatching(workspace.checkout.git, tree, ['-F', '-e', `../${name}`]);
-    if (!named.includes(name) && !manifests.some((path) => !path.includes('/') && ecosystemOf(path))) continue;
+    const manifests = await filesMatching(git, tree, ['-F', '-e', `../${name}`]);
+    const isDeclared = manifests.some((path) => !path.includes('/') && ecosystemOf(path));
+    // From a folder of tests, `../lib` is the project's own.
+    const isOwn = async (): Promise<boolean> =>
+      (await listTree(git, tree)).some(({ path }) => path.split(/[/.]/).includes(name));
+    if (!isDeclared && (!named.includes(name) || (await isOwn()))) continue;
     const cure = `${plan.worker.sandbox ? 'Add' : 'Turn the sandbox on, and add'} it to sandbox_read in your own configuration`;
     return {
       code: 'sibling_hidden',

@@ -16,7 +16,7 @@ const SERVERS: Record<string, string> = {
 };
 const REFUSED = /ECONNREFUSED|connection refused|\.s\.PGSQL\.|(couldn't|failed to) connect to/i;
 const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?|\.s\.PGSQL)(?:[:./]|["')\s,]+(?:\(\S+ )?(?:port[ =])?)(\d{2,5})\b/;
-const SERVES = String.raw`[lL]isten(AndServe)? *\(|\bbind *\(|[sS]erver *\(|\bserve(_forever)? *\(`;
+const SERVES = String.raw`[lL]isten(AndServe)? *\(|\bbind *\(|[sS]erver *\(|\b(serve|serve_forever|spawn|fork|Popen) *\(`;
 
 export const absentServer: Diagnosis = async ({ text, command, tree, workspace }) => {
   if (/(connect to|find) (the |a valid )?Docker/i.test(text)) {
@@ -27,6 +27,7 @@ export const absentServer: Diagnosis = async ({ text, command, tree, workspace }
   if (!REFUSED.test(text)) return undefined;
   const lines = text.split('\n');
   const port = LOCAL_PORT.exec([...lines.filter((line) => REFUSED.test(line)), ...lines].join('\n'))?.[1];
+  if (port === undefined && !/ECONNREFUSED|Errno (111|61)\b/.test(text)) return undefined;
   const { git } = workspace.checkout;
   // A server of the project's own that fails to start may be the very bug.
   const own = port && SERVERS[port] ? [] : await filesMatching(git, tree, ['-E', '-e', SERVES]);

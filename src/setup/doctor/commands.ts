@@ -24,8 +24,9 @@ export async function checkCommands(root: string, config: Config, watcher: Watch
     const plan = await planTerms({ task: 'Doctor' }, { repository, base, config });
     await inPassingJob({ ...plan, supplied: base.tree }, watcher, async (job, bench) => {
       await bench.prepare();
+      const commands = plan.setup.length > 0 ? `${plural(plan.setup.length, 'command')} passed` : 'nothing to install';
       const services = plan.services?.length ? `, and ${plural(plan.services.length, 'service')} became ready` : '';
-      checks.push({ name: 'setup', ...ok(`${plural(plan.setup.length, 'command')} passed${services}`) });
+      checks.push({ name: 'setup', ...ok(commands + services) });
       if (plan.policy.verify.length === 0) return;
       checks.push({
         name: 'verifiers',

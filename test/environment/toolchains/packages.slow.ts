@@ -29,7 +29,7 @@ test.each([
   writeFiles(agy.env.HOME, { '.npmrc': npmrc, '.yarnrc': `registry "${registry}"\n` });
   await execa(manager, ['install'], {
     cwd: repo.root,
-    env: { HOME: agy.env.HOME, PATH: process.env.PATH },
+    env: { HOME: agy.env.HOME, XDG_CACHE_HOME: tempDir(), PATH: process.env.PATH },
     extendEnv: false,
   });
   repo.commit();

@@ -232,6 +232,24 @@ test.each<[string, Files, Files, string[]]>([
   expect(await compare(before, after)).toEqual(expected);
 });
 
+test('a registry is allowed by its address, for all that comes from it', async () => {
+  const [before, after] = [
+    npmLock({ a: '1.0.0', b: '1.0.0' }),
+    npmLock({ a: '1.0.0', b: '1.0.0' }, 'https://other.invalid'),
+  ];
+  expect([await compare(before, after), await compare(before, after, ['*//other.*'])]).toEqual([
+    ['new_dependency_source'],
+    [],
+  ]);
+});
+
+test("another package manager's lock file need not follow too", async () => {
+  const files = (a: string) => ({ ...pkg({ a }), ...npmLock({ a }) });
+  expect(await compare({ ...files('1.0.0'), ...LOCKS.yarn[1]({ a: '1.0.0' }) }, files('2.0.0'))).toEqual([
+    'a 1.0.0>2.0.0',
+  ]);
+});
+
 test('a glob passes over the slashes of a name', async () => {
   expect(await compare(pkg({}), pkg({ '@types/a': '1' }), ['*'])).toEqual(['@types/a null>1']);
 });
