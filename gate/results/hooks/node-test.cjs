@@ -31,6 +31,20 @@ function prepare(script) {
   delete process.env[PART_OF];
   if (folder) run = Run.begin('node', folder);
   process.on('exit', quietly(folder ? endPart : endRun));
+  if (process.execArgv.some((flag) => flag.endsWith('test-isolation=none'))) tapLate();
+}
+
+/** Without isolation, the runner has made its stream before we are loaded. */
+function tapLate() {
+  const { prototype } = require('node:stream').Readable;
+  const { emit } = prototype;
+  prototype.emit = function (...args) {
+    if (this.constructor.name === 'TestsStream') {
+      delete prototype.emit;
+      if (streams === 0) quietly(tap)(this);
+    }
+    return emit.apply(this, args);
+  };
 }
 
 function tap(stream) {

@@ -53,7 +53,7 @@ function watch() {
     return adapt(request, exported) || exported;
   };
 
-  if (/\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/.test(main)) require('./vitest.cjs').prepare(main);
+  if (/\/vitest\/(vitest\.mjs|dist\/cli\.m?js)$/.test(main)) require('./vitest.cjs').prepare();
 }
 
 try {

@@ -1,32 +1,21 @@
-// Naming a reporter would displace those in the project's configuration. Instead Vitest's main class is loaded just
-// before its command line is, and its state is read when the run ends.
-const { readdirSync, readFileSync } = require('node:fs');
-const Module = require('node:module');
+// Naming a reporter would displace those in the project's configuration. Instead Vitest's state is read when the run
+// ends.
 const path = require('node:path');
-const { pathToFileURL } = require('node:url');
 const { failureOf } = require('./failure.cjs');
 const { hasRounds, inThisProcess } = require('./rounds.cjs');
 const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
 
-function prepare(main) {
-  const { runMain } = Module;
-  Module.runMain = (...args) => {
-    const start = () => process.nextTick(() => runMain(...args));
-    findClass(main.replace(/(dist\/)?[^/]+$/, 'dist'))
-      .then(adapt)
-      .then(start, start);
-  };
-}
-
-async function findClass(dist) {
-  const files = ['chunks', 'vendor'].flatMap((folder) =>
-    (quietly(readdirSync)(path.join(dist, folder)) ?? []).map((name) => path.join(dist, folder, name)),
-  );
-  const likeliestFirst = files
-    .filter((file) => file.endsWith('.js'))
-    .sort((a, b) => /cli-api/.test(b) - /cli-api/.test(a));
-  const chunk = likeliestFirst.find((file) => /^class Vitest /m.test(readFileSync(file, 'utf8')));
-  return Object.values(await import(pathToFileURL(chunk))).find((value) => value?.name === 'Vitest');
+/** Only some releases export the main class. In all of them its constructor makes a logger, which keeps it as `ctx`. */
+function prepare() {
+  Object.defineProperty(Object.prototype, 'ctx', {
+    configurable: true,
+    set(value) {
+      Object.defineProperty(this, 'ctx', { value, configurable: true, enumerable: true, writable: true });
+      if (value?.constructor?.name !== 'Vitest') return;
+      delete Object.prototype.ctx;
+      quietly(adapt)(value.constructor);
+    },
+  });
 }
 
 function adapt({ prototype }) {
