@@ -88,7 +88,7 @@ const CASES: Record<string, Case> = {
       'test_a.py': 'import inflection\n',
     },
     setup: 'uv sync --locked && uv tool install pyflakes',
-    verify: 'uv run --locked python test_a.py && cowsay -t hi && pyflakes --version',
+    verify: 'uv run --locked python test_a.py && cowsay -t hi && pyflakes --version && ~/.local/bin/pyflakes --version',
   },
   rustup: {
     needs: REAL_RUST ?? '',

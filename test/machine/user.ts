@@ -27,6 +27,7 @@ export function newUser(script: Script) {
   cpSync(packageFile('dist/simulator/agy.cjs'), join(home, '.local/bin/agy'));
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_SETTING.test(name))),
+    ...(process.env.SSL_CERT_FILE && { NODE_EXTRA_CA_CERTS: process.env.SSL_CERT_FILE }),
     HOME: home,
     PATH: [join(home, '.local/bin'), '/usr/local/bin:/usr/bin:/bin'].join(':'),
     XDG_RUNTIME_DIR: join(folder, 'run'),
