@@ -6,7 +6,7 @@ import { pathInside } from './plain-path.ts';
 import type { SandboxPolicy } from './policy.ts';
 
 const SECRET_NAME =
-  /TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|COOKIE|APIKEY|(^|_)(KEYS?|PASS|AUTH|PAT|DSN|JWT|WEBHOOK)(_|$)|._PWD$/i;
+  /TOKEN(?!IZER)|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|COOKIE|APIKEY|(^|_)((?<!INTEGRITY_)KEYS?|PASS|AUTH|PAT|DSN|JWT|WEBHOOK)(_|$)|._PWD$/i;
 const URL_WITH_PASSWORD = /:\/\/[^/@\s]*:[^/@\s]+@/;
 const PACKAGE_VARIABLE =
   /^(NPM_|NODE_AUTH_TOKEN|YARN_|COREPACK_|PIP_|UV_|POETRY_|CARGO_REGISTR|RUSTUP_|GOPROXY|BUNDLE_)/i;
@@ -76,6 +76,7 @@ export function relocated(
     HOME: home,
     // Java takes the home folder from the password file, and Go on macOS has ideas of its own.
     MAVEN_OPTS: `${env.MAVEN_OPTS ?? ''} -Duser.home=${home}`.trim(),
+    XDG_CACHE_HOME: join(home, '.cache'),
     GRADLE_USER_HOME: join(home, '.gradle'),
     GOPATH: join(home, 'go'),
     GOMODCACHE: join(home, 'go/pkg/mod'),

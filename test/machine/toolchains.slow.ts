@@ -24,6 +24,8 @@ const copyTo = (path: string, source: string) => `mkdir -p "$(dirname ${path})" 
 const manager = (name: string) => `cp ${TOOLS}/managers/bin/${name} .local/bin/`;
 const python = 'version=$(ls $REAL_PYENV/versions | grep ^3 | sort -V | tail -1)';
 
+const PNPM =
+  'pnpm@9.15.0+sha512.76e2379760a4328ec4415815bcd6628dee727af3779aaa4c914e3944156c4299921a89f976381ee107d41f12cfa4b66681ca9c718f0668fa0831ed4c6d8ba56c';
 const NODE = {
   files: {
     'package.json':
@@ -60,7 +62,7 @@ const CASES: Record<string, Case> = {
     profile: 'export PATH=~/.node/bin:$PATH COREPACK_ENABLE_DOWNLOAD_PROMPT=0',
     files: {
       ...NODE.files,
-      'package.json': NODE.files['package.json'].replace('{', '{"packageManager":"pnpm@9.15.0",'),
+      'package.json': NODE.files['package.json'].replace('{', `{"packageManager":"${PNPM}",`),
     },
     // The project wants a pnpm that the user does not have yet.
     before: 'corepack enable && corepack pnpm install --lockfile-only && rm -r ~/.cache/node/corepack/v1/pnpm/*',
