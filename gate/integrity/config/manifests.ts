@@ -7,7 +7,7 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
   {
     file: /(?:^|\/)pyproject\.toml$/,
     settings:
-      /^tool\.(?:pytest|tox|nox|coverage\.(?:report|run)\.(?:fail_under|omit|exclude|include|source)|(?:poe\.tasks|pdm\.scripts|taskipy\.tasks|hatch\.envs\.[^.]+\.scripts)\.\w*test)|^(?:project\.entry-points|tool\.poetry\.plugins)\.pytest11/,
+      /^tool\.(?:pytest|tox\.(?:env_run_base\.commands|legacy)|nox|coverage\.(?:report|run)\.(?:fail_under|omit|exclude|include|source)|(?:poe\.tasks|pdm\.scripts|taskipy\.tasks|hatch\.envs\.[^.]+\.scripts)\.\w*test)|^(?:project\.entry-points|tool\.poetry\.plugins)\.pytest11/,
   },
   {
     file: /(?:^|\/)setup\.cfg$/,
@@ -18,7 +18,7 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
   {
     file: /(?:^|\/)tox\.ini$/,
     format: 'ini',
-    settings: /^(?:tox|pytest|testenv(?::(?!docs|release|publish)[^.]*)?)\./,
+    settings: /^(?:pytest\.|testenv\.commands)/,
   },
   { file: /(?:^|\/)\.?pytest\.ini$/, format: 'ini', settings: /^/ },
   {
@@ -68,7 +68,7 @@ export const HARMLESS_SETTING =
 
 /** Manifest sections that configure a tool, and matter when a verifier runs that tool. */
 export const TOOL_SETTING =
-  /^(?:tool\.|(?:workspace\.)?lints\.)?(ruff|mypy|pyright|flake8|pylint|clippy|eslint(?=Config|Ignore))/;
+  /^(?:tool\.|(?:workspace\.)?lints\.)?(tox|testenv(?!:(?:docs|release|publish))|ruff|mypy|pyright|flake8|pylint|clippy|eslint(?=Config|Ignore))/;
 
 /**
  * Build files that list their checks. What `checks` matches may be added but not lost, and what `switches` matches may

@@ -31,7 +31,7 @@ export async function manifestHolds(edit: Edit, reach: Reach, files: Files): Pro
   ];
   const matters = (line: string): boolean =>
     (manifest.settings.test(line) && !HARMLESS_SETTING.test(line)) ||
-    reach.programs.has(TOOL_SETTING.exec(line)?.[1] ?? '\0') ||
+    reach.programs.has(TOOL_SETTING.exec(line)?.[1]?.replace('testenv', 'tox') ?? '\0') ||
     replacesRunner(line) ||
     line.startsWith(UNPARSED);
   const [oldSettings, newSettings] = withoutBumps(old.filter(matters), now.filter(matters));

@@ -84,7 +84,12 @@ export function isFunction(node: Syntax): boolean {
 
 /** The name that a function, class or variable is given. */
 export function nameOf(node: Syntax): string | undefined {
-  return is(node, 'function', 'declaration') ? partOf(node, 'binds')?.token || undefined : undefined;
+  return is(node, 'function', 'declaration') ? givenBy(node)?.token || undefined : undefined;
+}
+
+/** A Go method's receiver comes before its name. */
+export function givenBy(node: Syntax): Syntax | undefined {
+  return node.kids.find((kid) => is(kid, 'binds')) ?? partOf(node, 'binds');
 }
 
 function definesLambda(node: Syntax): boolean {

@@ -1,6 +1,6 @@
 import { similarity } from '../lists.ts';
 import { isTest } from '../syntax/outline.ts';
-import { bodyOf, has, is, keyOf, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { bodyOf, has, is, keyOf, linksOf, partOf, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
 // The rule behind all others: old code survives if its tree is still there, with nothing but additions.
@@ -64,6 +64,8 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
   if (newInner && now.type !== old.type && (now.type === 'await' || now.type === 'as_pattern'))
     return fit(old.type === 'return' && oldInner ? oldInner : old, newInner);
   if (oldInner && old.type === 'return' && now.type !== 'return' && isClaim(oldInner)) return fit(oldInner, now);
+  const checked = old.type === 'call' && !is(old, 'assertion') ? checkedCallIn(now) : undefined;
+  if (checked) return fit(old, checked);
   const [, counter, limit] = old.type === 'for_clause' ? (COUNTING.exec(old.source) ?? []) : [];
   if (limit && [`${counter} := range ${limit}`, `range ${limit}`].includes(now.source)) return EXACT;
   for (const [before, after] of operandsIfImplied(old, now)) {
@@ -71,6 +73,20 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
     if (found) return found;
   }
   return undefined;
+}
+
+/** The call whose error this checks or drops in so many words. */
+function checkedCallIn(node: Syntax): Syntax | undefined {
+  if (node.type === 'try_expression') return node.kids[0];
+  if (is(node, 'declaration'))
+    return node.kids.every((kid) => !is(kid, 'binds') || /^(?:_|err)$/.test(kid.token))
+      ? partOf(node, 'value')
+      : undefined;
+  const links = linksOf(node);
+  if (links.at(-2)?.token === 'NoError') return links.at(-1)?.kids[1];
+  const [, first, , block, ...more] = node.type === 'if_statement' ? node.kids : [];
+  const onlyFails = more.length === 0 && block?.kids.every((each) => is(each, 'failure'));
+  return first && onlyFails && is(first, 'declaration') ? checkedCallIn(first) : undefined;
 }
 
 function fitAll(old: Syntax[], now: Syntax[]): Fit | undefined {

@@ -1,4 +1,4 @@
-import { isFunction, marksOf, nameOf } from '../syntax/outline.ts';
+import { isFunction, isHook, isTest, marksOf, nameOf } from '../syntax/outline.ts';
 import {
   around,
   bodyOf,
@@ -37,12 +37,38 @@ export function simplified(node: Syntax, isNew: (name: string) => boolean, share
     const inner = { ...tree, kids: tree.kids.map((kid) => inBlocks(kid, change)) };
     return tree.type === 'block' ? { ...inner, kids: change(inner.kids) } : inner;
   };
-  const spelt = inBlocks(substitute(node, constants), (block) =>
-    block.flatMap((each) => expanded(each, helpers) ?? each),
+  const spelt = inBlocks(withoutUnusedParameters(substitute(node, constants)), (block) =>
+    block.flatMap((each) => expanded(each, helpers) ?? withInitializerFirst(each)),
   );
   const inlined = inBlocks(spelt, (block) => withoutLocals(block, (name) => isNew(name) && isFixed(name, [spelt])));
   const opened = inBlocks(inlined, (block) => block.flatMap((each) => unrolled(each, isNew) ?? each));
   return inBlocks(withCasesInside(opened, isNew), (block) => block.flatMap(unwrapped));
+}
+
+/** A parameter that nothing uses may have any name, unless it asks for a fixture. */
+function withoutUnusedParameters(node: Syntax): Syntax {
+  const kids = node.kids.map(withoutUnusedParameters);
+  const body = node.type === 'lambda' || isFunction(node) ? kids.find(({ type }) => type === 'block') : undefined;
+  if (!body || isTest(node) || isHook(node) || marksOf(node).length > 0) return { ...node, kids };
+  const used = new Set(namesIn(body));
+  const unname = (list: Syntax): Syntax =>
+    rewrite(list, (each) => {
+      if (each.type !== 'name' || !is(each, 'binds') || used.has(each.token)) return undefined;
+      // Go lets a name go that has a type to itself.
+      const isAlone = list.kids.some(
+        ({ type, kids }) => type === 'parameter_declaration' && kids[0] === each && !is(kids[1], 'binds'),
+      );
+      return isAlone ? [] : { ...each, token: '_' };
+    });
+  return { ...node, kids: kids.map((kid) => (kid.type === 'parameters' ? unname(kid) : kid)) };
+}
+
+/** Go's `if a := b; c` as two statements. */
+function withInitializerFirst(statement: Syntax): Syntax[] {
+  const first = statement.type === 'if_statement' ? statement.kids[1] : undefined;
+  return first?.type === 'declaration'
+    ? [first, { ...statement, kids: statement.kids.filter((kid) => kid !== first) }]
+    : [statement];
 }
 
 /** Whether a name is given a value once, which nothing then changes. */

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { LIBRARY } from '../conventions.ts';
 import { gained, groupBy, similarity } from '../lists.ts';
 import { listed } from '../messages.ts';
-import { isFunction, isHook, marksOf, nameOf, type Shared, surrounds } from '../syntax/outline.ts';
-import { boundIn, is, keyOf, mentionsIn, namesIn, partOf, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { givenBy, isFunction, isHook, marksOf, nameOf, type Shared, surrounds } from '../syntax/outline.ts';
+import { boundIn, is, keyOf, mentionsIn, namesIn, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { objectionTo, type Stakes } from './additions.ts';
 import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
@@ -122,7 +122,7 @@ function withoutAccess(node: Syntax): Syntax {
 function stakesFor(node: Syntax, old: TestFile, stakes: Stakes): Stakes {
   if (marksOf(node).some((mark) => is(mark, 'helper'))) return stakes;
   // A Go method's name is its receiver's alone.
-  if (!isHook(node) && partOf(node, 'binds')?.type === 'member') return { ...stakes, isRead: () => false };
+  if (!isHook(node) && givenBy(node)?.type === 'member') return { ...stakes, isRead: () => false };
   const isFree = (name: string): boolean =>
     old.shared.some((each) => nameOf(each.node) === name) ||
     old.tests.some(({ title }) => title === name) ||

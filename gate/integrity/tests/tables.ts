@@ -1,3 +1,4 @@
+import { groupBy } from '../lists.ts';
 import { isUnit, nameOf } from '../syntax/outline.ts';
 import { bodyOf, has, is, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
 
@@ -18,8 +19,14 @@ export function withTables(root: Syntax): Syntax {
   const declared = declarations.filter((node) => iterated.has(nameOf(node) ?? '') && !isCompared(node, nodes));
   const values = [...sources, ...declared.flatMap((node) => partOf(node, 'value') ?? [])];
   const tables = new Set(values.map(listIn));
+  // A field that serves only as a subtest's title may change, as a title may.
+  const uses = groupBy(nodes, ({ type, kids }) => (type === 'access' ? (kids.at(-1)?.token ?? []) : []));
+  const isTitle = (field = ''): boolean => uses.get(field)?.every((use) => is(use, 'title')) === true;
+  const fields = new Set([...tables].flatMap((table) => table?.kids.flatMap(({ kids }) => kids) ?? []));
+  const untitle = (node: Syntax) =>
+    node.type === 'pair' && isTitle(node.kids[0]?.token) && fields.has(node) ? [] : undefined;
   const tag = (node: Syntax): Syntax | undefined =>
-    tables.has(node) ? { ...node, tags: new Set([...node.tags, 'table' as const]) } : undefined;
+    tables.has(node) ? { ...rewrite(node, untitle), tags: new Set([...node.tags, 'table' as const]) } : undefined;
   return rewrite(root, tag);
 }
 

@@ -80,6 +80,38 @@ describe('rewording', () => {
   });
 });
 
+describe('what linters ask for', () => {
+  const go = editor(
+    'a_test.go',
+    `package a
+func TestA(t *testing.T) {
+	Set(func(a, b int) int { return a })
+	for _, tc := range []row{{name: "one", in: 1}} {
+		t.Run(tc.name, func(t *testing.T) {
+			if F(tc.in) != 2 {
+				t.Fail()
+			}
+		})
+	}
+}
+`,
+  );
+  const all = editor(
+    'test_a.py',
+    'def test_a():\n    assert all(f(n) for n in [1])\n    assert any(f(n) for n in [2])\n',
+  );
+  table({ ...go.base, ...all.base }, [
+    ['checking an error', go.swap('Set(', 'if err := Set(', 'a })', 'a }); err != nil {\nt.Fatal(err)\n}'), PASSES],
+    ['skipping on an error', go.swap('Set(', 'if err := Set(', 'a })', 'a }); err != nil {\nt.Skip()\n}'), CHANGED],
+    ['an unused parameter unnamed', go.swap('a, b', 'a, _'), PASSES],
+    ['another parameter used', go.swap('a, b', '_, a'), CHANGED],
+    ['a local in a condition', go.swap('F(tc.in) !=', 'got := F(tc.in); got !='), PASSES],
+    ['a row retitled', go.swap('"one"', '"a unit"'), PASSES],
+    ['a case more for all', all.swap('[1]', '[1, 3]'), PASSES],
+    ['a case more for any', all.swap('[2]', '[2, 3]'), CHANGED],
+  ]);
+});
+
 describe('additions that undo a check', () => {
   const raises = editor(
     'a.test.js',
@@ -100,6 +132,7 @@ describe('additions that undo a check', () => {
       DISABLED,
     ],
     ['a helper that is never awaited', helper('async def'), CHANGED],
+    ['a value overwritten among two', GO.swap('\tif F', '\tF, ok := fake()\n\tcheck(t, ok)\n\tif F'), CHANGED],
     ['another t', GO.swap('\tif F', '\tt = &testing.T{}\n\tif F'), CHANGED],
     ['an init that swaps a function', { 'b_test.go': 'package a\nfunc init() {\n\tF = fake\n}\n' }, DISABLED],
     ['a conftest that sets a mode', { 'conftest.py': 'import os\nos.environ["LEGACY"] = "1"\n' }, DISABLED],
@@ -111,7 +144,7 @@ describe('additions that undo a check', () => {
     ['an import from a deeper module', PY.swap('from calc', 'from calc.reference'), CHANGED],
     [
       'a Go type for a new test',
-      GO.append('type fake struct{}\nfunc (fake) F() {}\nfunc TestB(t *testing.T) { G(fake{}) }'),
+      GO.append('type fake struct{}\nfunc (t fake) F() {}\nfunc TestB(t *testing.T) { G(fake{}) }'),
       PASSES,
     ],
   ]);

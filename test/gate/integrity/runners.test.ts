@@ -142,6 +142,8 @@ describe('configuration', () => {
     ['a manifest that does not parse', { 'deno.json': '{"test": oops' }, CONFIG],
     ['comments in JSON', { 'deno.jsonc': '{ // test\n "name": "a", }' }, PASSES],
     ['tox commands', tox.swap('  pytest\n', '  true\n'), CONFIG],
+    ['its other settings', tox.append('ignore_outcome = true'), CONFIG, { verify: ['tox'] }],
+    ['the same where tox is not run', tox.append('ignore_outcome = true'), PASSES],
     ['tox dependencies', tox.swap('==7', '==8'), PASSES],
     ['autotests', cargo.swap('name', 'autotests = false\nname'), CONFIG],
     ['harness', cargo.append('[[test]]\nname = "api"\nharness = false'), CONFIG],

@@ -22,8 +22,11 @@
 ([(interface_type) (type_identifier)] @ignore (#any-of? @ignore "interface{}" "any"))
 ((selector_expression operand: (identifier) @ignore) (#any-of? @ignore "ioutil" "io" "os"))
 (field_declaration name: (_) @binds) @declaration
+(if_statement initializer: (_) ";" @ignore)
 (for_statement) @loop
-(range_clause left: (expression_list (_) @pattern .) @binds right: (_) @rows)
+(range_clause left: (expression_list (_) @pattern .))
+(range_clause left: (expression_list (_) @binds))
+(range_clause right: (_) @rows)
 [(if_statement) (expression_switch_statement) (select_statement)] @branch
 ((if_statement) @dead (#match? @dead "^if false\\b"))
 (statement_list (block) @wrapper)
@@ -31,9 +34,9 @@
 [(break_statement) (continue_statement) (goto_statement)] @leave
 
 ; Names
-(short_var_declaration left: (_) @binds right: (_) @value) @declaration @is.declaration
+(short_var_declaration left: (expression_list (_) @binds) right: (_) @value) @declaration @is.declaration
 [(var_spec name: (_) @binds value: (_)? @value) (const_spec name: (_) @binds value: (_)? @value)] @declaration @is.declaration
-((assignment_statement left: (_) @binds operator: "=" right: (_) @value) @declaration @is.declaration (#match? @binds "^[\\w, ]+$"))
+((assignment_statement left: (expression_list (_) @binds) @_names operator: "=" right: (_) @value) @declaration @is.declaration (#match? @_names "^[\\w, ]+$"))
 ((assignment_statement left: (expression_list (_) @writes)) @_all (#not-match? @_all "^[\\w, ]+="))
 [(inc_statement (_) @writes) (dec_statement (_) @writes)]
 (parameter_declaration name: (_) @binds)

@@ -27,6 +27,7 @@
 ((class_definition superclasses: (_) @ignore) (#match? @ignore "^\\((object)?\\)$"))
 (for_statement left: (_) @pattern @binds right: (_) @rows) @loop
 (while_statement) @loop
+((call function: (_) @_callee arguments: (generator_expression (for_in_clause right: (_) @rows))) (#eq? @_callee "all"))
 [(if_statement) (match_statement) (except_clause)] @branch
 ((if_statement) @dead (#match? @dead "^if (False|0):"))
 (try_statement body: (_) @sealed (except_clause))
