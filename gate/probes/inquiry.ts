@@ -1,12 +1,15 @@
 import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
 import { OUT_OF_TIME, Unmeasured } from './bench.ts';
-import { type Attempt, type Finding, type Lab, passedOf } from './lab.ts';
+import { type Attempt, type Finding, passedOf } from './attempt.ts';
+import type { Lab } from './lab.ts';
 import type { Reach } from './reach.ts';
 import type { Site } from './sites.ts';
 
 /** So few tests run as one, which spares each probe a control of its own. */
 const FEW_TESTS = 12;
+/** How many probes one start of the command is asked for. */
+const BATCH = 50;
 
 /** Follows the probes of one copy through wider and wider circles of tests, until each is caught or none is left. */
 export class Inquiry {
@@ -53,7 +56,16 @@ export class Inquiry {
 
   /** Tries each open probe against the tests of the circle that reach it. */
   async probe(circle: Circle, probes: Site[]): Promise<void> {
-    const attempts = probes.flatMap((probe) => (this.isOpen(probe) && attemptOn(circle, [probe])) || []);
+    const open = probes.filter((probe) => this.isOpen(probe) && circle.tests.has(probe.id));
+    for (let from = 0; from < open.length; from += BATCH) {
+      const batch = open.slice(from, from + BATCH);
+      if (this.lab.hasTime) await this.#probeBatch(circle, batch);
+      else for (const probe of batch) this.fates.set(probe, 'unfinished');
+    }
+  }
+
+  async #probeBatch(circle: Circle, probes: Site[]): Promise<void> {
+    const attempts = probes.flatMap((probe) => attemptOn(circle, [probe]) ?? []);
     const findings = await this.#record(attempts);
     // A runner that goes over many probes may have loaded the modules once, before any was on.
     const again = attempts.filter(

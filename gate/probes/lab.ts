@@ -1,40 +1,15 @@
 import type { Change } from '../../base/git/change.ts';
 import type { TestResult } from '../results/report.ts';
-import { failed, keyOf, type NamedTest, named } from '../tests/identity.ts';
+import { keyOf, type NamedTest, named } from '../tests/identity.ts';
 import { testsOf } from '../verification.ts';
+import { type Attempt, type Finding, findingOf, type Outcome, passedOf } from './attempt.ts';
 import { type Bench, type Hit, OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { type Instrumented, instrument, type Source } from './instrument.ts';
 import { languageOf } from './languages/index.ts';
 import { type Reach, readReach } from './reach.ts';
 import type { Site } from './sites.ts';
 
-/** Some tests, run with some probes switched on. With none it is a control. */
-export interface Attempt {
-  sites: Site[];
-  tests: NamedTest[];
-  /** Changes only the nth part of the values that each test gets: up, or if negative, down. */
-  nudge?: number;
-  untilCaught?: boolean;
-  /** In a process of its own from the start, so that the probe is on while modules load. */
-  fresh?: boolean;
-}
-
-export interface Finding {
-  /** `broke`: a test crashed, which proves nothing. `idle`: the probe had nothing to change. */
-  fate: 'caught' | 'survived' | 'broke' | 'idle' | 'unfinished';
-  /** Those of the tests asked for that failed. */
-  failures: TestResult[];
-}
-
-/** What one attempt's tests did. */
-export interface Outcome {
-  results: TestResult[];
-  fired: boolean;
-}
-
 const SWITCH = 'AGY_GATE_PROBE';
-const TIMED_OUT = /\btime(?:d)?[ -]?out\b/i;
-const UNFINISHED: Finding = { fate: 'unfinished', failures: [] };
 
 /** One instrumented copy of the candidate, built once, in which any of its probes can be tried. */
 export class Lab {
@@ -70,6 +45,10 @@ export class Lab {
     return new Lab(bench, await trial.candidateWith([...changes.values()]), files);
   }
 
+  get hasTime(): boolean {
+    return this.#bench.msLeft > 0;
+  }
+
   /** Whether attempts may share one load of the modules. */
   get sharesLoads(): boolean {
     return this.#hasRounds && this.files.some(({ path }) => languageOf(path)?.loadsOnce);
@@ -89,18 +68,20 @@ export class Lab {
     // Counting steps finds an endless loop at once, and however slow the machine is.
     this.#fuel = Math.max(this.#fuel, 20_000 + 10 * reach.longest);
     this.#slowestMs = Math.max(this.#slowestMs, ...runs.map(({ duration_ms }) => duration_ms));
-    this.#controls.set(keyOfAll(tests ?? results), passedOf(results));
     return { ...reach, results };
   }
 
-  /** Makes the attempts in order. A failure counts only of a test that passes in the same company with no probe. */
+  /**
+   * Makes the attempts in order. A failure counts only of a test that passes in the same company with no probe. That
+   * control follows the first attempt, so that it also finds a test which cannot be run twice.
+   */
   async try(attempts: Attempt[]): Promise<Finding[]> {
     const controls = new Map<string, Attempt>();
     const planned = attempts.flatMap((attempt) => {
       const key = keyOfAll(attempt.tests);
       if (this.#controls.has(key) || controls.has(key)) return [attempt];
       controls.set(key, { sites: [], tests: attempt.tests });
-      return [controls.get(key) as Attempt, attempt];
+      return [attempt, controls.get(key) as Attempt];
     });
     const outcomes = await this.observe(planned);
     for (const [key, control] of controls) {
@@ -138,17 +119,12 @@ export class Lab {
       .flatMap((run) => run.reports)
       .filter(({ round, tests }) => round !== undefined || tests.length > 0);
     this.#hasRounds = reports.every(({ round }) => round !== undefined);
+    const wasCut = runs.some(({ timed_out }) => timed_out);
     return attempts.filter((attempt, at) => {
       const own = this.#hasRounds ? reports.filter(({ round }) => round === at) : [];
-      if (own.length > 0)
-        outcomes.set(
-          attempt,
-          outcomeOf(
-            own.flatMap(({ tests }) => tests),
-            hits,
-            rounds[at]?.run,
-          ),
-        );
+      const results = own.flatMap(({ tests }) => tests);
+      const hasEnded = own.length > 0 && (!wasCut || own.every(({ complete }) => complete));
+      if (hasEnded) outcomes.set(attempt, outcomeOf(results, hits, rounds[at]?.run));
       return own.length > 0;
     });
   }
@@ -161,35 +137,10 @@ export class Lab {
   }
 }
 
-export function passedOf(results: TestResult[]): Set<string> {
-  const failures = new Set(results.filter(failed).map(keyOf));
-  return new Set(
-    results.flatMap((test) => (test.status === 'passed' && !failures.has(keyOf(test)) ? keyOf(test) : [])),
-  );
-}
-
 function keyOfAll(tests: NamedTest[]): string {
   return [...new Set(tests.map(keyOf))].sort().join('\n');
 }
 
 function outcomeOf(results: TestResult[], hits: Hit[], run: number | undefined): Outcome {
   return { results, fired: hits.some((hit) => hit.run === run) };
-}
-
-function findingOf({ tests }: Attempt, outcome: Outcome | undefined, sound: Set<string> | undefined): Finding {
-  if (!outcome || !sound) return UNFINISHED;
-  const asked = new Set(tests.map(keyOf));
-  const failures = outcome.results.filter((test) => failed(test) && asked.has(keyOf(test)) && sound.has(keyOf(test)));
-  const passed = passedOf(outcome.results);
-  const fate = (): Finding['fate'] => {
-    if ([...asked].every((key) => passed.has(key))) return outcome.fired ? 'survived' : 'idle';
-    if (!outcome.fired) return 'unfinished';
-    if (failures.some(({ failure }) => failure === 'assertion')) return 'caught';
-    // A test that was only slow might have caught it.
-    const crashes = outcome.results.filter(
-      (test) => failed(test) && (test.failure === 'load' || sound.has(keyOf(test))),
-    );
-    return crashes.length > 0 && !crashes.some(({ message = '' }) => TIMED_OUT.test(message)) ? 'broke' : 'unfinished';
-  };
-  return { fate: fate(), failures };
 }

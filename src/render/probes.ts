@@ -43,7 +43,10 @@ function stretches(lines: ProbeEvidence['unreached']): string[] {
 }
 
 /** Each line of a patch, with what the probes found of it if it is an added line that they tried. */
-export function markedLines(patch: string, probes: ProbeEvidence | null | undefined): { text: string; mark?: Mark }[] {
+export function markedLines(
+  patch: string,
+  probes: Partial<ProbeEvidence> | null | undefined,
+): { text: string; mark?: Mark }[] {
   const { caught_lines: caught = [], survived = [], unreached = [] } = probes ?? {};
   const marks = new Map(
     Object.entries({ caught, survived, unreached }).flatMap(([mark, lines]) =>

@@ -70,10 +70,13 @@ def pytest_plugin(recorder, hookimpl, is_wanted):
             if self.run and self.run.until_caught and getattr(report, "agy_gate_failure", None) == "assertion":
                 self.session.shouldstop = "A probe was caught."
 
-        @hookimpl(hookwrapper=True, trylast=True)
+        @hookimpl(tryfirst=True)
         def pytest_sessionfinish(self, session):
-            yield  # Fixtures are torn down.
+            """A round tears down its fixtures, but not what the session set up for the rounds after it too."""
             if self.run:
-                leave(self.run, recorder.ended >= len(session.items))
+                try:
+                    session.config.pluginmanager.get_plugin("runner").pytest_sessionfinish(session)
+                finally:
+                    leave(self.run, recorder.ended >= len(session.items))
 
     return Rounds()

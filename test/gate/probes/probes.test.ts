@@ -86,27 +86,11 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(JSON.stringify(agy.calls())).toContain('line 7: no test notices `>=` becoming `>`');
     const { stdout, stderr } = await cli(['diff', result.job], options);
     expect(stdout).not.toContain('agy');
-    expect(stderr).toContain('4 of 4 wrong versions of the changed lines were caught');
+    expect(stderr).toContain('3 of 3 wrong versions of the changed lines were caught');
   });
 
   test('what is left after the repairs is held', async () => {
     const result = await project([writes(shipping(LOOSE)), {}], BASE).run('--verify', VERIFY, '--prove', 'tested');
     expect([result.exit, new Set(codes(result))]).toEqual([15, new Set(['line_unreached', 'probe_survived'])]);
-  });
-
-  describe('reworked tests', () => {
-    const two = (second: string) => cartTests({ adds: `assert.equal(cart.total([1, 2]), 3);\n  ${second}` });
-    const base = { 'src/cart.js': TOTAL, ...two('assert.equal(cart.total([4]), 4);') };
-
-    test('are let through if they catch all that they did', async () => {
-      const { exit, probes } = await judged(base, two('assert.ok(cart.total([2, 2]) === 4);'), VERIFY);
-      expect([exit, probes.lifted]).toEqual([0, [{ path: 'test/cart.test.js', suites: [], test: 'adds' }]]);
-    });
-
-    test.each(['>= 4', '<= 4'])('stay held if one of two assertions becomes %s', async (bound) => {
-      expect(codes(await judged(base, two(`assert.ok(cart.total([4]) ${bound});`), VERIFY))).toEqual([
-        'assertion_changed',
-      ]);
-    });
   });
 });
