@@ -42,7 +42,9 @@ export function findingOf({ tests }: Attempt, outcome: Outcome | undefined, soun
   const passed = passedOf(outcome.results);
   const failures = outcome.results.filter((test) => failed(test) && asked.has(keyOf(test)) && sound.has(keyOf(test)));
   // What stands for a whole file, or for an error outside any test, is named in brackets.
-  const strays = outcome.results.filter((test) => failed(test) && /^\(.*\)$/.test(test.name) && !asked.has(keyOf(test)));
+  const strays = outcome.results.filter(
+    (test) => failed(test) && /^\(.*\)$/.test(test.name) && !asked.has(keyOf(test)),
+  );
   const fate = (): Finding['fate'] => {
     if (strays.length === 0 && [...asked].every((key) => passed.has(key))) return outcome.fired ? 'survived' : 'idle';
     if (!outcome.fired) return 'unfinished';

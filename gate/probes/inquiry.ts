@@ -1,7 +1,7 @@
 import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
-import { OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { type Attempt, type Finding, passedOf } from './attempt.ts';
+import { OUT_OF_TIME, Unmeasured } from './bench.ts';
 import type { Lab } from './lab.ts';
 import type { Reach } from './reach.ts';
 import type { Site } from './sites.ts';

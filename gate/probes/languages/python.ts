@@ -41,7 +41,8 @@ export const python: Language = {
     value: spoiled,
     condition: ({ id }) => [` (_agy.on(${id}) == (not (`, ')))'],
     // The grammar reads `*a + b` as the sum of `*a` and `b`.
-    operator: ({ id, wrong, node }) => (node.text.startsWith('*') ? undefined : [` (${wrong} if _agy.on(${id}) else `, ')']),
+    operator: ({ id, wrong, node }) =>
+      node.text.startsWith('*') ? undefined : [` (${wrong} if _agy.on(${id}) else `, ')'],
   },
   install({ root, hook }) {
     const first = parts(root).find((node, index) => !isPreamble(node, index));
