@@ -26,3 +26,5 @@
 ; Imports, tests kept beside the source, and what runs only as a script.
 ((_ (variable_declarator value: (call_expression function: (identifier) @_callee))) @ignored (#eq? @_callee "require"))
 ((if_statement condition: (_) @_test) @ignored (#match? @_test "^[(](import[.]meta[.](vitest|main)|require[.]main ===? module)[)]$"))
+; Names and versions. To know that their module loads is not worth a run.
+(program (_ . (variable_declarator value: (string)) .) @ignored)

@@ -27,3 +27,6 @@
 ((function_definition name: (_) @_name) @ignored (#match? @_name "^__(dir|hash)__$"))
 ; What runs only as a script, or only for a type checker.
 ((if_statement condition: (_) @_test) @ignored (#match? @_test "^(__name__ == .__main__.|([a-z]+[.])?TYPE_CHECKING)$"))
+; Names and versions. To know that their module loads is not worth a run.
+(module (expression_statement (assignment right: (string))) @ignored)
+((expression_statement (_ left: (identifier) @_name)) @ignored (#match? @_name "^__(all|version|version_info|slots)__$"))

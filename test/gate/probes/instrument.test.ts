@@ -97,6 +97,13 @@ test.each([
   expect(chooseProbes((await instrument({ path, text }, 1, 'log')).sites).map(({ change }) => change)).toEqual(changes);
 });
 
+test.each([
+  ['a.py', '__version__ = "1.2"\n__all__ = ["a"]\n'],
+  ['a.js', "const VERSION = '1.2';\n"],
+])('a new version number in %s needs no run', async (path, text) => {
+  expect((await instrument({ path, text }, 1, 'log')).sites).toEqual([]);
+});
+
 test('a patch is marked by its new line numbers, whatever its paths and lines look like', () => {
   const header = 'diff --git "a/\\303\\251.js" "b/\\303\\251.js"\n--- "a/\\303\\251.js"\n+++ "b/\\303\\251.js"\n';
   const patch = `${header}@@ -7,2 +7,4 @@\n same\n-old\n+++ i;\n+second\n+third\n`;
