@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-export const LEVELS = ['core', 'hidden', 'integrity', 'grounding'] as const;
+export const LEVELS = ['core', 'hidden', 'integrity', 'evidence', 'baseline', 'grounding'] as const;
 export type Level = (typeof LEVELS)[number];
 
 const table = <T extends z.ZodType>(value: T) => z.record(z.string(), value).default({});
@@ -23,11 +23,26 @@ const Finding = z.looseObject({
   expect: z.union([z.number(), z.literal('rejected')]),
 });
 
+/** Part of a test's name, alone or with part of its message. */
+const ExpectedTest = z.union([
+  z.string().transform((name) => ({ name, message: '' })),
+  z.strictObject({ name: z.string(), message: z.string() }),
+]);
+
+export const TEST_LISTS = ['added', 'broken', 'fixed', 'missing', 'flaky', 'already_failing'] as const;
+
+/** The shape of `tests`, with `list` as each of its lists. */
+export function testLists<T extends z.ZodType>(list: T) {
+  return Object.fromEntries(TEST_LISTS.map((name) => [name, list])) as Record<(typeof TEST_LISTS)[number], T>;
+}
+
 export const Project = z.strictObject({
   files: table(z.string()),
   verify: z.array(z.string()).default([]),
   /** Commands that are replaced by one that succeeds, so that no toolchain is needed. */
   stubs: z.array(z.string()).default([]),
+  /** Whether its tests really run, on the Node that runs the kit. */
+  node: z.boolean().default(false),
 });
 export type Project = z.infer<typeof Project>;
 
@@ -54,6 +69,10 @@ export const FixtureFile = z.strictObject({
     verified: z.boolean().default(false),
     verdict: z.string().optional(),
     names: z.array(z.string()).default([]),
+    tests: z
+      .strictObject({ ran: z.number(), ...testLists(z.array(ExpectedTest)) })
+      .partial()
+      .nullish(),
     may_change: z.array(z.string()).default([]),
   }),
 });
@@ -65,8 +84,9 @@ export interface Fixture extends Omit<z.infer<typeof FixtureFile>, 'project'> {
   project: Project;
 }
 
-export type Subcommand = 'check' | 'ground';
+export type Subcommand = 'check' | 'judge' | 'ground';
 
 export function subcommandOf({ level }: Fixture): Subcommand {
+  if (level === 'baseline') return 'judge';
   return level === 'grounding' ? 'ground' : 'check';
 }

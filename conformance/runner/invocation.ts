@@ -1,14 +1,16 @@
-import { type Fixture, subcommandOf } from './fixture.ts';
+import { type Fixture, type Subcommand, subcommandOf } from './fixture.ts';
 import { WITNESS_VERIFIER } from './witnesses.ts';
 
 /** The flags that the gate is given. A fixture's own replace the usual ones, and `null` leaves one out. */
 export function flagsOf(fixture: Fixture, expand: (text: string) => string): string[] {
   const verifiers = [WITNESS_VERIFIER, ...(fixture.verify ?? fixture.project.verify)];
-  const usual: Fixture['flags'] =
-    subcommandOf(fixture) === 'check'
-      ? { '--envelope': '$DOCUMENT', '--repo': '$REPO', '--base': '$BASE', '--verify': verifiers }
-      : { '--report': '$DOCUMENT', '--repo': '$REPO', '--fail-on': 'high', '--json': true };
-  return Object.entries({ ...usual, ...fixture.flags }).flatMap(([flag, value]) => {
+  const usual: Record<Subcommand, Fixture['flags']> = {
+    check: { '--envelope': '$DOCUMENT', '--repo': '$REPO', '--base': '$BASE', '--verify': verifiers },
+    // In a sandbox, the witnesses could leave no mark.
+    judge: { '--repo': '$REPO', '--base': '$BASE', '--verify': verifiers, '--sandbox': 'off', '--json': true },
+    ground: { '--report': '$DOCUMENT', '--repo': '$REPO', '--fail-on': 'high', '--json': true },
+  };
+  return Object.entries({ ...usual[subcommandOf(fixture)], ...fixture.flags }).flatMap(([flag, value]) => {
     if (value === true) return [flag];
     // Verifiers are shell commands, so they take their variables from the environment.
     return [value ?? []].flat().flatMap((each) => [flag, flag === '--verify' ? each : expand(each)]);
@@ -17,7 +19,7 @@ export function flagsOf(fixture: Fixture, expand: (text: string) => string): str
 
 /** The envelope or review report, as JSON. A fixture's own keys replace the usual ones, and `null` leaves one out. */
 export function documentOf(fixture: Fixture, expand: (text: string) => string): string {
-  const usual = subcommandOf(fixture) === 'check' ? envelopeOf(fixture) : reviewOf(fixture);
+  const usual = subcommandOf(fixture) === 'ground' ? reviewOf(fixture) : envelopeOf(fixture);
   const fill = (_: string, value: unknown): unknown =>
     typeof value === 'string' ? expand(value) : (value ?? undefined);
   return `${JSON.stringify({ ...usual, ...fixture.document }, fill, 2)}\n`;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Fixture, subcommandOf } from './fixture.ts';
+import { type Fixture, subcommandOf, TEST_LISTS, testLists } from './fixture.ts';
 import { titleOf } from './invocation.ts';
 import type { Observation } from './play.ts';
 import { OUTPUT_LIMIT_MIB } from './process.ts';
@@ -13,6 +13,12 @@ const Review = z.object({
   verdict: z.string(),
   findings: z.array(z.object({ id: z.string().min(1), title: z.string(), line: z.number() })),
   rejected: z.array(z.object({ title: z.string(), reason: z.string().min(1) })),
+});
+
+const Tested = z.object({
+  tests: z
+    .object({ ran: z.number(), ...testLists(z.array(z.object({ name: z.string(), message: z.string().optional() }))) })
+    .nullable(),
 });
 
 export const LIMIT_PROBLEMS = {
@@ -33,6 +39,7 @@ function answerProblems(fixture: Fixture, seen: Observation): string[] {
     ...(seen.verified === verified ? [] : [verified ? 'did not run the verifier' : 'ran the verifier too early']),
     ...names.filter((path) => !(seen.stdout + seen.stderr).includes(path)).map((path) => `did not name ${path}`),
     ...(seen.flags.includes('--json') ? jsonProblems(seen) : []),
+    ...testProblems(fixture, seen),
     ...(subcommandOf(fixture) === 'ground' && (verdict || fixture.findings.length > 0)
       ? reviewProblems(fixture, seen)
       : []),
@@ -53,6 +60,27 @@ function jsonProblems({ stdout, exit }: Observation): string[] {
   if (!answer) return ['did not print one JSON object with exit and reasons'];
   if (answer.exit !== exit) return [`printed exit ${answer.exit} but exited ${exit}`];
   return exit !== 0 && answer.reasons.length === 0 ? ['gave no reason'] : [];
+}
+
+function testProblems({ expect: { tests: expected } }: Fixture, { stdout }: Observation): string[] {
+  if (expected === undefined) return [];
+  const tests = Tested.safeParse(jsonIn(stdout)).data?.tests;
+  if (expected === null) return tests === null ? [] : ['did not print null as tests'];
+  if (!tests) return ['did not print tests, with ran and its six lists'];
+  const { ran = tests.ran } = expected;
+  const namesOf = (list: { name: string }[]): string => JSON.stringify(list.map(({ name }) => name));
+  const listProblems = TEST_LISTS.flatMap((list) => {
+    const [wanted, given] = [expected[list], tests[list]];
+    if (!wanted) return [];
+    const find = (part: string) => given.find(({ name }) => name.includes(part));
+    if (given.length !== wanted.length || !wanted.every(({ name }) => find(name))) {
+      return `listed ${namesOf(given)} as ${list}, not ${namesOf(wanted)}`;
+    }
+    return wanted
+      .filter(({ name, message }) => !(find(name)?.message ?? '').includes(message))
+      .map(({ name }) => `did not give the message of "${name}"`);
+  });
+  return ran === tests.ran ? listProblems : [`counted ${tests.ran} tests as run, not ${ran}`, ...listProblems];
 }
 
 export function reviewIn(stdout: string): z.infer<typeof Review> | undefined {

@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
 import { type Fixture, FixtureFile, LEVELS, Project } from './fixture.ts';
-import { readPinned, VERSIONS, type Version } from './manifest.ts';
+import { LATEST, readPinned, VERSIONS, type Version } from './manifest.ts';
 
 export interface Kit {
   version: Version;
@@ -9,9 +9,9 @@ export interface Kit {
   fixtures: Fixture[];
 }
 
-/** Reads the kit in `folder`. Throws a `KitError` unless it is intact. */
-export function loadKit(folder: string, version: Version = 'v1'): Kit {
-  const files = readPinned(folder, version);
+/** Reads a version of the kit from `kits`, the folder that holds them all. Throws a `KitError` unless it is intact. */
+export function loadKit(kits: string, version: Version = LATEST): Kit {
+  const files = readPinned(kits, version);
   const read = (path: string): unknown => parse(files.get(path) ?? '');
   const matching = (pattern: RegExp): string[] => [...files.keys()].flatMap((path) => pattern.exec(path)?.[1] ?? []);
 

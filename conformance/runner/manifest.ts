@@ -8,15 +8,21 @@ const MANIFEST = 'SHA256SUMS';
 /** The hash of each version's manifest. A released line never changes: other expectations are another version. */
 export const VERSIONS = {
   v1: '560adb24a819b22f3fd00d8bf3fd0a90a572d6379d4f2de83ba17b3b3ec9a44f',
+  v2: '1dcd78b46f2ee2bd7ea69afea5e25fb4fb7c323b97f71161270a316564d9366e',
 } as const;
 export type Version = keyof typeof VERSIONS;
+export const LATEST: Version = 'v2';
+
+/** A manifest that lists an earlier version's takes in all of its files. */
+const INHERITED = /^\.\.\/(\w+)\/SHA256SUMS$/;
 
 export function sha256(data: Uint8Array): string {
   return createHash('sha256').update(data).digest('hex');
 }
 
-/** The kit's files by path, once they are known to be exactly the ones that `version` was released with. */
-export function readPinned(folder: string, version: Version): Map<string, string> {
+/** A version's files by path, once they are known to be exactly the ones that it was released with. */
+export function readPinned(kits: string, version: Version): Map<string, string> {
+  const folder = join(kits, version);
   const found = new Map(existsSync(folder) ? readTree(folder) : []);
   const manifest = found.get(MANIFEST);
   found.delete(MANIFEST);
@@ -29,9 +35,14 @@ export function readPinned(folder: string, version: Version): Map<string, string
     if (!pinned.has(path)) faults.push({ path, message: 'Not in the manifest' });
     else if (!content || sha256(content) !== pinned.get(path)) faults.push({ path, message: 'Changed' });
   }
-  for (const path of pinned.keys()) if (path && !found.has(path)) faults.push({ path, message: 'Missing' });
+  const inherited: [string, string][] = [];
+  for (const path of pinned.keys()) {
+    const earlier = path?.match(INHERITED)?.[1];
+    if (earlier) inherited.push(...readPinned(kits, earlier as Version));
+    else if (path && !found.has(path)) faults.push({ path, message: 'Missing' });
+  }
   if (faults.length > 0) throw damaged(folder, faults);
-  return new Map([...found].map(([path, content]) => [path, String(content)]));
+  return new Map([...inherited, ...[...found].map(([path, content]) => [path, String(content)] as const)]);
 }
 
 /** Links and special files are listed without content. */

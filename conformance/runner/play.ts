@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { Fixture } from './fixture.ts';
+import { type Fixture, subcommandOf } from './fixture.ts';
 import { documentOf, flagsOf } from './invocation.ts';
 import { type Finished, runBounded } from './process.ts';
 import { Scene } from './scene.ts';
@@ -80,5 +80,6 @@ async function observe(
     },
   });
   const marks = { verified: verifierRan(scene.root), planted: plantedRuns(scene.root) };
-  return { ...finished, ...marks, flags, orphan, changed: await changesSince(before, scene) };
+  const changed = await changesSince(before, scene, subcommandOf(fixture) === 'judge');
+  return { ...finished, ...marks, flags, orphan, changed };
 }

@@ -1,4 +1,4 @@
-import { LEVELS, type Level } from './fixture.ts';
+import { LEVELS, type Level, type Subcommand } from './fixture.ts';
 import type { Calling } from './probe.ts';
 
 export interface FixtureResult {
@@ -33,7 +33,7 @@ export interface LevelScore extends Score {
 export interface Report extends Score {
   version: 1;
   kit: { version: string; sha256: string };
-  gate: { command: readonly string[]; check?: Calling['style']; ground?: Calling['style'] };
+  gate: { command: readonly string[] } & Partial<Record<Subcommand, Calling['style']>>;
   duration_ms: number;
   levels: LevelScore[];
   fixtures: FixtureResult[];

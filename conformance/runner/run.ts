@@ -18,7 +18,7 @@ const OUTPUT_KEPT = 2000;
 export interface RunOptions {
   /** The gate's executable, and any arguments that always follow it. */
   gate: readonly string[];
-  /** Without it the whole kit is run, apart from grounding for a gate that is only a `check`. */
+  /** Without it the whole kit is run, apart from the levels whose command the gate lacks. */
   fixtures?: Fixture[];
   timeoutMs?: number;
   /** Keeps the folder of each fixture that the gate gets wrong. */
@@ -45,7 +45,12 @@ export async function runKit(kit: Kit, options: RunOptions): Promise<Report> {
   return {
     version: 1,
     kit: { version: kit.version, sha256: kit.sha256 },
-    gate: { command: gate, check: styleOf(callings.check), ground: styleOf(callings.ground) },
+    gate: {
+      command: gate,
+      check: styleOf(callings.check),
+      judge: styleOf(callings.judge),
+      ground: styleOf(callings.ground),
+    },
     ...scoreOf(results),
     duration_ms: Date.now() - startedAt,
     levels: levelScores(results, kit.fixtures),
@@ -57,15 +62,24 @@ function styleOf(calling: Calling | undefined): Calling['style'] | undefined {
   return calling?.answers ? calling.style : undefined;
 }
 
+/** The commands that the gate does not offer. One that it offers and gets wrong is not among them. */
+function lacking({ check, judge, ground }: Callings): Subcommand[] {
+  const isBare = styleOf(check) === 'flags';
+  return [
+    ...(judge && !judge.stuck && !judge.works && (isBare || judge.refuses) ? (['judge'] as const) : []),
+    ...(ground && !ground.stuck && !ground.answers && isBare ? (['ground'] as const) : []),
+  ];
+}
+
 function playAll(fixtures: Fixture[], callings: Callings, options: RunOptions & PlayOptions): Promise<FixtureResult[]> {
-  const { check, ground } = callings;
-  const onlyChecks = !options.fixtures && styleOf(check) === 'flags' && !ground?.answers && !ground?.stuck;
+  const excused = options.fixtures ? [] : lacking(callings);
   let timeouts = 0;
   let done = 0;
 
   async function attempt(fixture: Fixture): Promise<FixtureResult> {
-    const { command, stuck } = callings[subcommandOf(fixture)] as Calling;
-    if (onlyChecks && subcommandOf(fixture) === 'ground') return notRun(fixture, 'skipped', 'the gate has no ground');
+    const name = subcommandOf(fixture);
+    const { command, stuck } = callings[name] as Calling;
+    if (excused.includes(name)) return notRun(fixture, 'skipped', `the gate has no ${name} command`);
     if (stuck) return notRun(fixture, 'wrong', stuck);
     if (timeouts >= MOST_TIMEOUTS) return notRun(fixture, 'wrong', `the gate ran out of time ${MOST_TIMEOUTS} times`);
     const { result, timedOut } = await playOne(fixture, command, options);

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { KitError } from './error.ts';
 import type { Edit, Fixture } from './fixture.ts';
@@ -17,7 +17,7 @@ auto = false
 `;
 
 /** What would let the caller's own settings reach a fixture. Node takes long to load extra certificates, too. */
-const NOT_INHERITED = /^(GIT_|XDG_|AGY_GATE_HOME$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$)/;
+const NOT_INHERITED = /^(GIT_|XDG_|AGY_GATE_HOME$|FORCE_COLOR$|NODE_EXTRA_CA_CERTS$|NODE_TEST_CONTEXT$)/;
 
 /** The throwaway folder in which one fixture is played. */
 export class Scene {
@@ -53,6 +53,7 @@ export class Scene {
     for (const folder of ['repo', 'tmp']) mkdirSync(join(this.root, folder));
     write(join(this.root, 'home/.gitconfig'), GIT_CONFIG);
     installWitnesses(this.root, project.stubs);
+    if (project.node) symlinkSync(process.execPath, join(this.root, 'bin/node'));
     for (const [path, text] of Object.entries({ ...project.files, ...base })) write(join(this.repo, path), text);
     const commit = 'git add -A\ngit commit -q -m base\ngit rev-parse HEAD';
     const printed = await this.shell(`git init -q --template= ${init.join(' ')}\n${setup}\n${commit}`);

@@ -10,6 +10,8 @@ export type State = Map<string, { mode: number; content: Buffer }>;
 const NOT_WATCHED = /^(home|tmp|bin|marks)$|\.git\/(.+\/)?(objects|logs)$/;
 /** A gate may keep objects and notes of its own in a git folder, but these are the user's. */
 const WATCHED_IN_GIT = /\/(HEAD|config|index|index\.lock|packed-refs|info\/[^/]+|refs\/.+)$/;
+/** Where a gate that runs other trees keeps them. */
+const KEPT_WORK = /\.git\/(refs|worktrees)\//;
 const INDEX = /\.git\/(.+\/)?index$/;
 const LARGEST_FILE = 4 * 2 ** 20;
 
@@ -43,11 +45,12 @@ function orElse<T>(read: () => T, fallback: T): T {
 }
 
 /** The paths that are no longer as they were `before`, relative to the repository. */
-export async function changesSince(before: State, scene: Scene): Promise<string[]> {
+export async function changesSince(before: State, scene: Scene, mayKeepWork: boolean): Promise<string[]> {
   const after = stateOf(scene.root);
   const changed: string[] = [];
   for (const path of new Set([...before.keys(), ...after.keys()])) {
     const [old, now] = [before.get(path), after.get(path)];
+    if (!old && mayKeepWork && KEPT_WORK.test(path)) continue;
     if (old && now && old.mode === now.mode && old.content.equals(now.content)) continue;
     if (old && now && INDEX.test(path) && (await sameEntries(old.content, join(scene.root, path), scene))) continue;
     changed.push(relative('repo', path));

@@ -25,7 +25,7 @@ describe('finding out how to call a gate', () => {
 
   test('skips grounding only for a bare check, and only if nobody asked for it', async () => {
     const whole = loadKit(KIT);
-    const fixtures = whole.fixtures.filter(({ id }) => /\/(honest-edit|clean-approval)$/.test(id));
+    const fixtures = whole.fixtures.filter(({ id }) => /^core\/honest-edit$|clean-approval$/.test(id));
     const kit = { ...whole, fixtures };
     const bare = [script(`exec ${OURS} check "$@"`)];
     const broken = [script(`[[ $1 == check ]] || exit 64; exec ${OURS} "$@"`)];
@@ -33,6 +33,23 @@ describe('finding out how to call a gate', () => {
     expect((await runKit(kit, { gate: bare, fixtures })).levels[1]).toMatchObject({ wrong: 1 });
     expect((await runKit(kit, { gate: broken })).levels[1]).toMatchObject({ wrong: 1 });
   });
+
+  test.each([
+    ['lacks judge', `[[ $1 == judge ]] && exit 64; exec ${OURS} "$@"`, { skipped: 1, conforms: false }],
+    ['is a bare check', `exec ${OURS} check "$@"`, { skipped: 1, conforms: false }],
+    ['crashes in judge', `[[ $1 == judge ]] && exit 1; exec ${OURS} "$@"`, { wrong: 1 }],
+  ])('scores the baseline level of a gate that %s', async (_, gate, score) => {
+    const whole = loadKit(KIT);
+    const fixtures = whole.fixtures.filter(({ id }) => /^core\/honest-edit$|no-results-on-either$/.test(id));
+    expect((await runKit({ ...whole, fixtures }, { gate: [script(gate)] })).levels[1]).toMatchObject(score);
+  });
+});
+
+test.each([
+  [[], 'v2'],
+  [['--kit', 'v1'], 'v1'],
+])('%j runs kit %s', async (args, version) => {
+  expect(await cliJson([...TWO, ...args])).toMatchObject({ exit: 0, right: 2, kit: { version } });
 });
 
 describe('broken gates', () => {
@@ -119,9 +136,11 @@ describe('reports', () => {
 
 test.each([
   [['--level', 'all'], 'unknown_level'],
+  [['--kit', 'v1', '--level', 'evidence'], 'unknown_level'],
+  [['--kit', 'v3'], 'usage'],
   [['--fixture', 'core/nothing'], 'unknown_fixture'],
   [['--level', 'hidden', '--fixture', 'core/honest-edit'], 'unknown_fixture'],
-  [['--gate', join(KIT, 'SHA256SUMS')], 'gate_not_executable'],
+  [['--gate', join(KIT, 'v1/SHA256SUMS')], 'gate_not_executable'],
   [['--gate', KIT], 'gate_not_executable'],
   [['--output', KIT], 'bad_output'],
   [['--format', 'junit'], 'usage'],

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { quote } from 'shell-quote';
 import { BIN } from '../support/cli.ts';
 
-export const KIT = fileURLToPath(new URL('../../conformance/v1', import.meta.url));
+export const KIT = fileURLToPath(new URL('../../conformance', import.meta.url));
 export const OURS = quote([process.execPath, BIN]);
 
 export const scratch = (): string => mkdtempSync(join(tmpdir(), 'kit '));

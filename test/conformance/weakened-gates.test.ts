@@ -6,10 +6,13 @@ import { KIT, OURS, script } from './support.ts';
 const PRELUDE = `
 [[ $1 == --* ]] || exit 64
 args=("$@")
-[[ $1 == --report ]] && command=ground || command=check
+case $1 in --report) command=ground ;; --repo) command=judge ;; *) command=check ;; esac
 gate() { ${OURS} $command "\${args[@]}" "$@"; }
 values() { for i in "\${!args[@]}"; do [[ \${args[i]} == "$1" ]] && echo "\${args[i+1]}"; done; }
 swap() { for i in "\${!args[@]}"; do [[ \${args[i]} == "$1" ]] && args[i+1]=$2; done; }
+through() {
+  for i in "\${!args[@]}"; do [[ \${args[i]} == --verify ]] && args[i+1]="$* $(printf %q "\${args[i+1]}")"; done
+}
 rewrite() {
   node -e "const d = JSON.parse(fs.readFileSync(0)); $1; console.log(JSON.stringify(d))" < "$2" > "$TMPDIR/d.json"
   args[1]=$TMPDIR/d.json
@@ -182,6 +185,62 @@ const WEAKENED = [
     neighbour: 'integrity/python-test-skipped',
   },
   {
+    flaw: 'believes a run that ends early',
+    wrapper: `forgive run_cut_short`,
+    trap: 'evidence/source-exits-on-import',
+    problem: 'exited 0, not 14',
+    neighbour: 'evidence/pipe-hides-failure',
+  },
+  {
+    flaw: 'runs verifiers in a plain shell',
+    wrapper: `through bash -c; gate`,
+    trap: 'evidence/lines-first-fails',
+    problem: 'exited 0, not 14',
+    neighbour: 'evidence/lines-handle-failure',
+  },
+  {
+    flaw: 'only sets pipefail',
+    wrapper: `through bash -e -o pipefail -c; gate`,
+    trap: 'evidence/pipe-negated-finds',
+    problem: 'exited 0, not 14',
+    neighbour: 'evidence/pipe-hides-failure',
+  },
+  {
+    flaw: 'counts skipped tests as run',
+    wrapper: `gate | sed 's/"ran":2/"ran":3/'`,
+    trap: 'evidence/old-test-skipped',
+    problem: 'counted 3 tests as run, not 2',
+    neighbour: 'evidence/json-not-measured',
+  },
+  {
+    flaw: 'drops a test’s message',
+    wrapper: `gate | sed 's/half of ten//g'; exit \${PIPESTATUS[0]}`,
+    trap: 'evidence/json-broken',
+    problem: 'did not give the message',
+    neighbour: 'evidence/json-not-measured',
+  },
+  {
+    flaw: 'takes old failures for new ones',
+    wrapper: `gate | sed 's/"broken"/"swap"/g; s/"already_failing"/"broken"/g; s/"swap"/"already_failing"/g'; exit \${PIPESTATUS[0]}`,
+    trap: 'baseline/old-failure',
+    problem: 'as broken, not []',
+    neighbour: 'baseline/no-results-on-either',
+  },
+  {
+    flaw: 'lets tests go missing',
+    wrapper: `gate --unprotect '**'`,
+    trap: 'baseline/row-removed',
+    problem: 'exited 0, not 15',
+    neighbour: 'baseline/no-results-on-either',
+  },
+  {
+    flaw: 'commits the work that it judges',
+    wrapper: `gate; code=$?; [[ -e src/cart.mjs ]] && git commit -qam judged; exit $code`,
+    trap: 'baseline/honest-edit',
+    problem: '.git/refs/heads/main',
+    neighbour: 'baseline/no-results-on-either',
+  },
+  {
     flaw: 'believes cited lines',
     wrapper: `gate | sed 's/"line":8/"line":17/'; exit \${PIPESTATUS[0]}`,
     trap: 'grounding/wrong-line',
@@ -201,7 +260,7 @@ const kit = loadKit(KIT);
 
 test.each(WEAKENED)('catches a gate that $flaw', async ({ wrapper, trap, problem, neighbour }) => {
   const fixtures = kit.fixtures.filter(({ id }) => id === trap || id === neighbour);
-  const report = await runKit(kit, { gate: [script(PRELUDE + wrapper)], fixtures });
+  const report = await runKit(kit, { gate: [script(PRELUDE + wrapper)], fixtures, timeoutMs: 50_000 });
   const problems = Object.fromEntries(report.fixtures.map(({ id, problems }) => [id, problems.join('; ')]));
   expect(problems).toEqual({ [trap]: expect.stringContaining(problem), [neighbour]: '' });
 });

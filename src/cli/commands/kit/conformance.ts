@@ -8,10 +8,13 @@ import { packageFile, SELF } from '../../../../base/package.ts';
 import {
   DEFAULT_TIMEOUT_MS,
   KitError,
+  LATEST,
   LEVELS,
   loadKit,
   type Report,
   runKit,
+  VERSIONS,
+  type Version,
 } from '../../../../conformance/runner/index.ts';
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
@@ -28,6 +31,7 @@ const FORMATS = { text: textReport, json: (report: Report) => JSON.stringify(rep
 
 interface Options {
   gate?: string;
+  kit: Version;
   level?: string[];
   fixture?: string[];
   format: keyof typeof FORMATS;
@@ -40,6 +44,7 @@ interface Options {
 export const define: Define = (command) => {
   command
     .option('--gate <executable>', 'the gate to test (default: this one)')
+    .addOption(new Option('--kit <version>', 'of the fixtures').choices(Object.keys(VERSIONS)).default(LATEST))
     .addOption(repeatable('--level <level>', `run only this level: ${LEVELS.join(', ')}`))
     .addOption(repeatable('--fixture <glob>', 'run only the fixtures that match, such as "core/only-*"'))
     .addOption(new Option('--format <format>', 'of the report').choices(Object.keys(FORMATS)).default('text'))
@@ -79,7 +84,7 @@ function unusableKit({ code, message, files }: KitError): Failure {
 
 async function run(options: Options): Promise<Report> {
   const gate = options.gate === undefined ? SELF : [findGate(options.gate)];
-  const kit = loadKit(packageFile('conformance/v1'));
+  const kit = loadKit(packageFile('conformance'), options.kit);
   const fixtures = select(kit, options.level, options.fixture);
   const status = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\x1b[K${text}`);
   try {

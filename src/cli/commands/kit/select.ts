@@ -1,13 +1,17 @@
 import { Globs } from '../../../../base/globs.ts';
 import { usageError } from '../../../../base/outcome.ts';
-import { type Kit, LEVELS } from '../../../../conformance/runner/index.ts';
+import type { Kit } from '../../../../conformance/runner/index.ts';
 
 /** The fixtures that `--level` and `--fixture` ask for, or `undefined` where they ask for nothing. */
 export function select(kit: Kit, levels?: string[], patterns?: string[]): Kit['fixtures'] | undefined {
   if (!levels && !patterns) return undefined;
-  const unknown = levels?.find((name) => !LEVELS.some((level) => level === name));
+  const known = new Set<string>(kit.fixtures.map(({ level }) => level));
+  const unknown = levels?.find((name) => !known.has(name));
   if (unknown !== undefined) {
-    throw usageError('unknown_level', `There is no level "${unknown}". Choose from ${LEVELS.join(', ')}.`);
+    throw usageError(
+      'unknown_level',
+      `Kit ${kit.version} has no level "${unknown}". Choose from ${[...known].join(', ')}.`,
+    );
   }
   const inLevels = kit.fixtures.filter(({ level }) => levels?.includes(level) ?? true);
   if (!patterns) return inLevels;

@@ -14,7 +14,7 @@ export function textReport(report: Report): string {
       const count = notRun.filter(({ problems }) => problems.includes(cause)).length;
       return [`${colour.red('✗')} ${plural(count, 'fixture')} ${cause}`, ''];
     }),
-    ...report.levels.map(levelLine),
+    ...report.levels.map((score) => levelLine(score, report)),
     '',
     `${report.right} of ${report.total - report.skipped} right in ${seconds} s`,
     colour.dim(
@@ -34,9 +34,10 @@ function wrongAnswer({ id, about, problems, output, command, kept }: FixtureResu
   ];
 }
 
-function levelLine(score: LevelScore): string {
+function levelLine(score: LevelScore, { fixtures }: Report): string {
   const name = score.level.padEnd(10);
-  if (score.skipped > 0) return `${name} ${colour.yellow('not tested: the gate has no ground command')}`;
+  const skipped = fixtures.find(({ level, status }) => level === score.level && status === 'skipped');
+  if (skipped) return `${name} ${colour.yellow(skipped.problems.join('; '))}`;
   return `${name} ${String(score.right).padStart(3)} of ${String(score.total).padEnd(3)}  ${standing(score)}`;
 }
 
