@@ -127,7 +127,8 @@ export async function createReceipt(judgement: Attested, provenance: Provenance)
     reason.message = await redactSecrets(
       QUOTES_OUTPUT.has(reason.code) ? reason.message.replace(/\n.*/s, '') : reason.message,
     );
-  for (const survivor of receipt.probes?.survived ?? []) survivor.change = await redactSecrets(survivor.change);
+  for (const survivor of [...(receipt.probes?.survived ?? []), ...(receipt.probes?.unconfirmed ?? [])])
+    survivor.change = await redactSecrets(survivor.change);
   for (const gap of receipt.probes?.not_measured ?? []) gap.why = await redactSecrets(gap.why);
   receipt.notes &&= await redactAll(receipt.notes);
   const { ran: _, ...lists } = receipt.tests ?? {};

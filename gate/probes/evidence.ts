@@ -6,6 +6,9 @@ export const ProbeEvidenceSchema = z.object({
   of: z.enum(['change', 'subject']).describe('What was probed: the changed lines, or the code that new tests reach.'),
   caught: z.number().int().describe('How many wrong versions failed an assertion.'),
   survived: z.array(z.object({ ...place, change: z.string() })).describe('Wrong versions that every test passes.'),
+  unconfirmed: z
+    .array(z.object({ ...place, change: z.string() }))
+    .describe('Wrong versions that the tests tried pass, where there was no time for the rest.'),
   unreached: z.array(z.object(place)).describe('Changed lines that no test runs.'),
   caught_lines: z.array(z.object(place)).describe('Lines on which a wrong version was caught, and none survived.'),
   not_measured: z.array(z.object({ what: z.string(), why: z.string() })),

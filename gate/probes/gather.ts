@@ -37,10 +37,13 @@ export interface ProbeRequest {
 
 const LEAST_TIME_MS = 10_000;
 const STRICT_FACTOR = 10;
+/** About how much longer the suite takes once instrumented. It is not started unless it can end. */
+const SLOWDOWN = 1.2;
 const NOTHING: ProbeEvidence = {
   of: 'change',
   caught: 0,
   survived: [],
+  unconfirmed: [],
   unreached: [],
   caught_lines: [],
   not_measured: [],
@@ -137,7 +140,7 @@ class Gathering {
     const inquiry = new Inquiry(lab, this.#suite);
     this.#study = { of: 'change', inquiry, probes: chooseProbes(lab.sites), marks: lab.sites.filter(isMark) };
     const changedTests = [...this.#added, ...this.#tests.edited.filter(({ status }) => status === 'passed')];
-    await this.#follow(changedTests.length > 0 ? changedTests : this.#neighbours());
+    await (changedTests.length > 0 ? this.#follow(changedTests) : this.#followNeighbours());
   }
 
   async #judgeNewTests(): Promise<ProbeEvidence['new_tests']> {
@@ -167,11 +170,16 @@ class Gathering {
     return 'notice_nothing';
   }
 
-  /** The whole suite is not started unless it can end. Where it cannot, the tests nearest the change may still do. */
+  /** Where the whole suite may not fit, the tests nearest the change go first. */
   async #widen(): Promise<void> {
-    const isAffordable = (): boolean => this.#bench.msLeft > this.#suiteMs;
-    if (this.#bench.msLeft < 2 * this.#suiteMs) await this.#follow(this.#neighbours());
-    await this.#follow(this.#suite, isAffordable());
+    if (this.#bench.msLeft < 2 * this.#suiteMs) await this.#followNeighbours();
+    await this.#follow(this.#suite, this.#bench.msLeft > SLOWDOWN * this.#suiteMs);
+  }
+
+  /** They must leave time to run them again with probes on. */
+  async #followNeighbours(): Promise<void> {
+    const tests = this.#neighbours();
+    if ((3 * this.#suiteMs * tests.length) / this.#suite.length < this.#bench.msLeft) await this.#follow(tests);
   }
 
   async #follow(tests: TestResult[], isAffordable = true): Promise<void> {

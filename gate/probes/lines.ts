@@ -32,7 +32,8 @@ export function linesOf({ of, inquiry, probes, marks, stopped }: Study): Lines {
   return {
     of,
     caught: withFate('caught').length,
-    survived: inOrder(survived).map(({ path, line, change }) => ({ path, line, change })),
+    survived: listed(survived),
+    unconfirmed: heardAll ? [] : listed(withFate('survived')),
     unreached: heardAll ? distinct(unreached) : [],
     caught_lines: distinct(withFate('caught').filter((probe) => !inDoubt.has(placeOf(probe)))),
     not_measured: gapAt(unfinished, stopped ?? `${OUT_OF_TIME}, or a test hung`),
@@ -41,6 +42,10 @@ export function linesOf({ of, inquiry, probes, marks, stopped }: Study): Lines {
 
 export function gapAt(lines: Line[], why: string): Gap[] {
   return lines.length > 0 ? [{ what: someOf(distinct(lines).map(placeOf)), why }] : [];
+}
+
+function listed(probes: Site[]): ProbeEvidence['survived'] {
+  return inOrder(probes).map(({ path, line, change }) => ({ path, line, change }));
 }
 
 function inOrder<T extends Line>(lines: T[]): T[] {

@@ -71,8 +71,9 @@ export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hol
 
 /** Empty lists must not be taken for a clean result, so evidence that shows nothing is not given as any. */
 export function shown(probes: ProbeEvidence | undefined): ProbeEvidence | null {
-  const { caught = 0, survived = [], unreached = [], lifted = [], new_tests } = probes ?? {};
+  const { caught = 0, survived = [], unconfirmed = [], unreached = [], lifted = [], new_tests } = probes ?? {};
   const showsAnything =
-    caught + survived.length + unreached.length + lifted.length > 0 || new_tests === 'notice_nothing';
+    caught + survived.length + unconfirmed.length + unreached.length + lifted.length > 0 ||
+    new_tests === 'notice_nothing';
   return probes && showsAnything ? probes : null;
 }

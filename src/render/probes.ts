@@ -8,14 +8,18 @@ const MOST_LINES = 10;
 /** What the probes showed, as one line for each place that a person could act on. */
 export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   if (!probes) return [];
-  const { caught, survived, unreached, lifted } = probes;
-  const tried = caught + survived.length;
+  const { caught, survived, unconfirmed, unreached, lifted } = probes;
+  const tried = caught + survived.length + unconfirmed.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
   const byOthers = caught > 0 && probes.new_tests === 'notice_nothing' ? ', by older tests alone' : '';
   return [
     ...(tried > 0 ? [`${caught} of ${what} ${tried === 1 ? 'was' : 'were'} caught${byOthers}`] : []),
     ...capped(
       survived.map(({ path, line, change }) => oneLine(`${path}:${line}  no test notices ${change}`)),
+      MOST_LINES,
+    ),
+    ...capped(
+      unconfirmed.map(({ path, line, change }) => oneLine(`${path}:${line}  the tests tried miss ${change}`)),
       MOST_LINES,
     ),
     ...capped(stretches(unreached), MOST_LINES),
