@@ -1,6 +1,6 @@
 import type { LineRange } from '../grounding/index.ts';
 import { Bench, Unmeasured } from '../probes/bench.ts';
-import { Lab } from '../probes/lab.ts';
+import { Lab, passedOf } from '../probes/lab.ts';
 import { chooseProbes } from '../probes/order.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { failed, failsAlike, keyOf, named } from '../tests/identity.ts';
@@ -12,62 +12,81 @@ import type { Claim, Shortfall } from './claim.ts';
 export interface Failing {
   trial: Trial;
   claim: Claim;
-  test: TestResult;
-  /** The verifiers, as they ran with the test. */
+  /** Each has failed twice. */
+  tests: TestResult[];
+  /** The verifiers, as they ran with the tests. */
   runs: ObservedRun[];
-  passesOnBase: boolean;
+  passesOnBase(test: TestResult): boolean;
   timeoutMs: number;
 }
 
+/** How many tests that reach the code are looked into, and with how many probes each. */
+const MOST_TESTS = 3;
 const MOST_PROBES = 8;
-/** Runs of the one test: for its reach, and then for each probe. */
-const MOST_RUNS = MOST_PROBES + 2;
+const MOST_RUNS = 1 + MOST_TESTS * (MOST_PROBES + 2);
 const PLACE = /([^\s():'"]+\.\w+):(\d+)/g;
 /** No wrong version throws, so none could make such a test pass. */
 const MISSED_ERROR =
   /Missing expected (?:exception|rejection)|DID NOT RAISE|\w not raised|did(?: not|n't) (?:throw|panic)|to throw|resolved .*instead of reject/;
 
-/** Why the cited code is not to blame for a test's failure, or nothing if it is. */
-export async function blame(failing: Failing): Promise<Shortfall | undefined> {
-  const { trial, runs, timeoutMs } = failing;
+/** The test for whose failure the cited code is to blame, or why there is none. */
+export async function blame(failing: Failing): Promise<TestResult | Shortfall> {
+  const { trial, claim, runs, timeoutMs } = failing;
   const tests = runs.flatMap(({ command, reports }) => (reports.length > 0 ? command : []));
   const bench = new Bench(trial, { all: commandsForTests(runs), tests }, timeoutMs * MOST_RUNS);
   try {
-    return await byProbes(bench, failing);
+    const raised = failing.tests.find((test) =>
+      wasRaisedIn(claim.path, claim.cited.length > 0 ? claim.cited : claim.scope, test),
+    );
+    return raised ?? (await byProbes(bench, failing));
   } catch (error) {
     if (!(error instanceof Unmeasured)) throw error;
-    return (await passesUndone(failing)) ? undefined : 'not_measured';
+    return (await passingUndone(failing)) ?? 'not_measured';
   } finally {
     bench.close();
   }
 }
 
-async function byProbes(bench: Bench, failing: Failing): Promise<Shortfall | undefined> {
-  const { trial, claim, test, passesOnBase } = failing;
-  const [text = ''] = await trial.texts([`${trial.tree}:${claim.path}`]);
-  const labFor = (ranges: LineRange[]): Promise<Lab> =>
-    Lab.open(bench, [{ path: claim.path, text, lines: linesIn(ranges) }]);
-  const [onCited, onScope] = [await labFor(claim.cited), await labFor([claim.scope])];
+async function byProbes(bench: Bench, { trial, claim, tests, passesOnBase }: Failing): Promise<TestResult | Shortfall> {
+  const { path, cited, scope } = claim;
+  const [text = ''] = await trial.texts([`${trial.tree}:${path}`]);
+  const labFor = (ranges: LineRange[]): Promise<Lab> => Lab.open(bench, [{ path, text, lines: linesIn(ranges) }]);
+  const [onCited, onScope] = [await labFor(cited), await labFor(scope)];
   // A signature or a brace never runs, so it stands for its function.
   const narrowest = onCited.sites.length > 0 ? onCited : onScope;
   if (narrowest.sites.length === 0) throw new Unmeasured('the cited code cannot be instrumented');
 
-  const reach = await narrowest.reach([test]);
-  const own = reach.results.filter((each) => keyOf(each) === keyOf(test));
-  if (own.length === 0) throw new Unmeasured('the instrumented copy did not run the test');
-  if (!own.some(failed)) return 'flaky';
-  if (![...reach.tests.values()].some((tests) => tests.some((each) => own.includes(each)))) return 'unreached';
-  const isMissedError = test.failure === 'assertion' && MISSED_ERROR.test(test.message ?? '');
-  if (passesOnBase || isMissedError || wasRaisedIn(claim, test)) return undefined;
-  return (await followsProbes(onScope, failing)) ? undefined : 'unrelated';
+  const likeliest = (await reaching(narrowest, tests)).sort(
+    (a, b) => Number(passesOnBase(b)) - Number(passesOnBase(a)),
+  );
+  let shortfall: Shortfall = 'unreached';
+  for (const test of likeliest.slice(0, MOST_TESTS)) {
+    // Not every runner says which test it was that came to a line.
+    if (tests.length > 1 && (await reaching(narrowest, [test])).length === 0) continue;
+    const isMissedError = test.failure === 'assertion' && MISSED_ERROR.test(test.message ?? '');
+    if (passesOnBase(test) || isMissedError || wasRaisedIn(path, scope, test)) return test;
+    if (await followsProbes(onScope, test)) return test;
+    shortfall = 'unrelated';
+  }
+  return shortfall;
 }
 
-function wasRaisedIn({ path, scope: [first, last] }: Claim, test: TestResult): boolean {
-  return placesIn(test).some(({ file, line }) => `/${file}`.endsWith(`/${path}`) && first <= line && line <= last);
+/** Those of the tests that come to the instrumented lines, and still fail. */
+async function reaching(lab: Lab, tests: TestResult[]): Promise<TestResult[]> {
+  const reach = await lab.reach(tests);
+  const ran = new Set(reach.results.map(keyOf));
+  if (!tests.some((test) => ran.has(keyOf(test)))) throw new Unmeasured('the instrumented copy did not run the tests');
+  const reached = new Set([...reach.tests.values()].flat().filter(failed).map(keyOf));
+  return tests.filter((test) => reached.has(keyOf(test)));
+}
+
+function wasRaisedIn(path: string, ranges: LineRange[], test: TestResult): boolean {
+  const lines = linesIn(ranges);
+  return placesIn(test).some(({ file, line }) => `/${file}`.endsWith(`/${path}`) && lines.has(line));
 }
 
 /** Whether some wrong version of the code makes the test pass, or gives the same assertion another value. */
-async function followsProbes(lab: Lab, { test }: Failing): Promise<boolean> {
+async function followsProbes(lab: Lab, test: TestResult): Promise<boolean> {
   const ownIn = (results: TestResult[]): TestResult | undefined => results.find((each) => keyOf(each) === keyOf(test));
   const reach = await lab.reach([test]);
   const control = ownIn(reach.results);
@@ -92,13 +111,13 @@ function hasOtherValue(control: TestResult, probed: TestResult): boolean {
 }
 
 /** Where reach cannot be measured, it is enough that the test passes once the change to that one function is undone. */
-async function passesUndone({ trial, claim, test, runs, timeoutMs }: Failing): Promise<boolean> {
-  if (claim.undone === undefined) return false;
+async function passingUndone({ trial, claim, tests, runs, timeoutMs }: Failing): Promise<TestResult | undefined> {
+  if (claim.undone === undefined) return undefined;
   const tree = await trial.candidateWith([await trial.written(claim.path, claim.undone)]);
-  const options = { commands: commandsForTests(runs), focus: { tests: [named(test)] }, timeoutMs, testsOnly: true };
+  const options = { commands: commandsForTests(runs), focus: { tests: tests.map(named) }, timeoutMs, testsOnly: true };
   const undone = await trial.run(tree, 'undoing the cited change', { ...options, goesOn: () => true });
-  const own = testsOf(undone.runs).filter((each) => keyOf(each) === keyOf(test));
-  return own.length > 0 && own.every(({ status }) => status === 'passed');
+  const passed = passedOf(testsOf(undone.runs));
+  return tests.find((test) => passed.has(keyOf(test)));
 }
 
 function placesIn({ message = '' }: TestResult): { file: string; line: number }[] {

@@ -5,8 +5,8 @@ export interface Claim {
   path: string;
   /** For deleted code, none. */
   cited: LineRange[];
-  /** The function around the cited lines, or around the place of deleted ones. */
-  scope: LineRange;
+  /** The cited lines with the function that holds them, or that held deleted ones. */
+  scope: LineRange[];
   /** The file as it would be had the change left that scope alone. */
   undone?: string;
 }

@@ -36,7 +36,7 @@ export interface NotReproduced {
   output?: string;
 }
 
-const MOST_TESTS = 3;
+const MOST_TESTS = 100;
 
 /** Whether the worker's tests show a finding: one of them reaches the cited code, and fails twice because of it. */
 export async function reproduce(attempt: Attempt): Promise<Reproduced | NotReproduced> {
@@ -53,15 +53,14 @@ export async function reproduce(attempt: Attempt): Promise<Reproduced | NotRepro
   const focus = { tests: failing.map(named) };
   const second = await trial.run(trial.tree, 'repeating the reproduction', { ...options, commands, focus });
   const steady = testsOf(second.runs).filter((test) => failing.some((each) => isSameFailure(each, test)));
-  const onBase = await triedBefore(attempt, trial, steady, tests, commands);
-  let shortfall: Shortfall = 'flaky';
-  for (const test of steady) {
-    const fate = onBase.find((each) => keyOf(each) === keyOf(test))?.on_base ?? 'not_measured';
-    const found = await blame({ trial, claim, test, runs: first.runs, passesOnBase: fate === 'passes', timeoutMs });
-    if (found === undefined) return { test, tree: trial.tree, changes: trial.changes, onBase: fate };
-    shortfall = found;
-  }
-  return { shortfall, output: failing[0]?.message };
+  if (steady.length === 0) return { shortfall: 'flaky' };
+  const tried = await triedBefore(attempt, trial, steady, tests, commands);
+  const onBase = (test: TestResult): TriedTest['on_base'] =>
+    tried.find((each) => keyOf(each) === keyOf(test))?.on_base ?? 'not_measured';
+  const passesOnBase = (test: TestResult): boolean => onBase(test) === 'passes';
+  const test = await blame({ trial, claim, tests: steady, runs: first.runs, passesOnBase, timeoutMs });
+  if (typeof test === 'string') return { shortfall: test, output: steady[0]?.message };
+  return { test, tree: trial.tree, changes: trial.changes, onBase: onBase(test) };
 }
 
 /** Whatever the worker did to the source, be it a fix or a fault of its own, is dropped. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { adds, BAD, blames, REPRODUCE, SHOWS_IT, SIGN, shop, testOf } from '../shop.ts';
+import { adds, BAD, blames, GOOD, REPRODUCE, SHOWS_IT, SIGN, shop, testOf } from '../shop.ts';
 
 describe('a test', () => {
   test.each([
@@ -33,6 +33,25 @@ describe('a test', () => {
   ])('new code is reproduced by %s', async (_, text) => {
     const { findings } = await shop([adds(text)], [SIGN], null).review(REPRODUCE);
     expect(findings).toMatchObject([{ reproduced: true, reproduction: { on_base: 'cannot_load' } }]);
+  });
+
+  test('that reaches the code is found among many that do not', async () => {
+    const others = [1, 2, 3, 4].map((n) => `test('other ${n}', () => assert.equal(label('a'), '${n}'));\n`).join('');
+    const { findings } = await shop([adds(SHOWS_IT.replace("test('discounts'", `${others}$&`))]).review(REPRODUCE);
+    expect(findings).toMatchObject([{ reproduction: { name: 'discounts' } }]);
+  });
+
+  test('shows an error in a signature, before any line has run', async () => {
+    const now = GOOD.replace('(price, percent)', '(price, percent, { round })');
+    const made = shop([adds(SHOWS_IT)], [blames('function discount(price, percent, { round }) {')], GOOD, now);
+    expect((await made.review(REPRODUCE)).findings).toMatchObject([{ reproduced: true }]);
+  });
+
+  test('shows the loss of a helper, which is undone with its uses', async () => {
+    const before = `const tidy = (text) => text.toLowerCase();\n\n${GOOD.replace('name.trim()', 'tidy(name)')}`;
+    const found = blames('const tidy = (text) => text.toLowerCase();', { side: 'old' });
+    const made = shop([adds(testOf("assert.equal(label('A'), 'a');"))], [found], before, GOOD);
+    expect((await made.review(REPRODUCE)).findings).toMatchObject([{ reproduced: true }]);
   });
 
   test('a constant, which never runs, is blamed if undoing its change mends the test', async () => {
