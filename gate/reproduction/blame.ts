@@ -25,6 +25,8 @@ const MOST_TESTS = 3;
 const MOST_PROBES = 8;
 const MOST_RUNS = 1 + MOST_TESTS * (MOST_PROBES + 2);
 const PLACE = /([^\s():'"]+\.\w+):(\d+)/g;
+/** A place in a stack, rather than one that the test's own words name. */
+const FRAME = new RegExp(`(?:^ +at .*?|panicked at )${PLACE.source}`, 'gm');
 /** No wrong version throws, so none could make such a test pass. */
 const MISSED_ERROR =
   /Missing expected (?:exception|rejection)|DID NOT RAISE|\w not raised|did(?: not|n't) (?:throw|panic)|to throw|resolved .*instead of reject/;
@@ -82,7 +84,7 @@ async function reaching(lab: Lab, tests: TestResult[]): Promise<TestResult[]> {
 
 function wasRaisedIn(path: string, ranges: LineRange[], test: TestResult): boolean {
   const lines = linesIn(ranges);
-  return placesIn(test).some(({ file, line }) => `/${file}`.endsWith(`/${path}`) && lines.has(line));
+  return placesIn(test, FRAME).some(({ file, line }) => `/${file}`.endsWith(`/${path}`) && lines.has(line));
 }
 
 /** Whether some wrong version of the code makes the test pass, or gives the same assertion another value. */
@@ -120,8 +122,8 @@ async function passingUndone({ trial, claim, tests, runs, timeoutMs }: Failing):
   return tests.find((test) => passed.has(keyOf(test)));
 }
 
-function placesIn({ message = '' }: TestResult): { file: string; line: number }[] {
-  return [...message.matchAll(PLACE)].map(([, file = '', line]) => ({ file, line: Number(line) }));
+function placesIn({ message = '' }: TestResult, pattern = PLACE): { file: string; line: number }[] {
+  return [...message.matchAll(pattern)].map(([, file = '', line]) => ({ file, line: Number(line) }));
 }
 
 function linesIn(ranges: LineRange[]): Set<number> {

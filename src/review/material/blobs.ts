@@ -5,9 +5,9 @@ import { prerequisiteError } from '../../../base/outcome.ts';
 
 /** Larger files are generated or are data, and are read only where they are themselves under review. */
 export const LARGE_BYTES = 2 * 2 ** 20;
-const FILE_LIMIT_BYTES = 16 * 2 ** 20;
+export const FILE_LIMIT_BYTES = 16 * 2 ** 20;
 const BATCH_BYTES = 16 * 2 ** 20;
-const START_BYTES = 8000;
+export const START_BYTES = 8000;
 
 /** Why a blob gave no text. `has_nul` is for one that is text but for its NUL bytes. */
 export type Unreadable = 'missing' | 'binary' | 'has_nul' | 'encrypted' | 'too_large';
@@ -43,10 +43,14 @@ export async function* readBlobs(
   }
 }
 
-/** Tells from its start whether a blob that was too large to read is text at all. */
-export async function whyUnread(git: Git, oid: string): Promise<Unreadable> {
-  const start = asText((await git.run(['cat-file', 'blob', oid], { firstBytes: START_BYTES })).stdout);
-  return typeof start === 'string' ? start : 'too_large';
+export async function startOfBlob(git: Git, oid: string): Promise<Buffer> {
+  return (await git.run(['cat-file', 'blob', oid], { firstBytes: START_BYTES })).stdout;
+}
+
+/** Tells from its start whether a file that is too large to read is text at all. */
+export function whyUnread(start: Buffer): Unreadable {
+  const text = asText(start);
+  return typeof text === 'string' ? text : 'too_large';
 }
 
 function asText(content: Buffer): Buffer | Unreadable {

@@ -5,7 +5,7 @@ import type { LineRange } from '../../../gate/grounding/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../../agy/index.ts';
 import type { Unreviewed } from '../result.ts';
 import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';
-import { LARGE_BYTES, missingObject, readBlobs, type Unreadable, whyUnread } from './blobs.ts';
+import { LARGE_BYTES, missingObject, readBlobs, startOfBlob, type Unreadable, whyUnread } from './blobs.ts';
 import { type Document, type Hunk, linesOf, withInvisiblesShown } from './document.ts';
 import { holdsCredentials, isLockFile, isOtherSource } from './file-kinds.ts';
 import { hunksOf } from './hunks.ts';
@@ -73,7 +73,7 @@ async function readContents(git: Git, files: TargetFile[], maxParts: number): Pr
   const contents: Contents = new Map();
   let total = 0;
   for await (const [index, read] of readBlobs(git, oids, admits)) {
-    const content = read === 'too_large' ? await whyUnread(git, oids[index] ?? '') : read;
+    const content = read === 'too_large' ? whyUnread(await startOfBlob(git, oids[index] ?? '')) : read;
     total += typeof content === 'string' ? 0 : content.length;
     contents.set(oids[index], total > TOTAL_LIMIT_BYTES && typeof content !== 'string' ? 'too_large' : content);
   }
@@ -82,27 +82,28 @@ async function readContents(git: Git, files: TargetFile[], maxParts: number): Pr
 
 /** The file with the sides that are text, or nothing once `material` says why not. */
 function asReadable(file: TargetFile, contents: Contents, material: Material): TargetFile | undefined {
-  const { path, before, after, named } = file;
+  const { path, before, after, named, unread } = file;
+  const exists = after !== undefined || unread !== undefined;
   if ([before, after].some((oid) => contents.get(oid) === 'missing')) throw missingObject(path);
-  const content = named?.text.includes('\0') ? 'binary' : contents.get(after ?? before);
+  const content = named?.text.includes('\0') ? 'binary' : (unread ?? contents.get(after ?? before));
   if (typeof content !== 'string') {
     const hidesOldSide = typeof contents.get(before) === 'string' || holdsCredentials(file.renamedFrom ?? '');
     return hidesOldSide ? { ...file, kind: 'created', before: undefined } : file;
   }
   // One NUL byte in a comment must not be a way to keep code out of a review.
-  const isCode = named || (after && (content === 'has_nul' || grammarOf(path) || isOtherSource(path)));
+  const isCode = named || (exists && (content === 'has_nul' || grammarOf(path) || isOtherSource(path)));
   const withheld =
     content === 'encrypted' ? 'encrypted, so no model sees it' : content === 'too_large' && whyWithheld(file);
   if (withheld) material[isOwed(file) ? 'uncovered' : 'skipped'].push({ path, reason: withheld });
-  else if (content === 'too_large') material[after ? 'uncovered' : 'skipped'].push({ path, reason: TOO_LARGE });
+  else if (content === 'too_large') material[exists ? 'uncovered' : 'skipped'].push({ path, reason: TOO_LARGE });
   else if (isCode) material.uncovered.push({ path, reason: 'not UTF-8 text: it holds NUL bytes' });
   else material.skipped.push({ path, reason: 'a binary file' });
   return undefined;
 }
 
 /** Neither code nor a file that was asked for by name may be passed over quietly. */
-function isOwed({ path, after, named, isPrivate }: TargetFile): boolean {
-  return Boolean((named && !isPrivate) || (after && grammarOf(path)));
+function isOwed({ path, after, unread, named, isPrivate }: TargetFile): boolean {
+  return Boolean((named && !isPrivate) || ((after ?? unread) && grammarOf(path)));
 }
 
 function whyWithheld({ path, named, isPrivate }: TargetFile): string | undefined {

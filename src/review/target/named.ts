@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { usageError } from '../../../base/outcome.ts';
-import { findSecrets, REDACTED, redactSecrets } from '../../../base/secrets/index.ts';
+import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
 import { type LineRange, workingFiles } from '../../../gate/grounding/index.ts';
 import { plural } from '../../render/text.ts';
 import { linesOf } from '../material/document.ts';
@@ -21,20 +21,6 @@ export async function namedText(
 ): Promise<TargetFile> {
   const [text, secrets] = [await redactSecrets(raw, path), await findSecrets(raw, path)];
   return { path, kind: 'whole', named: { text, secrets, ranges: ranges ?? [[1, linesOf(raw).length]], language } };
-}
-
-/** A credential file that is about to be committed is worth a finding. Nothing of it is kept but where its secrets are. */
-export async function privateFile(root: string, path: string): Promise<TargetFile> {
-  const file = workingFiles(root)(path);
-  const raw = 'reason' in file || file.path !== path ? '' : (file.now?.text ?? '');
-  const secrets = await findSecrets(raw, path);
-  const lines = linesOf(raw).map((_, at) => (secrets.some(({ line }) => line === at + 1) ? REDACTED : ''));
-  return {
-    path,
-    kind: 'whole',
-    isPrivate: true,
-    named: { text: lines.join('\n'), secrets, ranges: [[1, lines.length]] },
-  };
 }
 
 /** The files that `PATH`, `PATH:LINE` and `PATH:A-B` name, seen from `folder`. */

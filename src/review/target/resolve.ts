@@ -6,18 +6,18 @@ import { type Commit, findRoot, openRepository, type Repository, requireRoot } f
 import { Globs } from '../../../base/globs.ts';
 import { usageError } from '../../../base/outcome.ts';
 import { oddityReason } from '../../../gate/scope.ts';
-import { captureWorkingTree } from '../../workspace/working-tree.ts';
 import { linesOf } from '../material/document.ts';
 import type { Target } from '../request.ts';
 import { spanOfJob } from './candidate.ts';
 import { changedFiles, hasMatch } from './changes.ts';
 import { targetsGiven } from './given.ts';
-import { namedFiles, namedText, privateFile } from './named.ts';
+import { namedFiles, namedText } from './named.ts';
 import { type Borrowed, borrowing, keepTree } from './objects.ts';
 import { fetchingOnDemand, fetchMissing } from './partial-clone.ts';
 import { firstParent, forkPoint, headTree, requireCommit, stagedTree } from './revisions.ts';
 import { type Source, type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
 import { findSymbol } from './symbol.ts';
+import { captureWork, largeFile, privateFile } from './untracked.ts';
 
 export interface Resolved {
   subject: Subject;
@@ -54,7 +54,7 @@ export async function resolveTarget(target: Target & { reproduce?: boolean }): P
 /** Freezes a whole revision, by default the working files. */
 export function resolveRevision(repository: Repository, commit?: string): Promise<Source & { tree: string }> {
   return borrowing(fetchingOnDemand(repository), async (borrowed) => {
-    const { tree } = await (commit === undefined ? captureWorkingTree(borrowed) : requireCommit(borrowed, commit));
+    const { tree } = await (commit === undefined ? captureWork(borrowed) : requireCommit(borrowed, commit));
     await fetchMissing(borrowed, tree);
     return { ...(await frozen(borrowed, tree)), tree };
   });
@@ -98,11 +98,9 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
       tree: await stagedTree(repository, hookIndex(repository, repo)),
     };
   }
-  if (base === undefined)
-    return { description: 'uncommitted work', ...from(head), ...(await captureWorkingTree(repository)) };
+  if (base === undefined) return { description: 'uncommitted work', ...from(head), ...(await captureWork(repository)) };
   const fork = await forkPoint(repository, base);
-  if (uncommitted)
-    return { description: `all work since ${base}`, ...from(fork), ...(await captureWorkingTree(repository)) };
+  if (uncommitted) return { description: `all work since ${base}`, ...from(fork), ...(await captureWork(repository)) };
   const tree = headTree(repository);
   const notes =
     fork.tree === tree ? [`HEAD has no changes since ${base}. Add --uncommitted to include uncommitted work.`] : [];
@@ -122,7 +120,7 @@ async function treeSubject(
   repository: Repository,
   folder: string,
   before: string | undefined,
-  { description, tree, leftOut = [], credentials = [], notes = [] }: Span,
+  { description, tree, leftOut = [], credentials = [], tooLarge = [], notes = [] }: Span,
 ): Promise<Subject> {
   const { root, git, emptyTree } = repository;
   const only = globsFrom(root, folder, paths);
@@ -137,6 +135,8 @@ async function treeSubject(
   };
   const isWanted = (path: string): boolean => only.isEmpty || only.matches(path);
   for (const path of credentials.filter(isWanted)) subject.files.push(await privateFile(root, path));
+  for (const path of tooLarge.filter((each) => isWanted(each) && !credentials.includes(each)))
+    subject.files.push(await largeFile(root, path));
   for (const oddity of leftOut.filter(({ path }) => isWanted(path))) {
     const list = oddity.kind === 'unreadable' ? subject.uncovered : subject.skipped;
     list.push({ path: oddity.path, reason: `it ${oddityReason(oddity).message}` });

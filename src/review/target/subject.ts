@@ -4,6 +4,7 @@ import type { Commit } from '../../../base/git/repository.ts';
 import type { Secret } from '../../../base/secrets/index.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
 import type { Oddity } from '../../../gate/snapshot/snapshot.ts';
+import type { Unreadable } from '../material/blobs.ts';
 import type { Unreviewed } from '../result.ts';
 
 /** Where a reviewer's files come from. */
@@ -45,6 +46,8 @@ export interface Span {
   leftOut?: Oddity[];
   /** Untracked credential files, which are not in `tree`. */
   credentials?: string[];
+  /** Nor are untracked files that no review could read. */
+  tooLarge?: string[];
   notes?: string[];
 }
 
@@ -57,6 +60,8 @@ export interface TargetFile {
   after?: string;
   /** In place of `after`. It is redacted already, so that no plan on disk holds a secret. */
   named?: { text: string; secrets: Secret[]; ranges: LineRange[]; language?: string };
+  /** In place of `after`, for a file that was too large to store. */
+  unread?: Unreadable;
   /** It is only scanned for secrets. */
   isPrivate?: boolean;
 }

@@ -5,7 +5,7 @@ describe('a test', () => {
   test.each([
     ['passes', testOf('assert.equal(discount(200, 10), 220);')],
     ['cannot_load', `import './missing.js';\n${SHOWS_IT}`],
-    ['unreached', testOf("assert.equal(label(' a'), 'b');")],
+    ['unreached', testOf("assert.equal(label(' a'), 'b', 'See price.js:5');")],
     ['unreached', testOf('assert.equal(discount(200, 101), 1);')],
     ['unrelated', testOf("assert.equal(discount(200, 0), 200);\n  assert.equal(1, 2, 'It is broken');")],
     ['unrelated', testOf("discount(200, 10);\n  throw new Error('It is broken');")],
