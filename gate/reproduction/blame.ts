@@ -1,9 +1,9 @@
 import type { LineRange } from '../grounding/index.ts';
 import { Bench, Unmeasured } from '../probes/bench.ts';
-import { Lab, passedOf } from '../probes/lab.ts';
+import { Lab } from '../probes/lab.ts';
 import { chooseProbes } from '../probes/order.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
-import { failed, failsAlike, keyOf, named } from '../tests/identity.ts';
+import { failed, failsAlike, keyOf, named, ran } from '../tests/identity.ts';
 import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { testsOf } from '../verification.ts';
@@ -43,7 +43,7 @@ export async function blame(failing: Failing): Promise<TestResult | Shortfall> {
     return raised ?? (await byProbes(bench, failing));
   } catch (error) {
     if (!(error instanceof Unmeasured)) throw error;
-    return (await passingUndone(failing)) ?? 'not_measured';
+    return (await movedByUndoing(failing)) ?? 'not_measured';
   } finally {
     bench.close();
   }
@@ -76,8 +76,9 @@ async function byProbes(bench: Bench, { trial, claim, tests, passesOnBase }: Fai
 /** Those of the tests that come to the instrumented lines, and still fail. */
 async function reaching(lab: Lab, tests: TestResult[]): Promise<TestResult[]> {
   const reach = await lab.reach(tests);
-  const ran = new Set(reach.results.map(keyOf));
-  if (!tests.some((test) => ran.has(keyOf(test)))) throw new Unmeasured('the instrumented copy did not run the tests');
+  const reported = new Set(reach.results.map(keyOf));
+  if (!tests.some((test) => reported.has(keyOf(test))))
+    throw new Unmeasured('the instrumented copy did not run the tests');
   const reached = new Set([...reach.tests.values()].flat().filter(failed).map(keyOf));
   return tests.filter((test) => reached.has(keyOf(test)));
 }
@@ -112,14 +113,25 @@ function hasOtherValue(control: TestResult, probed: TestResult): boolean {
   return areAssertions && where(control) === where(probed) && !failsAlike(control, probed);
 }
 
-/** Where reach cannot be measured, it is enough that the test passes once the change to that one function is undone. */
-async function passingUndone({ trial, claim, tests, runs, timeoutMs }: Failing): Promise<TestResult | undefined> {
+/**
+ * Where reach cannot be measured, the change to the cited code alone is undone. That must make the test pass or, if
+ * it takes more of the change than that, at least fail in another way.
+ */
+async function movedByUndoing(failing: Failing): Promise<TestResult | undefined> {
+  const { trial, claim, tests, runs, passesOnBase, timeoutMs } = failing;
   if (claim.undone === undefined) return undefined;
   const tree = await trial.candidateWith([await trial.written(claim.path, claim.undone)]);
   const options = { commands: commandsForTests(runs), focus: { tests: tests.map(named) }, timeoutMs, testsOnly: true };
   const undone = await trial.run(tree, 'undoing the cited change', { ...options, goesOn: () => true });
-  const passed = passedOf(testsOf(undone.runs));
-  return tests.find((test) => passed.has(keyOf(test)));
+  const results = new Map(
+    testsOf(undone.runs)
+      .filter(ran)
+      .map((test) => [keyOf(test), test]),
+  );
+  return tests.find((test) => {
+    const result = results.get(keyOf(test));
+    return result && (!failed(result) || (passesOnBase(test) && !failsAlike(test, result)));
+  });
 }
 
 function placesIn({ message = '' }: TestResult, pattern = PLACE): { file: string; line: number }[] {
