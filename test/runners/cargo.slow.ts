@@ -81,5 +81,5 @@ test('no tests is a complete and empty report, and a project with its own runner
 test('a focus runs the named tests, in the sandbox', async () => {
   const focus = { tests: [{ file: 'src/cart.rs', name: 'cart > tests > adds' }] };
   const run = await crate(MIXED, true).observe('cargo test --workspace', { focus });
-  expect([run.exit, results(run), completeness(run)]).toEqual([0, EXPECTED.slice(0, 1), [true]]);
+  expect([run.exit, results(run), completeness(run)], run.output).toEqual([0, EXPECTED.slice(0, 1), [true]]);
 });
