@@ -50,6 +50,9 @@ export const PACKAGE_CREDENTIALS = [
   ...['.composer/auth.json', '.config/composer/auth.json', '.gradle/init.gradle'],
 ];
 
+/** Where tools record the variables that they were given. */
+export const LOGS = ['.gradle/daemon', '.npm/_logs'];
+
 /** Folders that hold the files of many programs, or secrets beside programs. None is a toolchain's root. */
 export const GENERAL_FOLDERS = [
   ...['', '.config', '.cache', '.local', '.local/share', '.local/state', '.local/share/pnpm', '.cargo', '.m2'],

@@ -22,8 +22,7 @@ export function confineAgy(
   home: AgyHome,
   { sandbox: caller, env: given }: Pick<ProcessRequest, 'env' | 'sandbox'>,
 ): { env: NodeJS.ProcessEnv; sandbox?: SandboxPolicy } {
-  const inherited = agyEnvironment(given);
-  const env = { ...inherited, ...movedVariables(inherited, home) };
+  const env = agyEnvironment(given);
   const fileToken = fileTokenVariables(agy.version);
   if (!caller) {
     // With no sandbox and no token of ours, agy may find its own keyring.
@@ -38,13 +37,10 @@ export function confineAgy(
     ),
     JSON.stringify(carriedSettings().values),
   ].flatMap(addressesIn);
-  const executable = reachExecutable(
-    agy.bin,
-    caller,
-    own.flatMap((name) => env[name] ?? []),
-  );
+  const settings = Object.entries(env).flatMap(([name, value = '']) => (/AGY|ANTIGRAVITY/.test(name) ? value : []));
+  const executable = reachExecutable(agy.bin, caller, settings);
   return {
-    env: { ...env, ...signIn },
+    env: { ...env, ...movedVariables(env, home, [...caller.writable, ...(caller.readable ?? [])]), ...signIn },
     sandbox: {
       ...caller,
       writable: [...caller.writable, home.gemini],

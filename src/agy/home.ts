@@ -11,7 +11,7 @@ import {
 import { homedir, tmpdir } from 'node:os';
 import { join, relative } from 'node:path';
 import { isWithin, lstatIfPresent, removeTree } from '../../base/files.ts';
-import { entriesOf, isFree, removeWithin } from '../../base/folders.ts';
+import { entriesOf, isFree, isWithinAny, removeWithin } from '../../base/folders.ts';
 import { homeInside } from '../../base/sandbox/plain-path.ts';
 import { SETTINGS, STATE, TOKEN, usersGeminiFolder } from './folders.ts';
 import { keyEraser } from './redaction.ts';
@@ -92,10 +92,10 @@ function reclaim(gemini: string): void {
   chmodSync(state, 0o700);
 }
 
-/** A variable that names a place in the user's Gemini folder moves with that folder, and takes its file along. */
-export function movedVariables(env: NodeJS.ProcessEnv, { gemini }: AgyHome): NodeJS.ProcessEnv {
+/** A variable that names a hidden place in the user's Gemini folder moves to the job's, and takes its file along. */
+export function movedVariables(env: NodeJS.ProcessEnv, { gemini }: AgyHome, shown: string[]): NodeJS.ProcessEnv {
   const moved = Object.entries(env).flatMap(([name, value = '']) => {
-    if (!isWithin(usersGeminiFolder(), value) || value.includes(':')) return [];
+    if (!isWithin(usersGeminiFolder(), value) || isWithinAny(shown, value) || value.includes(':')) return [];
     const path = relative(usersGeminiFolder(), value);
     if (path !== TOKEN && isFree(gemini, path) && lstatIfPresent(value)?.isFile()) {
       copyFileSync(value, join(gemini, path), constants.COPYFILE_EXCL);

@@ -29,7 +29,9 @@ export function newUser(script: Script) {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => SYSTEM_SETTING.test(name))),
     ...(process.env.SSL_CERT_FILE && { NODE_EXTRA_CA_CERTS: process.env.SSL_CERT_FILE }),
     HOME: home,
-    PATH: [join(home, '.local/bin'), '/usr/local/bin:/usr/bin:/bin'].join(':'),
+    PATH: [join(home, '.local/bin'), process.env.BUBBLEWRAP_FOLDER ?? [], '/usr/local/bin:/usr/bin:/bin']
+      .flat()
+      .join(':'),
     XDG_RUNTIME_DIR: join(folder, 'run'),
     AGY_SIMULATOR: JSON.stringify(script),
     NO_COLOR: '1',

@@ -5,9 +5,11 @@ import { isWithin, realPath } from '../../files.ts';
 import { entriesOf, isFree, removeWithin } from '../../folders.ts';
 import {
   CREDENTIAL_STORES,
+  CREDENTIALS_IN_TOOLCHAINS,
   DEEP_CACHES,
   DEPENDENCY_STORES,
   GENERAL_FOLDERS,
+  LOGS,
   PACKAGE_CREDENTIALS,
   PACKAGE_SETTINGS,
   placeOf,
@@ -24,8 +26,11 @@ export const homeIn = (layer: string): string => join(layer, 'home');
 
 /** Setup may have written a token, as `npm login` does, and no later command may find it. */
 export function removeCredentials(layer: string): void {
-  for (const path of [...CREDENTIAL_STORES, ...PACKAGE_SETTINGS, ...PACKAGE_CREDENTIALS]) {
+  for (const path of [...CREDENTIAL_STORES, ...PACKAGE_SETTINGS, ...PACKAGE_CREDENTIALS, ...LOGS]) {
     removeWithin(homeIn(layer), path);
+  }
+  for (const { name } of entriesOf(join(layer, 'tools'))) {
+    for (const path of CREDENTIALS_IN_TOOLCHAINS) removeWithin(join(layer, 'tools', name), path);
   }
 }
 

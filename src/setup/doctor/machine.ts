@@ -40,7 +40,8 @@ export async function checkAgy(signal?: AbortSignal, config?: Config): Promise<F
   try {
     return ok(`${found}; signed in, with ${plural((await listModels(agy, signal, config)).length, 'model')}${caveat}`);
   } catch (error) {
-    if (outcomeOf(error).exit === Exit.signedOut) throw error;
+    const { exit } = outcomeOf(error);
+    if (exit === Exit.signedOut || exit === Exit.prerequisite) throw error;
     return warn('sign_in_unknown', `${found}, but its sign-in could not be confirmed. ${messageOf(error)}`);
   }
 }
