@@ -12,7 +12,7 @@ const OTHER_INPUTS: Record<Ecosystem, RegExp> = {
   python: /(^|\/)(\.python-version|poetry\.toml|MANIFEST\.in|VERSION|_*(version|about)_*\.py|[^/]+\.whl)$/,
   cargo: /(^|\/)rust-toolchain(\.toml)?$/,
   go: /(^|\/)go\.work\.sum$/,
-  jvm: /(^|\/)(mvnw|\.mvn\/.+)$/,
+  jvm: /(^|\/)(mvnw|gradlew|[^/]+\.lockfile|(\.mvn|gradle|buildSrc|build-logic)\/.+)$/,
 };
 const TOOL_VERSIONS = /(^|\/)(\.tool-versions|\.?mise\.toml)$/;
 /** An editable install notes which packages there are and their version, and wants its README and licence. */

@@ -9,6 +9,12 @@ export interface Split {
   build: string[];
 }
 
+/** Maven fetches a test framework's adapter only once it has a test class. This runs no test and leaves no class. */
+export const MAVEN_DOWNLOAD =
+  "test clean -Dtest='*#none' -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false";
+/** To list their checksums, Gradle downloads the files of every configuration. */
+export const GRADLE_DOWNLOAD = '--write-verification-metadata sha256 --dry-run help';
+
 const WORD = String.raw`[\w@./,:-]+`;
 const flags = (...withValue: string[]): string => String.raw`(?: (?:${withValue.join('|')}) ${WORD}| --?[\w=@./,:-]+)*`;
 const NODE_FLAGS = flags('--prefix', '--dir', '--cwd', '-C', '--filter', '--workspace', '-w', '--registry');
@@ -31,6 +37,8 @@ const INSTALLERS: [Ecosystem, string][] = [
   ['cargo', `cargo fetch${flags('--target', '--manifest-path')}`],
   ['go', 'go mod download( -x| all)*'],
   ['jvm', String.raw`(mvn|\./mvnw)( --?[\w=.-]+| dependency:(go-offline|resolve|resolve-plugins))+`],
+  ['jvm', `(mvn|./mvnw)( -\\w)* ${MAVEN_DOWNLOAD.replace('*', '[*]')}`],
+  ['jvm', `(gradle|./gradlew)( --?[\\w-]+)* ${GRADLE_DOWNLOAD}`],
 ];
 const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
   ecosystem,

@@ -16,6 +16,9 @@ export interface Fixtures {
 
 export const NO_FIXTURES: Fixtures = { spared: new Set(), shared: new Map() };
 
+/** Bytecode would pass for a file that is changed within the same second, and every Gradle run rewrites its notes. */
+const SCRATCH = new Set(['__pycache__', '.gradle']);
+
 export function isSpared({ spared }: Fixtures, path: string): boolean {
   return [path, ...foldersAbove(path)].some((part) => spared.has(part));
 }
@@ -29,7 +32,6 @@ export function isInstalled(root: string, folder: string): boolean {
 
 /**
  * Adds the topmost untracked paths of git's working files to `known`. `own` are files that only the index lacks.
- * Python's bytecode is left out, since it would pass for a file that is changed within the same second.
  */
 export async function fixturesOf(git: Git, untracked: string[], known: Fixtures, own: string[]): Promise<Fixtures> {
   const root = git.cwd;
@@ -38,7 +40,7 @@ export async function fixturesOf(git: Git, untracked: string[], known: Fixtures,
   for (let level = untracked; level.length > 0; ) {
     const ignored = await ignoredAmong(git, level);
     level = level.flatMap((path) => {
-      if (ownFiles.has(path) || posix.basename(path) === '__pycache__') return [];
+      if (ownFiles.has(path) || SCRATCH.has(posix.basename(path))) return [];
       const stats = lstatIfPresent(onDisk(root, path));
       const isOpen = ownFolders.has(path) || (!ignored.has(path) && !isInstalled(root, path));
       const items = stats?.isDirectory() && isOpen && listFolder(root, path);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { Git } from '../../base/git/git.ts';
 import { installInputs } from '../../src/environment/install-inputs.ts';
-import { splitSetup } from '../../src/environment/installers.ts';
+import { GRADLE_DOWNLOAD, MAVEN_DOWNLOAD, splitSetup } from '../../src/environment/installers.ts';
 import { machineInputs } from '../../src/environment/machine-inputs.ts';
 import { Steps } from '../../src/environment/steps.ts';
 import { createRepo, type Files, tempDir, writeFiles } from '../support/repo.ts';
@@ -61,6 +61,9 @@ test.each([
   ['npm ci && npm run build', true],
   ['cd web; make', true],
   ['pip install .', true],
+  [`./mvnw -B ${MAVEN_DOWNLOAD}`, false],
+  [`gradle --no-daemon ${GRADLE_DOWNLOAD}`, false],
+  ['mvn -B package', true],
   ['uv sync --locked --group test', false],
   ['uv sync --no-editable', true],
 ])('`%s` depends on the source: %s', async (command, stale) => {

@@ -81,7 +81,7 @@ test.each<[string, Files, string[], string[]]>([
   [
     'Gradle',
     { 'build.gradle': '', gradlew: '' },
-    [expect.stringMatching(/ download$/)],
+    [expect.stringMatching(/--dry-run help$/)],
     ['./gradlew --no-daemon --offline test'],
   ],
   ['nothing known', { 'README.md': '' }, [], []],
