@@ -101,7 +101,7 @@ async function prove(trial: Trial, verified: Evidence, further: Further): Promis
   // These runs are of the candidate's own tests, which gain nothing by what they left in a compiler's cache.
   const warm = new Trial({
     ...trial,
-    runner: { stage: (tree, purpose) => trial.runner.stage(tree, purpose, { warm: true }) },
+    runner: { stage: (tree, purpose, options) => trial.runner.stage(tree, purpose, { ...options, warm: true }) },
   });
   let evidence: Evidence = {
     ...verified,

@@ -13,6 +13,8 @@ export interface Runner {
 export interface StageOptions {
   /** Lets compilers keep what the stage before built. Its code may have written there, so no pass should rest on this. */
   warm?: boolean;
+  /** A tree whose installed dependencies will do, since this one only instruments it. A build is still made. */
+  installOf?: string;
 }
 
 /** One tree, ready for commands. */

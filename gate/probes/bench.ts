@@ -81,7 +81,7 @@ export class Bench {
     if (this.#staged?.tree === tree) return this.#staged;
     if (this.msLeft <= 0) throw new Unmeasured(OUT_OF_TIME);
     this.#staged = undefined;
-    const stage = await this.trial.runner.stage(tree, 'probing', { warm: true });
+    const stage = await this.trial.runner.stage(tree, 'probing', { warm: true, installOf: this.trial.tree });
     if (!stage.sandboxed) throw new Unmeasured('probes run only in the sandbox');
     if (stage.faults.length > 0) throw new Unmeasured('setup fails on the instrumented copy');
     this.#staged = { tree, stage, commands: this.#commands.all };

@@ -7,7 +7,7 @@ import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import { BuildCaches } from '../environment/build-caches.ts';
 import { linkInEnvironment, wrongCode } from '../environment/checkout-links.ts';
-import { Environment } from '../environment/environment.ts';
+import { Environment, type ProvideOptions } from '../environment/environment.ts';
 import { machineInputs } from '../environment/machine-inputs.ts';
 import { commandEnvironment, registriesNamedIn, workspacePolicy } from '../environment/reach.ts';
 import { environmentRules } from '../environment/rules.ts';
@@ -107,9 +107,9 @@ export class Bench implements Runner, Site {
     if (await this.#provide(tree, like, options)) await this.#provide(tree, base.tree, options);
   }
 
-  async stage(tree: string, purpose: string, { warm = false }: StageOptions = {}): Promise<Stage> {
+  async stage(tree: string, purpose: string, { warm = false, installOf }: StageOptions = {}): Promise<Stage> {
     const { worker, base } = this.plan;
-    const fault = await (warm ? this.#provideWarm(tree) : this.#provide(tree, tree, {}));
+    const fault = await (warm ? this.#provideWarm(tree, { installOf }) : this.#provide(tree, tree, { installOf }));
     if (!warm) this.#caches.cool();
     if (!fault && tree !== base.tree) this.#setup.review(this.#environment.current);
     const env = { CI: 'true', ...this.env };
@@ -185,18 +185,18 @@ export class Bench implements Runner, Site {
     this.environmentKey = sha256(JSON.stringify([this.#environment.key, machineInputs(commands, this.root)]));
   }
 
-  async #provide(tree: string, like: string, options: LayOptions): Promise<Reason | undefined> {
+  async #provide(tree: string, like: string, options: ProvideOptions): Promise<Reason | undefined> {
     const [isFresh, current] = [this.#isFresh, this.#seen];
     [this.#isFresh, this.#seen] = [false, undefined];
     if (isFresh && tree === this.plan.base.tree) return undefined;
     return this.#environment.provide(tree, like, { current: isFresh ? UNCHANGED : current, ...options });
   }
 
-  async #provideWarm(tree: string): Promise<Reason | undefined> {
+  async #provideWarm(tree: string, options: ProvideOptions): Promise<Reason | undefined> {
     const before = this.#environment.current?.key;
     let fault: Reason | undefined;
     await this.#caches.carry(async () => {
-      fault = await this.#provide(tree, tree, {});
+      fault = await this.#provide(tree, tree, options);
       // Another layer's files may be older than what was compiled from this one's.
       return this.#environment.current?.key === before;
     });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { removeTree, replaceFile, unlessMissing } from '../../base/files.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
+import { CREDENTIAL_NEEDED, type StageOptions } from '../../gate/runner.ts';
 import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
 import { hasSubmodules } from '../workspace/submodules.ts';
 import type { LayOptions, Workspace } from '../workspace/workspace.ts';
@@ -24,6 +24,8 @@ export interface Making {
   onBase: boolean;
   home: { layers: string[]; keep: string };
 }
+
+export type ProvideOptions = LayOptions & Pick<StageOptions, 'installOf'>;
 
 /** What the environment cannot do by itself. */
 export interface Maker {
@@ -92,9 +94,9 @@ export class Environment {
   }
 
   /** Lays `tree` with the environment of `like`. Gives why that could not be made, and then lays nothing in particular. */
-  async provide(tree: string, like: string, options: LayOptions = {}): Promise<Reason | undefined> {
+  async provide(tree: string, like: string, options: ProvideOptions = {}): Promise<Reason | undefined> {
     if (!this.#steps) throw new Error('The environment has not been opened.');
-    const steps = await this.#steps.of(like);
+    const steps = await this.#steps.of(like, options.installOf);
     const key = steps.at(-1)?.key ?? '';
     if (this.#failures.has(key)) return this.#failures.get(key);
     let fault = await this.#build(tree, like, steps, options);

@@ -46,15 +46,15 @@ export class Steps {
     };
   }
 
-  of(tree: string): Promise<Step[]> {
-    const steps = this.#known.get(tree) ?? this.#divide(tree);
-    this.#known.set(tree, steps);
+  of(tree: string, installOf = tree): Promise<Step[]> {
+    const steps = this.#known.get(tree + installOf) ?? this.#divide(tree, installOf);
+    this.#known.set(tree + installOf, steps);
     return steps;
   }
 
-  async #divide(tree: string): Promise<Step[]> {
+  async #divide(tree: string, installOf: string): Promise<Step[]> {
     const { base, setup, given } = this.#terms;
-    const inputs = await this.#installInputs(tree);
+    const inputs = await this.#installInputs(installOf);
     const [install, build] = inputs ? [this.#split.install, this.#split.build] : [[], setup];
     // A build may take its version from the commit and the tags.
     if (build.length > 0 || this.#split.editable) this.#tags ??= this.#git.text(['for-each-ref', 'refs/tags']);
