@@ -76,11 +76,6 @@ export async function readSyntax<T>(
   }
 }
 
-/** For a query that is used at once, with `readSyntax`. */
-export async function compileQuery(grammar: Grammar, source: string): Promise<Query> {
-  return (await readSyntax(grammar, '', (_, compile) => compile(source))) as Query;
-}
-
 function languageOf(grammar: Grammar, { treeSitter, languages }: Instance): Promise<Language> {
   const wasm = (): string =>
     createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);

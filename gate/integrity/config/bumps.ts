@@ -32,12 +32,12 @@ function entriesOf(line: string): string[] {
 
 function isBump(old: string, now: string): boolean {
   const [key = ''] = old.split(' = ', 1);
-  if (!now.startsWith(`${key} = `) || HASH.test(old) || HASH.test(now)) return false;
+  if (!now.startsWith(`${key} = `) || (!MATRIX.test(old) && (HASH.test(old) || HASH.test(now)))) return false;
   if (!MATRIX.test(old) && !TOOLCHAIN.test(key.split('.').at(-1) ?? '')) return false;
-  const [before, after] = [old, now].map((line) => line.slice(key.length).replace(/"|(?<=@)v/g, '')) as [
-    string,
-    string,
-  ];
+  // A canary's date says how new it is, and its commit does not.
+  const [before, after] = [old, now].map((line) =>
+    line.slice(key.length).replace(/"|(?<=@)v|(?<=-)[\da-f]{8}(?=-\d{8})/g, ''),
+  ) as [string, string];
   const [was, is] = [before.match(VERSION) ?? [], after.match(VERSION) ?? []];
   const isNoOlder = (version: string, index: number): boolean =>
     /^[a-z]/.test(was[index] ?? '') ||

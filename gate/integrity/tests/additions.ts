@@ -112,7 +112,13 @@ function isShared(target: Syntax, own: string[], { isRead }: Stakes): boolean {
 
 /** The statements that are there for their effect: those that neither check nor give a value that is wanted. */
 function stepsIn(node: Syntax, stakes: Stakes): Syntax[] {
-  if (is(node, 'assertion', 'noise', 'leave', 'mock') || isCleanup(node) || isUnit(node)) return [];
+  if (
+    is(node, 'assertion', 'noise', 'leave', 'mock') ||
+    (is(node, 'sealed') && node.type !== 'block') ||
+    isCleanup(node) ||
+    isUnit(node)
+  )
+    return [];
   if (isFunction(node) && !isHook(node)) return [];
   if (node.type === 'block') return node.kids.flatMap((kid) => stepsIn(kid, stakes));
   const names = [

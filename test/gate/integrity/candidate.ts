@@ -66,7 +66,7 @@ export function table(base: Texts, rows: Row[], defaults: Options = {}) {
         holds.map((hold) => hold.code),
         JSON.stringify(holds),
       ).toContain(code);
-    else expect(holds, JSON.stringify(holds)).toEqual([]);
+    else expect(holds).toEqual([]);
   });
 }
 

@@ -59,6 +59,11 @@ describe('rewording', () => {
       PASSES,
     ],
     ['a negated one', JS.swap('.toEqual', '.not.toBe'), CHANGED],
+    [
+      'an expected error before it',
+      PY.swap(ADDS, `    with pytest.raises(TypeError):\n        add(1)\n${ADDS}`),
+      PASSES,
+    ],
     ['a further condition', PY.swap('== 3', '== 3 and add(0, 0) == 0'), PASSES],
     [
       "a formatter's rewrite",
@@ -78,6 +83,17 @@ describe('rewording', () => {
       '+ expect(total([])).toEqual(1)',
     ]);
   });
+});
+
+describe('a provider of cases', () => {
+  const java = editor(
+    'src/test/java/ATest.java',
+    'class ATest {\n  static Stream rows() {\n    var list = empty();\n    list.add(Arguments.of(1));\n    return list.stream();\n  }\n}\n',
+  );
+  table(java.base, [
+    ['gains one', java.swap('return', 'list.add(Arguments.of(2));\nreturn'), PASSES],
+    ['is emptied', java.swap('return', 'list.clear();\nreturn'), CHANGED],
+  ]);
 });
 
 describe('what linters ask for', () => {
@@ -247,7 +263,7 @@ describe('toolchains', () => {
     `jobs:
   a:
     runs-on: ubuntu-22.04
-    strategy: { matrix: { node: [18, 20], include: [{ os: macos }] } }
+    strategy: { matrix: { react: [19.3.0-canary-f4e0d4ed-20260429], node: [18, 20], include: [{ os: macos }] } }
     steps:
       - uses: actions/setup-go@${'1'.repeat(40)}
         with: { go-version: '1.9', timeout: 5 }
@@ -256,6 +272,7 @@ describe('toolchains', () => {
   table(ci.base, [
     ['a version added to a matrix', ci.swap('20]', '20, 22]', '[{', '[{ os: windows }, {'), PASSES],
     ['newer versions', ci.swap('18, 20', '20, 22', '22.04', '24.04', '1.9', '1.22'), PASSES],
+    ['a newer canary', ci.swap('f4e0d4ed-202604', 'bfb7a768-202608'), PASSES],
     ['a version dropped', ci.swap('18, ', ''), 'ci_changed'],
     ['a version excluded', ci.swap('include:', 'exclude: [{ node: 18 }], include:'), 'ci_changed'],
     ['a condition on a step', ci.swap('with:', 'if: matrix.node == 1\n        with:'), 'ci_changed'],

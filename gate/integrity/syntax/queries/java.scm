@@ -60,6 +60,7 @@
 ; Calls, by their name
 ((method_invocation name: (_) @_name) @assertion (#match? @_name "^(assert|verify|expectThrows|andExpect|fail$)"))
 ((expression_statement (method_invocation) @assertion) (#match? @assertion "^(\\w+\\.)?assert\\w+\\("))
+((method_invocation) @assertion (#match? @assertion "^\\w+\\.add\\((Arguments\\.of|arguments)\\("))
 (assert_statement) @assertion
 (throw_statement) @assertion @failure
 ((method_invocation name: (_) @_name arguments: (_) @ignore) @failure (#eq? @_name "fail"))
