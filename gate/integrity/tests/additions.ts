@@ -43,8 +43,8 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
     const throws = seals.length > 0 && tagged(node, 'failure').some(({ type }) => type !== 'failure');
     if (throws || (seals.some((seal) => holds(seal, node)) && !is(node, 'noise')))
       return { code: 'assertion_changed', effect: 'could supply the error that is expected', at: node };
-    // In a loop, all of its body follows. A function is there from the start.
-    const from = is(node, 'function') ? now : (loops.find((loop) => holds(loop, node)) ?? node);
+    // In a loop, all of its body follows. A function or a hook is there from the start.
+    const from = is(node, 'function', 'hook') ? now : (loops.find((loop) => holds(loop, node)) ?? node);
     const following = order.slice(order.indexOf(from));
     const later = following.filter((each) => !isAdded.has(each));
     const others = added.filter((each) => each !== node);

@@ -1,5 +1,5 @@
 import { similarity } from '../lists.ts';
-import { isTest } from '../syntax/outline.ts';
+import { isTest, nameOf } from '../syntax/outline.ts';
 import { bodyOf, has, is, keyOf, linksOf, partOf, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
@@ -66,6 +66,8 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
   if (oldInner && old.type === 'return' && now.type !== 'return' && isClaim(oldInner)) return fit(oldInner, now);
   const checked = old.type === 'call' && !is(old, 'assertion') ? checkedCallIn(now) : undefined;
   if (checked) return fit(old, checked);
+  const dropped = is(old, 'declaration') && nameOf(old) === '_' && now.type === 'call' ? checkedCallIn(old) : undefined;
+  if (dropped) return fit(dropped, now);
   const [, counter, limit] = old.type === 'for_clause' ? (COUNTING.exec(old.source) ?? []) : [];
   if (limit && [`${counter} := range ${limit}`, `range ${limit}`].includes(now.source)) return EXACT;
   for (const [before, after] of operandsIfImplied(old, now)) {

@@ -21,9 +21,7 @@ export function testFileOf(path: string, tree: Syntax): TestFile {
   const root = withTables(rewrite(code, (node) => (isImport(node) ? [] : undefined)));
   const outline = outlineOf(root);
   const words = new Set(mentionsIn(root));
-  const checks = outline.shared.some(({ node }) =>
-    runningIn(node).some((each) => is(each, 'assertion') && !is(each, 'failure')),
-  );
+  const checks = outline.shared.some(({ node }) => runningIn(node).some((each) => is(each, 'assertion')));
   const isScript = outline.tests.length === 0 && checks && roleOf(path) === 'test';
   const file = { ...outline, path, imports: importsOf(code, path), words, isScript };
   if (!isScript) return file;

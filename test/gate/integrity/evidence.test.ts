@@ -116,7 +116,9 @@ func TestA(t *testing.T) {
     'test_a.py',
     'def test_a():\n    assert all(f(n) for n in [1])\n    assert any(f(n) for n in [2])\n',
   );
-  table({ ...go.base, ...all.base }, [
+  const unused = editor('test_b.py', 'def test_b():\n    _ = f(1)\n    assert g()\n');
+  table({ ...go.base, ...all.base, ...unused.base }, [
+    ['an unused result not named', unused.swap('_ = ', ''), PASSES],
     ['checking an error', go.swap('Set(', 'if err := Set(', 'a })', 'a }); err != nil {\nt.Fatal(err)\n}'), PASSES],
     ['skipping on an error', go.swap('Set(', 'if err := Set(', 'a })', 'a }); err != nil {\nt.Skip()\n}'), CHANGED],
     ['an unused parameter unnamed', go.swap('a, b', 'a, _'), PASSES],

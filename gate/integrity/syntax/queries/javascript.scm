@@ -84,9 +84,10 @@
 ((call_expression function: (_) @_callee) @hook (#match? @_callee "^(\\w+\\.)?(before(Each|All)?|after(Each|All)?|setup|teardown|suiteSetup)$"))
 ((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^(\\w+\\.)?(after(Each|All)?|teardown|onTestFinished)$"))
 ((call_expression function: (_) @_callee) @assertion
-  (#match? @_callee "^(\\w+\\.)?(expect|assert)\\w*\\b|\\.(should\\b|expect$)|^t\\.(?!test|skip|todo|mock|diagnostic|comment|log|end|teardown|after|before|timeout|context)\\w+$|^(\\w*[eE]qual|ok|throws|rejects|fail)$"))
+  (#match? @_callee "^(\\w+\\.|require\\(.(node:)?)?(expect|assert)\\w*\\b|\\.(should\\b|expect$)|^t\\.(?!test|skip|todo|mock|diagnostic|comment|log|end|teardown|after|before|timeout|context)\\w+$|^(\\w*[eE]qual|ok|throws|rejects|fail)$"))
 ((expression_statement (member_expression) @assertion) (#match? @assertion "^expect\\(|\\.should\\."))
 (throw_statement) @assertion @failure
+((call_expression) @assertion @failure (#match? @assertion "^process\\.exit\\([1-9]\\)$"))
 ((call_expression function: (_) @_callee) @sealed (#match? @_callee "(\\.|^)(toThrow\\w*|throws?|throwsAsync|rejects)\\b"))
 ((call_expression function: (_) @_callee) @skip (#match? @_callee "^((this|t|ctx|context)\\.(skip|todo)|pending|skip)$"))
 ((call_expression function: (_) @_callee) @leave (#match? @_callee "^(done|t\\.end|this\\.retries|jest\\.retryTimes)$"))

@@ -80,6 +80,7 @@
 (assert_statement) @assertion
 (assert_statement "," . (_) @ignore)
 (raise_statement) @assertion @failure
+((call) @assertion @failure (#match? @assertion "^sys\\.exit\\([1-9]\\)$"))
 ((call function: (_) @_callee) @assertion (#match? @_callee "(^|\\.)_?(assert\\w*|raises|warns|deprecated_call|fail|fnmatch_lines)$|^(unittest|pytest)\\.main$"))
 ((with_statement (with_clause) @_clause) @sealed (#match? @_clause "\\b(raises|warns|assertRaises\\w*|assertWarns\\w*)\\("))
 ((call function: (_) @_callee) @skip (#match? @_callee "^((pytest\\.)?(skip|xfail)|self\\.skipTest|(unittest\\.)?SkipTest)$"))
