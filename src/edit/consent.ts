@@ -40,27 +40,23 @@ async function standingHolds(
   evidence: Evidence,
   attempt: Attempt,
 ): Promise<(hold: Reason) => boolean> {
-  const git = storeGit(plan.origin.commonDir);
-  const heldSince = await pathsHeldSince(git, plan, attempt, tree);
+  const since = await holdsSince(storeGit(plan.origin.commonDir), plan, attempt, tree);
   return (hold) => {
     const alike = attempt.approval?.holds.filter(({ code, path }) => code === hold.code && path === hold.path) ?? [];
-    if (evidence.integrity?.holds.some((each) => each === hold))
-      return alike.length > 0 && heldSince?.has(hold.path) === false;
-    return alike.some((other) => identityOf(other) === identityOf(hold));
+    const isSame = alike.some((other) => identityOf(other) === identityOf(hold));
+    if (!evidence.integrity?.holds.some((each) => each === hold)) return isSame;
+    // Words alone will not do, as they may quote only part of a change. With them, other kinds of hold do not count.
+    const isNew = ({ code, path }: Reason): boolean => path === hold.path && (code === hold.code || !isSame);
+    return alike.length > 0 && since?.some(isNew) === false;
   };
 }
 
-async function pathsHeldSince(
-  git: Git,
-  plan: EditPlan,
-  attempt: Attempt,
-  tree: string,
-): Promise<Set<string | undefined> | undefined> {
+/** What the static rules hold against `tree`, with the approved attempt as its base. */
+async function holdsSince(git: Git, plan: EditPlan, attempt: Attempt, tree: string): Promise<Reason[] | undefined> {
   const sides = { ancestor: baseOf(attempt, plan).tree, mine: plan.base.tree, theirs: attempt.tree };
   const { tree: base, conflicts } = await mergeTrees(git, sides);
   if (conflicts.length > 0) return undefined;
-  const { holds } = await readIntegrity({ git, base, changes: await diffTrees(git, base, tree), policy: plan.policy });
-  return new Set(holds.map(({ path }) => path));
+  return (await readIntegrity({ git, base, changes: await diffTrees(git, base, tree), policy: plan.policy })).holds;
 }
 
 function identityOf({ code, message }: Reason): string {

@@ -5,12 +5,14 @@ import { findRoot } from '../../base/git/repository.ts';
 import { prerequisiteError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
 
+const WRITE_TO_GIT = ['run', 'fleet', 'judge', 'recheck', 'approve', 'land'];
+
 /**
  * Refuses at once inside an agent's sandbox, where a job would fail later and obscurely. It asks the disk, because
  * Codex's variables stay set for a command that the user has exempted.
  */
 export function requireRoomFor(command: string, repo = '.'): void {
-  const root = command === 'run' || command === 'fleet' ? findRoot(repo) : undefined;
+  const root = WRITE_TO_GIT.includes(command) ? findRoot(repo) : undefined;
   const needs = [
     ...(root === undefined ? [] : [{ path: join(root, '.git'), use: "a job's branch and worktree" }]),
     { path: stateHome(), use: "agy-gate's jobs" },

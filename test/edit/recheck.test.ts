@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { codes } from '../support/cli.ts';
+import { BIN, codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 
 const NEW = writes({ 'a.txt': 'new\n' });
@@ -78,6 +79,29 @@ test('an approval is in the receipt, and stands until something new is held', as
   expect(readFileSync((await json('land', held.job)).body, 'utf8')).toMatch(/Approved by Test[\s\S]*gone/);
   expect((await json('continue', held.job, 'Drop another')).exit).toBe(15);
 });
+
+// util-linux's `script` gives the command a terminal.
+test.skipIf(process.platform !== 'linux')(
+  'on a terminal, approve shows the code and the reason, and takes no for an answer',
+  async () => {
+    const files_changed = [{ path: 'a.txt', change: 'modified', why: 'It was out of date.' }];
+    const { json, options, run } = project([{ ...NEW, envelope: { files_changed } }]);
+    const { job } = await run('--protect', 'a.txt');
+    const answer = (input: string) => {
+      const terminal = execa('script', ['-qec', `"${process.execPath}" "${BIN}" approve ${job}`, '/dev/null'], {
+        ...options,
+        reject: false,
+      });
+      terminal.stdout.on('data', (text) => `${text}`.includes('[y/N]') && terminal.stdin.write(input));
+      return terminal;
+    };
+    expect(await answer('\n')).toMatchObject({
+      exitCode: 15,
+      stdout: expect.stringMatching(/-old.*\+new.*out of date/s),
+    });
+    expect([(await answer('y\n')).exitCode, (await json('status', job)).state]).toEqual([0, 'passed']);
+  },
+);
 
 test('apply --approve is remembered, but not for a further change to a protected file', async () => {
   const { json, run } = project([NEW, writes({ 'README.md': 'more\n' }), writes({ 'a.txt': 'newer\n' })]);

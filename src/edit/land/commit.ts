@@ -6,6 +6,7 @@ import { capped, printable } from '../../render/text.ts';
 import { UNCOMMITTED } from '../../workspace/refs.ts';
 
 const SUBJECTS_READ = 50;
+const BODY_WIDTH = 72;
 const BODY_LINES = 60;
 const BODY_CHARACTERS = 4000;
 
@@ -29,9 +30,17 @@ export async function commitMessage(
   const asked = printable(await redactSecrets(requests.map((text) => text.trim()).join('\n\n')));
   const isRepeated = subject.toLowerCase().includes(asked.toLowerCase().replace(/\.$/, ''));
   const start = asked.length > BODY_CHARACTERS ? `${asked.slice(0, BODY_CHARACTERS).replace(/\s+\S*$/, '')} …` : asked;
-  const body = isRepeated ? [] : [capped(start.split('\n'), BODY_LINES).join('\n')];
+  const body = isRepeated ? [] : [capped(await wrapped(start), BODY_LINES).join('\n')];
   const ending = Object.entries(trailers).map(([key, value]) => `${key}: ${value}`);
   return [subject, ...body, ending.join('\n')].join('\n\n');
+}
+
+/** Prose is wrapped as git's tools expect. A text with code or a layout of its own is left as it is. */
+async function wrapped(text: string): Promise<string[]> {
+  const lines = text.split('\n');
+  if (/^([ \t]|```)/m.test(text) || lines.every(({ length }) => length <= BODY_WIDTH)) return lines;
+  const { default: wrap } = await import('wrap-ansi');
+  return wrap(text, BODY_WIDTH).split('\n');
 }
 
 /** Our git drops these with the rest of its variables, but they are part of who the user is. */
