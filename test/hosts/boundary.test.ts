@@ -16,7 +16,7 @@ test('no tool offers a way to loosen the sandbox, and none that reaches Google c
   const { tools } = await client.listTools();
   expect(JSON.stringify(tools)).not.toMatch(/"(sandbox\w*|network|copy|pass_env|output|unverified|approve)":/);
   const closed = tools.filter(({ annotations }) => !annotations?.openWorldHint).map(({ name }) => name);
-  expect(closed.sort()).toEqual(['apply', 'cancel', 'diff', 'discard', 'result', 'status', 'wait']);
+  expect(closed.sort()).toEqual(['apply', 'cancel', 'diff', 'discard', 'land', 'result', 'status', 'wait']);
   const destructive = tools.filter(({ annotations }) => annotations?.destructiveHint).map(({ name }) => name);
   expect(destructive).toEqual(['apply', 'discard']);
   for (const loosening of [{ sandbox: 'off' }, { network: true }, { copy: '.env' }]) {
@@ -31,7 +31,8 @@ test('every argument is known to be harmless, or is checked against the workspac
   const harmless = `task base only allow protect unprotect verify setup prove repairs verify_timeout model effort
     fallback_model timeout idle_timeout profile context uncommitted staged commit paths symbol text name lang start_line
     agentic focus adversarial security models fail_on max_parts question mode each combine concurrency jobs offset
-    attempt stat schema to from variant tone audience notes keep strict query topic description brief`;
+    attempt stat schema to from variant tone audience notes keep strict query topic description brief
+    review services allow_dependency withhold_env results known_failures probe_time ref reproduce onto branch subject`;
   const known = `${checked} ${harmless}`.split(/\s+/);
   const taken = TOOLS.flatMap((tool) => Object.keys(parametersOf(tool).properties ?? {}));
   expect(taken.filter((name) => !known.includes(name))).toEqual([]);
