@@ -16,7 +16,7 @@ jobs:
         os: [ubuntu-latest, macos-latest]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
         with:
@@ -27,4 +27,6 @@ jobs:
       - name: Let bubblewrap make user namespaces
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
       - run: .ci/run

@@ -33,7 +33,7 @@ export const editSettings = {
   protect: texts.optional().describe('More paths whose change is held for a person.'),
   unprotect: texts.optional().describe('Tests or test settings that may be weakened.'),
   verify: texts.optional().describe('Commands that must pass, run in the repository root without the network.'),
-  setup: texts.optional().describe('Commands that install dependencies, run on the base with the network.'),
+  setup: texts.optional().describe('Commands that install dependencies or build, run with the network.'),
   copy: texts.optional().describe('Git-ignored files to copy from your checkout, such as .env. agy can read them.'),
   services: z
     .array(z.strictObject({ run: text, ready: text.optional().describe('A command that passes once it is up.') }))
