@@ -88,6 +88,14 @@ test('an untracked credential file is scanned and listed, and not sent', async (
   expect(JSON.stringify([result, prompt()])).not.toMatch(/unknown|ghp_/);
 });
 
+test("a filter finds its key through git, as git-crypt's does", async () => {
+  const { repo, review } = scene([approves('cart.js')]);
+  repo.write({ '.git/vault/key': '', '.git/info/attributes': 'cart.js filter=git-crypt\n' });
+  repo.git('config', 'filter.git-crypt.clean', 'cat "$(git rev-parse --git-dir)/vault/key" -');
+  repo.git('config', 'filter.git-crypt.required', 'true');
+  expect((await review()).exit).toBe(0);
+});
+
 test('a file that git-crypt encrypts is shown to no model', async () => {
   const { repo, review } = scene([approves('cart.js')]);
   repo.write({ 'vault.yaml': '\0GITCRYPT\0cipher' });

@@ -61,7 +61,7 @@ async function attemptAll(
         const message = await redactSecrets(reasons.map((reason) => reason.message).join(' '));
         const failed = { not_reproduced: { code: reasons[0]?.code ?? 'failed', message } };
         outcomes.set(finding, failed);
-        if (job.signal.aborted || (LASTING.includes(exit) && exit !== Exit.cancelled)) stop = failed;
+        if (job.signal.aborted || LASTING.includes(exit)) stop = failed;
       }
     }
     return outcomes;

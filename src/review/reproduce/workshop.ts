@@ -21,6 +21,7 @@ const ATTEMPTS = 2;
 const TURN_MS = 10 * 60_000;
 /** A run with the test may take this much longer than thrice the suite without it. */
 const RUN_MARGIN_MS = 60_000;
+const OUT_OF_TIME = { code: 'timed_out', message: 'The worker did not write a test in time.' };
 
 /** An edit job's bench with the code under review on it, where a worker writes one reproduction after another. */
 export class Workshop {
@@ -91,6 +92,7 @@ export class Workshop {
     const { failure } = await workerAnswer(worker, bench, readEditState(worker.id), prompt).finally(() => {
       this.#job.usage = worker.usage;
     });
+    if (worker.signal.aborted && !this.#job.signal.aborted) throw new Failure(Exit.timedOut, OUT_OF_TIME);
     const [cause, ...more] = failure?.reasons ?? [];
     if (failure && cause) throw new Failure(failure.exit, cause, more);
     return bench.checkout.freeze((await bench.checkout.snapshot({ skip: bench.workspace.spared })).changes);

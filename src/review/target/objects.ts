@@ -1,4 +1,5 @@
 import {
+  copyFileSync,
   cpSync,
   existsSync,
   mkdirSync,
@@ -36,9 +37,11 @@ export async function borrowing<T>(repository: Repository, freeze: (borrowed: Bo
     for (const name of ['info', 'pack']) mkdirSync(join(objects, name));
     writeFileSync(join(objects, 'info/alternates'), `${join(repository.commonDir, 'objects')}\n`);
     // A snapshot stores into the git folder that it is given, and Git LFS beside that.
-    const shared = readdirSync(repository.commonDir).filter((name) => name !== 'objects' && name !== 'lfs');
+    const shared = readdirSync(repository.commonDir).filter((name) => !['objects', 'lfs', 'HEAD'].includes(name));
     for (const name of shared) symlinkSync(join(repository.commonDir, name), join(commonDir, name));
     symlinkSync(objects, join(commonDir, 'objects'));
+    // Filters such as git-crypt's run git in it, which takes no link for HEAD.
+    copyFileSync(join(repository.commonDir, 'HEAD'), join(commonDir, 'HEAD'));
     return await freeze({
       ...repository,
       commonDir,
