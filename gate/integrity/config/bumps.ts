@@ -8,6 +8,8 @@ const MATRIX = /^(?:\S*\bstrategy\.matrix\.(?!exclude)\S+|node_js|python|go|rust
 /** Lists of what is let off, which may lose entries. */
 const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = /;
 const VERSION = /\d+(?:\.(?:\d+|x))*|\b(?:latest|stable)\b/g;
+/** Whose action or image it is. A digit there is no version. */
+const SOURCE = /\b(?:uses|image|container) = [^@:]*/;
 /** It can name a commit of any fork. */
 const HASH = /\b[\da-f]{7,}\b/;
 
@@ -34,6 +36,7 @@ function isBump(old: string, now: string): boolean {
   const [key = ''] = old.split(' = ', 1);
   if (!now.startsWith(`${key} = `) || (!MATRIX.test(old) && (HASH.test(old) || HASH.test(now)))) return false;
   if (!MATRIX.test(old) && !TOOLCHAIN.test(key.split('.').at(-1) ?? '')) return false;
+  if (SOURCE.exec(old)?.[0] !== SOURCE.exec(now)?.[0]) return false;
   // A canary's date says how new it is, and its commit does not.
   const [before, after] = [old, now].map((line) =>
     line.slice(key.length).replace(/"|(?<=@)v|(?<=-)[\da-f]{8}(?=-\d{8})/g, ''),

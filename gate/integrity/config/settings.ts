@@ -4,9 +4,17 @@ import { extensionOf } from '../roles.ts';
 
 /** Reads JSON, YAML or TOML as `a.b = value` lines. Gives `undefined` for any other file, and for one that its parser refuses. */
 export async function readSettings(path: string, text: string): Promise<string[] | undefined> {
+  const value = await parseSettings(path, text);
+  return value === undefined ? undefined : settingLines(value);
+}
+
+export async function parseSettings(path: string, text: string): Promise<unknown> {
   const parser = await parserOf(extensionOf(path));
   try {
-    return parser && settingLines(parser(text));
+    const value = parser && (parser(text) ?? {});
+    // YAML can refer to itself, which this refuses.
+    settingLines(value);
+    return value;
   } catch {
     return undefined;
   }
@@ -29,7 +37,8 @@ async function parserOf(extension: string): Promise<((text: string) => unknown) 
 }
 
 /** One `a.b = value` line for each value. Lists keep their order; keys do not. */
-function settingLines(value: unknown, key = ''): string[] {
+export function settingLines(value: unknown, key = ''): string[] {
+  if (value === undefined) return [];
   const isTable = typeof value === 'object' && value !== null && !(value instanceof Date);
   const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
   if (!isTable || isPlainList) return [`${key} = ${typeof value === 'bigint' ? value : JSON.stringify(value)}`];

@@ -6,9 +6,10 @@ import { beforeAndAfter } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { roleOf, runnerCodeOf } from '../roles.ts';
 import { canParse, isReformatted } from '../syntax/parse.ts';
+import { withoutHarmlessEdits } from './automation.ts';
 import { withoutBumps } from './bumps.ts';
 import { isIncluded } from './includes.ts';
-import { plainLines, readSettings } from './settings.ts';
+import { parseSettings, plainLines, settingLines } from './settings.ts';
 
 const SUBJECTS = {
   protected_path: 'This protected file',
@@ -41,12 +42,15 @@ export async function wholeFileHolds(change: Change, edit: Edit, code: Subject):
   return [{ code, path, message: `${SUBJECTS[code]} was ${kindOf(change)}${lines ? `:\n${lines}` : '.'}` }];
 }
 
-/** Whether a file says the same as before, apart from comments, layout and newer toolchains. */
+/** Whether a file says the same as before, apart from comments, layout, newer toolchains and harmless edits. */
 async function saysTheSame({ path, before, after }: Edit): Promise<boolean> {
   if (before === undefined || after === undefined) return false;
   if (before === after) return true;
   if (canParse(path)) return isReformatted(path, before, after);
-  const [old, now] = [await readSettings(path, before), await readSettings(path, after)];
-  if (old && now) return withoutBumps(old, now).flat().length === 0;
+  const [old, now] = [await parseSettings(path, before), await parseSettings(path, after)];
+  if (old && now) {
+    const [was, is] = withoutHarmlessEdits(path, old, now);
+    return withoutBumps(settingLines(was), settingLines(is)).flat().length === 0;
+  }
   return !/\.(?:md|ya?ml)$/.test(path) && plainLines(before).join('\n') === plainLines(after).join('\n');
 }

@@ -2,8 +2,8 @@
 export type Tag =
   | ('test' | 'suite' | 'title' | 'dormant' | 'computed' | 'hook' | 'cleanup' | 'inline')
   | ('mark' | 'collects' | 'helper' | 'harmless' | 'skip' | 'skip.maybe')
-  | ('assertion' | 'failure' | 'sealed' | 'noise' | 'leave' | 'mock')
-  | ('branch' | 'dead' | 'loop' | 'rows' | 'table' | 'pattern' | 'wrapper')
+  | ('assertion' | 'failure' | 'sealed' | 'noise' | 'leave' | 'provides' | 'mock')
+  | ('branch' | 'dead' | 'loop' | 'rows' | 'table' | 'row' | 'pattern' | 'wrapper')
   | ('function' | 'declaration' | 'binds' | 'value' | 'writes' | 'import' | 'imported' | 'alias' | 'origin')
   | ('focus' | 'exit' | 'tamper' | 'control')
   | ('ignore' | 'unwrap' | 'body' | 'result');

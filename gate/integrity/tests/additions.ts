@@ -62,7 +62,7 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
 
 export function objectionTo(node: Syntax, stakes: Stakes): Objection | undefined {
   const stop = stopIn(node, false);
-  if (stop) return stop;
+  if (stop || is(node, 'row')) return stop;
   const effect = isCleanup(node) && !has(node, 'writes', 'mock') ? undefined : effectOf(node, stakes);
   return effect ? { code: 'assertion_changed', effect, at: node } : undefined;
 }

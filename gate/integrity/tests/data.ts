@@ -7,6 +7,7 @@ import type { Hold } from '../request.ts';
 import { extensionOf, isCode, isTestData, roleOf } from '../roles.ts';
 import { isReformatted } from '../syntax/parse.ts';
 import type { StaysCollected } from './collection.ts';
+import { isRespaced } from './layout.ts';
 
 // Fixtures, snapshots and the code that cannot be parsed. They may gain cases, and must lose nothing.
 
@@ -74,6 +75,7 @@ async function keeps(path: string, before: string, after: string): Promise<boole
   if (isCode(path))
     return (
       insertionsIn(before, after)?.every(isSelfContained) ||
+      (!isTestData(path) && isRespaced(path, before, after)) ||
       (isTestData(path) && (await isReformatted(path, before, after)))
     );
   const marks = (text: string): string[] => linesOf(text).filter((line) => MARKS_CASE.test(line));

@@ -64,6 +64,7 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
   if (newInner && now.type !== old.type && (now.type === 'await' || now.type === 'as_pattern'))
     return fit(old.type === 'return' && oldInner ? oldInner : old, newInner);
   if (oldInner && old.type === 'return' && now.type !== 'return' && isClaim(oldInner)) return fit(oldInner, now);
+  if (old.type === 'return' && is(now, 'provides')) return fitAll(old.kids, now.kids.slice(1));
   const checked = old.type === 'call' && !is(old, 'assertion') ? checkedCallIn(now) : undefined;
   if (checked) return fit(old, checked);
   const dropped = is(old, 'declaration') && nameOf(old) === '_' && now.type === 'call' ? checkedCallIn(old) : undefined;

@@ -7,6 +7,7 @@ import { boundIn, is, keyOf, mentionsIn, namesIn, rewrite, type Syntax, wordsIn 
 import { objectionTo, type Stakes } from './additions.ts';
 import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
+import { withDefaults } from './parameters.ts';
 import {
   codeFindings,
   despiteRewording,
@@ -87,6 +88,8 @@ export function compareSurroundings(
       now.shared.map((each) => each.node).filter((each) => each !== heir?.node),
     ];
     if (isDispensable(node) && !heir) return [];
+    // Other files may call the helpers of a file without tests.
+    if (heir && old.tests.length > 0 && judge(node, withDefaults(node, heir.node, old.root)).length === 0) return [];
     if (heir) return despiteRewording(judge, [node, heir.node], [old, now], definitions);
     const isUnused =
       nameOf(node) !== undefined &&

@@ -16,6 +16,7 @@ import {
 } from '../syntax/tree.ts';
 import { type Objection, objectionsWithin, type Stakes } from './additions.ts';
 import { fit, type Loss, survives } from './fit.ts';
+import { withoutIdleNames } from './parameters.ts';
 import { withOldLocals } from './renames.ts';
 import { simplified } from './simplify.ts';
 import { listIn } from './tables.ts';
@@ -53,6 +54,7 @@ export function despiteRewording(
   const renamed = withOldLocals(old, now);
   const findings = judge(old, renamed);
   if (findings.length === 0) return [];
+  if (oldFile.path.endsWith('.go') && judge(withoutIdleNames(old), withoutIdleNames(now)).length === 0) return [];
   const [oldShared, newShared] = definitions();
   // What the other version has no use for is local to this one, unless it is shared and the other file has it too.
   const lackedBy = (tree: Syntax, file: TestFile, shared: Syntax[]) => {

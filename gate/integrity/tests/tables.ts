@@ -25,8 +25,13 @@ export function withTables(root: Syntax): Syntax {
   const fields = new Set([...tables].flatMap((table) => table?.kids.flatMap(({ kids }) => kids) ?? []));
   const untitle = (node: Syntax) =>
     node.type === 'pair' && isTitle(node.kids[0]?.token) && fields.has(node) ? [] : undefined;
-  const tag = (node: Syntax): Syntax | undefined =>
-    tables.has(node) ? { ...rewrite(node, untitle), tags: new Set([...node.tags, 'table' as const]) } : undefined;
+  const lists = declared.filter((node) => partOf(node, 'value')?.type === 'list').map(nameOf);
+  const tag = (node: Syntax): Syntax | undefined => {
+    if (lists.includes(appendedTo(node) ?? '')) return { ...node, tags: new Set([...node.tags, 'row' as const]) };
+    return tables.has(node)
+      ? { ...rewrite(node, untitle), tags: new Set([...node.tags, 'table' as const]) }
+      : undefined;
+  };
   return rewrite(root, tag);
 }
 
@@ -37,6 +42,14 @@ export function listIn(value: Syntax): Syntax | undefined {
   const computes = (node: Syntax): boolean =>
     node.type === 'block' || (node.type === 'call' && !LISTING.test(node.source));
   return nodesOf(value, (node) => isList(node) || computes(node)).find(isList);
+}
+
+/** The list to which this call adds a row that is written out in full. */
+function appendedTo({ type, kids: [callee, row] }: Syntax): string | undefined {
+  const name = type === 'call' ? /^(\w+)\.(?:push|append)$/.exec(callee?.source ?? '')?.[1] : undefined;
+  const isData = (node: Syntax): boolean =>
+    /^(?:arguments|list|tuple|record|pair|member|string|number|token|true|false|null|none|unary_\w+)$/.test(node.type);
+  return name && row && nodesOf(row).every(isData) ? name : undefined;
 }
 
 function callsHelper(statement: Syntax): boolean {

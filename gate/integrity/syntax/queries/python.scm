@@ -35,6 +35,10 @@
 ((with_statement) @wrapper (#match? @wrapper "^with self\\.subTest\\("))
 (finally_clause) @cleanup
 [(break_statement) (continue_statement) (yield)] @leave
+((decorated_definition (decorator) @_mark (function_definition (block (expression_statement (yield) @provides))))
+  (#match? @_mark "^@(pytest\\.)?fixture\\b"))
+((decorated_definition (decorator) @_mark (function_definition (block (expression_statement (yield)) (expression_statement (call) @cleanup))))
+  (#match? @_mark "^@(pytest\\.)?fixture\\b"))
 
 ; Names
 (assignment left: [(identifier) (pattern_list) (tuple_pattern)] @binds right: (_)? @value) @declaration
