@@ -1,6 +1,9 @@
-import { constants, cpSync, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { constants, cpSync, existsSync, lutimesSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { removeTree } from '../../base/files.ts';
+import { listTree } from '../../base/git/objects.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { FILES } from '../../gate/dependencies/files.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
@@ -59,4 +62,11 @@ export class BuildCaches {
     writeFileSync(expiry, `${Date.now()}000000\n`, { flag: 'wx' });
     return { env: { GOCACHE: cache }, writable: [cache] };
   }
+}
+
+/** uv keeps what it built of a local project until its manifest has a new time, and would install that of another tree. */
+export async function outdatePythonBuilds({ root, checkout }: Workspace, tree: string): Promise<void> {
+  const now = new Date();
+  for (const { path } of await listTree(checkout.git, tree))
+    if (FILES.pyproject.test(path) || FILES.setupPy.test(path)) lutimesSync(onDisk(root, path), now, now);
 }

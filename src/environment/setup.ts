@@ -8,6 +8,7 @@ import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import type { Job } from '../job/job.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { hasSubmodules, provideSubmodules, submodulesOf } from '../workspace/submodules.ts';
+import { outdatePythonBuilds } from './build-caches.ts';
 import { linkInSetupOutput, wrongCode } from './checkout-links.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { Maker, Making } from './environment.ts';
@@ -55,7 +56,8 @@ export class Setup implements Maker {
   async run(making: Making): Promise<Reason | undefined> {
     const { plan, workspace, git } = this.#site;
     if (making.isFirst) copyFiles(this.#filesToCopy(), plan.origin.root, workspace.root);
-    if (making.step.commands.length > 0) await git.create(making.tree);
+    if (making.step.commands.length > 0)
+      await Promise.all([git.create(making.tree), outdatePythonBuilds(workspace, making.tree)]);
     for (const command of making.step.commands) {
       let run = await this.#runCommand(command, making);
       // A private package that the base has downloaded needs no credential, unless its registry is asked again.

@@ -74,6 +74,13 @@ test('a build that rewrites what was installed is made with a new install', asyn
   expect((await run(...flags, '--verify', 'test "$(xargs < node_modules/lib)" = "pure $(cat a.txt)"')).exit).toBe(0);
 });
 
+test('a Python manifest has a new time for each build, or uv would install the one that it has cached', async () => {
+  const { run } = project([NEW], { ...FILES, 'lib/pyproject.toml': '' });
+  const cached = `~/built-$(node -p "fs.statSync('lib/pyproject.toml').ctimeMs")`;
+  const setup = `built=${cached}; test -e $built || cp a.txt $built; cp $built built.cache`;
+  expect((await run('--setup', setup, '--verify', 'cmp a.txt built.cache', '--repairs', '0')).exit).toBe(0);
+});
+
 test('a repair starts in the environment of its attempt, and setup that fails goes back with its output', async () => {
   const setup = 'if grep -q bad a.txt; then echo cannot build; exit 3; fi; cp a.txt built.cache';
   const looksAndWrites = (text: string) => ({ steps: [{ read: 'built.cache' }, { write: { 'a.txt': text } }] });
