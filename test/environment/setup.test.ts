@@ -160,7 +160,7 @@ test('a file to copy may come or go between the runs of a job', async () => {
     { exit: 0, notes: expect.not.arrayContaining([expect.stringMatching(/^copy/)]) },
   ]);
   repo.write({ '.env': null });
-  expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed']);
+  expect(codes(await json('continue', job, 'more'))).toEqual(['setup_failed', 'file_not_copied']);
 });
 
 test('a job may add files to a folder that setup made, and leaves nothing else there', async () => {
