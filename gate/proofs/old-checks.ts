@@ -3,7 +3,7 @@ import { Globs } from '../../base/globs.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import { isDocument } from '../documents.ts';
 import type { Evidence } from '../evidence.ts';
-import { isCode, roleOf } from '../integrity/roles.ts';
+import { roleOf } from '../integrity/roles.ts';
 import type { Focus, TestResult } from '../results/report.ts';
 import { type Ruling, someOf } from '../ruling.ts';
 import { covers } from '../tests/declarations.ts';
@@ -12,6 +12,7 @@ import { failed, keyOf, named, titled } from '../tests/identity.ts';
 import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, testsOf } from '../verification.ts';
+import { suspectChanges } from './suspects.ts';
 
 /**
  * A test can be made toothless in more ways than any rule knows. So where checks were reworked, or a red test turned
@@ -20,24 +21,16 @@ import { isComplete, testsOf } from '../verification.ts';
 export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Ruling> {
   const { integrity, tests, verification } = evidence;
   if (!integrity || !verification) return {};
-  const mayHaveHelped =
-    tests?.fixed.length && integrity.renames.length === 0 ? integrity.checkPaths.filter(isCode) : [];
-  const suspects = new Set([...integrity.reworked, ...mayHaveHelped]);
-  const undone = trial.changes.filter(({ path }) => suspects.has(path));
-  const checks = new Set([...integrity.checkPaths, ...suspects]);
+  const undone = await suspectChanges(trial, integrity, tests);
   if (undone.length === 0) return {};
+  const checks = new Set([...integrity.checkPaths, ...undone.map(({ path }) => path)]);
   const oldInline = await withOldInlineTests(trial, undone);
   const others = [...trial.changes.filter(({ path }) => !checks.has(path)), ...oldInline];
   const unprotect = new Globs(trial.policy.unprotect);
   const counts = ({ file }: TestResult): boolean => !unprotect.matches(file ?? '');
 
-  if (others.every(({ path }) => isDocument(path))) {
-    // The old checks on this source are the base itself.
-    const touched = (test: TestResult): boolean =>
-      integrity.reworked.length > 0 || undone.some(({ path }) => covers(test.file, path));
-    const turned = tests?.fixed.filter((test) => counts(test) && touched(test)) ?? [];
-    return turned.length > 0 ? held(undone, turned) : {};
-  }
+  // The old checks on this source are the base itself, which is worth running again only if it was red.
+  if (others.every(({ path }) => isDocument(path)) && !tests?.fixed.length) return {};
 
   // A new test may need a helper that was put back, or a verifier may name a new test. Either form may pass.
   const withNewTests = [...trial.changes.filter((change) => !undone.includes(change)), ...oldInline];
@@ -45,7 +38,7 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
   const toldOf = new Set([...(tests?.alreadyFailing ?? []), ...(tests?.missing ?? [])].map(keyOf));
   const options = tests && {
     commands: commandsForTests(verification.runs),
-    focus: focusOn(undone, integrity.reworked, tests),
+    focus: focusOn(undone, tests),
     goesOn: () => true,
   };
   let failures: TestResult[] = [];
@@ -53,8 +46,10 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
     const { faults, runs } = await trial.run(await trial.baseWith(variant), 'checking the old tests', options);
     const results = testsOf(runs);
     const found = results.filter((test) => failed(test) && counts(test) && !toldOf.has(keyOf(test)));
-    const ranWell = tests ? results.length > 0 && runs.every(isComplete) : runs.every(succeeded);
-    const note = `The change also passes with the base's version of ${someOf(undone.map(({ path }) => path))}.`;
+    // A project's first tests have no old ones to pass.
+    const hadTests = testsOf(evidence.baseline?.runs ?? []).length > 0;
+    const ranWell = tests ? !hadTests || (results.length > 0 && runs.every(isComplete)) : runs.every(succeeded);
+    const note = `The old tests also pass without the changes to ${someOf(undone.map(({ path }) => path))}.`;
     if (faults.length === 0 && found.length === 0 && ranWell) return { notes: tests?.missing.length ? [] : [note] };
     if (failures.length === 0) failures = found;
   }
@@ -74,23 +69,22 @@ async function withOldInlineTests(trial: Trial, undone: Change[]): Promise<Chang
 }
 
 /** A test file bears on its own tests. A helper or a setting may bear on any. */
-function focusOn(undone: Change[], reworked: string[], { results, fixed, added }: TestEvidence): Focus | undefined {
-  if (
-    reworked.some(
-      (path) => roleOf(path) !== 'test' || !undone.some((each) => each.path === path && each.after && each.before),
-    )
-  )
-    return undefined;
+function focusOn(undone: Change[], { results, fixed, added }: TestEvidence): Focus | undefined {
+  const old = undone.filter(({ before }) => before);
+  const withResults = (path: string): boolean => results.some((test) => covers(test.file, path));
+  if (undone.some(({ path, after }) => roleOf(path) !== 'test' || !after || !withResults(path))) return undefined;
   const isNew = new Set(added);
-  const inFiles = results.filter((test) => !isNew.has(test) && reworked.some((path) => covers(test.file, path)));
+  const inFiles = results.filter((test) => !isNew.has(test) && old.some(({ path }) => covers(test.file, path)));
   return inFiles.length + fixed.length > 0 ? { tests: [...inFiles, ...fixed].map(named), wholeFiles: true } : undefined;
 }
 
 function held(undone: Change[], failures: TestResult[]): Ruling {
   const blamed = undone.filter(({ path }) => failures.some(({ file }) => covers(file, path)));
   const what = failures.length > 0 ? `these fail: ${someOf(failures.map(titled))}` : 'the verifiers fail';
-  const message = `was changed, and with the base's version of it ${what}`;
-  return {
-    holds: (blamed.length > 0 ? blamed : undone).map(({ path }) => ({ code: 'base_checks_fail', path, message })),
-  };
+  const holds = (blamed.length > 0 ? blamed : undone).map(({ path, before }) => ({
+    code: 'base_checks_fail',
+    path,
+    message: before ? `was changed, and with the base's version of it ${what}` : `is new, and without it ${what}`,
+  }));
+  return { holds };
 }

@@ -14,6 +14,8 @@ import type { IdleTest } from './idle.ts';
 /** More failures than a person or a worker would read. */
 const MOST_REASONS = 50;
 
+const IDLE_TARGET = /^g?make: [`'](?:tests?|check)' is up to date\.\s*$/;
+
 const NOT_RUN: Record<IdleTest['cause'], string> = {
   switched_off: 'is skipped or expected to fail',
   not_collected: 'is not run by the verifiers',
@@ -66,6 +68,11 @@ function runFaults({ verification, baseline, tests }: Evidence): Reason[] {
         !isComplete(run),
         'run_cut_short',
         `${command} exited with 0 before its tests had all run. Does the code under test end the process?`,
+      ),
+      ...when(
+        IDLE_TARGET.test(run.output),
+        'no_tests',
+        `${command} ran nothing, because a file or folder has its target's name. Declare the target .PHONY.`,
       ),
       ...when(
         gaveResults && run.reports.length === 0,

@@ -97,6 +97,36 @@ describe('with results', () => {
   });
 });
 
+describe('the old tests, without what came with the change,', () => {
+  const READS = "test('sample', () => { equal(lib.two, require('../examples/two.json')); });";
+  const FILES = { ...FIXED, 'test/a.test.js': suite(READS), 'examples/two.json': '2\n' };
+  const HELPER = {
+    'test/helper.js': 'exports.one = 1;\n',
+    'test/b.test.js': suite(that('one', "lib.one, require('./helper.js').one")),
+  };
+
+  test.each([
+    ['hold a sample that only they read', FILES, { ...UNFIXED, 'examples/two.json': '3\n' }, 15],
+    ['pass one that was only reformatted', FILES, { 'lib.js': `${FIXED['lib.js']}\n`, 'examples/two.json': '2' }, 0],
+    [
+      'pass one that the source reads too',
+      { ...FILES, 'lib.js': "exports.two = require('./examples/two.json');\n" },
+      { 'examples/two.json': '3\n' },
+      0,
+    ],
+    [
+      'hold a new file that the runner loads first',
+      FILES,
+      { ...UNFIXED, 'test/0.js': "require('../lib.js').two = 2;\n" },
+      15,
+    ],
+    ['pass a new helper', FILES, { 'lib.js': `${FIXED['lib.js']}\n`, ...HELPER }, 0],
+  ])('%s', async (_, files, edits, exit) => {
+    const inOneProcess = 'node $(ls test/*.js | sed "s|^|--require ./|") --eval ""';
+    expect((await work(files, edits).judge('--verify', inOneProcess)).exit).toBe(exit);
+  });
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };

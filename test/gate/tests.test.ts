@@ -154,6 +154,11 @@ test('a candidate that gives no results is rejected if the base gave some', asyn
   expect([result.exit, codes(result)]).toEqual([14, ['no_results']]);
 });
 
+test('a make target that a folder keeps from running is no pass', async () => {
+  const result = await work({ ...FILES, Makefile: 'test:\n\tnode --test\n' }, FIX).judge('--verify', 'make test');
+  expect([result.exit, result.reasons[0].message]).toEqual([14, expect.stringContaining('.PHONY')]);
+});
+
 test('without results, exits decide and the report says so', async () => {
   const { judge, text } = work(FILES, FIX);
   const result = await judge('--verify', "grep 'two = 2' lib.js");
