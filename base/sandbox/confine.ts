@@ -5,7 +5,7 @@ import { isWithin, removeTree } from '../files.ts';
 import type { Launch } from '../process/run.ts';
 import { bubblewrapCommand } from './bubblewrap.ts';
 import { passedVariables, relocated, withJavaOptions } from './environment.ts';
-import { copyLayers, furnish, homeIn, removeCredentials } from './home/home.ts';
+import { copyLayers, copyShims, furnish, homeIn, removeCredentials } from './home/home.ts';
 import { canOverlay, type Overlay, overlayOf, toolchainOverlays } from './home/overlay.ts';
 import { certificatesIn, readSettings, registriesIn, withoutProxies } from './home/settings.ts';
 import { homeInside, pathInside } from './plain-path.ts';
@@ -71,7 +71,8 @@ async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
   const view = resolveView({ ...policy, readable }, { ...launch, env });
 
   const overlays = hasOverlays ? toolchainOverlays(view.toolchains, layers) : new Map<string, Overlay>();
-  const moved = new Map<string, string>();
+  const bare = view.toolchains.filter((root) => !overlays.has(root));
+  const moved = policy.network ? copyShims(bare, scratch) : new Map<string, string>();
   if (policy.network === 'internet') for (const [path, text] of settings) settings.set(path, withoutProxies(text));
   // pnpm would put its store in the workspace, on finding that the home is another mount.
   const store = join(HOME, '.local/share/pnpm/store');

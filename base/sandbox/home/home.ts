@@ -1,7 +1,7 @@
 import { constants, cpSync, existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
-import { isWithin, realPath } from '../../files.ts';
+import { isWithin, lstatIfPresent, realPath } from '../../files.ts';
 import { entriesOf, isFree, removeWithin } from '../../folders.ts';
 import {
   CREDENTIAL_STORES,
@@ -83,4 +83,12 @@ export function furnish(
   const inHome = view.shown.filter((path) => isWithin(homedir(), path)).sort();
   for (const path of inHome) link(relative(homedir(), path), path);
   for (const [path, text] of settings) if (isFree(home, path)) writeFileSync(join(home, path), text, { mode: 0o600 });
+}
+
+/** pyenv and its like rewrite their shims after each install, and fail it if they cannot. Gives the copies by origin. */
+export function copyShims(toolchains: string[], scratch: string): Map<string, string> {
+  const folders = toolchains.map((root) => join(root, 'shims')).filter((path) => lstatIfPresent(path)?.isDirectory());
+  const copies = new Map(folders.map((path, index) => [path, join(scratch, `shims-${index}`)]));
+  for (const [path, copy] of copies) cpSync(path, copy, { recursive: true, verbatimSymlinks: true });
+  return copies;
 }
