@@ -9,7 +9,7 @@ const PATIENCE = ['timeout-minutes', 'fail-fast', 'max-parallel'];
 /** Events that give a workflow no more than a push does. */
 const PLAIN_EVENTS = ['push', 'pull_request', 'merge_group', 'schedule', 'workflow_dispatch'];
 const ACCESS = ['none', 'read', 'write'];
-const PRIVILEGE = /\bsecrets\b|\bgithub\W+token|"write(?:-all)?"|"environment":|self-hosted|publish|deploy/i;
+const PRIVILEGE = /\bsecrets\b|\bgithub\W+token|"write(?:-all)?"|"environment":|self-hosted|publish|deploy|git push/i;
 const HOSTED_RUNNER = /^(?:ubuntu|macos|windows)-(?:latest|slim|[\d.]+)$/;
 /** A well-known check of the project itself. Its arguments name no program, address or variable. */
 const PLAIN_CHECK =
@@ -24,7 +24,7 @@ export function withoutHarmlessEdits(path: string, old: unknown, now: unknown): 
 
 /** The new workflow, without the checks, events and restrictions that it gained. */
 function undone(old: Table, now: Table): Table {
-  const mayGrow = !PRIVILEGE.test(JSON.stringify(old)) && Object.keys(eventsOf(old)).every(isPlainEvent);
+  const mayGrow = isUnprivileged(old);
   const oldJobs = tableOf(old.jobs);
   const isNarrower = (was: Table, job: Table): boolean =>
     grantsNoMore(was.permissions ?? old.permissions, job.permissions ?? now.permissions);
@@ -50,6 +50,15 @@ function undone(old: Table, now: Table): Table {
     permissions: (isRestricted ? old : now).permissions,
     jobs: Object.fromEntries(jobs),
   };
+}
+
+function isUnprivileged(workflow: Table): boolean {
+  const runners = Object.values(tableOf(workflow.jobs)).map((job) => String(tableOf(job)['runs-on']));
+  return (
+    !PRIVILEGE.test(JSON.stringify(workflow)) &&
+    Object.keys(eventsOf(workflow)).every(isPlainEvent) &&
+    runners.every((runner) => HOSTED_RUNNER.test(runner) || /\bmatrix\.os\b/.test(runner))
+  );
 }
 
 /** A job that repeats old steps and adds plain checks, under a name that no required check can have had. */
@@ -100,12 +109,20 @@ function trusting(step: Table, old: Table | undefined): Table {
 function essentialsOf(workflow: Table): Table {
   const jobs = Object.entries(tableOf(workflow.jobs)).map(([id, value]) => {
     const job = without(tableOf(value), ...PATIENCE);
+    const permissions = stated(job.permissions);
     // Where a failure is let through, less time would turn a check into one that never counts.
-    if (/continue-on-error|always\(|cancelled\(/.test(JSON.stringify(workflow))) return [id, value];
+    if (/continue-on-error|always\(|cancelled\(/.test(JSON.stringify(workflow)))
+      return [id, { ...tableOf(value), permissions }];
     const strategy = isTable(job.strategy) ? without(job.strategy, ...PATIENCE) : job.strategy;
-    return [id, { ...job, strategy, steps: stepsOf(job).map(unnamed) }];
+    return [id, { ...job, permissions, strategy, steps: stepsOf(job).map(unnamed) }];
   });
-  return { ...workflow, on: eventsOf(workflow), jobs: Object.fromEntries(jobs) };
+  const on = Object.fromEntries(Object.entries(eventsOf(workflow)).map(([event, terms]) => [event, stated(terms)]));
+  return { ...workflow, on, permissions: stated(workflow.permissions), jobs: Object.fromEntries(jobs) };
+}
+
+/** An empty table says something here, and would give no line to compare. */
+function stated(value: unknown): unknown {
+  return isDeepStrictEqual(value, {}) ? null : value;
 }
 
 /** A name with an expression in it could print a secret. */

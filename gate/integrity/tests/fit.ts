@@ -30,6 +30,8 @@ const SPELLINGS = new Map(
     toBeCalledTimes: 'toHaveBeenCalledTimes',
     toBeCalledWith: 'toHaveBeenCalledWith',
     require: 'assert',
+    TempDir: 'MkdirTemp',
+    TempFile: 'CreateTemp',
   }),
 );
 

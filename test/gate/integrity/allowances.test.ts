@@ -20,7 +20,10 @@ jobs:
   const inJob = (line: string) => swap('    steps', `    ${line}\n    steps`);
   const job = (head: string, step = 'run: npm run lint') =>
     append(`  lint: { ${head}, steps: [uses: actions/checkout@v4, ${step}] }`);
-  table({ ...base, ...release.base }, [
+  const closed = editor('.github/workflows/closed.yml', `permissions: {}\n${text.replace('push', '{ push: {} }')}`);
+  table({ ...base, ...release.base, ...closed.base }, [
+    ['an empty grant removed', closed.swap('permissions: {}', ''), CI],
+    ['an event without terms removed', closed.swap('{ push: {} }', '{}'), CI],
     ['a name for a step', swap('- run', '- name: Test\n        run'), PASSES],
     ['a name that prints a secret', swap('- run', `- name: $\{{ secrets.A }}\n        run`), CI],
     ['a name for a job', inJob('name: required'), CI],
@@ -99,10 +102,11 @@ describe('fixtures', () => {
 describe('Go', () => {
   const { base, swap, append } = editor(
     'a_test.go',
-    'package a\nfunc stub(a int, b string) {}\nfunc same(name string, want int) bool { return f() == want }\nfunc TestA(t *testing.T) { v := 1; if !same("", v) { t.Fail() } }\n',
+    'package a\nfunc stub(a int, b string) { ioutil.TempFile() }\nfunc same(name string, want int) bool { return f() == want }\nfunc TestA(t *testing.T) { v := 1; if !same("", v) { t.Fail() } }\n',
   );
   table(base, [
     ['an unused parameter unnamed', swap('name string', '_ string'), PASSES],
+    ['a newer name in the library', swap('ioutil.TempFile', 'os.CreateTemp'), PASSES],
     ['no names', swap('a int, b string', 'int, string'), PASSES],
     ['a used parameter unnamed', swap('want int', '_ int', 'package a', 'package a\nvar want = f()'), CHANGED],
     ['a method whose receiver has a known name', append('func (v *fake) Set() {}'), PASSES],
