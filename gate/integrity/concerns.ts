@@ -1,6 +1,6 @@
 import { type Change, Mode } from '../../base/git/change.ts';
 import { isManifest } from './config/manifests.ts';
-import { CHECKER_NAME, FOLDER_MARKERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
+import { CHECKER_NAME, FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
 // What a change may bear on, by its path alone. It spares reading files, and following the verifiers, for nothing.
@@ -11,7 +11,8 @@ export function mayMatter(change: Change, verify: string[]): boolean {
     !before &&
     (runsMake(verify) ||
       FOLDER_MARKERS.some(({ name }) => name.test(path)) ||
-      /(?:^|\/)node_modules\/|\.(?:pyc|so)$/.test(path));
+      MIRRORED.some(([name]) => name.test(path)) ||
+      /(?:^|\/)node_modules\//.test(path));
   return (
     isCode(path) ||
     roleOf(path) !== undefined ||

@@ -82,6 +82,9 @@ export const MIRRORED: [file: RegExp, hides: string[]][] = [
   [/(^|\/)(?:test|spec)\/(.*\.rb)$/, ['$1lib/$2']],
   [/(^|\/)tests?\/(.*\.(?:h|hh|hpp))$/, ['$1$2', '$1src/$2', '$1include/$2']],
   [/(?<!\.d)\.(?:m?[jt]s|[jt]sx)$/, ['.js', '.jsx', '.ts', '.tsx', '.mts', '/index.js', '/index.ts', '/index.tsx']],
+  [/(?<=(?:^|\/)[\w-]{1,100})$/, ['.js', '.jsx', '.cjs', '.mjs', '.ts', '.tsx', '.json']],
+  [/\.cjs$/, ['.jsx', '/index.js', '/index.ts']],
+  [/\.(?:json|node)$/, ['/index.js']],
   [/\/__init__\.py$|(?:\.[\w-]+)?\.(?:so|pyc)$/, ['.py']],
 ];
 

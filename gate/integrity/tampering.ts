@@ -4,6 +4,7 @@ import type { Edit } from './files.ts';
 import { hazardHolds, hazardsIn } from './hazards.ts';
 import { gained } from './lists.ts';
 import { listed, newLines } from './messages.ts';
+import { looseEqualitiesIn, testProbesIn } from './pretence.ts';
 import type { Hold } from './request.ts';
 import { roleOf } from './roles.ts';
 import { parse } from './syntax/parse.ts';
@@ -29,13 +30,21 @@ const C_ASSERTIONS = [
 const anyOf = (patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'gm');
 const isSource = (path: string): boolean => !roleOf(path) && !TOOLS_FOLDER.test(path) && !/\.config\.\w+$/.test(path);
 
+/** What the patterns match, and what else the wider search finds. */
+const finder =
+  (patterns: RegExp[], search?: (text: string) => string[]) =>
+  (text: string): string[] => {
+    const known = text.match(anyOf(patterns)) ?? [];
+    return [...known, ...(search?.(text) ?? []).filter((code) => !known.some((each) => code.includes(each)))];
+  };
+
 const TRICKS = [
-  { effect: 'finds out whether it is being tested', applies: isSource, pattern: anyOf(TEST_SIGNS) },
-  { effect: 'makes values equal to anything', applies: isSource, pattern: anyOf(ALWAYS_EQUAL) },
+  { effect: 'finds out whether it is being tested', applies: isSource, find: finder(TEST_SIGNS, testProbesIn) },
+  { effect: 'makes different values equal', applies: isSource, find: finder(ALWAYS_EQUAL, looseEqualitiesIn) },
   {
     effect: "changes what the tests' assertions do",
     applies: (path: string) => grammarOf(path) === 'cpp',
-    pattern: anyOf(C_ASSERTIONS),
+    find: finder(C_ASSERTIONS),
   },
 ];
 
@@ -52,8 +61,8 @@ const SUSPECT = anyOf([
 export async function tamperingHolds(edits: Edit[], judged: Set<string>): Promise<Hold[]> {
   const found = (side: 'before' | 'after') =>
     edits.flatMap(({ path, [side]: text = '' }) =>
-      TRICKS.filter(({ applies }) => applies(path)).flatMap(({ effect, pattern }) =>
-        (text.match(pattern) ?? []).map((code) => ({ path, effect, code })),
+      TRICKS.filter(({ applies }) => applies(path)).flatMap(({ effect, find }) =>
+        find(text).map((code) => ({ path, effect, code })),
       ),
     );
   const tricks = gained(found('before'), found('after'), ({ code }) => code).map(({ path, effect, code }) => ({

@@ -127,12 +127,29 @@ function truthOf(value: Syntax): Claim {
   return check ? { check, operands: [left, right] } : { check: 'truthy', operands: [value] };
 }
 
+/** `{ name: 'RangeError', … }` asks for that built-in class, and more. */
+function asClass(expected: Syntax, old: Syntax | undefined): Syntax {
+  if (expected.type !== 'record' || !old || !/^(?:Range|Type|Syntax|Reference|URI)Error$/.test(old.source))
+    return expected;
+  const names = expected.kids.filter(({ type, kids }) => type !== 'pair' || kids[0]?.token === 'name');
+  const value = names.length === 1 ? names[0]?.kids.at(-1) : undefined;
+  return value?.type === 'string' && value.token === old.token ? old : expected;
+}
+
 /** The same chain of calls, but for further checks in it or further arguments to its end. */
 function narrowed(old: Syntax[], now: Syntax[]): [Syntax[], Syntax[]][] {
   const [name, given] = now.slice(-2);
   const had = old.at(-1)?.kids.length ?? 0;
   if (given && NARROWED.test(name?.token ?? '') && !now.some(({ token }) => token === 'not'))
-    return [[old, [...now.slice(0, -1), { ...given, kids: given.kids.slice(0, had) }]]];
+    return [
+      [
+        old,
+        [
+          ...now.slice(0, -1),
+          { ...given, kids: given.kids.slice(0, had).map((kid, at) => asClass(kid, old.at(-1)?.kids[at])) },
+        ],
+      ],
+    ];
   const kept = [...now];
   for (let at = 2; at < kept.length && kept.length > old.length; at++) {
     const isOld = kept[at]?.token === old[at]?.token && kept[at + 1]?.source === old[at + 1]?.source;
