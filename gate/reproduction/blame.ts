@@ -57,6 +57,9 @@ async function byProbes(bench: Bench, { trial, claim, tests, passesOnBase }: Fai
   // A signature or a brace never runs, so it stands for its function.
   const narrowest = onCited.sites.length > 0 ? onCited : onScope;
   if (narrowest.sites.length === 0) throw new Unmeasured('the cited code cannot be instrumented');
+  if (claim.undone !== undefined && narrowest.sites.every(({ owners }) => owners.length === 0)) {
+    throw new Unmeasured('every test reaches what runs as its module loads');
+  }
 
   const likeliest = (await reaching(narrowest, tests)).sort(
     (a, b) => Number(passesOnBase(b)) - Number(passesOnBase(a)),

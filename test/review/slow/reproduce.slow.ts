@@ -54,6 +54,12 @@ describe('a test', () => {
     expect((await made.review(REPRODUCE)).findings).toMatchObject([{ reproduced: true }]);
   });
 
+  test('that fails by another change does not blame a line that merely ran on import', async () => {
+    const [before, now] = [`${GOOD}\n\n\nMath.max(1, 2);\n`, `${BAD}\n\n\nMath.max(1, 3);\n`];
+    const made = shop([adds(SHOWS_IT)], [blames('Math.max(1, 3);')], before, now);
+    expect((await made.review(REPRODUCE)).findings).toMatchObject([{ reproduced: false }]);
+  });
+
   test('a constant, which never runs, is blamed if undoing its change mends the test', async () => {
     const source = (name: string) => `export const label = '${name}';\nexport const discount = 1;\n`;
     const made = shop(
