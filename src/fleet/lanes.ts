@@ -1,6 +1,6 @@
 import { Globs } from '../../base/globs.ts';
 import { usageError } from '../../base/outcome.ts';
-import { toList } from '../config/schema.ts';
+import { editSettings, toList } from '../config/schema.ts';
 import { fillCommand, fillGlob, fillPath, fillPrompt, hasPlaceholder } from './placeholders.ts';
 import { type Fleet, type LaneMode, type LaneTerms, MODE_KEYS, MOST_LANES } from './schema.ts';
 
@@ -54,6 +54,9 @@ function requestOf(fleet: Fleet, entry: LaneTerms, mode: LaneMode): Record<strin
     const advice = stray === 'base' ? 'All edits share the top-level `base`.' : 'Remove it, or set `mode`.';
     throw usageError('key_not_for_mode', `"${stray}" means nothing to a lane in ${mode} mode. ${advice}`);
   }
+  // A review runs commands only to reproduce its findings.
+  if (mode === 'review' && !(own.reproduce ?? fleet.reproduce))
+    for (const key of Object.keys(editSettings)) takes.delete(key);
   const { task, ...request } = {
     ...Object.fromEntries(Object.entries(defaults).filter(([key]) => takes.has(key))),
     ...own,

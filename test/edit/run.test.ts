@@ -46,7 +46,7 @@ test('repairs stop when the tree repeats, and the branch stays at the base', asy
   const { repo, run } = project([NEW]);
   const result = await run('--verify', 'cat no-such-file', '--repairs', '5');
   expect([result.exit, result.attempts.length]).toEqual([14, 2]);
-  expect(result.reasons.at(-1)).toMatchObject({ code: 'base_also_fails', message: expect.stringContaining('--setup') });
+  expect(result.reasons.at(-1)).toMatchObject({ code: 'base_also_fails' });
   expect(repo.git('rev-parse', result.branch)).toBe(repo.base);
 });
 

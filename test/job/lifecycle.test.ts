@@ -88,7 +88,9 @@ test('a process that has reused the id of a dead supervisor is not signalled', a
 
 test('the deadline ends a job with its work kept, and extend moves it', async () => {
   const { agy, json, run } = project([HANGS]);
-  expect(await run('--timeout', '2s')).toMatchObject({ exit: 9, worktree: expect.any(String) });
+  const { exit, worktree, attempts } = await run('--timeout', '2s');
+  // On a busy machine the time may be up before the first edit, and there is then nothing to keep.
+  expect([exit, worktree !== undefined]).toEqual([9, attempts[0]?.changes.length === 1]);
   agy.script({ turns: [{ steps: [{ sleep: 2500 }, ...NEW.steps] }] });
   const { job } = await run('--timeout', '2s', '--background');
   await json('extend', job, '1m');
