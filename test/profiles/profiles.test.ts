@@ -50,6 +50,7 @@ test.each([
 test('a job takes its inputs from flags or configuration, and is refused before agy starts', async () => {
   const { run, agy } = project([writes({ 'test/a.txt': 'x' })], { '.agy-gate.yaml': 'only: test/\n' });
   expect(codes(await run('--profile', 'bounded-test-backfill', '--only', 'src'))).toEqual(['profile_path_shape']);
-  expect((await run('--profile', 'bounded-test-backfill')).exit).toBe(0);
+  // The profile adds --prove tested, for which a verifier that runs no test is not enough.
+  expect(codes(await run('--profile', 'bounded-test-backfill'))).toEqual(['probes_not_measured']);
   expect(agy.calls().map(({ prompt }) => prompt)).toEqual([expect.stringMatching(/^You write tests/)]);
 });
