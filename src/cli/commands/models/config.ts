@@ -42,7 +42,9 @@ export const define: Define = (command) => {
 };
 
 function wordsOf({ value }: Setting): string[] {
-  return value === null ? [] : [value].flat().map(String);
+  return value === null
+    ? []
+    : [value].flat().map((item) => (typeof item === 'object' ? JSON.stringify(item) : String(item)));
 }
 
 function renderAll({ file, settings }: { file: string; settings: Setting[] }): string {
