@@ -17,7 +17,7 @@ export type Evidence = Readonly<{
   /** Whether the change is of documents alone, and may do without a verifier. */
   scopeOnly: boolean;
   /** Holds that a person has consented to already. */
-  approved: Reason[];
+  approved?: Reason[];
   integrity?: Integrity;
   dependencies?: Awaited<ReturnType<typeof inspectDependencies>>;
   baseline?: Verification;

@@ -19,7 +19,6 @@ export interface Case extends Matter {
   scope: Reason[];
   /** Changes that the verifiers see although they are no part of the tree. */
   keptOut?: Change[];
-  approved?: Reason[];
   /** Absent where the runner can run nothing but the candidate as it stands. */
   further?: Further;
 }
@@ -42,10 +41,10 @@ export interface Further {
 
 /** The one judge. It gathers evidence, the cheapest first, for as long as the verdict is open. `decide` rules on it. */
 export async function judge(matter: Case): Promise<Evidence> {
-  const { policy, reading, scope, changes, further, approved = [] } = matter;
+  const { policy, reading, scope, changes, further } = matter;
   const changed = changes.map(({ path }) => path);
   const scopeOnly = further !== undefined && policy.verify.length === 0 && changed.every(isDocument);
-  const inspected: Evidence = { policy, reading, changed, scope, scopeOnly, approved, excused: [], failedBefore: [] };
+  const inspected: Evidence = { policy, reading, changed, scope, scopeOnly, excused: [], failedBefore: [] };
   if (!needsVerifying(inspected)) return inspected;
 
   const trial = new Trial(matter);

@@ -109,7 +109,7 @@ export function verdictOf(exit: Exit): Verdict {
   return exit >= Exit.scope && exit <= Exit.verification ? 'rejected' : 'failed';
 }
 
-function isApproved({ code, path, message }: Reason, { approved }: Evidence): boolean {
+function isApproved({ code, path, message }: Reason, { approved = [] }: Evidence): boolean {
   return approved.some((each) => each.code === code && each.path === path && each.message === message);
 }
 

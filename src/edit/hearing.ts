@@ -22,8 +22,6 @@ const BASE_SHARE_OF_DEADLINE = 1 / 3;
 export interface Circumstances {
   /** The attempt before this one. */
   previous?: Attempt;
-  /** Holds that a person has consented to, and that still stand for the same code. */
-  approved?: Reason[];
   /** Whether the worker gets another turn if this attempt is rejected. */
   canRepair?: boolean;
 }
@@ -80,11 +78,7 @@ export class Hearing {
   }
 
   /** `tree` is the inspected candidate, frozen. */
-  async evidence(
-    tree: string,
-    inspection: Inspection,
-    { previous, approved, canRepair }: Circumstances = {},
-  ): Promise<Evidence> {
+  async evidence(tree: string, inspection: Inspection, { previous, canRepair }: Circumstances = {}): Promise<Evidence> {
     const [job, bench] = [this.#job, this.#bench];
     const { base, origin, policy, prove, task } = job.plan;
     await this.#noteIgnored(inspection);
@@ -99,7 +93,7 @@ export class Hearing {
       probeTimeMs: job.plan.probe_time_ms,
     };
     const matter = { git: storeGit(origin.commonDir), base: base.tree, tree, policy, task, runner: bench };
-    const evidence = await judge({ ...inspection, ...matter, approved, further });
+    const evidence = await judge({ ...inspection, ...matter, further });
     this.#memory.record(tree, evidence);
     for (const { command, output } of evidence.verification?.runs ?? [])
       if (output) job.journal.log(`output of ${command}:\n${output}`);
