@@ -55,7 +55,9 @@ function servesOthers(file) {
 function listen(runner, run, { bail, parallel }) {
   // A root hook belongs to no file, and its title names whichever test came first.
   const fileOf = (test) => (test.file ?? test.parent?.file) && path.resolve(test.file ?? test.parent.file);
-  const identify = (test) => ({ name: test.titlePath().join(' > '), file: fileOf(test) });
+  // Mocha's own titlePath came only with version 4.
+  const titlesOf = (each) => (each && !each.root ? [...titlesOf(each.parent), each.title] : []);
+  const identify = (test) => ({ name: (test.titlePath?.() ?? titlesOf(test)).join(' > '), file: fileOf(test) });
   const on = (event, listener) => runner.on(event, quietly(listener));
   let ended = 0;
   let hookFailed = false;
