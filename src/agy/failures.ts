@@ -120,5 +120,5 @@ export function explainError(run: { error?: string; stderr: string; exitCode: nu
 
 function quoting(said: string): string {
   const text = said.slice(0, QUOTE_LIMIT).replace(/\s+/g, ' ').trim();
-  return text && ` It said: "${text}${said.length > QUOTE_LIMIT ? '…' : ''}"`;
+  return text && ` It said: "${text}${said.length > QUOTE_LIMIT ? '…' : ''}".`;
 }

@@ -1,6 +1,8 @@
+import { diffTrees } from '../../base/git/objects.ts';
 import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
-import { loadConfigAt, parseRequest } from '../config/load.ts';
+import { isDocument } from '../../gate/documents.ts';
+import { loadConfigAt, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
 import { runJob, type Watcher } from '../job/supervise.ts';
 import { type EditPlan, planBase, planTerms, requireCommit } from './plan.ts';
 import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
@@ -33,6 +35,14 @@ export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
   const isCommitted = ref !== undefined || work.id === repository.head?.id;
   const task = isCommitted ? await messagesOf(repository, base, work) : 'Judge uncommitted work';
   const plan = await planTerms({ ...terms, task }, { repository, base, config });
+  if (
+    plan.policy.verify.length === 0 &&
+    !(await diffTrees(repository.git, base.tree, work.tree)).every(({ path }) => isDocument(path))
+  )
+    throw usageError(
+      'no_verifier',
+      `Give at least one --verify COMMAND. Saved ones are read from the base's ${REPOSITORY_CONFIG}, so commit that first.`,
+    );
   plan.worker.notes.push(...notes);
   return { ...plan, supplied: work.tree, judges: isCommitted ? 'commit' : 'uncommitted' };
 }

@@ -5,6 +5,7 @@ import { type Commit, openRepository, type Repository } from '../../../base/git/
 import { Exit, Failure, type Outcome, PASSED, usageError } from '../../../base/outcome.ts';
 import { type Findings, listed } from '../../../gate/judgement.ts';
 import { type Receipt, readReceipt } from '../../../gate/receipt.ts';
+import { someOf } from '../../../gate/ruling.ts';
 import { parseRequest } from '../../config/load.ts';
 import { updateRecord } from '../../job/store.ts';
 import { quietly } from '../../state/stored.ts';
@@ -85,9 +86,18 @@ export async function landJob(name: string, given: LandRequest = {}, watcher?: S
       ...papers,
       ...evidence,
       commands: publishing.commands,
-      notes: [...notes, ...publishing.notes],
+      notes: [...notes, ...(await leftOut(repository, candidate, landing)), ...publishing.notes],
     };
   });
+}
+
+/** A fix for a fault in uncommitted work passes without that work too, and then fixes nothing. */
+async function leftOut({ git }: Repository, candidate: Candidate, { base }: Landing): Promise<string[]> {
+  const onto = { id: base, tree: await git.text(['rev-parse', `${base}^{tree}`]) };
+  const paths = await uncommittedPaths(candidate, onto);
+  return paths.length > 0
+    ? [`The job began from uncommitted work, which is not on this branch: ${someOf(paths)}.`]
+    : [];
 }
 
 /** HEAD, unless the job was for another line of work that is still there. */
