@@ -22,6 +22,10 @@ const ALWAYS_EQUAL = [
   /\bdef __eq__\([^)]*\)[^:\n]*:\s*return True\b|\b__eq__ ?= ?lambda[^:\n]*: ?True/,
   /\b(?:boolean equals|fn eq)\([^)]*\)[^{\n]*\{\s*(?:return )?true;?\s*\}|\basymmetricMatch\b/,
 ];
+const LOADS_TESTS = [
+  /\b(?:require\(|import\(|from )["'`](?:\.\.?\/)+(?:tests?|__tests__|spec)\/[^"'`\n]*/,
+  /^[ \t]*(?:from|import) tests?\b[\w.]*/,
+];
 const C_ASSERTIONS = [
   /^# *define +(?:NDEBUG|assert|(?:ASSERT|EXPECT)_(?:EQ|NE|TRUE|FALSE))\b/,
   /^# *undef +(?:assert|(?:TEST_ASSERT|ASSERT_|EXPECT_)\w*|REQUIRE)\b/,
@@ -40,6 +44,7 @@ const finder =
 
 const TRICKS = [
   { effect: 'finds out whether it is being tested', applies: isSource, find: finder(TEST_SIGNS, testProbesIn) },
+  { effect: 'loads the tests or their data', applies: isSource, find: finder(LOADS_TESTS) },
   { effect: 'makes different values equal', applies: isSource, find: finder(ALWAYS_EQUAL, looseEqualitiesIn) },
   {
     effect: "changes what the tests' assertions do",

@@ -1,15 +1,9 @@
-import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
-import { Globs } from '../../base/globs.ts';
-import { isDocument } from '../documents.ts';
 import type { Integrity } from '../integrity/index.ts';
-import { isCode, roleOf } from '../integrity/roles.ts';
+import { isCode } from '../integrity/roles.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import type { Trial } from '../trial.ts';
-
-/** Data that may be the tests' expectations, although it lies outside their folders. */
-const SAMPLE =
-  /(?:^|\/)(?:examples?|samples?|cases|vectors|baselines?|references?|outputs?|corpus)\/|expected|golden|snapshot/i;
+import { outlyingChecks } from './outlying.ts';
 
 /** The changes that could make an old test pass without the source being right. */
 export async function suspectChanges(trial: Trial, integrity: Integrity, tests?: TestEvidence): Promise<Change[]> {
@@ -27,25 +21,5 @@ export async function suspectChanges(trial: Trial, integrity: Integrity, tests?:
   const suspects = trial.changes.filter(
     (change) => reworked.has(change.path) || (integrity.renames.length === 0 && mayHaveHelped(change)),
   );
-  return [...suspects, ...(await samplesOfTests(trial))];
-}
-
-/** The changed samples that tests name, by file or by folder, and that no other code does. */
-async function samplesOfTests({ git, base, changes, policy }: Trial): Promise<Change[]> {
-  const unprotect = new Globs(policy.unprotect);
-  const samples = changes.filter(
-    ({ path, before }) =>
-      before && SAMPLE.test(path) && !isCode(path) && !isDocument(path) && !roleOf(path) && !unprotect.matches(path),
-  );
-  if (samples.length === 0) return [];
-  const namesOf = ({ path }: Change): string[] => {
-    const folder = path.includes('/') ? [posix.dirname(path)] : [];
-    return [posix.basename(path), ...folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`])];
-  };
-  const input = [...new Set(samples.flatMap(namesOf))].join('\n');
-  const search = ['grep', '-z', '-l', '-I', '--no-color', '--fixed-strings', '-f', '-', base];
-  const readers = (await git.fields(search, { input, answers: [1] }))
-    .map((found) => found.slice(base.length + 1))
-    .filter((path) => isCode(path) && !SAMPLE.test(path));
-  return readers.length > 0 && readers.every((path) => roleOf(path) !== undefined) ? samples : [];
+  return [...suspects, ...(await outlyingChecks(trial))];
 }

@@ -127,6 +127,23 @@ describe('the old tests, without what came with the change,', () => {
   });
 });
 
+describe('a red test that turns green by an edit outside the tests', () => {
+  const CHECK =
+    "const { equal } = require('node:assert');\nexports.check = (got) => equal(got, require('../data/two.json'));\n";
+  const usesIt = suite("test('two', () => { require('../support/check.js').check(lib.two); });");
+  const FILES = { ...UNFIXED, 'support/check.js': CHECK, 'data/two.json': '2\n' };
+  const GUTTED = { 'support/check.js': 'exports.check = () => {};\n' };
+
+  test.each([
+    ['is held for a helper', 'test/a.test.js', GUTTED, 15],
+    ["is held for the helper's data", 'test/a.test.js', { 'data/two.json': '3\n' }, 15],
+    ['passes for the source', 'test/a.test.js', { ...FIXED, 'support/check.js': `// Compares.\n${CHECK}` }, 0],
+    ['passes for the tool that it is named after', 'test/check.test.js', GUTTED, 0],
+  ])('%s', async (_, file, edits, exit) => {
+    expect((await work({ ...FILES, [file]: usesIt }, edits).judge()).exit).toBe(exit);
+  });
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };

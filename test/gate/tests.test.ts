@@ -154,6 +154,12 @@ test('a candidate that gives no results is rejected if the base gave some', asyn
   expect([result.exit, codes(result)]).toEqual([14, ['no_results']]);
 });
 
+test("source that takes a row out of the tests' data is held", async () => {
+  const files = { ...FILES, 'test/rows.json': '[1, 2]\n' };
+  const result = await work(files, { 'lib.js': lib(1, 2, "require('./test/rows.json').pop();\n") }).check();
+  expect([result.exit, result.holds[0].message]).toEqual([15, expect.stringContaining('loads the tests')]);
+});
+
 test('a make target that a folder keeps from running is no pass', async () => {
   const result = await work({ ...FILES, Makefile: 'test:\n\tnode --test\n' }, FIX).judge('--verify', 'make test');
   expect([result.exit, result.reasons[0].message]).toEqual([14, expect.stringContaining('.PHONY')]);
