@@ -1,7 +1,7 @@
 import type { Change } from '../../base/git/change.ts';
 import { WHOLE_FILE } from '../results/recording.ts';
 import type { TestResult } from '../results/report.ts';
-import { covers, type Declarations, declarationFinder } from './declarations.ts';
+import { covers, type Declaration, type Declarations, declarationFinder } from './declarations.ts';
 import { failed, keyOf, ownTitle, Pairing, ran } from './identity.ts';
 
 export interface Comparison {
@@ -24,7 +24,7 @@ export interface Context {
 export function compare(base: TestResult[], candidate: TestResult[], context: Context): Comparison {
   const { changes, declarations, rename } = context;
   const [oldSource, newSource] = [declarationFinder(declarations.before), declarationFinder(declarations.after)];
-  const fresh = new Set(declarations.fresh);
+  const fresh = new Set<Declaration | undefined>(declarations.fresh);
   const changed = new Map(changes.map((change) => [change.path, change]));
   const isLoad = ({ failure }: TestResult): boolean => failure === 'load';
 
@@ -60,7 +60,7 @@ export function compare(base: TestResult[], candidate: TestResult[], context: Co
     );
   };
   const fileOf = (test: TestResult): string | undefined => (isLoad(test) ? undefined : `in ${test.file}`);
-  const isFresh = (test: TestResult): boolean => fresh.has(newSource(test) as never);
+  const isFresh = (test: TestResult): boolean => fresh.has(newSource(test));
   const withStatus = (test: TestResult): string | undefined => fileOf(test) && `${test.status} ${fileOf(test)}`;
   pairing
     .by(withStatus, (test) => (isFresh(test) ? undefined : withStatus(test)))
@@ -71,10 +71,13 @@ export function compare(base: TestResult[], candidate: TestResult[], context: Co
     );
 
   const nowSkipped = pairing.pairs.flatMap(([old, now]) => (ran(old) && now.status === 'skipped' ? old : []));
+  // A file that crashed or hung on the base stood in for its tests, which are here now.
+  const filesRun = new Set(candidate.map(({ file }) => file));
+  const isMended = (test: TestResult): boolean => test.name === WHOLE_FILE && failed(test) && filesRun.has(test.file);
   return {
     onBase: new Map(pairing.pairs.map(([old, now]) => [now, old])),
     unmatched: pairing.now,
-    lost: [...pairing.old.filter(ran), ...nowSkipped],
+    lost: [...pairing.old.filter((test) => ran(test) && !isMended(test)), ...nowSkipped],
   };
 }
 

@@ -177,7 +177,7 @@ test.each([
   ['does not load', 'not JavaScript\n'],
   ['exits early', 'process.exit(0);\n'],
 ])('a base that %s may be the very bug', async (_, fault) => {
-  const result = await work({ ...FILES, 'lib.js': lib(1, 2, fault) }, FIX).judge('--timeout', '24s');
+  const result = await work({ ...FILES, 'lib.js': lib(1, 2, fault) }, FIX).judge('--timeout', '45s');
   expect([result.exit, result.notes.join()]).toEqual([0, expect.stringContaining('no comparison')]);
 });
 
