@@ -79,7 +79,7 @@ function rules({ policy, prove, worker }: EditPlan, bench: Bench): string[] {
     prove.includes('fix') && 'Add a test that loads and fails without your fix, and passes with it.',
     prove.includes('tested') &&
       'Every line that you change must be reached by a test that would fail if the line were wrong.',
-    'Only the working files are judged: do not commit, stage or stash.',
+    'Treat git as read-only: only the working files are judged, so do not commit, stage or stash.',
     ...bench.rules,
     'Remove your scratch files, such as reproduction scripts and notes, before you answer. Git-ignored files that you leave are discarded.',
     'Answer in the given JSON schema. In files_changed list every file that now differs from the original commit, earlier turns included, relative to the worktree. A rename is a deletion and a creation.',

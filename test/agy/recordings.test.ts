@@ -20,7 +20,7 @@ const stderrOf = (id: string) => new RegExp(`^${id}\\b.*:\\n\\n\`\`\`text\\n([^\
 const turnsOf = (id: string) => stdoutOf(id).split(/(?<=^\{"event":"result".*\n)/m);
 
 function replay(stdout: string, stderr: string, exitCode: number) {
-  const watch = new Watch({ prompt: 'x', cwd: '/repo', access: 'edit' }, { settingsFlag: true });
+  const watch = new Watch({ prompt: 'x', cwd: '/repo', access: 'edit' }, { settingsFlag: true, gemini: '/gemini' });
   watch.onStdout(Buffer.from(stdout));
   watch.onStderr(Buffer.from(stderr));
   const turn = watch.finish({ exitCode, durationMs: 0 });

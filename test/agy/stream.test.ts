@@ -6,7 +6,7 @@ import { Watch } from '../../src/agy/watch.ts';
 const OPTIONS = { seed: 20_261_101, numRuns: 200 };
 
 function read(chunks: Buffer[]) {
-  const watch = new Watch({ prompt: 'x', cwd: '/repo', access: 'edit' }, { settingsFlag: true });
+  const watch = new Watch({ prompt: 'x', cwd: '/repo', access: 'edit' }, { settingsFlag: true, gemini: '/gemini' });
   chunks.forEach(watch.onStdout);
   const turn = watch.finish({ exitCode: 0, durationMs: 0 });
   watch.close();

@@ -28,7 +28,7 @@ test('the first prompt says what already fails and what is protected', async () 
   expect([result.exit, names(result.tests.fixed)]).toEqual([0, ['two is two']]);
   const [{ prompt }] = agy.calls();
   expect(prompt).toMatch(/already fails[\s\S]*test\/a\.test\.js: two is two/);
-  for (const words of ['"migrations/"', 'git is read-only', 'scratch files', 'explain why'])
+  for (const words of ['"migrations/"', 'git as read-only', 'scratch files', 'explain why'])
     expect(prompt).toContain(words);
 });
 

@@ -22,7 +22,7 @@ const CASES: [string, string[]][] = [
   ['agy-gate superv', []],
   ['agy-gate run x --verify-t', ['--verify-timeout']],
   ['agy-gate run --effort x', ['xhigh']],
-  ['agy-gate run --prove ', ['fix', 'seen']],
+  ['agy-gate run --prove ', ['fix', 'seen', 'tested']],
   ['agy-gate run --persona ora', ['oracle']],
   ['agy-gate personas ', ['list', 'show', 'validate']],
   ['agy-gate apply fix-', ['fix-parser-3f2a']],

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
 import { unlessMissing } from '../../../base/files.ts';
@@ -39,8 +39,13 @@ export const RUN_CASES: Case[] = [
     sizes: [3000, 30_000],
     async prepare(stage) {
       const project = await stage.shelf.project(200);
-      const setup = quote([process.execPath, '--eval', INSTALL.replaceAll('\n', ' '), `${stage.size}`]);
-      const job = () => editJob(stage, project, ['--setup', setup, '--verify', 'cat node_modules/stamp']);
+      // Only a plain install is known not to depend on the source, so the stand-in takes npm's place.
+      const bin = join(stage.machine.folder, 'bin');
+      const install = quote([process.execPath, '--eval', INSTALL.replaceAll('\n', ' '), `${stage.size}`]);
+      mkdirSync(bin);
+      writeFileSync(join(bin, 'npm'), `#!/bin/sh\nexec ${install}\n`, { mode: 0o755 });
+      stage.machine.env.PATH = `${bin}:${stage.machine.env.PATH}`;
+      const job = () => editJob(stage, project, ['--setup', 'npm ci', '--verify', 'cat node_modules/stamp']);
       const stampOf = ({ attempts }: EditResult) => Number(attempts[0]?.verifiers[0]?.output) || 'missing';
       const first = stampOf((await job()).result);
       return {
