@@ -1,5 +1,6 @@
+import { groupBy } from '../integrity/lists.ts';
 import type { TestResult } from '../results/report.ts';
-import { grouped, keyOf } from '../tests/identity.ts';
+import { keyOf } from '../tests/identity.ts';
 import { OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { attemptOn, type Circle, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
@@ -44,7 +45,7 @@ export async function noticesAnything(
   };
   // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
   const untried = reached.filter((site) => !inquiry.fates.has(site));
-  const kinds = [...grouped(untried, ({ kind }) => kind).values()];
+  const kinds = [...groupBy(untried, ({ kind }) => kind).values()];
   if (await tryOut(kinds)) return true;
   const crashed = new Set(fates.flatMap(([site, fate]) => (fate === 'broke' ? site : [])));
   const open = acrossFunctions(

@@ -1,4 +1,4 @@
-import { grouped } from '../tests/identity.ts';
+import { groupBy } from '../integrity/lists.ts';
 import type { Kind } from './languages/language.ts';
 import type { Site } from './sites.ts';
 
@@ -11,7 +11,7 @@ export const isProbe = ({ kind }: Site): boolean => SUBTLETY.includes(kind);
 
 /** A few probes for each line. Every line gets its first before any gets its second, so that a short time goes far. */
 export function chooseProbes(sites: Site[]): Site[] {
-  const lines = [...grouped(sites.filter(isProbe), ({ path, line }) => `${line} ${path}`).values()];
+  const lines = [...groupBy(sites.filter(isProbe), ({ path, line }) => `${line} ${path}`).values()];
   return interleave(lines.map(forOneLine));
 }
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../integrity/lists.ts';
 import type { TestResult } from '../results/report.ts';
-import { grouped } from '../tests/identity.ts';
 import type { Hit } from './bench.ts';
 
 /** Which tests of one run came to which sites. */
@@ -18,8 +18,8 @@ export interface Reach {
 export function readReach(hits: Hit[], results: TestResult[]): Reach {
   const reach: Reach = { tests: new Map(), inTests: new Set(), outsideTests: new Set(), named: new Set(), longest: 0 };
   const bySite = new Map<number, Set<TestResult>>();
-  const byTitle = grouped(results, ({ name }) => outermost(name));
-  for (const group of grouped(hits, ({ file, name }) => `${file}\0${name}`).values()) {
+  const byTitle = groupBy(results, ({ name }) => outermost(name));
+  for (const group of groupBy(hits, ({ file, name }) => `${file}\0${name}`).values()) {
     const { file, name } = group[0] as Hit;
 
     const namesakes = (byTitle.get(outermost(name)) ?? []).filter((test) =>

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { listTree } from '../../base/git/objects.ts';
-import { grouped } from '../tests/identity.ts';
+import { groupBy } from '../integrity/lists.ts';
 import { isFile, type Trial } from '../trial.ts';
 import { isGenerated, isProduct } from './changed.ts';
 import type { Source } from './instrument.ts';
@@ -46,7 +46,7 @@ export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subjec
     return { ...file, text, named: [...new Set(defined)].filter((name) => words.has(name)) };
   });
   // A name that many files define says little of any.
-  const definers = grouped(
+  const definers = groupBy(
     read.flatMap(({ named }) => named),
     (name) => name,
   );
@@ -87,7 +87,7 @@ export function isNamed({ owners }: Site, { words }: Subject): boolean {
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */
 export function acrossFunctions(sites: Site[]): Site[] {
-  const functions = grouped(chooseProbes(sites), ({ path, owners }) => `${owners.join()} ${path}`).values();
+  const functions = groupBy(chooseProbes(sites), ({ path, owners }) => `${owners.join()} ${path}`).values();
   const lastResultFirst = (probes: Site[]): Site[] => {
     const result = probes.findLast(({ kind }) => kind === 'result');
     return result ? [result, ...probes.filter((probe) => probe !== result)] : probes;

@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import type { DeclaredTest } from '../integrity/declared.ts';
+import { groupBy } from '../integrity/lists.ts';
 import { isCode, roleOf } from '../integrity/roles.ts';
 import type { Trial } from '../trial.ts';
-import { grouped, type NamedTest, Pairing } from './identity.ts';
+import { type NamedTest, Pairing } from './identity.ts';
 
 export interface Declaration extends DeclaredTest {
   path: string;
@@ -70,7 +71,7 @@ function titlesIn(name: string): string[] {
 
 /** Gives a function that finds the declaration which a result came from, where its title can be read off the source. */
 export function declarationFinder(declarations: Declaration[]): (test: NamedTest) => Declaration | undefined {
-  const byTitle = grouped(declarations, ({ title }) => title.trim());
+  const byTitle = groupBy(declarations, ({ title }) => title.trim());
   if (byTitle.size === 0) return () => undefined;
   return ({ name, file }) => {
     const suitesNamed = ({ suites }: Declaration): number =>

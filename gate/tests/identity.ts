@@ -1,3 +1,4 @@
+import { groupBy } from '../integrity/lists.ts';
 import type { TestResult } from '../results/report.ts';
 
 /** A test as reports name it. */
@@ -45,16 +46,6 @@ export function named({ name, file }: NamedTest): NamedTest {
   return { name, file };
 }
 
-export function grouped<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(key(item));
-    if (group) group.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return groups;
-}
-
 /** Pairs old items with new ones, by one likeness after another. What finds no partner is left over. */
 export class Pairing<T> {
   readonly pairs: [old: T, now: T][] = [];
@@ -69,7 +60,7 @@ export class Pairing<T> {
   /** Items with equal keys pair in order. One without a key sits this round out. */
   by(oldKey: (item: T) => string | undefined, newKey = oldKey): this {
     if (this.old.length === 0 || this.now.length === 0) return this;
-    const waiting = grouped(this.now.toReversed(), (item) => newKey(item) ?? '');
+    const waiting = groupBy(this.now.toReversed(), (item) => newKey(item) ?? '');
     waiting.delete('');
     const taken = new Set<T>();
     this.old = this.old.filter((item) => {

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { listTree } from '../../base/git/objects.ts';
+import { groupBy } from '../integrity/lists.ts';
 import { roleOf } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
 import type { Trial } from '../trial.ts';
 import { covers, type Declaration, type Declarations, declarationFinder, declarationsIn } from './declarations.ts';
-import { grouped, type NamedTest, ran } from './identity.ts';
+import { type NamedTest, ran } from './identity.ts';
 
 /** A new test that did not run. */
 export interface IdleTest extends NamedTest {
@@ -25,7 +26,7 @@ export async function idleTests(
   const fresh = new Set(declarations.fresh);
   const idle: IdleTest[] = [];
   const known = new Set<TestResult>();
-  for (const [path, tests] of grouped(declarations.fresh, (test) => test.path)) {
+  for (const [path, tests] of groupBy(declarations.fresh, (test) => test.path)) {
     const old = declarations.after.filter((test) => test.path === path && !fresh.has(test));
     let besideIdle: boolean | undefined;
     for (const test of tests) {
@@ -59,8 +60,8 @@ export function outcomesOf(declarations: Declaration[], results: TestResult[]): 
     const source = sourceOf(result);
     (source ? outcomes.get(source) : unclaimed)?.push(result);
   }
-  const unclaimedIn = grouped(unclaimed, ({ file }) => file ?? '');
-  for (const [path, tests] of grouped(declarations, (test) => test.path)) {
+  const unclaimedIn = groupBy(unclaimed, ({ file }) => file ?? '');
+  for (const [path, tests] of groupBy(declarations, (test) => test.path)) {
     const namesAreRestyled = tests.every((test) => outcomes.get(test)?.length === 0);
     const hasComputedNames = tests.some(({ computed }) => computed);
     for (const test of tests.filter((each) => outcomes.get(each)?.length === 0 && each.skipped !== 'always')) {
@@ -73,7 +74,7 @@ export function outcomesOf(declarations: Declaration[], results: TestResult[]): 
     }
   }
   // Tests of one name and suite cannot be told apart, so they share their results if there are enough.
-  for (const twins of grouped(declarations, ({ path, suites, title }) =>
+  for (const twins of groupBy(declarations, ({ path, suites, title }) =>
     [path, ...suites, title].join('\0'),
   ).values()) {
     const shared = twins.flatMap((test) => outcomes.get(test) ?? []);

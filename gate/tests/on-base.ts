@@ -1,10 +1,11 @@
 import type { Change } from '../../base/git/change.ts';
+import { groupBy } from '../integrity/lists.ts';
 import { roleOf } from '../integrity/roles.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { isFile, type Trial } from '../trial.ts';
 import { testsOf, type Verification } from '../verification.ts';
 import { covers, type Declaration } from './declarations.ts';
-import { failed, grouped, keyOf, type NamedTest, named } from './identity.ts';
+import { failed, keyOf, type NamedTest, named } from './identity.ts';
 
 /** How a new test fares without the change to the source. */
 export interface TriedTest extends NamedTest {
@@ -70,7 +71,7 @@ function fateFinder(
   { sourceOf }: NewTests,
 ): (test: TestResult) => Pick<TriedTest, 'on_base' | 'message'> {
   const all = testsOf(runs);
-  const found = grouped(all, keyOf);
+  const found = groupBy(all, keyOf);
   const loadFailures = all.filter(({ failure }) => failure === 'load');
   const didNotBuild = faults.length > 0 || (all.length === 0 && runs.some((run) => run.exit !== 0 && !run.timed_out));
   return (test) => {

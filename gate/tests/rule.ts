@@ -2,13 +2,14 @@ import { Globs } from '../../base/globs.ts';
 import type { Reason } from '../../base/outcome.ts';
 import { gaveAllResults } from '../baseline.ts';
 import type { Evidence } from '../evidence.ts';
+import { groupBy } from '../integrity/lists.ts';
 import { WHOLE_FILE } from '../results/recording.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { type Ruling, someOf, when } from '../ruling.ts';
 import { isComplete, testsOf } from '../verification.ts';
 import { covers, type Declaration, declarationFinder } from './declarations.ts';
 import type { TestEvidence } from './evidence.ts';
-import { failed, grouped, type NamedTest, ran, titled } from './identity.ts';
+import { failed, type NamedTest, ran, titled } from './identity.ts';
 import type { IdleTest } from './idle.ts';
 
 /** More failures than a person or a worker would read. */
@@ -116,7 +117,7 @@ function missing({ policy, changed, integrity }: Evidence, { missing: lost, decl
   const isHeldAlready = (source: Declaration | undefined): boolean =>
     source !== undefined && !declarations.successors.has(source) && deletedIn.has(source.path);
   const held = lost.filter((test) => !isCovered(test) && !isHeldAlready(sourceOf(test)));
-  return [...grouped(held, (test) => sourceOf(test)?.path ?? test.file ?? '')].map(([file, tests]) => ({
+  return [...groupBy(held, (test) => sourceOf(test)?.path ?? test.file ?? '')].map(([file, tests]) => ({
     code: 'test_missing',
     path: file || undefined,
     message: `Ran on the base, and now missing or skipped: ${namesOf(tests)}.`,
