@@ -4,7 +4,7 @@ import { reasonLines } from '../src/render/reasons.ts';
 import { defineCompare } from './compare/command.ts';
 import { defineSpeed } from './speed/command.ts';
 
-// docs/benchmarks.md has the commands and the method.
+// docs/internals/benchmarks.md has the commands and the method.
 
 async function main(args: string[]): Promise<void> {
   const program = new Command('npm run bench --').enablePositionalOptions().exitOverride();

@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. docs/fleets.md explains each step.
+# Copy to .github/workflows/. docs/reference/fleets.md explains each step.
 name: Fleet
 
 on: workflow_dispatch

@@ -1,5 +1,5 @@
 # agy-gate fleet fleet.yaml --combine
-# Top-level keys are defaults for the lanes. docs/fleets.md lists them all.
+# Top-level keys are defaults for the lanes. docs/reference/fleets.md lists them all.
 setup: npm ci
 verify: npm test
 repairs: 2

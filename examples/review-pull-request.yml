@@ -1,4 +1,4 @@
-# Copy to .github/workflows/. docs/ci.md explains each step.
+# Copy to .github/workflows/. docs/reference/ci.md explains each step.
 name: Review
 
 on: pull_request

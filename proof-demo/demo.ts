@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { Exit, type Outcome } from '../base/outcome.ts';
 import { requireSandbox } from '../base/sandbox/probe.ts';
-import { inScratchFolder } from '../src/setup/scratch-repository.ts';
+import { inScratchFolder } from '../src/workspace/scratch-repository.ts';
 import { type Played, play, type Stage } from './play.ts';
 import { SCENES, type Scene } from './scenes.ts';
 

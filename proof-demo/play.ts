@@ -5,7 +5,7 @@ import { quote } from 'shell-quote';
 import type { Reason } from '../base/outcome.ts';
 import { packageFile, SELF } from '../base/package.ts';
 import { runProcess } from '../base/process/run.ts';
-import { createScratchRepository } from '../src/setup/scratch-repository.ts';
+import { createScratchRepository } from '../src/workspace/scratch-repository.ts';
 import { type CommandResult, type Ruling, rulingsOf } from './rulings.ts';
 import type { Scene } from './scenes.ts';
 import { SHOP } from './shop.ts';

@@ -10,7 +10,7 @@ export interface Scene {
   args: string[];
   /** Changes to the project's working files, made before the command. */
   uncommitted?: Record<string, string>;
-  /** The worker's script, as docs/simulator.md describes it. */
+  /** The worker's script, as docs/internals/simulator.md describes it. */
   turns: object[];
   /** How the scene must end: the exit, and each ruling in order. */
   expected: { exit: number; rulings: string[] };

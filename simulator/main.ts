@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-// A scripted stand-in for Google's Antigravity CLI. See docs/simulator.md.
+// A scripted stand-in for Google's Antigravity CLI. See docs/internals/simulator.md.
 import { FAILURES } from './failures.ts';
 import { type Flags, parseFlags } from './flags.ts';
 import { print, quit } from './output.ts';

@@ -108,7 +108,7 @@ test('every --help example is a real command line', () => {
   expect(report(examples)).toEqual([]);
 });
 
-test('the plugins name only real tools, and docs/mcp.md names them all', () => {
+test('the plugins name only real tools, and docs/reference/mcp.md names them all', () => {
   const names = TOOLS.map(({ name }) => name);
   const prose = files
     .filter((path) => path.startsWith('plugins'))
@@ -117,7 +117,7 @@ test('the plugins name only real tools, and docs/mcp.md names them all', () => {
   const mentioned = [...prose.matchAll(/(?:agy-gate__|(?:\btool|\b[Cc]all) `)(\w+)/g)].map(([, name = '']) => name);
   expect(mentioned.length).toBeGreaterThan(40);
   expect(mentioned.filter((name) => !names.includes(name))).toEqual([]);
-  expect(names.filter((name) => !read('docs/mcp.md').includes(`\`${name}\``))).toEqual([]);
+  expect(names.filter((name) => !read('docs/reference/mcp.md').includes(`\`${name}\``))).toEqual([]);
 });
 
 test.for(['codex', 'claude'])("the %s plugin has the package's version, by which hosts see an update", (host) => {

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { BIN } from './support/cli.ts';
 import { noSandbox } from './support/sandbox.ts';
 
-const PAGE = fileURLToPath(new URL('../docs/tutorial.md', import.meta.url));
+const PAGE = fileURLToPath(new URL('../docs/guide/first-job.md', import.meta.url));
 const BLOCK = /```(sh|text)\n(.*?)```/gs;
 const OUTPUT = /(?<=```text\n).*?(?=```)/gs;
 

@@ -2,7 +2,7 @@ import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../base/files.ts';
 import { usageError } from '../../base/outcome.ts';
-import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
+import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { Machine, SIMULATOR } from '../harness/machine.ts';
 import { requireExecutable } from '../harness/options.ts';
 import type { File } from '../repositories/generate.ts';

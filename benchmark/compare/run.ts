@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { hasCode } from '../../base/files.ts';
 import { requireSandbox } from '../../base/sandbox/probe.ts';
 import type { Step } from '../../simulator/script.ts';
-import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
+import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { type Finished, Machine } from '../harness/machine.ts';
 import { clone, createOrigin } from '../repositories/git.ts';
 import { type Comparison, type Pair, writeNew } from './comparison.ts';

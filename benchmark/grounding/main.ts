@@ -1,6 +1,6 @@
 import { runStudy, type Trial } from './study.ts';
 
-// The accuracy study. docs/grounding.md has the command and the method.
+// The accuracy study. docs/internals/grounding.md has the command and the method.
 
 const QUOTES = 6000;
 

@@ -1,4 +1,4 @@
-/** Replays the latest commits of repositories through the static rules. See docs/check-integrity.md. */
+/** Replays the latest commits of repositories through the static rules. See docs/reference/check-integrity.md. */
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';

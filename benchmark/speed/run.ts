@@ -3,7 +3,7 @@ import { removeTree } from '../../base/files.ts';
 import { Exit, messageOf, type Outcome, type Reason } from '../../base/outcome.ts';
 import { VERSION } from '../../base/package.ts';
 import { plural } from '../../src/render/text.ts';
-import { inScratchFolder } from '../../src/setup/scratch-repository.ts';
+import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { Machine } from '../harness/machine.ts';
 import { type RealRepository, Shelf } from '../repositories/shelf.ts';
 import { alternate, type Timing } from './alternate.ts';

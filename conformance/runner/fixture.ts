@@ -46,7 +46,7 @@ export const Project = z.strictObject({
 });
 export type Project = z.infer<typeof Project>;
 
-/** One `fixture.yaml`. docs/conformance.md explains each key. */
+/** One `fixture.yaml`. docs/reference/conformance.md explains each key. */
 export const FixtureFile = z.strictObject({
   about: z.string(),
   project: z.string().default('plain'),

@@ -55,7 +55,7 @@ export function summariseIssues(error: z.ZodError): string {
 }
 
 export function malformedReport(cause: string): Failure {
-  const message = `The review report is malformed: ${cause}. docs/grounding.md describes its form.`;
+  const message = `The review report is malformed: ${cause}. docs/internals/grounding.md describes its form.`;
   return new Failure(Exit.envelope, { code: 'malformed_report', message });
 }
 

@@ -8,10 +8,10 @@ import { group as jobs } from './commands/jobs/index.ts';
 import { group as kit } from './commands/kit/index.ts';
 import { group as models } from './commands/models/index.ts';
 import { group as review } from './commands/review/index.ts';
-import { group as setup } from './commands/setup/index.ts';
+import { group as start } from './commands/start/index.ts';
 import { group as tasks } from './commands/tasks/index.ts';
 
-export const GROUPS = [edit, setup, jobs, review, fleet, gate, kit, tasks, models, hosts];
+export const GROUPS = [edit, start, jobs, review, fleet, gate, kit, tasks, models, hosts];
 
 /** The whole command line, with every command loaded. */
 export function buildProgram(): Promise<Command> {

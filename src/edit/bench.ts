@@ -75,11 +75,11 @@ export class Bench implements Runner, Site {
     if (link !== undefined) throw wrongCode(link);
     const warm = await this.#setup.reset();
     await this.#open();
-    const { fixtures } = this.workspace;
+    const { provisions } = this.workspace;
     const isReady = this.#environment.clearOut({ keepLayers: warm });
     if (isReady && setup.length > 0) this.#job.phase('setup', 'reusing the output of an earlier job');
     // Output that has just been dropped is still among the files.
-    const current = fixtures === this.workspace.fixtures ? UNCHANGED : undefined;
+    const current = provisions === this.workspace.provisions ? UNCHANGED : undefined;
     await this.#environment.provide(base.tree, base.tree, { current });
     this.#setup.review(this.#environment.current);
     this.#isFresh = !(await this.#tryServices());

@@ -6,7 +6,7 @@ import type { Repository } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
 import { foldersAbove } from '../../gate/snapshot/walk.ts';
-import { isInstalled, makeFoldersFor } from '../workspace/fixtures.ts';
+import { isInstalled, makeFoldersFor } from '../workspace/provisions.ts';
 import { isCredentialFile } from '../workspace/working-tree.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 

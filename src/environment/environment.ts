@@ -4,7 +4,7 @@ import { removeTree, replaceFile, unlessMissing } from '../../base/files.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
 import { CREDENTIAL_NEEDED, type StageOptions } from '../../gate/runner.ts';
-import { fixturesOf, isSpared } from '../workspace/fixtures.ts';
+import { isSpared, provisionsOf } from '../workspace/provisions.ts';
 import { hasSubmodules } from '../workspace/submodules.ts';
 import type { LayOptions, Workspace } from '../workspace/workspace.ts';
 import { type Layer, Layers } from './layers.ts';
@@ -138,10 +138,10 @@ export class Environment {
   /** Gives the first layer that has been touched. */
   async #arrange(tree: string, stack: Layer[], options: LayOptions & { afresh: boolean }): Promise<Layer | undefined> {
     const workspace = this.#workspace;
-    const { fixtures } = workspace;
+    const { provisions } = workspace;
     this.#layers.leaveOnly(stack);
     // What is no longer setup's output was passed over by the caller's snapshot.
-    const current = fixtures === workspace.fixtures ? options.current : undefined;
+    const current = provisions === workspace.provisions ? options.current : undefined;
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
     const settled =
       !options.afresh &&
@@ -156,7 +156,7 @@ export class Environment {
         throw new Error(`${workspace.root} could not be set to the tree ${tree}.`);
     }
     const touched = settled ? settled.touched : this.#layers.complete(stack);
-    await workspace.checkout.write(workspace.laid.filter(({ path }) => isSpared(workspace.fixtures, path)));
+    await workspace.checkout.write(workspace.laid.filter(({ path }) => isSpared(workspace.provisions, path)));
     return touched;
   }
 
@@ -179,7 +179,7 @@ export class Environment {
     const undone = [...new Set([...(this.current?.undone ?? []), ...changed])];
     const layer = this.#layers.add(
       { key: step.key, homes: [...lower, own], undone },
-      await fixturesOf(workspace.checkout.git, untracked, workspace.fixtures, workspace.added),
+      await provisionsOf(workspace.checkout.git, untracked, workspace.provisions, workspace.added),
     );
     let isAccepted = false;
     try {

@@ -5,11 +5,11 @@ import { lstatIfPresent, removeTree, unlessMissing } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
-import { type Fixtures, makeFoldersFor, NO_FIXTURES } from '../workspace/fixtures.ts';
+import { makeFoldersFor, NO_PROVISIONS, type Provisions } from '../workspace/provisions.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { grownFolders, type Inventory, InventorySchema, pathsIn, removeAdditions, takeInventory } from './inventory.ts';
 
-const fixtures = { spared: z.array(z.string()), shared: z.array(z.tuple([z.string(), z.number()])) };
+const provisions = { spared: z.array(z.string()), shared: z.array(z.tuple([z.string(), z.number()])) };
 
 /** What one step of setup left in the workspace. */
 const LayerSchema = z.object({
@@ -21,7 +21,7 @@ const LayerSchema = z.object({
   parts: z.array(z.string()),
   inventory: InventorySchema,
   /** These and the rest cover the steps before it too. */
-  ...fixtures,
+  ...provisions,
   /** The names of the homes that hold what was downloaded, lowest first. */
   homes: z.array(z.string()),
   /** Tracked files that setup changed. */
@@ -30,7 +30,7 @@ const LayerSchema = z.object({
 export type Layer = z.infer<typeof LayerSchema>;
 
 /** What the workspace holds now. */
-const PlacedSchema = z.object({ ...fixtures, placed: z.array(z.string()).default([]) });
+const PlacedSchema = z.object({ ...provisions, placed: z.array(z.string()).default([]) });
 
 /**
  * The output of setup for several trees. Some layers are in the workspace and the others wait beside it, out of the
@@ -46,7 +46,7 @@ export class Layers {
     const record = readPlaced(workspace);
     this.#workspace = workspace;
     this.#placed = record.placed.flatMap((key) => this.get(key) ?? []);
-    workspace.fixtures = fixturesIn(record);
+    workspace.provisions = provisionsIn(record);
   }
 
   get top(): Layer | undefined {
@@ -96,7 +96,7 @@ export class Layers {
   }
 
   /** Records what a step has just added to the layers in the workspace. */
-  add(step: Pick<Layer, 'key' | 'homes' | 'undone'>, { spared, shared }: Fixtures): Layer {
+  add(step: Pick<Layer, 'key' | 'homes' | 'undone'>, { spared, shared }: Provisions): Layer {
     const { root } = this.#workspace;
     const all = takeInventory(root, spared);
     const beneath = this.#placed.every(({ inventory }) => grownFolders(root, inventory)) ? this.#placed : [];
@@ -175,7 +175,7 @@ export class Layers {
     const record = { spared, shared, placed: placed.map(({ key }) => key) };
     this.#placed = placed;
     if (JSON.stringify(record) === JSON.stringify(readPlaced(this.#workspace))) return;
-    this.#workspace.fixtures = fixturesIn(record);
+    this.#workspace.provisions = provisionsIn(record);
     writeStored(join(this.#workspace.slot, 'setup.json'), record, { durable: false });
   }
 
@@ -186,13 +186,13 @@ export class Layers {
 
 /** What of a workspace is setup's output, and so nobody's work. */
 export function sparedIn(workspace: Workspace): ReadonlySet<string> {
-  return fixturesIn(readPlaced(workspace)).spared;
+  return provisionsIn(readPlaced(workspace)).spared;
 }
 
 function readPlaced({ slot }: Workspace): z.infer<typeof PlacedSchema> {
   return readCached(join(slot, 'setup.json'), PlacedSchema) ?? { spared: [], shared: [], placed: [] };
 }
 
-function fixturesIn({ spared, shared }: Pick<Layer, 'spared' | 'shared'>): Fixtures {
-  return spared.length + shared.length > 0 ? { spared: new Set(spared), shared: new Map(shared) } : NO_FIXTURES;
+function provisionsIn({ spared, shared }: Pick<Layer, 'spared' | 'shared'>): Provisions {
+  return spared.length + shared.length > 0 ? { spared: new Set(spared), shared: new Map(shared) } : NO_PROVISIONS;
 }

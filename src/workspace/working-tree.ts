@@ -4,8 +4,8 @@ import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../gate/snapshot/disk.ts';
 import type { Oddity } from '../../gate/snapshot/snapshot.ts';
 import { foldersAbove } from '../../gate/snapshot/walk.ts';
-import { isInstalled } from './fixtures.ts';
 import { listingCacheOf } from './listings.ts';
+import { isInstalled } from './provisions.ts';
 
 /** What shares a name with a credential file, but holds no secret. */
 const TEMPLATE_OR_CODE =

@@ -16,10 +16,10 @@ import { mutationsSince } from '../../gate/snapshot/mutations.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import { foldersAbove, type Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
-import { type Fixtures, isSpared, NO_FIXTURES, removeAllBut, restoreSharedFolders } from './fixtures.ts';
 import { requireLfs } from './lfs.ts';
 import { readListings, writeListings } from './listings.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
+import { isSpared, NO_PROVISIONS, type Provisions, removeAllBut, restoreSharedFolders } from './provisions.ts';
 
 /** What a workspace needs of a repository, read before any worker starts. */
 export interface Origin {
@@ -58,7 +58,7 @@ export class Workspace {
   readonly slot: string;
   readonly root: string;
   readonly index: string;
-  fixtures: Fixtures = NO_FIXTURES;
+  provisions: Provisions = NO_PROVISIONS;
   /** How the tree that was last laid differs from the base. */
   laid: Change[] = [];
   readonly #origin: Origin;
@@ -80,7 +80,7 @@ export class Workspace {
 
   /** What snapshots pass over. */
   get spared(): ReadonlySet<string> {
-    return this.fixtures.spared;
+    return this.provisions.spared;
   }
 
   /** The files that `lay` last added to the base. */
@@ -124,7 +124,7 @@ export class Workspace {
     if (!warm) {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
-      this.fixtures = NO_FIXTURES;
+      this.provisions = NO_PROVISIONS;
       await this.#readTree(tree).catch((error: unknown) => {
         throw /cannot read object|unable to read sha1/.test(messageOf(error)) ? objectsMissing(tree) : error;
       });
@@ -209,7 +209,9 @@ export class Workspace {
     const stored = await checkout.read(laid);
     const changes = laid.map(({ path, before }) => ({ path, before, after: stored.get(path) }));
     return {
-      changes: changes.filter(({ path, before, after }) => !sameEntry(before, after) && !isSpared(this.fixtures, path)),
+      changes: changes.filter(
+        ({ path, before, after }) => !sameEntry(before, after) && !isSpared(this.provisions, path),
+      ),
       oddities: [],
     };
   }
@@ -229,7 +231,7 @@ export class Workspace {
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
       isAttributesFile(path) ||
-      [path, ...foldersAbove(path)].some((part) => this.spared.has(part) || this.fixtures.shared.has(part));
+      [path, ...foldersAbove(path)].some((part) => this.spared.has(part) || this.provisions.shared.has(part));
     if (changes.some(unsettling) || this.#hasOddMode()) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
@@ -256,11 +258,11 @@ export class Workspace {
       ({ kind, ignored }) => !ignored && (kind === 'submodule_edit' || kind === 'unreadable'),
     );
     if (stuck || changes.some(({ before }) => isSubmodule(before))) return false;
-    removeAllBut(this.fixtures, this.root, untracked);
+    removeAllBut(this.provisions, this.root, untracked);
     // Looked at only now, when no link is left where a folder should be.
     const stat = statWithin(this.root);
     for (const { path } of [...changes, ...oddities]) if (stat(path)) removeTree(onDisk(this.root, path));
-    restoreSharedFolders(this.fixtures, this.root);
+    restoreSharedFolders(this.provisions, this.root);
     return true;
   }
 }

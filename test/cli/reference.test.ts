@@ -26,7 +26,7 @@ test('the command reference is the real help, and every command has an example',
     return [`## ${command.name()}`, ...[command, ...shown(command)].map(helpOf)].join('\n\n');
   });
   const page = ['# Commands', 'Generated from `--help`.', helpOf(program), ...sections].join('\n\n');
-  await expect(`${page}\n`).toMatchFileSnapshot('../../docs/commands.md');
+  await expect(`${page}\n`).toMatchFileSnapshot('../../docs/reference/commands.md');
 });
 
 test.each([['rnu'], ['run', '--nope'], ['check'], ['receipt'], ['status', 'nothing']])(

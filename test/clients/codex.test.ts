@@ -39,7 +39,7 @@ base_url = "${url}/v1"
 wire_api = "responses"
 `;
 
-/** What docs/hosts.md gives for unattended use. */
+/** What docs/reference/hosts.md gives for unattended use. */
 const APPROVAL = `
 [plugins."agy-gate@agy-gate".mcp_servers.agy-gate]
 default_tools_approval_mode = "approve"

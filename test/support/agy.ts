@@ -13,7 +13,7 @@ export type { Call };
 
 export const SIMULATOR = fileURLToPath(new URL('../../dist/simulator/agy.cjs', import.meta.url));
 
-/** A scripted agy with a home and a state folder of its own. docs/simulator.md describes the script. */
+/** A scripted agy with a home and a state folder of its own. docs/internals/simulator.md describes the script. */
 export function simulate(script: Script = {}) {
   const home = tempDir();
   copyFileSync(join(homedir(), '.gitconfig'), join(home, '.gitconfig'));

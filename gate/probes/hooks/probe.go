@@ -1,4 +1,4 @@
-// Added to each instrumented file, with names of its own. docs/probes.md describes the switch and the log.
+// Added to each instrumented file, with names of its own. docs/reference/probes.md describes the switch and the log.
 package hooks
 
 import (

@@ -1,4 +1,4 @@
-// Appended to each instrumented file. docs/probes.md describes the switch and the log.
+// Appended to each instrumented file. docs/reference/probes.md describes the switch and the log.
 // biome-ignore lint/correctness/noUnusedVariables: the instrumented code calls it
 function agyProbes() {
   // biome-ignore lint/suspicious/noShadowRestrictedNames: the file may have given these names other meanings

@@ -1,4 +1,4 @@
-# Run once in each process that loads an instrumented file. docs/probes.md describes the switch and the log.
+# Run once in each process that loads an instrumented file. docs/reference/probes.md describes the switch and the log.
 import datetime
 import enum
 import numbers

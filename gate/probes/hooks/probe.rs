@@ -1,4 +1,4 @@
-// The body of a module added to each instrumented file. docs/probes.md describes the switch and the log.
+// The body of a module added to each instrumented file. docs/reference/probes.md describes the switch and the log.
 // It names `std` itself, so that it builds in every edition and in `no_std` crates.
 extern crate std;
 use self::std::{borrow::Cow, cell::RefCell, cmp::Ordering, io::Write, marker::PhantomData, prelude::v1::*};

@@ -81,7 +81,7 @@ function proven(text: string, expected: string, isIgnored: KeyTest, file: string
   }
   throw usageError(
     'unusual_config',
-    `${file} is laid out in a way that agy-gate cannot edit safely, so nothing was changed. Use \`codex plugin add ${PLUGIN}\` or \`codex plugin remove ${PLUGIN}\`; docs/hosts.md has the steps.`,
+    `${file} is laid out in a way that agy-gate cannot edit safely, so nothing was changed. Use \`codex plugin add ${PLUGIN}\` or \`codex plugin remove ${PLUGIN}\`; docs/reference/hosts.md has the steps.`,
   );
 }
 

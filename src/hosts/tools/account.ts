@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { PASSED } from '../../../base/outcome.ts';
 import type { QuotaBucket } from '../../agy/index.ts';
+import { doctor as diagnose } from '../../doctor/doctor.ts';
 import * as account from '../../models/catalogue.ts';
 import { oneLine, printable } from '../../render/text.ts';
-import { doctor as diagnose } from '../../setup/doctor/doctor.ts';
 import { brief } from './replies.ts';
 import { defineTool } from './tool.ts';
 

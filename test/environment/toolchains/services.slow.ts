@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { project } from '../../support/job.ts';
 
-const page = readFileSync(new URL('../../../docs/environment.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../../docs/reference/environment.md', import.meta.url), 'utf8');
 const example = /```yaml\n(services:.*?)```/s.exec(page)?.[1] ?? '';
 
 test("the documentation's Redis and Postgres start empty for the worker and for each verifier", async () => {
