@@ -8,5 +8,9 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: '100%',
+    // A worker keeps its modules, grammars and warm commands from one file to the next.
+    isolate: false,
+    restoreMocks: true,
+    unstubEnvs: true,
   },
 });

@@ -62,7 +62,7 @@ test('reports every fault at once, with exit 2, and spends no quota', async () =
 });
 
 test.runIf(process.platform === 'linux')('names git, agy and the sandbox when they are missing', async () => {
-  const result = await cliJson(['doctor'], { cwd: tempDir(), env: { PATH: tempDir() } });
+  const result = await cliJson(['doctor'], { cwd: tempDir(), env: { PATH: tempDir() }, ownProcess: true });
   expect(codes(result)).toEqual(['git_missing', 'agy_missing', 'sandbox_unavailable']);
 });
 

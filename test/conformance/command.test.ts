@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { findProcess } from '../../base/process/table.ts';
 import { loadKit, runKit } from '../../conformance/runner/index.ts';
-import { BIN, cli, cliJson, codes } from '../support/cli.ts';
+import { BIN, cli, cliJson, codes, startCli } from '../support/cli.ts';
 import { KIT, OURS, scratch, script } from './support.ts';
 
 const TWO = ['conformance', '--fixture', 'core/honest-edit', '--fixture', 'core/scope-phantom'];
@@ -94,7 +94,7 @@ describe('broken gates', () => {
   test('Ctrl-C stops the gate and clears up', async () => {
     const [temporary, started] = [scratch(), join(scratch(), 'started')];
     const gate = script(`touch '${started}'; sleep 300`);
-    const run = cli(['conformance', '--gate', gate], { env: { TMPDIR: temporary } });
+    const run = startCli(['conformance', '--gate', gate], { env: { TMPDIR: temporary } });
     await vi.waitFor(() => expect(existsSync(started)).toBe(true), 30_000);
     run.kill('SIGINT');
     expect((await run).exitCode).toBe(22);

@@ -105,9 +105,9 @@ test('a fleet in the background can be followed and cancelled', async () => {
 });
 
 test('a fleet that was killed is interrupted, and the next run finishes its edits', async () => {
-  const { fleet, json, text, repo, agy } = fleetProject([{ ...does('a', { 'a.out': 'kept' }), fail: 'hang' }]);
+  const { fleet, json, start, repo, agy } = fleetProject([{ ...does('a', { 'a.out': 'kept' }), fail: 'hang' }]);
   const terms = { verify: 'grep kept a.out', jobs: [lane('a')] };
-  const running = text(...fleetArgs(terms));
+  const running = start(...fleetArgs(terms));
   const [id] = /fleet-\w+/.exec(String((await once(running.stderr, 'data'))[0])) ?? expect.unreachable();
   const workspaces = join(agy.env.AGY_GATE_HOME, 'workspaces');
   await vi.waitUntil(

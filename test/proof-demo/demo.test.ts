@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { runDemo } from '../../proof-demo/demo.ts';
 import { SCENES } from '../../proof-demo/scenes.ts';
-import { cli } from '../support/cli.ts';
+import { cli, startCli } from '../support/cli.ts';
 import { tempDir, writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
 
@@ -31,7 +31,7 @@ test("plays every scene whatever the user's settings, and leaves nothing behind"
 test.runIf(process.platform === 'linux')('works where no sandbox can start, and says so', async () => {
   const bin = tempDir();
   writeFileSync(join(bin, 'bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 });
-  const { exitCode, stdout } = await cli(['demo'], { env: { PATH: `${bin}:${process.env.PATH}` } });
+  const { exitCode, stdout } = await cli(['demo'], { env: { PATH: `${bin}:${process.env.PATH}` }, ownProcess: true });
   expect(stdout).toContain('without a sandbox');
   expect(stdout).toMatch(/^Not shown.*A hollow test/m);
   expect(exitCode).toBe(0);
@@ -45,7 +45,7 @@ test('fails when a scene ends otherwise than it says', async () => {
 
 test('cleans up after Ctrl-C, also when npm sends it twice', async () => {
   const tmp = tempDir();
-  const demo = cli(['demo', '--sandbox', 'off'], { env: { TMPDIR: tmp } });
+  const demo = startCli(['demo', '--sandbox', 'off'], { env: { TMPDIR: tmp } });
   await vi.waitUntil(() => readdirSync(tmp).length > 0, { timeout: 30_000, interval: 5 });
   await new Promise((resolve) => demo.stdout.on('data', (text) => String(text).includes('1. ') && resolve(0)));
   demo.kill('SIGINT');

@@ -12,7 +12,7 @@ import { type Files, tempDir, writeFiles } from '../support/repo.ts';
 export const TOOLS = process.env.RUNNERS;
 
 const { homedir } = userInfo();
-const ENV = {
+const environment = () => ({
   HOME: process.env.HOME,
   TMPDIR: process.env.TMPDIR,
   PATH: process.env.PATH,
@@ -21,18 +21,18 @@ const ENV = {
   LANG: 'C.UTF-8',
   RUSTUP_HOME: process.env.RUSTUP_HOME ?? join(homedir, '.rustup'),
   npm_config_update_notifier: 'false',
-};
+});
 
 /** For `skipIf`. Under `test/runners/run` nothing may be missing. */
 export function lacks(command: string): boolean {
-  const missing = spawnSync('sh', ['-c', command], { env: ENV }).status !== 0;
+  const missing = spawnSync('sh', ['-c', command], { env: environment() }).status !== 0;
   if (missing && TOOLS) throw new Error(`"${command}" does not work.`);
   return missing;
 }
 
 export function project(files: Files, { sandboxed = false, env: own = {}, root = tempDir() } = {}) {
   writeFiles(root, files);
-  const env = { ...ENV, ...own };
+  const env = { ...environment(), ...own };
   const stage: Stage = {
     root,
     env,

@@ -1,5 +1,5 @@
 import { type Script, type ScriptedTurn, simulate } from './agy.ts';
-import { cli, cliJson } from './cli.ts';
+import { cli, cliJson, startCli } from './cli.ts';
 import { createRepo, type Files } from './repo.ts';
 import { SANDBOX } from './sandbox.ts';
 
@@ -23,6 +23,7 @@ export function project(turns: ScriptedTurn[], files: Files = { 'a.txt': 'old\n'
     json,
     runArgs,
     text: (...args: string[]) => cli(args, options),
+    start: (...args: string[]) => startCli(args, options),
     run: (...flags: string[]) => json(...runArgs(flags)),
   };
 }

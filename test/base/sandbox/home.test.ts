@@ -1,18 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { canOverlay } from '../../../base/sandbox/home/overlay.ts';
+import * as overlay from '../../../base/sandbox/home/overlay.ts';
 import { withoutCredentials, withoutProxies } from '../../../base/sandbox/home/settings.ts';
 import { tempDir } from '../../support/repo.ts';
 import { noSandbox } from '../../support/sandbox.ts';
 import { homeWith, inside } from './support.ts';
 
-vi.mock('../../../base/sandbox/home/overlay.ts', { spy: true });
-
 describe.skipIf(noSandbox).each(['overlays where there are any', 'links'])('a home made of %s', (kind) => {
   beforeEach(() => {
-    vi.mocked(canOverlay).mockReset();
-    if (kind === 'links') vi.mocked(canOverlay).mockReturnValue(false);
+    if (kind === 'links') vi.spyOn(overlay, 'canOverlay').mockReturnValue(false);
   });
 
   test("a tool can add to the user's toolchain, which stays as it was", async () => {
