@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { print, quit } from './output.ts';
+import type { FailureName } from './script.ts';
 import type { Session } from './session.ts';
 
 type Ending = (session: Session) => void | Promise<void>;
@@ -71,7 +72,7 @@ export const AT_STARTUP = {
     startupError(session, `invalid model selection (--model "${model}" --effort "${effort}"): ${cause}`);
   },
   no_output: () => quit(0),
-} satisfies Record<string, Ending>;
+} satisfies Partial<Record<FailureName, Ending>>;
 
 export const FAILURES = {
   ...AT_STARTUP,
@@ -114,6 +115,4 @@ export const FAILURES = {
     answerWith('Done.\n')(session);
     return sleep(FOREVER_MS);
   },
-} satisfies Record<string, Ending>;
-
-export type FailureName = keyof typeof FAILURES;
+} satisfies Record<FailureName, Ending>;

@@ -1,5 +1,4 @@
 import { readFileSync } from 'node:fs';
-import type { FailureName } from './failures.ts';
 
 /** One thing that the scripted model does. Paths are relative to the workspace, or absolute. */
 export type Step = (
@@ -18,6 +17,30 @@ export type Step = (
   /** Goes ahead whatever the permissions say, as a misbehaving agy would. */
   force?: boolean;
 };
+
+export type FailureName =
+  | 'signed_out'
+  | 'sign_in_expired'
+  | 'outage'
+  | 'bad_model'
+  | 'no_output'
+  | 'quota'
+  | 'credits'
+  | 'rate_limit'
+  | 'unavailable'
+  | 'api_error'
+  | 'timeout'
+  | 'denied'
+  | 'content_filter'
+  | 'content_filter_stderr'
+  | 'interrupted'
+  | 'empty'
+  | 'no_result'
+  | 'cut_json'
+  | 'crash'
+  | 'hang'
+  | 'freeze'
+  | 'linger';
 
 export interface ScriptedTurn {
   /** Chooses this turn for a prompt that contains the text. */

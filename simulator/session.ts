@@ -52,6 +52,12 @@ export class Session {
     return this.flags.conversation !== undefined && this.flags.conversation !== this.conversation.id;
   }
 
+  hasTool(name: string): boolean {
+    if (this.tools) return this.tools.includes(name === 'read_file' ? 'view_file' : name);
+    // The default agent has lost the tool that reads a page.
+    return name !== 'read_url_content' || !this.since('1.4.12');
+  }
+
   since(release: string): boolean {
     return since(this.script, release);
   }

@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasTool } from './agents.ts';
 import { remember } from './envelope.ts';
 import { print } from './output.ts';
 import type { Action } from './permissions.ts';
@@ -112,9 +111,9 @@ async function useTool(session: Session, use: ToolUse, force = false): Promise<'
   const report = session.step('tool');
   const fields = (more?: object): object => ({ tool_name: name, tool_info: { name, parameters, ...more } });
   report('ACTIVE', fields());
-  const decision = force || !action || !hasTool(session, name) ? 'allow' : session.permissions.decide(action, target);
+  const decision = force || !action || !session.hasTool(name) ? 'allow' : session.permissions.decide(action, target);
   try {
-    if (!force && !hasTool(session, name)) throw new Error(`This agent has no tool ${name}.`);
+    if (!force && !session.hasTool(name)) throw new Error(`This agent has no tool ${name}.`);
     if (decision === 'deny') throw new Error(`Permission denied for ${action}. Matches user-configured deny rule.`);
     if (decision === 'ask') throw new Error(`permission check failed for ${action} "${target}"`);
     const { ok = true, output = '', shown } = await use.run();

@@ -5,12 +5,7 @@ import { constants } from 'node:os';
 import { withoutGitVariables } from '../git/environment.ts';
 import type { SandboxPolicy } from '../sandbox/policy.ts';
 import { FAMILY_VARIABLE, interruptFamily, killFamily } from './family.ts';
-
-export interface Launch {
-  argv: string[];
-  cwd: string;
-  env: NodeJS.ProcessEnv;
-}
+import type { Launch } from './launch.ts';
 
 export interface ProcessRequest {
   argv: string[];

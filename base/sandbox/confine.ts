@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, realpathSync, symlinkSync, writeFil
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isWithin, removeTree } from '../files.ts';
-import type { Launch } from '../process/run.ts';
+import type { Launch } from '../process/launch.ts';
 import { bubblewrapCommand } from './bubblewrap.ts';
 import { passedVariables, relocated, withJavaOptions } from './environment.ts';
 import { copyLayers, copyShims, furnish, homeIn, removeCredentials } from './home/home.ts';

@@ -4,7 +4,7 @@ import { isAbsolute, join, resolve } from 'node:path';
 import { isWithin, realPath, unlessMissing } from '../files.ts';
 import { isWithinAny } from '../folders.ts';
 import { packageFile } from '../package.ts';
-import type { Launch } from '../process/run.ts';
+import type { Launch } from '../process/launch.ts';
 import {
   CREDENTIALS_IN_TOOLCHAINS,
   DEPENDENCY_STORES,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { renderNotes, renderResult } from '../job/render.ts';
 import type { StoredResult } from '../job/store.ts';
+import { renderNotes, renderResult } from '../kinds/render.ts';
 import { finish } from './command.ts';
 
 /** Prints a job's result and exits as the job did. */

@@ -6,12 +6,12 @@ import type { Config } from '../config/schema.ts';
 import { Bench } from '../edit/bench.ts';
 import { Hearing } from '../edit/hearing.ts';
 import { type EditPlan, planBase, planTerms } from '../edit/plan.ts';
-import { discardJob } from '../job/cleanup.ts';
 import { Job } from '../job/job.ts';
 import { Journal } from '../job/journal.ts';
 import { createJob } from '../job/open.ts';
 import { updateRecord } from '../job/store.ts';
 import type { Watcher } from '../job/supervise.ts';
+import { discardJob } from '../kinds/cleanup.ts';
 import { lastLines, plural } from '../render/text.ts';
 import { type Check, type Finding, failureOf, ok, warn } from './check.ts';
 

@@ -2,11 +2,12 @@ import { userInfo } from 'node:os';
 import { Exit, Failure, type Reason, usageError } from '../../base/outcome.ts';
 import { readReceipt, writeReceipt } from '../../gate/receipt.ts';
 import { restartJob } from '../job/open.ts';
-import { supervise } from '../job/supervise.ts';
+import { superviseAs } from '../job/supervise.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { receiptPathFor } from './attempt.ts';
 import { requireOwnBranch } from './branch.ts';
 import { type Candidate, heldCandidate, resolveEdit } from './candidate.ts';
+import { edit } from './kind.ts';
 import { identityOf } from './land/commit.ts';
 import { type EditResult, isApprovable } from './result.ts';
 import { type Attempt, readEditState, writeEditState } from './state.ts';
@@ -20,7 +21,7 @@ export interface ApproveOptions {
 
 /** Records a person's consent to what a job is held for, so that it passes. Nothing is run. */
 export async function approveJob(name: string, { attempt: seen, repo }: ApproveOptions = {}): Promise<EditResult> {
-  const opened = await restartJob(resolveEdit(name), async ({ job, applied_at, landed_on }) => {
+  const opened = await restartJob(edit, resolveEdit(name), async ({ job, applied_at, landed_on }) => {
     const candidate = await heldCandidate(job, { repo });
     if (seen !== undefined && seen !== candidate.attempt.attempt)
       throw usageError(
@@ -32,7 +33,7 @@ export async function approveJob(name: string, { attempt: seen, repo }: ApproveO
     if (candidate.attempt.verdict !== 'passed') await recordApproval(candidate);
     return { follow_up: undefined, resumed: true, applied_at, landed_on };
   });
-  return (await supervise(opened)).result as EditResult;
+  return (await superviseAs(edit, opened)).result as EditResult;
 }
 
 /** Work that has passed may be approved again, which changes nothing. */

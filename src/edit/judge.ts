@@ -3,7 +3,8 @@ import { type Commit, openRepository, type Repository, requireRoot, resolveCommi
 import { usageError } from '../../base/outcome.ts';
 import { isDocument } from '../../gate/documents.ts';
 import { loadConfigAt, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
-import { runJob, type Watcher } from '../job/supervise.ts';
+import { runAs, type Watcher } from '../job/supervise.ts';
+import { edit } from './kind.ts';
 import { type EditPlan, planBase, planTerms, requireCommit } from './plan.ts';
 import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
 import type { EditResult } from './result.ts';
@@ -18,7 +19,7 @@ export const DEFAULT_BRANCHES = [
 
 /** Gates a commit, a branch or uncommitted work, from any author, as a job's candidate. It needs no agy. */
 export async function judge(request: JudgeRequest, watcher?: Watcher): Promise<EditResult> {
-  return (await runJob(await planJudge(request), watcher)) as EditResult;
+  return (await runAs(edit, await planJudge(request), watcher)) as EditResult;
 }
 
 export async function planJudge(given: JudgeRequest): Promise<EditPlan> {

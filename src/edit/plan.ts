@@ -20,7 +20,7 @@ import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { copyableFiles } from '../environment/copy.ts';
-import type { JobPlan } from '../job/kind.ts';
+import type { JobPlan } from '../job/plan.ts';
 import { planWorker } from '../job/worker-plan.ts';
 import { withProfileProofs } from '../profiles/registry.ts';
 import { commitTree, UNCOMMITTED } from '../workspace/refs.ts';

@@ -5,9 +5,10 @@ import { parseRequest } from '../config/load.ts';
 import type { OpenJob } from '../job/hold.ts';
 import { requirePrerequisites, restartJob } from '../job/open.ts';
 import { jobFolder, updateRecord, writePlan } from '../job/store.ts';
-import { supervise, type Watcher } from '../job/supervise.ts';
+import { superviseAs, type Watcher } from '../job/supervise.ts';
 import { requireOwnBranch } from './branch.ts';
 import { type Candidate, heldCandidate, resolveEdit } from './candidate.ts';
+import { edit } from './kind.ts';
 import { changeOnto } from './merge/onto.ts';
 import { type RecheckRequest, RecheckRequestSchema } from './request.ts';
 import type { EditResult } from './result.ts';
@@ -16,13 +17,13 @@ import { amendedPlan } from './terms.ts';
 
 /** Gates a job's work again, under new terms or on a new base, without the model. Later turns keep those terms. */
 export async function recheckJob(name: string, request: RecheckRequest = {}, watcher?: Watcher): Promise<EditResult> {
-  return (await supervise(await openRecheck(name, request), watcher)).result as EditResult;
+  return (await superviseAs(edit, await openRecheck(name, request), watcher)).result as EditResult;
 }
 
 /** Give the result to `supervise` or `detach`. */
 export function openRecheck(name: string, given: RecheckRequest = {}): Promise<OpenJob> {
   const request = parseRequest(RecheckRequestSchema, given);
-  return restartJob(resolveEdit(name), async ({ job }) => {
+  return restartJob(edit, resolveEdit(name), async ({ job }) => {
     const candidate = await heldCandidate(job);
     const state = readEditState(job);
     requireWholeAnswer(candidate, state);

@@ -1,7 +1,7 @@
 import type { Outcome } from '../../base/outcome.ts';
 import type { Findings } from '../../gate/judgement.ts';
 import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
-import type { JobResult } from '../job/kind.ts';
+import type { JobResult } from '../job/record.ts';
 import type { Advice } from '../models/advice.ts';
 import { colour } from '../render/colour.ts';
 import { headline, labelled, reportRows } from '../render/judgement.ts';

@@ -4,9 +4,10 @@ import { candidateOf } from '../edit/candidate.ts';
 import type { EditPlan } from '../edit/plan.ts';
 import { plural } from '../render/text.ts';
 import { storeGit } from '../workspace/refs.ts';
+import type { Lane } from './lane.ts';
 import { mergeParts, type Part, partOf } from './merge.ts';
 import { literalGlob } from './placeholders.ts';
-import { type FleetPlan, isEdit, type Lane } from './plan.ts';
+import { type FleetPlan, isEdit } from './plan.ts';
 import type { LaneResult } from './result.ts';
 import { COMBINED } from './schema.ts';
 

@@ -8,7 +8,8 @@ import { currentRecord } from '../job/status.ts';
 import { stateFolder } from '../state/folders.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { branchOf, readRef, storeGit, withoutUncommitted } from '../workspace/refs.ts';
-import { isEdit, type Lane } from './plan.ts';
+import type { Lane } from './lane.ts';
+import { isEdit } from './plan.ts';
 
 // A lane's latest job is filed under a digest of its terms, so any change to them, or to the base, finds nothing.
 

@@ -5,9 +5,9 @@ import { describeIssues, readUpTo } from '../../base/json.ts';
 import { Exit, messageOf, type Outcome, usageError } from '../../base/outcome.ts';
 import type { SharedBase } from '../edit/plan.ts';
 import { readRef } from '../workspace/refs.ts';
+import type { Lane } from './lane.ts';
 import { MANIFEST_NAME, type Manifest, ManifestSchema } from './manifest.ts';
 import { named } from './overlap.ts';
-import type { Lane } from './plan.ts';
 
 const MANIFEST_LIMIT_BYTES = 4 * 1024 * 1024;
 const BUNDLE_LIMIT_BYTES = 256 * 1024 * 1024;

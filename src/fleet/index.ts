@@ -1,5 +1,6 @@
+export type { Lane } from './lane.ts';
 export { startFleet } from './open.ts';
-export { type FleetPlan, type Lane, planFleet } from './plan.ts';
+export { type FleetPlan, planFleet } from './plan.ts';
 export { renderFleet } from './render.ts';
 export type { FleetResult, LaneResult } from './result.ts';
 export { type FleetProgress, type FleetWatcher, runFleet } from './run.ts';

@@ -2,28 +2,21 @@ import { parse, resolve } from 'node:path';
 import { Mode } from '../../base/git/change.ts';
 import { diffTrees, listTree } from '../../base/git/objects.ts';
 import { type Commit, openRepository, type Repository, requireRoot } from '../../base/git/repository.ts';
-import { Exit, Failure, type Outcome, usageError } from '../../base/outcome.ts';
+import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { toList } from '../config/schema.ts';
 import { type EditPlan, planBase, planEdit, type SharedBase } from '../edit/plan.ts';
 import type { EditRequest } from '../edit/request.ts';
 import { planWorker } from '../job/worker-plan.ts';
-import { type ExplorePlan, planExplore, planReview, type ReviewPlan } from '../review/plan.ts';
+import { planExplore, planReview } from '../review/plan.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
 import { importLanes } from './import.ts';
+import type { Lane } from './lane.ts';
 import { type LaneRequest, lanesOf } from './lanes.ts';
 import { overlapNotes } from './overlap.ts';
 import { COMBINED, type Fleet, type FleetOptions, FleetOptionsSchema, type LaneMode, MOST_LANES } from './schema.ts';
 import { parseShard, type Shard, shareOf } from './shard.ts';
 import { type Problem, readFleet, refuse } from './source.ts';
-
-export interface Lane {
-  id: string;
-  mode: LaneMode;
-  plan: EditPlan | ReviewPlan | ExplorePlan;
-  /** Why it cannot run, such as a shard that never delivered it. */
-  settled?: Outcome;
-}
 
 /** Everything that a fleet will do, as plain data. */
 export interface FleetPlan {

@@ -2,7 +2,7 @@ import { Exit, type Outcome, type Reason } from '../../base/outcome.ts';
 import { type Verdict, verdictOf } from '../../gate/verdict.ts';
 import type { EditResult } from '../edit/result.ts';
 import { evidenceRows } from '../render/evidence.ts';
-import type { Lane } from './plan.ts';
+import type { Lane } from './lane.ts';
 import type { LaneMode } from './schema.ts';
 
 const REASONS_KEPT = 20;

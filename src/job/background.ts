@@ -6,8 +6,8 @@ import { SELF } from '../../base/package.ts';
 import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
 import type { OpenJob } from './hold.ts';
-import type { JobPlan } from './kind.ts';
 import { createJob } from './open.ts';
+import type { JobPlan } from './plan.ts';
 import { jobFile, resolveJob } from './store.ts';
 
 /** Starts a plan under a supervisor of its own, and gives the job's id at once. */

@@ -18,7 +18,7 @@ import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
 import { quietly, writeStored } from '../state/stored.ts';
 import type { Journal } from './journal.ts';
-import type { JobPlan } from './kind.ts';
+import type { JobPlan } from './plan.ts';
 import type { JobRecord } from './record.ts';
 import { jobFile, jobFolder, readJobFile, updateRecord } from './store.ts';
 

@@ -1,36 +1,12 @@
 import type { Outcome } from '../../base/outcome.ts';
-import type { Usage } from '../agy/usage.ts';
 import type { Job } from './job.ts';
-import type { JobRecord, JobState } from './record.ts';
-import type { WorkerPlan } from './worker-plan.ts';
-
-/** Everything that a job will do, as plain data. Each kind adds its own fields. */
-export interface JobPlan {
-  kind: JobRecord['kind'];
-  title: string;
-  /** The root of the user's checkout, which the sandbox hides. */
-  repo?: string;
-  /** Where the job was asked for. Without a repository, this decides which agents may see it. */
-  folder?: string;
-  worker: WorkerPlan;
-  /** A tree that was made elsewhere, so that the job can start without agy. */
-  supplied?: string;
-}
-
-/** What every result holds. Each kind adds its own fields, and may have verdicts of its own. */
-export interface JobResult extends Outcome {
-  job: string;
-  kind: JobRecord['kind'];
-  state: JobState;
-  verdict: string;
-  usage: Usage;
-  conversation_id?: string;
-  notes: string[];
-}
+import type { JobPlan } from './plan.ts';
+import type { JobResult } from './record.ts';
 
 /** Whether a job's edits have reached the user. `unrecorded` is work that the job's own records do not mention. */
 export type Work = 'waiting' | 'landed' | 'undone' | 'unrecorded';
 
+/** What the shared machinery needs to know of a kind of job. */
 export interface JobKind<Plan extends JobPlan = JobPlan, Result extends Outcome = Outcome> {
   /** Also called for `resume` and `continue`. A thrown `Failure` becomes the job's result. */
   run(job: Job<Plan>): Promise<Result>;

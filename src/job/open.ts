@@ -10,9 +10,9 @@ import { realStateHome, stateFolder } from '../state/folders.ts';
 import { isDiskFull, keepReserve } from '../state/reserve.ts';
 import { quietly, writeStored } from '../state/stored.ts';
 import { claimJob, type OpenJob } from './hold.ts';
-import type { JobPlan } from './kind.ts';
-import { loadKind } from './kinds.ts';
+import type { JobKind } from './kind.ts';
 import { freeWorkspace, isSpare } from './leases.ts';
+import type { JobPlan } from './plan.ts';
 import { isUnfinished, type JobRecord } from './record.ts';
 import { jobFile, jobFolder, readPlan, readRecord, resolveJob, updateRecord, writePlan } from './store.ts';
 
@@ -51,12 +51,13 @@ export async function createJob(plan: JobPlan): Promise<OpenJob> {
   }
 }
 
-/** Opens an ended job again: to `continue` it with a follow-up, or without one to `resume` it. */
-export function reopenJob(name: string, followUp?: string): Promise<OpenJob> {
-  return restartJob(name, async (record) => {
-    const { job, kind } = record;
-    await (followUp === undefined ? requireResumable(record) : requireContinuable(record, followUp));
-    await (await loadKind(kind)).reopen?.(job, followUp);
+/** Queues an ended job again, with a follow-up or to carry on where it stopped. */
+export function reopenAs(kind: JobKind, name: string, followUp?: string): Promise<OpenJob> {
+  return restartJob(kind, name, async (record) => {
+    const { job } = record;
+    if (followUp === undefined) requireResumable(record);
+    else requireContinuable(kind, record, followUp);
+    await kind.reopen?.(job, followUp);
     const [plan, follow_up] = [readPlan(job), followUp ?? record.follow_up];
     // A resumed job may need no more of agy, and says so itself if it does.
     await requirePrerequisites(plan, { needsAgy: followUp !== undefined });
@@ -66,6 +67,7 @@ export function reopenJob(name: string, followUp?: string): Promise<OpenJob> {
 
 /** Takes an ended job and queues it again, with the changes that `prepare` gives. If that throws, it stays as it was. */
 export async function restartJob(
+  kind: JobKind,
   name: string,
   prepare: (record: JobRecord) => Promise<Partial<JobRecord>>,
 ): Promise<OpenJob> {
@@ -75,7 +77,7 @@ export async function restartJob(
     const record = readRecord(job);
     killFamily({ mark: record.mark });
     // What its commands left in the workspace may be what fills the disk.
-    if (isDiskFull() && (await isSpare(job))) await freeWorkspace(job);
+    if (isDiskFull() && (await isSpare(kind, job))) await freeWorkspace(kind, job);
     const changes = await prepare(record);
     for (const file of ['cancel', 'extension', 'progress.json'] as const) rmSync(jobFile(job, file), { force: true });
     const ending = { ended_at: undefined, exit: undefined, applied_at: undefined, landed_on: undefined };
@@ -102,9 +104,8 @@ function requireResumable({ job, state }: JobRecord): void {
   );
 }
 
-async function requireContinuable({ job, kind }: JobRecord, followUp: string): Promise<void> {
-  if (!(await loadKind(kind)).continues)
-    throw usageError('not_continuable', `${job} is a ${kind}, which takes no follow-up.`);
+function requireContinuable({ continues }: JobKind, { job, kind }: JobRecord, followUp: string): void {
+  if (!continues) throw usageError('not_continuable', `${job} is a ${kind}, which takes no follow-up.`);
   if (followUp.trim() === '' || Buffer.byteLength(followUp) > LONGEST_FOLLOW_UP_BYTES) {
     throw usageError('bad_follow_up', `A follow-up is 1 to ${LONGEST_FOLLOW_UP_BYTES} bytes of text.`);
   }

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { Exit } from '../../base/outcome.ts';
+import { Exit, type Outcome } from '../../base/outcome.ts';
 import { type Verdict, verdictOf } from '../../gate/verdict.ts';
+import type { Usage } from '../agy/usage.ts';
 
-export const UsageSchema = z.object({
+const UsageSchema = z.object({
   input_tokens: z.number(),
   output_tokens: z.number(),
   thinking_tokens: z.number(),
@@ -37,6 +38,17 @@ export const JobRecordSchema = z.object({
 
 export type JobRecord = z.infer<typeof JobRecordSchema>;
 export type JobState = JobRecord['state'];
+
+/** What every result holds. Each kind adds its own fields, and may have verdicts of its own. */
+export interface JobResult extends Outcome {
+  job: string;
+  kind: JobRecord['kind'];
+  state: JobState;
+  verdict: string;
+  usage: Usage;
+  conversation_id?: string;
+  notes: string[];
+}
 
 /** `progress.json`: what a running job is doing now. */
 export const ProgressSchema = z.object({ phase: z.string(), step: z.string().optional(), tokens: z.number() });

@@ -5,7 +5,8 @@ import { unlessMissing } from '../../base/files.ts';
 import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
 import { readStored, writeStored } from '../state/stored.ts';
-import type { JobPlan, JobResult } from './kind.ts';
+import type { JobPlan } from './plan.ts';
+import type { JobResult } from './record.ts';
 import { type JobRecord, JobRecordSchema } from './record.ts';
 
 type JobFile =

@@ -6,9 +6,10 @@ import { watchDeadline } from './deadline.ts';
 import type { OpenJob } from './hold.ts';
 import { Job } from './job.ts';
 import { Journal } from './journal.ts';
-import type { JobPlan, JobResult } from './kind.ts';
-import { loadKind } from './kinds.ts';
+import type { JobKind } from './kind.ts';
 import { createJob } from './open.ts';
+import type { JobPlan } from './plan.ts';
+import type { JobResult } from './record.ts';
 import { type JobProgress, stateOf } from './record.ts';
 import { jobFile, readPlan, type StoredResult, updateRecord } from './store.ts';
 
@@ -18,12 +19,15 @@ export interface Watcher {
   onProgress?: (progress: JobProgress & { job: string }) => void;
 }
 
-/** Runs a plan to its end in this process. */
-export async function runJob(plan: JobPlan, watcher?: Watcher): Promise<JobResult> {
-  return (await supervise(await createJob(plan), watcher)).result;
+export async function runAs(kind: JobKind, plan: JobPlan, watcher?: Watcher): Promise<JobResult> {
+  return (await superviseAs(kind, await createJob(plan), watcher)).result;
 }
 
-export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = {}): Promise<StoredResult> {
+export async function superviseAs(
+  kind: JobKind,
+  { job: id, claim }: OpenJob,
+  watcher: Watcher = {},
+): Promise<StoredResult> {
   const journal = new Journal(id, (progress) => watcher.onProgress?.({ job: id, ...progress }));
   try {
     const plan = readPlan(id);
@@ -31,8 +35,8 @@ export async function supervise({ job: id, claim }: OpenJob, watcher: Watcher = 
     const deadline = watchDeadline(id, plan.worker.timeout_ms, () => job.isQueued);
     const signal = AbortSignal.any([deadline.signal, ...(watcher.signal ? [watcher.signal] : [])]);
     const job: Job = new Job(record, plan, signal, journal);
-    const { complete, outcome } = await loadKind(plan.kind)
-      .then((kind) => kind.run(job))
+    const { complete, outcome } = await kind
+      .run(job)
       .then(
         (returned) => ({ complete: true, outcome: returned }),
         (error: unknown) => ({ complete: false, outcome: job.outcomeOf(error) }),

@@ -6,7 +6,7 @@ import { usageError } from '../../base/outcome.ts';
 import { redactSecrets } from '../../base/secrets/index.ts';
 import { loadConfig, loadConfigAt, parseRequest } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
-import type { JobPlan } from '../job/kind.ts';
+import type { JobPlan } from '../job/plan.ts';
 import { planWorker, type WorkerPlan } from '../job/worker-plan.ts';
 import type { Exploration } from './explore/run.ts';
 import { readPrevious } from './previous.ts';

@@ -1,7 +1,8 @@
-import { runJob, type Watcher } from '../job/supervise.ts';
+import { runAs, type Watcher } from '../job/supervise.ts';
 import { type AskOutcome, type AskRequest, askTask } from './ask.ts';
 import { type ImageOutcome, type ImageRequest, imageTask } from './images/image.ts';
 import { type VisionRequest, visionTask } from './images/vision.ts';
+import { text } from './kind.ts';
 import type { TextOutcome, TextPlan, TextResult, TextTask } from './task.ts';
 import { type TransferOutcome, type TransferRequest, transferTask } from './transfer.ts';
 import type { TranslateRequest } from './translate/request.ts';
@@ -34,7 +35,7 @@ type Runner<Request, Ending extends TextOutcome> = (request: Request, watcher?: 
 function runner<Request extends object, Plan extends TextPlan, Ending extends TextOutcome>(
   task: TextTask<Request, Plan, Ending>,
 ): Runner<Request, Ending> {
-  return async (request, watcher) => (await runJob(await task.plan(request), watcher)) as TextResult<Ending>;
+  return async (request, watcher) => (await runAs(text, await task.plan(request), watcher)) as TextResult<Ending>;
 }
 
 export const ask: Runner<AskRequest, AskOutcome> = runner(askTask);

@@ -1,7 +1,8 @@
 import type * as z from 'zod';
 import type { Outcome } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
-import type { JobPlan, JobResult } from '../job/kind.ts';
+import type { JobPlan } from '../job/plan.ts';
+import type { JobResult } from '../job/record.ts';
 import type { Destination } from './output.ts';
 
 /** Every text in it has been redacted already, so a plan on disk holds no secret either. */

@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { findProcess } from '../../base/process/table.ts';
-import type { FailureName } from '../../simulator/failures.ts';
+import type { FailureName } from '../../simulator/script.ts';
 import { ARTIFACTS, PROMPT_LIMIT_BYTES, type Progress, type Turn } from '../../src/agy/index.ts';
 import { codes } from '../support/cli.ts';
 import { worker } from './support.ts';

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runJob } from '../../src/job/supervise.ts';
+import { runJob } from '../../src/kinds/run.ts';
 import { planReview } from '../../src/review/index.ts';
 import { type Repo, tempDir } from '../support/repo.ts';
 import { CART, finding } from '../support/review.ts';

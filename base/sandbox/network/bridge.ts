@@ -4,7 +4,7 @@
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
-import type { Launch } from '../../process/run.ts';
+import type { Launch } from '../../process/launch.ts';
 import { PROXY_VARIABLE, withJavaOptions } from '../environment.ts';
 import { INSIDE } from '../plain-path.ts';
 import { destinationOf, isLoopback } from './addresses.ts';

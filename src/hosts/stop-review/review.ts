@@ -1,5 +1,5 @@
 import { Exit, type Reason } from '../../../base/outcome.ts';
-import { discardJob } from '../../job/cleanup.ts';
+import { discardJob } from '../../kinds/cleanup.ts';
 import { capped, oneLine } from '../../render/text.ts';
 import { type ReviewFinding, review } from '../../review/index.ts';
 import type { StopReviewSettings } from './settings.ts';

@@ -3,9 +3,9 @@ import * as z from 'zod';
 import { PASSED, type Reason } from '../../../base/outcome.ts';
 import type { EditResult } from '../../edit/result.ts';
 import { isActive } from '../../job/record.ts';
-import { renderNotes, renderResult } from '../../job/render.ts';
 import { jobStatus } from '../../job/status.ts';
 import type { StoredResult } from '../../job/store.ts';
+import { renderNotes, renderResult } from '../../kinds/render.ts';
 import { oneLine } from '../../render/text.ts';
 import type { Reply } from './tool.ts';
 

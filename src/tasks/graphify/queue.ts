@@ -3,10 +3,11 @@ import * as z from 'zod';
 import { requireRoot } from '../../../base/git/repository.ts';
 import { outcomeOf } from '../../../base/outcome.ts';
 import { startJob } from '../../job/background.ts';
-import { discardJob } from '../../job/cleanup.ts';
+import { discardAs } from '../../job/discard.ts';
 import { waitForJob } from '../../job/status.ts';
 import { Claim } from '../../state/claim.ts';
 import { readCached, writeStored } from '../../state/stored.ts';
+import { text } from '../kind.ts';
 import { type GraphRequest, planGraphUpdate } from './plan.ts';
 import { graphFile, recordUpdate } from './records.ts';
 
@@ -38,7 +39,7 @@ async function updateUnattended(root: string, request: GraphRequest): Promise<vo
     writeStored(note, { version: 1, job }, { durable: false });
     await waitForJob(job);
     // Or else `list` would gain a row with every commit. The user may have discarded it already.
-    if (earlier) await discardJob(earlier.job).catch(() => {});
+    if (earlier) await discardAs(text, earlier.job).catch(() => {});
   } catch (error) {
     // Nobody sees a hook's output, so `graphify status` tells of it.
     recordUpdate(root, outcomeOf(error));

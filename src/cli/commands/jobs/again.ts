@@ -1,4 +1,4 @@
-import { reopenJob } from '../../../job/open.ts';
+import { reopenJob } from '../../../kinds/run.ts';
 import type { Define } from '../../command.ts';
 import { addBackgroundOption, carryOn } from '../../jobs.ts';
 

@@ -1,5 +1,5 @@
 import { adoptJob } from '../../../job/background.ts';
-import { supervise } from '../../../job/supervise.ts';
+import { supervise } from '../../../kinds/run.ts';
 import type { Define } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
 

@@ -1,5 +1,5 @@
 import type { Outcome } from '../../../../base/outcome.ts';
-import type { JobResult } from '../../../job/kind.ts';
+import type { JobResult } from '../../../job/record.ts';
 import type { Report } from '../../jobs.ts';
 import { finishWithResult } from '../../result.ts';
 import { deliver, type Formats } from './output.ts';

@@ -1,10 +1,10 @@
+import { isActive } from '../job/record.ts';
+import type { StoredResult } from '../job/store.ts';
 import { colour } from '../render/colour.ts';
 import { headline, section } from '../render/judgement.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { oneLine } from '../render/text.ts';
-import { loadKind } from './kinds.ts';
-import { isActive } from './record.ts';
-import type { StoredResult } from './store.ts';
+import { loadKind } from './load.ts';
 
 /** The result as its kind words it. */
 export async function renderResult({ complete, result }: StoredResult): Promise<string> {

@@ -7,13 +7,14 @@ import type { Findings } from '../../gate/judgement.ts';
 import { type Receipt, readReceipt } from '../../gate/receipt.ts';
 import { loadConfig, loadConfigAt } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
-import { DEFAULT_BRANCHES } from '../edit/judge.ts';
-import { planTerms, requireCommit } from '../edit/plan.ts';
-import type { EditRequest } from '../edit/request.ts';
-import type { EditResult } from '../edit/result.ts';
-import { discardJob } from '../job/cleanup.ts';
-import { runJob, type Watcher } from '../job/supervise.ts';
+import { discardAs } from '../job/discard.ts';
+import { runAs, type Watcher } from '../job/supervise.ts';
 import { branchOf, isAncestor } from '../workspace/refs.ts';
+import { DEFAULT_BRANCHES } from './judge.ts';
+import { edit } from './kind.ts';
+import { planTerms, requireCommit } from './plan.ts';
+import type { EditRequest } from './request.ts';
+import type { EditResult } from './result.ts';
 
 export interface ReceiptRequest {
   file: string;
@@ -56,8 +57,8 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
     : ["The base is only the receipt's word, and not on the default branch. Name yours with --base."];
   const config: Config = trusted ? await loadConfigAt(repository.git, base.tree) : await loadConfig();
   const plan = await planTerms({ ...request.rerun, task: `Recheck ${commit.id}` }, { repository, base, config });
-  const result = await runJob({ ...plan, supplied: commit.tree } as typeof plan, watcher);
-  await discardJob(result.job);
+  const result = await runAs(edit, { ...plan, supplied: commit.tree } as typeof plan, watcher);
+  await discardAs(edit, result.job);
   const last = (result as Partial<EditResult>).attempts?.at(-1);
   const { tests, skipped_tests, new_tests, holds } = last ?? {};
   const rerun = {

@@ -1,4 +1,6 @@
-import type { JobKind, JobPlan } from './kind.ts';
+import type { JobKind } from '../job/kind.ts';
+import type { JobPlan } from '../job/plan.ts';
+import { readRecord } from '../job/store.ts';
 
 const LOADERS: Record<JobPlan['kind'], () => Promise<JobKind>> = {
   edit: async () => (await import('../edit/kind.ts')).edit,
@@ -9,4 +11,8 @@ const LOADERS: Record<JobPlan['kind'], () => Promise<JobKind>> = {
 
 export function loadKind(name: JobPlan['kind']): Promise<JobKind> {
   return LOADERS[name]();
+}
+
+export async function kindOf(job: string): Promise<JobKind> {
+  return loadKind(readRecord(job).kind);
 }

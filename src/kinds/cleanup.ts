@@ -1,22 +1,22 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { lstatIfPresent, removeTree } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { messageOf } from '../../base/outcome.ts';
-import { killFamily } from '../../base/process/family.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
+import { discardOutside, removeJob } from '../job/discard.ts';
+import { whileHolding } from '../job/hold.ts';
+import type { Work } from '../job/kind.ts';
+import { freeWorkspace, isSpare } from '../job/leases.ts';
+import { isActive, type JobStatus } from '../job/record.ts';
+import { jobStatus, listJobs, stopOrphans } from '../job/status.ts';
+import { jobFile, jobFolder, jobIds, lesseeOf, readRecord } from '../job/store.ts';
 import { Claim } from '../state/claim.ts';
-import { stateFolder, stateHome } from '../state/folders.ts';
+import { stateHome } from '../state/folders.ts';
 import { keepReserve, useReserveIfFull } from '../state/reserve.ts';
 import { quietly } from '../state/stored.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
-import { whileHolding } from './hold.ts';
-import type { Work } from './kind.ts';
-import { loadKind } from './kinds.ts';
-import { freeWorkspace, isSpare } from './leases.ts';
-import { isActive, type JobStatus } from './record.ts';
-import { jobStatus, listJobs, stopOrphans } from './status.ts';
-import { jobFile, jobFolder, jobIds, lesseeOf, readPlan, readRecord, sideJobOf } from './store.ts';
+import { kindOf, loadKind } from './load.ts';
 
 export const WEEK_MS = 7 * 24 * 3_600_000;
 
@@ -26,34 +26,22 @@ export function discardJob(name: string, { force = false } = {}): Promise<{ job:
 }
 
 async function discardHeld(job: string, force: boolean): Promise<string[]> {
-  const notes = await discardOutside(job).catch((error: unknown) => {
-    if (!force) throw error;
-    return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
-  });
-  for (const slot of [job, sideJobOf(job)].flatMap(slotsOf)) removeSlot(slot);
-  removeFolder(job);
+  const notes = await kindOf(job)
+    .then((kind) => discardOutside(kind, job))
+    .catch((error: unknown) => {
+      if (!force) throw error;
+      return [`Its branch and refs, if any, were left: ${messageOf(error)}`];
+    });
+  removeJob(job);
   return notes;
-}
-
-/** It is moved aside first, so that a removal cut short leaves no half of a job. */
-function removeFolder(job: string): void {
-  const aside = join(stateFolder('removed'), `${job}-${Date.now()}`);
-  renameSync(jobFolder(job), aside);
-  removeTree(aside);
 }
 
 /** Removes the folder of a job whose maker died before it had a record, and so before any work. */
 function removeUnstarted(job: string): void {
   const isUnstarted = (): boolean => !existsSync(jobFile(job, 'job.json')) && !existsSync(jobFile(job, 'log'));
   const claim = isUnstarted() ? Claim.take(jobFile(job, 'owner')) : undefined;
-  if (claim && isUnstarted()) removeFolder(job);
+  if (claim && isUnstarted()) removeJob(job);
   claim?.release();
-}
-
-async function discardOutside(job: string): Promise<string[]> {
-  const { kind, mark } = readRecord(job);
-  killFamily({ mark });
-  return (await (await loadKind(kind)).discard?.(job, readPlan(job))) ?? [];
 }
 
 export interface Collection {
@@ -110,7 +98,7 @@ async function collectWorkspaces(dryRun: boolean): Promise<Collection['workspace
     if (
       lease !== undefined &&
       !isOrphan &&
-      (Claim.isHeld(jobFile(lesseeOf(lease), 'owner')) || !(await isSpare(lease)))
+      (Claim.isHeld(jobFile(lesseeOf(lease), 'owner')) || !(await canSpare(lease)))
     )
       continue;
     const bytes = diskUse(folder);
@@ -123,10 +111,18 @@ async function collectWorkspaces(dryRun: boolean): Promise<Collection['workspace
   return freed;
 }
 
+/** With its record damaged, the workspace may be all that is left of a job. */
+function canSpare(lease: string): Promise<boolean> {
+  return kindOf(lesseeOf(lease)).then(
+    (kind) => isSpare(kind, lease),
+    () => false,
+  );
+}
+
 function takeBack(lease: string): Promise<boolean> {
   return whileHolding(lesseeOf(lease), async () => {
-    if (!(await isSpare(lease))) return false;
-    await freeWorkspace(lease);
+    if (!(await canSpare(lease))) return false;
+    await freeWorkspace(await kindOf(lesseeOf(lease)), lease);
     return true;
   }).catch(() => false);
 }
