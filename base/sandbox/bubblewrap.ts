@@ -1,8 +1,8 @@
-import { readlinkSync } from 'node:fs';
+import { existsSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin, lstatIfPresent } from '../files.ts';
 import type { Overlay } from './home/overlay.ts';
-import { pathInside } from './plain-path.ts';
+import { INSIDE, pathInside } from './plain-path.ts';
 import type { Rule, SandboxPolicy } from './policy.ts';
 import { ruleAt, type View } from './rules.ts';
 
@@ -12,11 +12,12 @@ export interface Mounts {
   overlays: Map<string, Overlay>;
   /** Writable folders, by the path that each is seen at. */
   moved: Map<string, string>;
-  /** A private folder that holds `tmp/` and an empty file, `blank`. */
+  /** A private folder that holds `tmp/`, `progress/` and an empty file, `blank`. */
   scratch: string;
 }
 
 const MOST_LINKS = 40;
+const PROGRESS = `${INSIDE}/progress`;
 
 export function bubblewrapCommand(
   { view, overlays, moved, scratch }: Mounts,
@@ -47,9 +48,16 @@ export function bubblewrapCommand(
     }),
     ...[...moved].flatMap(([at, path]) => ['--bind', path, at]),
     ...own.flatMap(([at, overlay]) => overlayMount(overlay, at)),
+    ...['--bind', join(scratch, 'progress'), PROGRESS],
     ...sealed.flatMap(({ path }) => ['--remount-ro', path]),
+    ...['--dir', `${PROGRESS}/mounted`, '--remount-ro', PROGRESS],
     ...['--chdir', cwd, '--'],
   ];
+}
+
+/** Whether bubblewrap got through its mounts. Its exit code cannot be told from the command's own. */
+export function wasMounted(scratch: string): boolean {
+  return existsSync(join(scratch, 'progress/mounted'));
 }
 
 function overlayMount({ lower, upper }: Overlay, at: string): string[] {

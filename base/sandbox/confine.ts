@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { isWithin, removeTree } from '../files.ts';
 import type { Launch } from '../process/launch.ts';
-import { bubblewrapCommand } from './bubblewrap.ts';
+import { bubblewrapCommand, wasMounted } from './bubblewrap.ts';
 import { passedVariables, relocated, withJavaOptions } from './environment.ts';
 import { copyLayers, copyShims, furnish, homeIn, removeCredentials } from './home/home.ts';
 import { canOverlay, type Overlay, overlayOf, toolchainOverlays } from './home/overlay.ts';
@@ -25,22 +25,29 @@ interface Plan {
 
 type Run<T> = (inside: Launch) => Promise<T>;
 
+/** bubblewrap gives up if a path that it is to hide, such as a socket, has just gone. The command has then not run. */
+const MOST_STARTS = 5;
+
 /** Calls `run` with the confined form of a command, and removes its private folders afterwards. */
 export async function confined<T>(launch: Launch, policy: SandboxPolicy, run: Run<T>): Promise<T> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
-  try {
-    const plan = planOf(launch, policy, scratch);
-    return await (process.platform === 'linux' ? inBubblewrap(plan, run) : run(inSeatbelt(plan)));
-  } finally {
-    removeTree(scratch);
-    if (policy.home?.keep) removeTree(join(policy.home.keep, 'work'));
+  for (let attempt = 1; ; attempt++) {
+    const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
+    try {
+      const plan = planOf(launch, policy, scratch);
+      if (process.platform !== 'linux') return await run(inSeatbelt(plan));
+      const result = await inBubblewrap(plan, run);
+      if (wasMounted(scratch) || attempt === MOST_STARTS) return result;
+    } finally {
+      removeTree(scratch);
+      if (policy.home?.keep) removeTree(join(policy.home.keep, 'work'));
+    }
   }
 }
 
 function planOf(launch: Launch, given: SandboxPolicy, scratch: string): Plan {
   const asked = given.home ?? { layers: [] };
   const home = { ...asked, layers: asked.layers.filter((layer) => existsSync(homeIn(layer))) };
-  for (const folder of ['tmp', 'home']) mkdirSync(join(scratch, folder));
+  for (const folder of ['tmp', 'home', 'progress']) mkdirSync(join(scratch, folder));
   if (home.keep) mkdirSync(homeIn(home.keep), { recursive: true });
   home.layers.forEach(removeCredentials);
 
@@ -68,7 +75,7 @@ async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
       : launch.cwd;
   const env = { ...relocated(plan.env, policy, { home: HOME, tmp: '/tmp', cwd }), ...lfsStandIn(plan, '/tmp') };
   const readable = [...(policy.readable ?? []), ...(hasOverlays ? [] : layers.layers.map(homeIn))];
-  const view = resolveView({ ...policy, readable }, { ...launch, env });
+  const view = resolveView({ ...policy, readable }, { ...launch, env }, [...settings.values()]);
 
   const overlays = hasOverlays ? toolchainOverlays(view.toolchains, layers) : new Map<string, Overlay>();
   const bare = view.toolchains.filter((root) => !overlays.has(root));
@@ -101,7 +108,9 @@ function inSeatbelt(plan: Plan): Launch {
   const [home, tmp] = [homeFolderOf(plan, false), join(scratch, 'tmp')];
   const env = { ...relocated(plan.env, policy, { home, tmp, cwd: launch.cwd }), ...lfsStandIn(plan, tmp) };
   const readable = [...(policy.readable ?? []), ...policy.home.layers.map(homeIn)];
-  const view = resolveView({ ...policy, readable, writable: [...policy.writable, home, tmp] }, { ...launch, env });
+  const view = resolveView({ ...policy, readable, writable: [...policy.writable, home, tmp] }, { ...launch, env }, [
+    ...settings.values(),
+  ]);
   furnish(home, view, settings, () => false);
 
   const proxies = Object.entries(plan.env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? value : []));

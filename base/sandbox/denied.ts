@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isWithin, realPath } from '../files.ts';
+import { isWithinAny } from '../folders.ts';
 import type { Reason } from '../outcome.ts';
 import { passedVariables } from './environment.ts';
 import { INSIDE } from './plain-path.ts';
 import type { SandboxPolicy } from './policy.ts';
-import { credentialPaths, personalFolders } from './private-places.ts';
+import { credentialPaths, personalFolders, sessionFolders } from './private-places.ts';
 import { resolveView, ruleAt } from './rules.ts';
 
 const COMPLAINT =
@@ -24,12 +25,12 @@ export function hiddenPathAdvice(output: string, policy: SandboxPolicy | undefin
   const { rules } = resolveView(policy, { argv: [], env: passedVariables(process.env, policy) });
   // The output may be a worker's, which must not talk the user into showing a key or a held-out test.
   const forbidden = [...credentialPaths(), ...(policy.hidden ?? [])].map(realPath);
-  const personal = personalFolders();
+  const [personal, session] = [personalFolders(), sessionFolders()];
   const path = named
     .map((each) => each.replace(PRIVATE_HOME, homedir).replace(/\.$/, ''))
     .find((each) => {
       const real = realPath(each);
-      const isPersonal = personal.some((folder) => isWithin(folder, real)) && !personal.includes(real);
+      const isPersonal = (isWithinAny(personal, real) || !isWithinAny(session, real)) && !personal.includes(real);
       const isForbidden = forbidden.some((secret) => isWithin(secret, real));
       return isPersonal && !isForbidden && existsSync(real) && ruleAt(rules, real)?.access === 'hide';
     });

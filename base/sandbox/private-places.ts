@@ -10,7 +10,7 @@ import {
   placeOf,
 } from './known-paths.ts';
 
-const PEOPLES_FILES = ['/home', '/root', '/Users', '/mnt', '/media', '/Volumes'];
+const PEOPLES_FILES = ['/home', '/root', '/Users', '/mnt', '/media', '/Volumes', '/srv', '/var/www'];
 /** Some accounts, such as a container's or a daemon's, have a system folder for a home. */
 const SYSTEM_FOLDER = /^\/((usr|bin|sbin|etc|dev|proc)(\/.*)?|var|opt|tmp)?$/;
 

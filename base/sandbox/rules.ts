@@ -15,9 +15,12 @@ import {
 } from './known-paths.ts';
 import type { Access, Rule, SandboxPolicy } from './policy.ts';
 import { credentialPaths, generalFolders, personalFolders, sessionFolders } from './private-places.ts';
+import { strangersTo } from './strangers.ts';
 import { findToolchains } from './toolchains.ts';
 
 const SYSTEM_NEEDS = ['/etc/resolv.conf', '/run/current-system', '/run/opengl-driver'];
+/** Also as a compiler's option or a file URL has it. */
+const PATH_IN_TEXT = /(?<=^|-[ILF]|file:\/\/|[^\w./-])\/[\w.][^\s'"=;:,|&<>()]*/g;
 
 /** What a command sees of the machine. */
 export interface View {
@@ -29,7 +32,12 @@ export interface View {
   toolchains: string[];
 }
 
-export function resolveView(policy: SandboxPolicy, { argv, env }: Pick<Launch, 'argv' | 'env'>): View {
+/** `settings` are the texts of the user's package settings, which may name a folder of packages. */
+export function resolveView(
+  policy: SandboxPolicy,
+  { argv, env }: Pick<Launch, 'argv' | 'env'>,
+  settings: string[] = [],
+): View {
   // A command could have made any path in its own folders a link to what it would like to see.
   const trusted = (paths: string[]): string[] =>
     paths.filter((path) => isAbsolute(path) && !isWithinAny(policy.writable, resolve(path)));
@@ -53,14 +61,18 @@ export function resolveView(policy: SandboxPolicy, { argv, env }: Pick<Launch, '
   const toolRules = outermost(rulesFor('read', tools));
   const toolchains = toolRules.flatMap(({ path, isFolder }) => (isFolder ? path : []));
   const named = unclaimed([...SYSTEM_NEEDS, ...mentioned.paths]);
+  const written = [...commands, ...Object.values(given), ...settings].flatMap(
+    (text) => text?.match(PATH_IN_TEXT) ?? [],
+  );
+  const strangers = strangersTo(policy.hidden ?? [], variables.get('PATH') ?? [], [...trusted(written), ...tools]);
   const secrets = rulesFor(
     'hide',
-    toolchains.flatMap((root) => CREDENTIALS_IN_TOOLCHAINS.map((name) => join(root, name))),
+    [...toolchains, ...strangers.used].flatMap((root) => CREDENTIALS_IN_TOOLCHAINS.map((name) => join(root, name))),
   );
   const rules = inOrder([
     ...rulesFor('read', named).filter((rule) => ![...toolRules, ...secrets].some(covers(rule))),
     ...toolRules,
-    ...rulesFor('hide', [...sessionFolders(), ...personalFolders()]),
+    ...rulesFor('hide', [...sessionFolders(), ...personalFolders(), ...strangers.unused]),
     ...forbidden,
     ...secrets,
     ...granted,

@@ -6,7 +6,7 @@ import { TOOLCHAIN_VARIABLE, VERSION_FILES } from './known-paths.ts';
 import { generalFolders, personalFolders, sessionFolders } from './private-places.ts';
 
 /** These hold thousands of links, to the system's own programs but for the few that people point elsewhere. */
-const SYSTEM_PROGRAMS = /^(\/usr)?\/s?bin$/;
+export const SYSTEM_PROGRAMS = /^(\/usr)?\/s?bin$/;
 const REPOINTED = ['node', 'python', 'python3', 'java', 'ruby', 'go'];
 const PROGRAM_FOLDER = /^(s?bin|shims|condabin)$/;
 const SIGN_OF_INSTALLATION = /^(lib|lib64|libexec|share|include|pkg|versions|pyvenv\.cfg)$/;

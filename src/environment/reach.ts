@@ -34,10 +34,12 @@ const SETTINGS = [
   'requirements.txt',
   '.cargo/config.toml',
   'pom.xml',
+  ...['build', 'settings'].flatMap((name) => [`${name}.gradle`, `${name}.gradle.kts`]),
 ];
-const NAMES_REGISTRY = /registry|index|\burl\b|^-i /i;
+const NAMES_REGISTRY = /registry|index|\burl\b|\bmaven\(|^-i /i;
+const ADDRESS = /https?:\/\/((localhost|127\.0\.0\.1):\d+|([\w-]+\.)+[a-z][\w-]*(:\d+)?)/g;
 
-/** The registries on this machine that the user's own tree names. A sandbox reaches no other local address. */
+/** The registries that the user's own tree names, which a sandbox reaches even on this machine or a private network. */
 export async function registriesNamedIn(git: Git, tree: string, setup: string[]): Promise<string[]> {
   const files = await readObjects(
     git,
@@ -46,9 +48,7 @@ export async function registriesNamedIn(git: Git, tree: string, setup: string[])
   const lines = [...files.flatMap((file) => file?.toString().split('\n') ?? []), ...setup].filter((line) =>
     NAMES_REGISTRY.test(line),
   );
-  return lines.flatMap(
-    (line) => line.replace(/(?<=:\/\/)[^/]*@/g, '').match(/https?:\/\/(localhost|127\.0\.0\.1):\d+/g) ?? [],
-  );
+  return lines.flatMap((line) => line.replace(/(?<=:\/\/)[^/]*@/g, '').match(ADDRESS) ?? []);
 }
 
 /** What commands in a workspace may reach of the repository: its objects, and nothing that it is configured with. */

@@ -43,6 +43,11 @@ export function withoutCredentials(path: string, original: string): string {
   return lines.replace(COMMENT, '').replace(VARIABLES_TABLE, '').replace(SECRET_SETTING, '');
 }
 
+/** Whether package settings may hold a credential, even in a comment. A reference to a variable is none. */
+export function mayHoldToken(text: string): boolean {
+  return new RegExp(`${SECRET}|://[^/\\s]*@`, 'i').test(text.replace(/^[^=\n]*= *"?\$\{\w+\}"?\s*$/gm, ''));
+}
+
 export function withoutUserInfo(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s"'<]*@/gi, '$1');
 }

@@ -16,6 +16,10 @@ const NEVER = new Set(['loopback', 'unspecified', 'linkLocal', 'multicast', 'bro
 const METADATA = new Set(['100.100.100.200', 'fd00:ec2::254']);
 const THIS_MACHINE = /(^|\.)localhost$|^(host|gateway)\.(docker|containers|lima|orb)\.internal$/;
 const WEB_PORTS = [80, 443];
+const INTRANET = new Set(['private', 'uniqueLocal', 'carrierGradeNat']);
+/** Public services that a company may serve from a private address, as a mirror or a private endpoint. */
+const PUBLIC_SERVICE =
+  /(^|\.)((google|googleapis|googleusercontent|github|githubusercontent|yarnpkg)\.com|(npmjs|pypi|pythonhosted|golang|maven|maven\.apache|gradle|rust-lang)\.org|crates\.io)$/;
 
 /** Why a command may not connect to a destination whose host has these addresses. */
 export function refusalOf(
@@ -23,13 +27,15 @@ export function refusalOf(
   addresses: string[],
   interfaces: Interfaces,
 ): string | undefined {
-  if (THIS_MACHINE.test(host.toLowerCase().replace(/\.$/, ''))) return 'is on this machine';
+  const name = host.toLowerCase().replace(/\.$/, '');
+  if (THIS_MACHINE.test(name)) return 'is on this machine';
   for (const text of addresses) {
     const address = ipaddr.process(text);
     const range = address.range();
     if (NEVER.has(range) || METADATA.has(address.toString()) || isOurs(address, interfaces))
       return 'is on this machine';
-    // A company's registry or web site has a private address too, but it goes by a name.
+    if (INTRANET.has(range) && !PUBLIC_SERVICE.test(name)) return 'is on a private network';
+    // A VPN or a transparent proxy may give every public name a reserved address.
     if (range !== 'unicast' && (ipaddr.isValid(host) || !WEB_PORTS.includes(port))) return 'is on a private network';
   }
   return undefined;

@@ -1,7 +1,9 @@
-import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { runProcess } from '../../../base/process/run.ts';
+import { confined } from '../../../base/sandbox/confine.ts';
 import { hiddenPathAdvice } from '../../../base/sandbox/denied.ts';
 import { withheldVariables } from '../../../base/sandbox/environment.ts';
 import { pathInside } from '../../../base/sandbox/plain-path.ts';
@@ -117,6 +119,18 @@ describe.skipIf(noSandbox)('the sandbox', () => {
     const connect = `node -e 'net.connect("${socket}")'`;
     expect((await inside(connect)).exit).not.toBe(0);
     expect((await inside(connect, { readable: [socket] })).exit).toBe(0);
+  });
+
+  test.skipIf(process.platform !== 'linux')('starts although a socket goes while it does', async () => {
+    const [shown, cwd] = [tempDir(), tempDir()];
+    const server = createServer();
+    await new Promise((resolve) => server.listen(join(shown, 's'), () => resolve(0)));
+    const launch = { argv: ['sh', '-c', 'echo ran >> log; exit 3'], cwd, env: process.env };
+    const { exitCode } = await confined(launch, { writable: [cwd], readable: [shown], network: false }, (command) => {
+      server.close();
+      return runProcess(command);
+    });
+    expect([exitCode, readFileSync(join(cwd, 'log'), 'utf8')]).toEqual([3, 'ran\n']);
   });
 
   test('drops secret variables unless they are asked for', async () => {

@@ -95,7 +95,11 @@ const INTERFACES = {
 test.each([
   ['a.example', 443, ['93.184.0.10'], false],
   ['93.184.0.10', 5432, ['93.184.0.10'], false],
-  ['registry.corp', 443, ['10.0.0.5'], false],
+  ['wiki.corp', 443, ['10.0.0.5'], true],
+  ['laptop.tailnet.example', 80, ['100.64.0.5'], true],
+  ['oauth2.googleapis.com', 443, ['10.0.0.5'], false],
+  ['googleapis.com.corp', 443, ['10.0.0.5'], true],
+  ['a.example', 443, ['198.18.0.5'], false],
   ['db.corp', 5432, ['10.0.0.5'], true],
   ['10.0.0.5', 443, ['10.0.0.5'], true],
   ['a.example', 443, ['93.184.0.10', '127.0.0.2'], true],
