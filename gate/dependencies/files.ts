@@ -10,6 +10,7 @@ export const FILES = {
   pnpmLock: named('pnpm-lock\\.yaml'),
   yarnLock: named('yarn\\.lock'),
   bunLock: named('bun\\.lock'),
+  bunBinaryLock: named('bun\\.lockb'),
   pyproject: named('pyproject\\.toml'),
   uvSettings: named('uv\\.toml'),
   setupPy: named('setup\\.py'),
@@ -30,7 +31,7 @@ export const FILES = {
 const ECOSYSTEMS = {
   node: {
     manifests: [FILES.packageJson, FILES.pnpmWorkspace, FILES.nodeSettings],
-    locks: [FILES.npmLock, FILES.pnpmLock, FILES.yarnLock, FILES.bunLock],
+    locks: [FILES.npmLock, FILES.pnpmLock, FILES.yarnLock, FILES.bunLock, FILES.bunBinaryLock],
   },
   python: {
     manifests: [FILES.pyproject, FILES.uvSettings, FILES.setupPy, FILES.setupCfg, FILES.requirements],

@@ -7,7 +7,7 @@ import type { Reason } from '../../base/outcome.ts';
 import { disagreements } from './agreement.ts';
 import { changesBetween, type DependencyChange, noveltiesBetween } from './compare.ts';
 import { type Ecosystem, ecosystemOf, isLockFile } from './files.ts';
-import { decode, type Packages, READERS, readPackages } from './read.ts';
+import { decode, isMember, type Packages, READERS, readPackages } from './read.ts';
 
 export type { DependencyChange };
 
@@ -33,8 +33,7 @@ const SAMPLE = /(^|\/)(_*fixtures?_*|testdata|test[-_]data|node_modules|vendor)\
 
 /** How a change alters what the project depends on. It reads nothing unless a manifest or lock file changed. */
 export async function inspectDependencies(request: DependencyRequest): Promise<Dependencies> {
-  const paths = request.changes.map(({ path }) => path).filter((path) => !SAMPLE.test(path));
-  const touched = new Set(paths.flatMap((path) => ecosystemOf(path) ?? []));
+  const touched = new Set(request.changes.flatMap(({ path }) => ecosystemOf(path) ?? []));
   const found = await Promise.all([...touched].map((each) => inspect(each, request)));
   return {
     dependencies: found.flatMap(({ dependencies }) => dependencies).sort((a, b) => a.name.localeCompare(b.name, 'en')),
@@ -57,6 +56,8 @@ async function inspect(ecosystem: Ecosystem, request: DependencyRequest): Promis
     readPackages(git, base, readers, wanted),
     readPackages(git, tree, readers, wanted),
   ]);
+  if (changed.every((path) => SAMPLE.test(path) && !isInstalled(after, path)))
+    return { dependencies: [], holds: [], faults: [] };
   await promoteImported(before, after, request);
 
   const isAllowed = (subject: string): boolean =>
@@ -84,6 +85,13 @@ async function inspect(ecosystem: Ecosystem, request: DependencyRequest): Promis
       ({ path = '', message }) => !earlier.has(`${path} ${message}`) && !isIdle(path),
     ),
   };
+}
+
+/** Whether one of the project's own manifests takes in the package at `path`. */
+function isInstalled({ manifests }: Packages, path: string): boolean {
+  const own = new Map([...manifests].filter(([file]) => !SAMPLE.test(file)));
+  const folders = [...own.values()].flatMap(({ requires }) => requires.flatMap((each) => each.path ?? []));
+  return isMember(own, path) || folders.some((folder) => posix.relative(folder, posix.dirname(path)) === '');
 }
 
 /** `go get` marks a module as indirect until `go mod tidy` is run, although the change imports it. */

@@ -10,6 +10,7 @@ export const nodeLocks: Format<Lock>[] = [
   [FILES.pnpmLock, readPnpm],
   [FILES.yarnLock, (lock) => (/^__metadata:/m.test(lock) ? readYarn(lock) : readClassicYarn(lock))],
   [FILES.bunLock, readBun],
+  [FILES.bunBinaryLock, refuseBinary],
 ];
 
 const table = tableOf(z.unknown());
@@ -113,4 +114,8 @@ function readBun(jsonc: string): Lock {
       return { name, version, source: originOf(name, version).source, ...downloadOf(name, url) };
     }),
   };
+}
+
+function refuseBinary(): never {
+  throw new Error('it is binary. `bun install --save-text-lockfile` writes one that can be read.');
 }

@@ -181,6 +181,13 @@ test.each<[string, Files, Files, string[]]>([
     { ...pkg({ x: 'file:fixtures' }), 'fixtures/package.json': json({ dependencies: { a: '1' } }) },
     ['a null>1', 'new_dependency'],
   ],
+  [
+    'a vendored package that the base installs',
+    { ...pkg({ x: 'file:vendor/x' }), 'vendor/x/package.json': '{}' },
+    { 'vendor/x/package.json': json({ dependencies: { a: '1' } }) },
+    ['a null>1', 'new_dependency'],
+  ],
+  ['a binary lock file', { 'bun.lockb': '\0a' }, { 'bun.lockb': '\0b' }, ['dependencies_unreadable']],
   ['a registry', pkg({}), { '.npmrc': `@a:registry=${HOST}` }, ['new_dependency_source']],
   [
     'an index',
