@@ -8,7 +8,7 @@ import type { Split } from './installers.ts';
 
 /** What an install reads besides manifests and lock files. */
 const OTHER_INPUTS: Record<Ecosystem, RegExp> = {
-  node: /(^|\/)(bun\.lockb|\.pnpmfile\.[cm]js|\.nvmrc|\.node-version|binding\.gyp|[^/]+\.(patch|tgz)|\.yarn\/.+)$/,
+  node: /(^|\/)(\.pnpmfile\.[cm]js|\.nvmrc|\.node-version|binding\.gyp|[^/]+\.(patch|tgz)|\.yarn\/.+)$/,
   python: /(^|\/)(\.python-version|poetry\.toml|MANIFEST\.in|VERSION|_*(version|about)_*\.py|[^/]+\.whl)$/,
   cargo: /(^|\/)rust-toolchain(\.toml)?$/,
   go: /(^|\/)go\.work\.sum$/,
@@ -43,11 +43,10 @@ export async function installInputs(git: Git, tree: string, split: Split): Promi
   const manifests = inputs.filter(({ path }) => READERS.some(([name]) => name.test(path)));
   const oids = [...new Set([...manifests, ...outlined].map(({ oid }) => oid))];
   const blobs = new Map((await readObjects(git, oids)).map((blob, at) => [oids[at], new TextDecoder().decode(blob)]));
-  const read = new Set(
-    manifests.flatMap(({ path, oid }) =>
-      READERS.find(([name]) => name.test(path))?.[1](blobs.get(oid) ?? '', path, split),
-    ),
+  const reads = manifests.map(({ path, oid }) =>
+    READERS.find(([name]) => name.test(path))?.[1](blobs.get(oid) ?? '', path, split),
   );
+  const read = new Set((await Promise.all(reads)).flat());
   if (read.has(undefined)) return undefined;
   return {
     digest: [
@@ -59,7 +58,7 @@ export async function installInputs(git: Git, tree: string, split: Split): Promi
 }
 
 /** Gives the other files that installing from a manifest reads, or `undefined` if it may read any. */
-type Reader = (text: string, path: string, split: Split) => string[] | undefined;
+type Reader = (text: string, path: string, split: Split) => string[] | undefined | Promise<string[] | undefined>;
 
 const anyIf = (condition: boolean): string[] | undefined => (condition ? undefined : []);
 
@@ -70,7 +69,7 @@ const LOCAL_REQUIREMENT = /^\s*(-[ercf]|--(editable|requirement|constraint|find-
 const NOT_LOCAL = /https?:\S+|(^|\s)#.*|^-[rc] *[\w-]*(requirements|constraints)[\w-]*\.txt/gm;
 const PURE_BACKEND = /^(setuptools|hatchling|flit_core|flit|poetry|pdm|uv_build)\b/;
 const BUILDS_OR_COPIES =
-  /ext[-_]modules|cmdclass|cffi_modules|cython|setuptools[-_]rust|mypyc|backend-path|force-include|hooks\.(?!vcs|fancy)|poetry\.build|^build *= *["']\S+\.py|@ *file:|\{(?![^}]*(editable|develop) *= *true)[^}]*\bpath *=|^source = \{ (directory|path) =/im;
+  /ext[-_]modules|cmdclass|cffi_modules|cython|setuptools[-_]rust|mypyc|backend-path|force-include|hooks\.(?!vcs|fancy)|poetry\.build|^build *= *["']\S+\.py|@ *file:/im;
 
 const READERS: [RegExp, Reader][] = [
   [/(^|\/)binding\.gyp$/, () => undefined],
@@ -83,9 +82,28 @@ const READERS: [RegExp, Reader][] = [
   ...[FILES.pyproject, FILES.setupPy, FILES.setupCfg].map((name): [RegExp, Reader] => [name, filesReadByProject]),
 ];
 
-function filesReadByProject(text: string, _path: string, { editable }: Split): string[] | undefined {
+async function filesReadByProject(text: string, path: string, { editable }: Split): Promise<string[] | undefined> {
+  if (!editable) return [];
   const backend = /^build-backend *= *["'](.*)/m.exec(text)?.[1] ?? 'setuptools';
-  return anyIf(editable && (!PURE_BACKEND.test(backend) || BUILDS_OR_COPIES.test(text)));
+  if (!PURE_BACKEND.test(backend) || BUILDS_OR_COPIES.test(text)) return undefined;
+  if (!FILES.pyproject.test(path)) return [];
+  try {
+    return anyIf(copiesFolder((await import('smol-toml')).parse(text)));
+  } catch {
+    return undefined;
+  }
+}
+
+const DEPENDENCY_TABLE = /^((dev-)?dependencies|sources)$/;
+
+/** Whether a dependency is a path that is installed as a copy. */
+function copiesFolder(value: unknown, inDependencies = false): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  const { path, editable, develop } = value as Record<string, unknown>;
+  if (inDependencies && typeof path === 'string') return editable !== true && develop !== true;
+  return Object.entries(value).some(([key, inner]) =>
+    copiesFolder(inner, inDependencies || DEPENDENCY_TABLE.test(key)),
+  );
 }
 
 const strings = z.record(z.string(), z.string()).optional();

@@ -49,6 +49,10 @@ const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
 const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
 const EDITABLE = / -e |uv sync|poetry install/;
 
+/** For `git diff -G`: a line of a script that installs a program outside the project. */
+export const GLOBAL_INSTALL =
+  '(npm|bun) .* (-g|--global)|npm (-g|--global) |yarn global |(cargo|go|gem|pipx|pip[0-9.]*|uv tool|rustup [a-z]+) (install|add) ';
+
 /** pip without a virtual environment installs into the toolchain or the home folder, and not the workspace. */
 export function installsInHome(commands: string[]): boolean {
   const script = commands.join('\n');

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { quote } from 'shell-quote';
 import { lstatIfPresent } from '../../base/files.ts';
 import { readObjects } from '../../base/git/objects.ts';
+import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 // A candidate gets the base's private packages, but never the credential that they were fetched with.
@@ -42,8 +43,7 @@ export async function removeWrittenTokens(
   copied: string[],
 ): Promise<void> {
   const hasToken = (name: string): boolean =>
-    lstatIfPresent(join(root, name))?.isFile() === true &&
-    /auth|token|password|:\/\/[^/\s]*@/i.test(readFileSync(join(root, name), 'utf8'));
+    lstatIfPresent(join(root, name))?.isFile() === true && mayHoldToken(readFileSync(join(root, name), 'utf8'));
   const suspects = SETTINGS.filter((name) => !copied.includes(name) && hasToken(name));
   // A tracked file is put back in any case.
   const tracked = await readObjects(

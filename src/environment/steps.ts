@@ -2,8 +2,9 @@ import { sha256 } from '../../base/files.ts';
 import type { Git } from '../../base/git/git.ts';
 import { diffTrees } from '../../base/git/objects.ts';
 import type { Commit } from '../../base/git/repository.ts';
+import { isDocument } from '../../gate/documents.ts';
 import { type InstallInputs, installInputs } from './install-inputs.ts';
-import { installsInHome, type Split, splitSetup } from './installers.ts';
+import { GLOBAL_INSTALL, installsInHome, type Split, splitSetup } from './installers.ts';
 import { machineInputs } from './machine-inputs.ts';
 
 /** A part of setup. Its key covers its inputs and those of the step before it, so equal keys mean equal output. */
@@ -61,6 +62,8 @@ export class Steps {
     const tags = await this.#tags;
     const first = keyOf([install, inputs?.digest, this.#split.editable && tags, this.#machine.install, given]);
     const second = keyOf([first, build, tree, base.id, tags, this.#machine.build]);
+    if (build.length > 0 && (await this.#changesGlobalInstall(tree)))
+      return [{ key: second, commands: setup, standsAlone: true }];
     const stepOf = (key: string, commands: string[]): Step => ({
       key,
       commands,
@@ -70,6 +73,14 @@ export class Steps {
       ...(setup.length + given.length > 0 ? [stepOf(first, install)] : []),
       ...(build.length > 0 ? [stepOf(second, build)] : []),
     ];
+  }
+
+  /** What the base's scripts put in the home folder would then stand in for what the candidate's no longer do. */
+  async #changesGlobalInstall(tree: string): Promise<boolean> {
+    const { base } = this.#terms;
+    if (tree === base.tree) return false;
+    const search = ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=a', `-G${GLOBAL_INSTALL}`];
+    return (await this.#git.fields([...search, base.tree, tree])).some((path) => !isDocument(path));
   }
 
   async #installInputs(tree: string): Promise<InstallInputs | undefined> {

@@ -285,3 +285,13 @@ describe('submodules and LFS', () => {
     expect(repo.read('y.bin')).toBe('made');
   });
 });
+
+test.skipIf(SANDBOX === 'off')('a program that the candidate stops installing globally is gone', async () => {
+  const script = (line: string) => ({ 'setup.sh': `npm() { touch ~/"$3"; }\nnpm install -g kept\n${line}\n` });
+  const { run } = project(
+    [writes(script('')), writes(script('npm install -g needed # still'))],
+    script('npm install -g needed'),
+  );
+  const { attempts } = await run('--setup', 'sh setup.sh', '--verify', 'ls ~/kept ~/needed');
+  expect(attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
+});

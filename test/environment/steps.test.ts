@@ -44,6 +44,8 @@ test.each([
   ['[build-system]\nbuild-backend = "maturin"', 'a/code.py', '', true],
   ['[tool.uv.sources]\nb = { path = "b", editable = true }', 'b/code.py', '', false],
   ['[tool.uv.sources]\nb = { path = "b" }', 'b/code.py', '', true],
+  ['[tool.poetry.dependencies.b]\npath = "b"', 'b/code.py', '', true],
+  ['[tool.poetry]\ninclude = [{ path = "tests", format = "sdist" }]', 'a/code.py', '', false],
 ])('an editable install of %j depends on %s becoming %j: %s', async (pyproject, path, text, stale) => {
   const files = { 'pyproject.toml': pyproject, 'a/__init__.py': '__version__ = "1"' };
   expect(await goesStale("pip install -e '.[test]' pytest", files, path, text)).toBe(stale);
