@@ -49,6 +49,12 @@ const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
 const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
 const EDITABLE = / -e |uv sync|poetry install/;
 
+/** All that it is run for goes to the home folder. Every later run of the tool would rewrite what else it leaves. */
+export function onlyDownloads(command: string): boolean {
+  const { ecosystems, build } = splitSetup([command]);
+  return [...ecosystems].join() === 'jvm' && build.length === 0;
+}
+
 /** For `git diff -G`: a line of a script that installs a program outside the project. */
 export const GLOBAL_INSTALL =
   '(npm|bun) .* (-g|--global)|npm (-g|--global) |yarn global |(cargo|go|gem|pipx|pip[0-9.]*|uv tool|rustup [a-z]+) (install|add) ';

@@ -1,5 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeTree } from '../../base/files.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import { strictScript } from '../../base/process/strict.ts';
@@ -12,6 +14,7 @@ import { outdatePythonBuilds } from './build-caches.ts';
 import { linkInSetupOutput, wrongCode } from './checkout-links.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { Maker, Making } from './environment.ts';
+import { onlyDownloads } from './installers.ts';
 import type { Layer } from './layers.ts';
 import { FROM_THE_BASE, removeWrittenTokens, repackingScripts } from './private-packages.ts';
 import { baseSetupFailure, candidateSetupFault, staleLock, wasRefused } from './setup-faults.ts';
@@ -59,6 +62,7 @@ export class Setup implements Maker {
     if (making.step.commands.length > 0)
       await Promise.all([git.create(making.tree), outdatePythonBuilds(workspace, making.tree)]);
     for (const command of making.step.commands) {
+      const before = onlyDownloads(command) ? new Set((await workspace.snapshot()).untracked) : undefined;
       let run = await this.#runCommand(command, making);
       // A private package that the base has downloaded needs no credential, unless its registry is asked again.
       if (!making.onBase && wasRefused(run)) {
@@ -66,6 +70,9 @@ export class Setup implements Maker {
         // pip then passes over the index that refused it, and so no longer says why it lacks a package.
         if (!again.output.includes('No matching distribution')) run = again;
       }
+      if (before)
+        for (const path of (await workspace.snapshot()).untracked)
+          if (!before.has(path)) removeTree(onDisk(workspace.root, path));
       if (succeeded(run)) continue;
       if (!making.onBase) return candidateSetupFault(run);
       throw baseSetupFailure(run, await (await import('./terms/index.ts')).cureForSetup(this.#site, run));

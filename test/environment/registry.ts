@@ -34,6 +34,7 @@ export async function serveRegistry(packages: Record<string, string>) {
       JSON.stringify({
         name: path.slice(1),
         'dist-tags': { latest: releases.at(-1)?.version },
+        time: Object.fromEntries(releases.map(({ version }) => [version, '2020-01-01T00:00:00Z'])),
         versions: Object.fromEntries(versions),
       }),
     );

@@ -17,3 +17,16 @@ test.each([
   await json('init');
   expect((await json('run', 'Change main')).attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
 });
+
+test('Gradle: the setup that init proposes runs once, although each verifier rewrites its files', async () => {
+  const source = (body: string) => ({ 'src/main/java/A.java': `class A { ${body} }\n` });
+  const { json } = project([writes(source('int a;'))], {
+    ...source(''),
+    'build.gradle': "plugins { id 'java' }\n",
+    '.gitignore': '.gradle\nbuild\n',
+  });
+  await json('init');
+  const { exit, job } = await json('run', 'Add a field', '--verify', 'gradle --no-daemon --offline classes');
+  expect(exit).toBe(0);
+  expect((await json('logs', job)).log.match(/setup[a-z ]*: gradle/g)).toHaveLength(1);
+});

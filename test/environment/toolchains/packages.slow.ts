@@ -11,44 +11,48 @@ import { tempDir, writeFiles } from '../../support/repo.ts';
 import { serveRegistry, TOKEN } from '../registry.ts';
 
 test.each([
-  ['pnpm', 'pnpm-lock.yaml'],
-  ['yarn', 'yarn.lock'],
-])("%s: the worker's upgrade is tested beside the base's private package", async (manager, lock) => {
+  ['pnpm', 'pnpm', 'pnpm-lock.yaml'],
+  ['Yarn 1', 'yarn', 'yarn.lock'],
+  ['Yarn 4', 'yarn', 'yarn.lock'],
+  ['Bun', 'bun', 'bun.lock'],
+])("%s: the worker's upgrade is tested beside the base's private package", async (name, manager, lock) => {
   const { npmrc } = await serveRegistry({
     'n@1.0.0': 'exports.n = 1',
     'n@2.0.0': 'exports.n = 1',
     'n@3.0.0': '',
     '@private/p@1.0.0': '',
   });
-  const { agy, repo, run } = project([], {
-    'package.json': JSON.stringify({ dependencies: { n: '1.0.0', '@private/p': '1.0.0' } }),
+  const { agy, repo, options, json } = project([], {
+    'package.json': JSON.stringify({
+      scripts: { test: 'node app.js' },
+      dependencies: { n: '1.0.0', '@private/p': '1.0.0' },
+    }),
     'app.js': "require('@private/p'); require('assert')(require('n').n)",
-    '.gitignore': 'node_modules\n',
+    '.gitignore': 'node_modules\n.yarn\n.pnp.*\n',
   });
+  options.env.PATH = `${name === 'Yarn 4' ? `${process.env.BERRY}:` : ''}${process.env.PATH}`;
   const registry = /^registry=(.*)/.exec(npmrc)?.[1];
-  writeFiles(agy.env.HOME, { '.npmrc': npmrc, '.yarnrc': `registry "${registry}"\n` });
+  writeFiles(agy.env.HOME, {
+    '.npmrc': npmrc,
+    '.yarnrc': `registry "${registry}"\n`,
+    '.yarnrc.yml': `npmRegistryServer: ${registry}\nnpmAuthToken: ${TOKEN}\nunsafeHttpWhitelist: [127.0.0.1]\nenableTelemetry: false\n`,
+  });
   await execa(manager, ['install'], {
     cwd: repo.root,
-    env: { HOME: agy.env.HOME, XDG_CACHE_HOME: tempDir(), PATH: process.env.PATH },
+    env: { HOME: agy.env.HOME, XDG_CACHE_HOME: tempDir(), YARN_GLOBAL_FOLDER: tempDir(), PATH: options.env.PATH },
     extendEnv: false,
   });
+  await json('init');
   repo.commit();
   const upgrade = async (version: string) => {
     const files_changed = ['package.json', lock].map((path) => ({ path, change: 'modified' as const }));
     agy.script({ turns: [{ steps: [{ shell: `${manager} add n@${version}` }], envelope: { files_changed } }] });
-    const result = await run(
-      '--setup',
-      `${manager} install --frozen-lockfile`,
-      '--verify',
-      'node app.js',
-      '--repairs',
-      '0',
-    );
+    const result = await json('run', 'Upgrade n', '--repairs', '0');
     const [added] = agy.calls().at(-1)?.saw ?? [];
-    return added.ok ? result.reasons[0]?.code : added.output;
+    return added?.ok === false ? added.output : result.reasons.map(({ code, message }) => `${code}: ${message}`)[0];
   };
   expect(await upgrade('2.0.0')).toBeUndefined();
-  expect(await upgrade('3.0.0')).toBe('verifier_failed');
+  expect(await upgrade('3.0.0')).toMatch(/^verifier_failed/);
 });
 
 /** A Python index on loopback, with an empty module for each name. Those under `/private` need the token. */
