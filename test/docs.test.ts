@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Command } from 'commander';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { parse } from 'shell-quote';
@@ -24,17 +24,16 @@ const isPlaceholder = (word: string) => /^[A-Z<…$]|^\.\.\./.test(word) || word
 interface Node {
   type: string;
   value?: string;
+  url?: string;
   children?: Node[];
 }
 
-function codeIn(node: Node): string[] {
-  return node.type === 'code' || node.type === 'inlineCode'
-    ? [node.value ?? '']
-    : (node.children ?? []).flatMap(codeIn);
-}
+const nodesIn = (node: Node): Node[] => [node, ...(node.children ?? []).flatMap(nodesIn)];
+const nodesOf = (markdown: string, ...types: string[]): Node[] =>
+  nodesIn(fromMarkdown(markdown)).filter(({ type }) => types.includes(type));
 
 function textsIn(path: string): string[] {
-  if (path.endsWith('.md')) return codeIn(fromMarkdown(read(path)));
+  if (path.endsWith('.md')) return nodesOf(read(path), 'code', 'inlineCode').map(({ value }) => value ?? '');
   return [path.endsWith('.json') ? read(path).replace(/",?$/gm, '') : read(path)];
 }
 
@@ -85,6 +84,52 @@ function helpOf(command: Command): string {
   command.configureOutput({ writeOut: (part) => (text += part) }).outputHelp();
   return text;
 }
+
+/** As GitHub makes them, but for the numbers that it gives to repeated headings. */
+function anchorsOf(path: string): string[] {
+  return nodesOf(read(path), 'heading').map((heading) =>
+    nodesIn(heading)
+      .map(({ value }) => value ?? '')
+      .join('')
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}_ -]/gu, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+function linksIn(page: string, markdown = read(page)): { url: string; path: string; anchor?: string }[] {
+  return nodesOf(markdown, 'link', 'image', 'definition').flatMap(({ url = '' }) => {
+    const [target, anchor] = url.split('#');
+    return URL.canParse(url) ? [] : { url, path: target ? join(dirname(page), target) : page, anchor };
+  });
+}
+
+function brokenLinks(page: string, markdown?: string): string[] {
+  return linksIn(page, markdown)
+    .filter(({ path, anchor }) => !existsSync(packageFile(path)) || (anchor && !anchorsOf(path).includes(anchor)))
+    .map(({ url }) => `${page}: ${url}`);
+}
+
+test('the check finds a missing page and a missing heading', () => {
+  const markdown = '[a](nowhere.md) [b](glossary.md#nothing) [c](glossary.md#glossary) [d](#guide)';
+  expect(brokenLinks('docs/README.md', markdown)).toEqual([
+    'docs/README.md: nowhere.md',
+    'docs/README.md: glossary.md#nothing',
+  ]);
+});
+
+test('every relative link and anchor resolves, and the index lists every page', () => {
+  const pages = files.filter((path) => path.endsWith('.md'));
+  expect(pages.flatMap((page) => brokenLinks(page))).toEqual([]);
+  const listed = ['docs/README.md', ...linksIn('docs/README.md').map(({ path }) => path)];
+  expect(pages.filter((page) => page.startsWith('docs') && !listed.includes(page))).toEqual([]);
+});
+
+test('nothing advises taking the unpublished name from a registry', () => {
+  const advice =
+    /\b(npx|bunx|(npm|pnpm|yarn|bun) (install|i|add|exec|dlx|global add))( +-\S+)* +agy-gate\b|npm:agy-gate/;
+  expect(files.filter((path) => advice.test(read(path)))).toEqual([]);
+});
 
 test.for([
   ['agy-gate launch', 'launch'],
