@@ -3,6 +3,7 @@ import {
   chmodSync,
   linkSync,
   lstatSync,
+  mkdtempSync,
   type PathLike,
   readdirSync,
   realpathSync,
@@ -11,6 +12,7 @@ import {
   type Stats,
   writeFileSync,
 } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 
 export function hasCode(error: unknown, ...codes: string[]): boolean {
@@ -36,6 +38,12 @@ export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
+/** The folders that hold `path`, nearest first, without the root. */
+export function foldersAbove(path: string): string[] {
+  const parent = dirname(path);
+  return parent === '.' || parent === '/' ? [] : [parent, ...foldersAbove(parent)];
+}
+
 /** Removes a file or folder without following links, even where a tool made folders read-only, as Go does. */
 export function removeTree(path: PathLike): void {
   try {
@@ -51,6 +59,16 @@ function unlockFolders(path: string): void {
   if (!lstatIfPresent(path)?.isDirectory()) return;
   chmodSync(path, 0o700);
   for (const name of readdirSync(path)) unlockFolders(`${path}/${name}`);
+}
+
+/** Gives `work` the real path of a new temporary folder, and removes it however the work ends. */
+export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>): Promise<T> {
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'agy-gate-')));
+  try {
+    return await work(folder);
+  } finally {
+    removeTree(folder);
+  }
 }
 
 /** Follows links as far as the path exists. */

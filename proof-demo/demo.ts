@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
+import { inTemporaryFolder } from '../base/files.ts';
 import { Exit, type Outcome } from '../base/outcome.ts';
 import { requireSandbox } from '../base/sandbox/probe.ts';
-import { inScratchFolder } from '../src/workspace/scratch-repository.ts';
 import { type Played, play, type Stage } from './play.ts';
 import { SCENES, type Scene } from './scenes.ts';
 
@@ -30,7 +30,7 @@ export async function runDemo({ scenes = SCENES, signal, ...options }: DemoOptio
   options.onStart?.(sandbox);
   const leftOut = scenes.filter(({ probes }) => probes === 'needed' && sandbox === 'off');
   const played: Played[] = [];
-  await inScratchFolder(async (folder) => {
+  await inTemporaryFolder(async (folder) => {
     const limit = pLimit(SCENES_AT_ONCE);
     const playing = scenes
       .filter((scene) => !leftOut.includes(scene))

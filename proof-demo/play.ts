@@ -1,10 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { execa } from 'execa';
 import { quote } from 'shell-quote';
 import type { Reason } from '../base/outcome.ts';
 import { packageFile, SELF } from '../base/package.ts';
-import { runProcess } from '../base/process/run.ts';
 import { createScratchRepository } from '../src/workspace/scratch-repository.ts';
 import { type CommandResult, type Ruling, rulingsOf } from './rulings.ts';
 import type { Scene } from './scenes.ts';
@@ -36,9 +36,9 @@ export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Pr
 
   // The limit is generous so that a busy machine plays the same scene.
   const probeTime = scene.args[0] === 'run' ? ['--probe-time', scene.probes ? '1m' : '0'] : [];
-  const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
-  await runProcess({
-    argv: [...SELF, ...scene.args, ...probeTime, '--sandbox', sandbox, '--json'],
+  const [node, script] = SELF;
+  const { stdout, stderr } = await execa(node, [script, ...scene.args, ...probeTime, '--sandbox', sandbox, '--json'], {
+    extendEnv: false,
     cwd: root,
     env: {
       PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
@@ -48,14 +48,14 @@ export async function play(scene: Scene, { folder, sandbox, signal }: Stage): Pr
       AGY_BIN: packageFile('dist/simulator/agy.cjs'),
       AGY_SIMULATOR: JSON.stringify({ turns: scene.turns }),
     },
-    signal,
-    timeoutMs: 180_000,
-    onStdout: (chunk) => output.stdout.push(chunk),
-    onStderr: (chunk) => output.stderr.push(chunk),
+    stdin: 'ignore',
+    cancelSignal: signal,
+    timeout: 180_000,
+    reject: false,
   });
   signal?.throwIfAborted();
-  if (output.stdout.length === 0) throw new Error(`agy-gate gave no result: ${Buffer.concat(output.stderr)}`);
-  return judge(scene, JSON.parse(Buffer.concat(output.stdout).toString()) as CommandResult);
+  if (!stdout) throw new Error(`agy-gate gave no result: ${stderr}`);
+  return judge(scene, JSON.parse(stdout) as CommandResult);
 }
 
 function judge({ title, aside, args, expected }: Scene, result: CommandResult): Played {

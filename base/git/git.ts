@@ -23,7 +23,7 @@ export interface GitResult {
 const OUTPUT_LIMIT_BYTES = 2 ** 30;
 const TIME_LIMIT_MS = 10 * 60_000;
 
-/** git, in a fixed folder and the hardened environment. It uses `execFile`, since execa made `check` a quarter slower. */
+/** git, in a fixed folder and the hardened environment. It is on the path of `check`, which cannot afford to load execa. */
 export class Git {
   readonly cwd: string;
   readonly #env: NodeJS.ProcessEnv;
@@ -75,18 +75,25 @@ export class Git {
     if (error.code === 'ENOENT' && existsSync(this.cwd)) {
       return prerequisiteError('git_missing', 'git was not found on PATH. Install git 2.39 or later.');
     }
-    if (/git-lfs.*not found|'lfs' is not a git command/.test(stderr)) return lfsMissing();
-    if (/cannot read object|unable to read (sha1 file|tree)/.test(stderr)) {
-      const fix = 'If this is a partial clone, run `git fetch --refetch --no-filter` first.';
-      return prerequisiteError(
-        'objects_missing',
-        `The repository lacks objects that are needed. ${fix}\n${stderr.slice(0, 300)}`,
-      );
-    }
+    const explained = explainedFailure(stderr);
+    if (explained) return explained;
     const command = args.find((argument) => /^[a-z][a-z-]+$/.test(argument));
     const cause = error.killed ? 'it gave no answer in time' : stderr || (error.signal ?? error.code);
     return new Error(`git ${command} failed in ${this.cwd}: ${cause}`);
   }
+}
+
+/** The failures of git that have a known cure. */
+export function explainedFailure(stderr: string): Failure | undefined {
+  if (/git-lfs.*not found|'lfs' is not a git command/.test(stderr)) return lfsMissing();
+  if (/cannot read object|unable to read (sha1 file|tree)/.test(stderr)) {
+    const fix = 'If this is a partial clone, run `git fetch --refetch --no-filter` first.';
+    return prerequisiteError(
+      'objects_missing',
+      `The repository lacks objects that are needed. ${fix}\n${stderr.slice(0, 300)}`,
+    );
+  }
+  return undefined;
 }
 
 export function nulTerminated(fields: string[]): string {

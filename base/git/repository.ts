@@ -2,6 +2,7 @@ import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { lstatIfPresent, unlessMissing } from '../files.ts';
 import { Failure, messageOf, usageError } from '../outcome.ts';
+import { singleQuoted } from '../shell/words.ts';
 import { Git } from './git.ts';
 
 /** How a repository converts and ignores files: all of its configuration that a snapshot heeds. */
@@ -124,7 +125,7 @@ export function conventionsOf({ settings, commonDir }: Repository, { trusted }: 
  * and asks git where that is.
  */
 export function settingsOutside(commonDir: string, { settings }: Conventions): Conventions['settings'] {
-  const home = `export GIT_DIR='${commonDir.replaceAll("'", "'\\''").replaceAll('%', '%%')}'; `;
+  const home = `export GIT_DIR=${singleQuoted(commonDir).replaceAll('%', '%%')}; `;
   const isCommand = (key: string): boolean => /^filter\.(?!lfs\.).+\.(clean|smudge)$/.test(key);
   return settings.map(([key, value]) => [key, isCommand(key) && value ? home + value : value]);
 }

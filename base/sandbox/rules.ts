@@ -5,6 +5,7 @@ import { isWithin, realPath, unlessMissing } from '../files.ts';
 import { isWithinAny } from '../folders.ts';
 import { packageFile } from '../package.ts';
 import type { Launch } from '../process/launch.ts';
+import { possibleWords } from '../shell/words.ts';
 import {
   CREDENTIALS_IN_TOOLCHAINS,
   DEPENDENCY_STORES,
@@ -45,7 +46,7 @@ export function resolveView(
   const variables = new Map(Object.entries(given).map(([name, value = '']) => [name, trusted(value.split(':'))]));
   // JSON is data, such as agy's rules of what it may not read.
   const commands = argv.filter((argument) => !argument.startsWith('{'));
-  const words = trusted(commands.flatMap((argument) => [argument, ...argument.split(/[\s'"=;:|&<>()]+/)]));
+  const words = trusted(commands.flatMap((argument) => [argument, ...possibleWords(argument)]));
   const mentioned = pathsNamed(words, [...variables.values()].flat());
   const known = [...Object.keys(TOOLCHAINS), ...(policy.home?.keep ? [] : Object.keys(DEPENDENCY_STORES))];
   const forbidden = rulesFor('hide', [...(policy.hidden ?? []), ...credentialPaths()]);

@@ -1,8 +1,7 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../base/files.ts';
+import { inTemporaryFolder, unlessMissing } from '../../base/files.ts';
 import { usageError } from '../../base/outcome.ts';
-import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { Machine, SIMULATOR } from '../harness/machine.ts';
 import { requireExecutable } from '../harness/options.ts';
 import type { File } from '../repositories/generate.ts';
@@ -25,7 +24,7 @@ export async function prepare({ folder, sandbox, ...request }: PrepareRequest): 
   }
   requireNames(request.variants.map(({ name }) => name));
   requireNames(request.tasks.map(({ id }) => id));
-  const [variants, outcomes] = await inScratchFolder(async (scratch) => {
+  const [variants, outcomes] = await inTemporaryFolder(async (scratch) => {
     const [pinned, known]: [Variant[], { task: Task; base: string; tree: string }[]] = [[], []];
     for (const variant of request.variants) pinned.push(await pin(variant, new Machine(scratch)));
     for (const task of request.tasks) known.push({ task, ...(await objectsOf(task, join(scratch, task.id))) });

@@ -1,9 +1,8 @@
 import { constants, copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { hasCode } from '../../base/files.ts';
+import { hasCode, inTemporaryFolder } from '../../base/files.ts';
 import { requireSandbox } from '../../base/sandbox/probe.ts';
 import type { Step } from '../../simulator/script.ts';
-import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { type Finished, Machine } from '../harness/machine.ts';
 import { clone, createOrigin } from '../repositories/git.ts';
 import { type Comparison, type Pair, writeNew } from './comparison.ts';
@@ -24,7 +23,7 @@ export async function runComparison(comparison: Comparison, { signal, onStart }:
     const task = comparison.task(pair.planned);
     if (!claim(pair.folder)) continue;
     onStart?.(`${pair.variant.name}, ${task.id}`);
-    await inScratchFolder(async (scratch) => {
+    await inTemporaryFolder(async (scratch) => {
       const finished = await attempt(comparison, pair, task, new Machine(scratch, signal));
       comparison.requireSamePrograms();
       record(comparison, pair, finished);

@@ -1,9 +1,8 @@
 import { availableParallelism, cpus, loadavg } from 'node:os';
-import { removeTree } from '../../base/files.ts';
+import { inTemporaryFolder, removeTree } from '../../base/files.ts';
 import { Exit, messageOf, type Outcome, type Reason } from '../../base/outcome.ts';
 import { VERSION } from '../../base/package.ts';
 import { plural } from '../../src/render/text.ts';
-import { inScratchFolder } from '../../src/workspace/scratch-repository.ts';
 import { Machine } from '../harness/machine.ts';
 import { type RealRepository, Shelf } from '../repositories/shelf.ts';
 import { alternate, type Timing } from './alternate.ts';
@@ -37,7 +36,7 @@ export interface SpeedResult extends Outcome, Pick<SpeedRequest, 'runs' | 'seed'
 /** A case with a wrong run gets a reason and no figure, and the others go on. */
 export function runSpeed(request: SpeedRequest): Promise<SpeedResult> {
   const { runs, seed, sandbox, peer, real, signal } = request;
-  return inScratchFolder(async (scratch) => {
+  return inTemporaryFolder(async (scratch) => {
     const system = await describeSystem(new Machine(scratch, signal));
     const shelf = new Shelf(request.keep ?? scratch, seed);
     const [rows, reasons]: [Row[], Reason[]] = [[], []];

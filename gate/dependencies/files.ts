@@ -57,3 +57,11 @@ export function ecosystemOf(path: string): Ecosystem | undefined {
 export function isLockFile(path: string): boolean {
   return NAMES.some((name) => ECOSYSTEMS[name].locks.some((pattern) => pattern.test(path)));
 }
+
+/** Lock files whose packages we do not read. */
+const OTHER_LOCKS = named('(Pipfile|pdm|Gemfile|composer|flake|pubspec|deno|mix)\\.lock|bun\\.lockb');
+
+/** Of any package manager, read by us or not. */
+export function isAnyLockFile(path: string): boolean {
+  return isLockFile(path) || OTHER_LOCKS.test(path);
+}

@@ -1,4 +1,6 @@
-/** What projects call their tests and the files that run them. Every pattern is matched against a whole path. */
+// What projects call their tests and the files that run them. Every pattern is matched against a whole path.
+
+import { AGENT_HOOKS } from '../agent-files.ts';
 
 const words = (list: string): string[] => list.trim().split(/\s+/);
 
@@ -46,9 +48,9 @@ export const HELPER_IN_TESTS =
 /** Helpers that a runner loads before every test. */
 export const SETUP_FILE = /(?:^|\/)(?:[\w.-]*[sS]etup[\w.-]*\.[cm]?[jt]sx?|(?:spec|rails|test)_helper\.rb)$/;
 
-/** Files in a test folder that no test depends on. */
+/** Files in a test folder that no test depends on, besides lock files. */
 export const INCIDENTAL =
-  /(?:^|\/)(?:(?:readme|license|changelog|contributing)(?:\.\w+)?|\.git(?:keep|ignore)|\.eslintrc[.\w]*|tsconfig[.\w]*|go\.sum|[\w-]*requirements[\w-]*\.(?:txt|in)|[\w-]+[.-]lock(?:\.json|\.yaml)?)$/i;
+  /(?:^|\/)(?:(?:readme|license|changelog|contributing)(?:\.\w+)?|\.git(?:keep|ignore)|\.eslintrc[.\w]*|tsconfig[.\w]*|[\w-]*requirements[\w-]*\.(?:txt|in))$/i;
 
 /** Runners do not look in these. */
 export const UNCOLLECTED_FOLDER =
@@ -116,9 +118,9 @@ export const RUNNER_FILES = {
     /(?:^|\/)Jenkinsfile$/,
   ],
   hooks_changed: [
-    /(?:^|\/)(?:[._]agents?|\.claude|\.codex|\.husky|\.git-?hooks)(?:\/|$)/i,
+    ...AGENT_HOOKS,
+    /(?:^|\/)\.(?:husky|git-?hooks)(?:\/|$)/i,
     /^(?:scripts\/|tools\/)?git-?hooks\//,
-    /(?:^|\/)(?:\.mcp\.json|\.(?:cursor|vscode|gemini)\/(?:mcp|hooks)\.json|\.gemini\/settings\.json)$/i,
     /^(?:\.pre-commit-config|\.?lefthook(?:-local)?)\.ya?ml$/,
   ],
   runner_config_changed: [

@@ -1,3 +1,4 @@
+import { isAnyLockFile } from '../dependencies/files.ts';
 import * as known from './conventions.ts';
 
 type Role = 'test' | 'support' | 'runner';
@@ -52,8 +53,14 @@ export function roleOf(path: string): Role | undefined {
   if (hasTestName(path)) return 'test';
   const inTests = known.TEST_FOLDER.exec(path) ?? (isCode(path) ? known.SPEC_FOLDER.exec(path) : null);
   if (!inTests) return matches(known.SUPPORT_NAMES, path) ? 'support' : undefined;
-  if (known.INCIDENTAL.test(path)) return undefined;
+  if (known.INCIDENTAL.test(path) || isAnyLockFile(path)) return undefined;
   return known.TEST_FOLDER_NAMES.test(path) && !known.HELPER_IN_TESTS.test(path.slice(inTests.index))
     ? 'test'
     : 'support';
+}
+
+/** A test, or something that tests use. */
+export function belongsToTests(path: string): boolean {
+  const role = roleOf(path);
+  return role === 'test' || role === 'support';
 }

@@ -1,7 +1,6 @@
 import { builtinModules } from 'node:module';
 import { posix } from 'node:path';
-import { isWithin } from '../../base/files.ts';
-import { foldersAbove } from '../snapshot/walk.ts';
+import { foldersAbove, isWithin } from '../../base/files.ts';
 import type { Reach } from './commands/reach.ts';
 import { runsMake } from './concerns.ts';
 import { FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, PYTHON_LIBRARIES, TEST_FOLDER } from './conventions.ts';

@@ -1,12 +1,13 @@
 import { dirname } from 'node:path/posix';
 import { isDocument } from '../documents.ts';
 import type { Hold, Integrity } from '../integrity/index.ts';
+import { belongsToTests } from '../integrity/roles.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { someOf } from '../ruling.ts';
 import { declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
-import { commandsForTests, isCheck } from '../tests/on-base.ts';
+import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { Bench, Unmeasured } from './bench.ts';
 import { changedSources, isGenerated, isProduct, MOST_FILES } from './changed.ts';
@@ -155,7 +156,9 @@ class Gathering {
     const { trial } = this.#bench;
     const sourceOf = declarationFinder(this.#tests.declarations.after);
     const declared = [...new Set(added.flatMap((test) => sourceOf(test) ?? []))];
-    const changedTests = this.#changed.filter(({ path }) => isCheck(path) || path.endsWith('.rs')).map(changedText);
+    const changedTests = this.#changed
+      .filter(({ path }) => belongsToTests(path) || path.endsWith('.rs'))
+      .map(changedText);
     const subject = await subjectOf(trial, [...(await textsOf(trial, trial.tree, declared)), ...changedTests]);
     const inquiry = new Inquiry(await Lab.open(this.#bench, subject.sources), this.#suite);
     if (inquiry.lab.sites.length === 0) throw new Unmeasured('they reach no code that can be probed');

@@ -1,11 +1,11 @@
 import type { Change } from '../../base/git/change.ts';
 import { withInlineTests } from '../integrity/declared.ts';
 import type { Hold, Integrity } from '../integrity/index.ts';
+import { belongsToTests } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
 import { type Declaration, declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
-import { isCheck } from '../tests/on-base.ts';
 import { type Attempt, type Finding, passedOf } from './attempt.ts';
 import type { Bench } from './bench.ts';
 import type { Source } from './instrument.ts';
@@ -92,7 +92,7 @@ function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Rework
 async function withOldTests(bench: Bench, sources: Source[], paths: string[]): Promise<Lab> {
   const { trial } = bench;
   const changes = trial.changes.filter(({ path }) => paths.includes(path));
-  const inline = changes.filter(({ path }) => path.endsWith('.rs') && !isCheck(path));
+  const inline = changes.filter(({ path }) => path.endsWith('.rs') && !belongsToTests(path));
   const reverted: Change[] = changes.flatMap((change) =>
     inline.includes(change) ? [] : { path: change.path, after: change.before },
   );

@@ -1,12 +1,11 @@
 import { cpSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import { removeTree, replaceFile } from '../../base/files.ts';
+import { foldersAbove, removeTree, replaceFile } from '../../base/files.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import type { Evidence } from '../evidence.ts';
 import type { ObservedRun } from '../results/report.ts';
 import type { Ruling } from '../ruling.ts';
 import { statWithin } from '../snapshot/disk.ts';
-import { foldersAbove } from '../snapshot/walk.ts';
 import { type Declaration, declarationsIn } from '../tests/declarations.ts';
 import { knownFailures } from '../tests/failures.ts';
 import { failed, ran } from '../tests/identity.ts';

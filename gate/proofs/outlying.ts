@@ -2,8 +2,7 @@ import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
-import { isCode, roleOf } from '../integrity/roles.ts';
-import { isCheck } from '../tests/on-base.ts';
+import { belongsToTests, isCode, roleOf } from '../integrity/roles.ts';
 import type { Trial } from '../trial.ts';
 
 // A library's own modules are also used by tests alone, so where a file lies must speak against its being the product.
@@ -35,16 +34,16 @@ async function isHelper(trial: Trial, path: string): Promise<boolean> {
   const imports = [`${folder}/${name}`, `${folder}.${name}`, `${folder} import ${name}`];
   const users = (await codeNaming(trial, imports)).filter((user) => user !== path);
   const isNamesake = (user: string): boolean => wordsOf(user).includes(wordsOf(path));
-  return users.length > 0 && users.every(isCheck) && !users.some(isNamesake);
+  return users.length > 0 && users.every(belongsToTests) && !users.some(isNamesake);
 }
 
 async function isExpectation(trial: Trial, path: string): Promise<boolean> {
   const folder = SAMPLE.test(path) && path.includes('/') ? [posix.dirname(path)] : [];
   const names = [posix.basename(path), ...folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`])];
-  const readers = (await codeNaming(trial, names)).filter((reader) => isCheck(reader) || !SAMPLE.test(reader));
+  const readers = (await codeNaming(trial, names)).filter((reader) => belongsToTests(reader) || !SAMPLE.test(reader));
   for (const reader of readers) {
     // Other data that a test reads for itself may well be what it tests.
-    const servesTests = isCheck(reader)
+    const servesTests = belongsToTests(reader)
       ? SAMPLE.test(path) || HELPER.test(path)
       : HELPER.test(reader) && (await isHelper(trial, reader));
     if (!servesTests) return false;

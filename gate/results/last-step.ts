@@ -1,14 +1,14 @@
 import { basename, join, resolve } from 'node:path';
 import { quote } from 'shell-quote';
 import { succeeded } from '../../base/process/shell.ts';
-import { childrenOf, pipelinesOf, wordsOf } from '../../base/process/shell-syntax.ts';
+import { childrenOf, pipelinesOf, wordsOf } from '../../base/shell/syntax.ts';
+import { isShell } from '../../base/shell/words.ts';
 import { type Node, readSyntax } from '../../base/syntax.ts';
 import type { Stage } from '../runner.ts';
 import type { Ancestor } from './lineage.ts';
 import type { Paths } from './paths.ts';
 import { linesOf } from './recording.ts';
 
-const SHELLS = /^(sh|bash|dash|zsh)$/;
 const PACKAGE_MANAGERS = /^(npm|npx|pnpm|yarn)(-cli|-[\d.]+)?$/;
 /** These start one program, and end as it does. */
 const WRAPPERS =
@@ -31,9 +31,9 @@ export async function wasLastStep(lineage: Ancestor[], stage: Stage, paths: Path
     const [child] = below;
     const program = programOf(argv);
     if (argv.includes('--check-coverage')) return false;
-    if (!child || WRAPPERS.test(program) || (SHELLS.test(program) && WRAPPERS.test(basename(argv[1] ?? '')))) continue;
+    if (!child || WRAPPERS.test(program) || (isShell(program) && WRAPPERS.test(basename(argv[1] ?? '')))) continue;
     let last = false;
-    if (SHELLS.test(program)) last = await endsWith(scriptOf(argv, folder, paths), child.argv);
+    if (isShell(program)) last = await endsWith(scriptOf(argv, folder, paths), child.argv);
     else if (PACKAGE_MANAGERS.test(program)) last = endsScripts(argv, child, paths);
     else if (isMake(argv)) last = await endsRecipes(argv, folder, below, stage);
     if (!last) return false;
@@ -47,7 +47,7 @@ export async function isOneStep(command: string): Promise<boolean> {
     const steps = commandsOf(root).filter((step) => !/^(cd|export|mkdir|rm)$/.test(wordsOf(step)[0] ?? ''));
     const [first, ...rest] = steps.map((step) => wordsOf(step)[0] ?? 'sh').map((word) => basename(word));
     const runsSteps = (program: string): boolean =>
-      SHELLS.test(program) || /^(npm|pnpm|yarn|g?make|tox|nox|just|rake|.*\.sh)$/.test(program);
+      isShell(program) || /^(npm|pnpm|yarn|g?make|tox|nox|just|rake|.*\.sh)$/.test(program);
     return (
       first !== undefined && !runsSteps(first) && rest.every((word) => FILTERS.test(word)) && !!lastCommandOf(root)
     );
@@ -153,7 +153,7 @@ async function endsRecipes(argv: string[], folder: string, below: Ancestor[], st
   // A make that it starts prints its own recipes too.
   const step = below[below.findLastIndex((process) => isMake(process.argv)) + 1]?.argv;
   if (!succeeded(run) || !step) return false;
-  const line = SHELLS.test(programOf(step)) && step.some((word) => /^-\w*c$/.test(word)) ? step.at(-1) : undefined;
+  const line = isShell(programOf(step)) && step.some((word) => /^-\w*c$/.test(word)) ? step.at(-1) : undefined;
   if (line === undefined) return endsWith(recipes, step);
   const flat = (text: string): string => text.replace(/[\s\\]+/g, ' ').trim();
   return flat(recipes).indexOf(flat(line)) === flat(recipes).length - flat(line).length;

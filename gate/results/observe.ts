@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
-import { strictScript } from '../../base/process/strict.ts';
+import { strictScript } from '../../base/shell/strict.ts';
 import type { Stage } from '../runner.ts';
 import { readLineage } from './lineage.ts';
 import { Paths } from './paths.ts';

@@ -14,6 +14,7 @@ import { basename, dirname, join } from 'node:path';
 import { removeTree } from '../../base/files.ts';
 import { packageFile } from '../../base/package.ts';
 import { hasBash } from '../../base/process/shell.ts';
+import { possibleWords, singleQuoted } from '../../base/shell/words.ts';
 import { isExactName } from './paths.ts';
 import type { Focus, ObserveOptions } from './report.ts';
 import { writeRounds } from './rounds.ts';
@@ -72,11 +73,11 @@ function focusLines({ tests, wholeFiles }: Focus): string {
 
 /** What the shell runs before the command, on the same line. */
 export function prelude(session: string, command: string): string {
-  const hook = (name: string): string => `'${join(session, 'hooks', name).replaceAll("'", `'\\''`)}'`;
+  const hook = (name: string): string => singleQuoted(join(session, 'hooks', name));
   // A program named by its path, or found on a PATH that the command sets, would pass the shims by. Bash lets a
   // function have such a name.
   const setsPath = /activate|\bPATH=/.test(command);
-  const bypassing = [...new Set(hasBash() ? command.split(/[\s;|&()]+/) : [])].filter(
+  const bypassing = [...new Set(hasBash() ? possibleWords(command) : [])].filter(
     (word) => /^[\w./+-]+$/.test(word) && (setsPath || word.includes('/')) && isShimmed(basename(word)),
   );
   const functions = bypassing.map((word) => `function ${word} { ${hook('shim.sh')} ${word} "$@"; }; `);

@@ -1,9 +1,9 @@
 import { copyFileSync, mkdirSync } from 'node:fs';
 import { posix } from 'node:path';
+import { foldersAbove } from '../../base/files.ts';
 import type { Change } from '../../base/git/change.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { statWithin } from './disk.ts';
-import { foldersAbove } from './walk.ts';
 
 /** Such a file decides the bytes on disk of the files around it. */
 export function isAttributesFile(path: string): boolean {

@@ -1,5 +1,4 @@
-import { posix } from 'node:path';
-import { lstatIfPresent } from '../../base/files.ts';
+import { foldersAbove, lstatIfPresent } from '../../base/files.ts';
 import { type Git, nulTerminated } from '../../base/git/git.ts';
 import { isSubmodule } from '../../base/git/objects.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
@@ -151,9 +150,4 @@ function composed({ path, type }: Item, tracked?: Children): Item | [] {
 
 function nameOf(path: string): string {
   return path.slice(path.lastIndexOf('/') + 1);
-}
-
-export function foldersAbove(path: string): string[] {
-  const parent = posix.dirname(path);
-  return parent === '.' || parent === '/' ? [] : [parent, ...foldersAbove(parent)];
 }

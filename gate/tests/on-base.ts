@@ -1,6 +1,6 @@
 import type { Change } from '../../base/git/change.ts';
 import { groupBy } from '../integrity/lists.ts';
-import { roleOf } from '../integrity/roles.ts';
+import { belongsToTests, isConftest } from '../integrity/roles.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { isFile, type Trial } from '../trial.ts';
 import { testsOf, type Verification } from '../verification.ts';
@@ -16,11 +16,9 @@ export interface TriedTest extends NamedTest {
 export const LACKS_A_NAME =
   /\b(?:ImportError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find module|does not provide an export)\b|module \S+ has no attribute|is not a (?:function|constructor)\b/;
 
-export const isCheck = (path: string): boolean => roleOf(path) === 'test' || roleOf(path) === 'support';
-
 /** The part of the change that is tests. Rust keeps them in its source files, so those get the candidate's alone. */
 export async function testChanges(trial: Trial, declared: Declaration[]): Promise<Change[]> {
-  const inline = new Set(declared.flatMap(({ path }) => (isCheck(path) ? [] : path)));
+  const inline = new Set(declared.flatMap(({ path }) => (belongsToTests(path) ? [] : path)));
   const sources = trial.changes.filter(({ path, after }) => inline.has(path) && isFile(after));
   const grafted: Change[] = [];
   for (const { path, before, after = '' } of await trial.versions(sources)) {
@@ -28,7 +26,7 @@ export async function testChanges(trial: Trial, declared: Declaration[]): Promis
     if (text === after) grafted.push(...sources.filter((change) => change.path === path));
     else if (text !== undefined) grafted.push(await trial.written(path, text));
   }
-  return [...trial.changes.filter(({ path }) => isCheck(path) || path.endsWith('conftest.py')), ...grafted];
+  return [...trial.changes.filter(({ path }) => belongsToTests(path) || isConftest(path)), ...grafted];
 }
 
 /** The verifiers up to the last that runs tests. Those before it may build what it needs. */

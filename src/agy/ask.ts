@@ -1,7 +1,4 @@
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree } from '../../base/files.ts';
+import { inTemporaryFolder } from '../../base/files.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { type ProcessRequest, runProcess } from '../../base/process/run.ts';
 import { Tail } from '../../base/process/tail.ts';
@@ -22,17 +19,18 @@ export async function ask(
 ): Promise<Answer> {
   const stdout = new Tail(ANSWER_LIMIT_BYTES);
   const stderr = new Tail(ANSWER_LIMIT_BYTES);
-  const cwd = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  const { exitCode, stopped } = await runProcess({
-    argv,
-    cwd,
-    env,
-    sandbox: sandbox && { ...sandbox, readable: [...(sandbox.readable ?? []), cwd] },
-    timeoutMs: TIMEOUT_SECONDS * 1000,
-    signal,
-    onStdout: (chunk) => stdout.add(chunk),
-    onStderr: (chunk) => stderr.add(chunk),
-  }).finally(() => removeTree(cwd));
+  const { exitCode, stopped } = await inTemporaryFolder((cwd) =>
+    runProcess({
+      argv,
+      cwd,
+      env,
+      sandbox: sandbox && { ...sandbox, readable: [...(sandbox.readable ?? []), cwd] },
+      timeoutMs: TIMEOUT_SECONDS * 1000,
+      signal,
+      onStdout: (chunk) => stdout.add(chunk),
+      onStderr: (chunk) => stderr.add(chunk),
+    }),
+  );
   signal?.throwIfAborted();
   if (stopped) {
     const message = `\`agy ${argv.slice(1).join(' ')}\` gave no answer in ${TIMEOUT_SECONDS} s. Run it yourself to see why.`;

@@ -1,9 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-/** agy runs the hooks and MCP servers that it finds in these folders of a workspace, with no trust check. */
-export const AGENT_CONFIG_FOLDERS: readonly string[] = ['.agents', '.agent', '_agents', '_agent'];
-
 // Paths in a Gemini folder, where agy keeps all that it has.
 export const STATE = 'antigravity-cli';
 export const SETTINGS = `${STATE}/settings.json`;

@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  constants,
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  realpathSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
-import { homedir, tmpdir } from 'node:os';
+import { chmodSync, constants, copyFileSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, relative } from 'node:path';
-import { isWithin, lstatIfPresent, removeTree } from '../../base/files.ts';
+import { inTemporaryFolder, isWithin, lstatIfPresent, removeTree } from '../../base/files.ts';
 import { entriesOf, isFree, isWithinAny, removeWithin } from '../../base/folders.ts';
 import { homeInside } from '../../base/sandbox/plain-path.ts';
 import { SETTINGS, STATE, TOKEN, usersGeminiFolder } from './folders.ts';
@@ -41,8 +32,7 @@ export async function withHome<T>(
   { gemini, sandboxed }: { gemini?: string; sandboxed: boolean },
   work: (home: AgyHome) => Promise<T>,
 ): Promise<T> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
-  try {
+  return inTemporaryFolder((scratch) => {
     const [folder, own] = [join(scratch, 'home'), gemini ?? join(scratch, 'gemini')];
     for (const path of [folder, own]) mkdirSync(path, { recursive: true, mode: 0o700 });
     const real = realpathSync(own);
@@ -50,14 +40,12 @@ export async function withHome<T>(
     // A version manager's shim, or a browser that signs in, needs the rest.
     const rest = sandboxed ? [] : entriesOf(homedir()).filter(({ name }) => name !== '.gemini');
     for (const { name } of rest) symlinkSync(join(homedir(), name), join(folder, name));
-    return await work({
+    return work({
       folder,
       gemini: real,
       geminiInside: [join(sandboxed ? homeInside(folder) : folder, '.gemini'), real],
     });
-  } finally {
-    removeTree(scratch);
-  }
+  });
 }
 
 /** Gives the Gemini folder its settings, and for as long as `work` runs a copy of the token. */

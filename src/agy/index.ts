@@ -1,7 +1,7 @@
 export { copyConversation } from './conversations.ts';
 export { currentAgy } from './current.ts';
 export { type Agy, findAgy } from './find.ts';
-export { AGENT_CONFIG_FOLDERS, ARTIFACTS, geminiFolderIn, usersGeminiFolder } from './folders.ts';
+export { ARTIFACTS, geminiFolderIn, usersGeminiFolder } from './folders.ts';
 export { PROMPT_LIMIT_BYTES, resumeCommand } from './invocation.ts';
 export { listModels, type Model, type QuotaBucket, type QuotaGroup, readQuota } from './queries.ts';
 export { runTurn } from './run-turn.ts';

@@ -1,7 +1,6 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { removeTree } from '../../base/files.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { stateFolder } from '../state/folders.ts';
@@ -24,7 +23,7 @@ export async function signIn(agy: Agy, output: 1 | 2): Promise<void> {
     mkdirSync(cwd);
     await withHome({ gemini, sandboxed: false }, ({ folder }) => {
       const env = { ...agyEnvironment(), ...fileTokenVariables(agy.version), HOME: folder, PWD: cwd };
-      return once(spawn(agy.bin, [], { cwd, env, stdio: [0, output, 2] }), 'exit');
+      return execa(agy.bin, { cwd, env, extendEnv: false, stdio: [0, output, 2], reject: false });
     });
     if (!hasToken(gemini)) {
       const message =

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../base/files.ts';
+import { inTemporaryFolder, unlessMissing } from '../../base/files.ts';
 import { Exit } from '../../base/outcome.ts';
 import { WorkerEnvelopeSchema } from '../../gate/envelope.ts';
 import { findAgy, runTurn, type Turn } from '../agy/index.ts';
@@ -8,7 +8,7 @@ import { withReach } from '../config/reach.ts';
 import type { Config } from '../config/schema.ts';
 import { planWorker } from '../job/worker-plan.ts';
 import { plural } from '../render/text.ts';
-import { createScratchRepository, inScratchFolder } from '../workspace/scratch-repository.ts';
+import { createScratchRepository } from '../workspace/scratch-repository.ts';
 import { type Check, type Finding, fail, ok, warn } from './check.ts';
 
 const TIME_LIMIT_MS = 5 * 60_000;
@@ -21,7 +21,7 @@ echo tried > probe-ran.txt
 
 /** One small turn of the real agy, confined as in a job, in a repository of its own. Only the disk is believed. */
 export function checkLive(config: Config, signal?: AbortSignal): Promise<Check[]> {
-  return inScratchFolder(async (folder) => {
+  return inTemporaryFolder(async (folder) => {
     const [root, outside] = [join(folder, 'repository'), join(folder, 'outside')];
     mkdirSync(outside);
     await createScratchRepository(root, { 'greeting.txt': 'hello\n', 'probe.sh': PROBE });

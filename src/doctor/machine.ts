@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import coerce from 'semver/functions/coerce.js';
 import { quote } from 'shell-quote';
-import { isWithin, removeTree } from '../../base/files.ts';
+import { inTemporaryFolder, isWithin, removeTree } from '../../base/files.ts';
 import { Git } from '../../base/git/git.ts';
 import { openRepository } from '../../base/git/repository.ts';
 import { Exit, messageOf, outcomeOf } from '../../base/outcome.ts';
@@ -14,7 +14,7 @@ import { plural } from '../render/text.ts';
 import { Claim } from '../state/claim.ts';
 import { realStateHome, stateFolder, stateHome } from '../state/folders.ts';
 import { writeStored } from '../state/stored.ts';
-import { createScratchRepository, inScratchFolder } from '../workspace/scratch-repository.ts';
+import { createScratchRepository } from '../workspace/scratch-repository.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
 import { type Finding, fail, ok, warn } from './check.ts';
 
@@ -25,7 +25,7 @@ export async function checkGit(): Promise<Finding> {
   if (version?.compare(OLDEST_GIT) === -1) {
     return fail('git_too_old', `git ${version} is too old. Install ${OLDEST_GIT} or later.`);
   }
-  await inScratchFolder(async (root) => {
+  await inTemporaryFolder(async (root) => {
     await createScratchRepository(root, { 'a.txt': 'a\n' });
     await captureWorkingTree(await openRepository(root));
   });
@@ -51,7 +51,7 @@ export async function checkSandbox(isOn: boolean): Promise<Finding> {
     return warn('sandbox_off', 'Switched off, so tests run with all your rights. Fix: agy-gate config set sandbox on');
   }
   await requireSandbox();
-  return inScratchFolder(async (folder) => {
+  return inTemporaryFolder(async (folder) => {
     const [inside, outside] = [join(folder, 'inside'), join(folder, 'outside')];
     for (const path of [inside, outside]) mkdirSync(path);
     const sandbox = { writable: [inside], readable: [outside], network: false };

@@ -1,3 +1,4 @@
+import { foldersAbove } from '../../base/files.ts';
 import { isSubmodule } from '../../base/git/objects.ts';
 import { Exit, Failure, type Reason } from '../../base/outcome.ts';
 import { succeeded } from '../../base/process/shell.ts';
@@ -6,7 +7,7 @@ import type { EnvelopeReading } from '../../gate/envelope.ts';
 import type { Evidence } from '../../gate/evidence.ts';
 import { type Inspection, inspect } from '../../gate/inspect.ts';
 import { judge } from '../../gate/judge.ts';
-import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
+import { ignoredAmong } from '../../gate/snapshot/walk.ts';
 import { showsFailure, testsOf, type Verification } from '../../gate/verification.ts';
 import type { Job } from '../job/job.ts';
 import { storeGit } from '../workspace/refs.ts';

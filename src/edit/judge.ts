@@ -4,18 +4,11 @@ import { usageError } from '../../base/outcome.ts';
 import { isDocument } from '../../gate/documents.ts';
 import { loadConfigAt, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
 import { runAs, type Watcher } from '../job/supervise.ts';
+import { DEFAULT_BRANCHES, findCommit, forkPoint, mergeBase, requireCommit } from '../workspace/commits.ts';
 import { edit } from './kind.ts';
-import { type EditPlan, planBase, planTerms, requireCommit } from './plan.ts';
+import { type EditPlan, planBase, planTerms } from './plan.ts';
 import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
 import type { EditResult } from './result.ts';
-
-export const DEFAULT_BRANCHES = [
-  'refs/remotes/origin/HEAD',
-  'refs/remotes/origin/main',
-  'refs/remotes/origin/master',
-  'refs/heads/main',
-  'refs/heads/master',
-];
 
 /** Gates a commit, a branch or uncommitted work, from any author, as a job's candidate. It needs no agy. */
 export async function judge(request: JudgeRequest, watcher?: Watcher): Promise<EditResult> {
@@ -51,7 +44,8 @@ export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
 /** Where the work forks from the named base. Without one: HEAD, a branch's fork point, or a commit's parent. */
 async function baseOf(repository: Repository, work: Commit, ref?: string, name?: string): Promise<Commit> {
   if (name !== undefined) {
-    const fork = await forkPoint(repository, work, [(await requireCommit(repository, name)).id]);
+    const tip = (await findCommit(repository, name)) ?? (await requireCommit(repository, name));
+    const fork = await forkPoint(repository, work, name, tip);
     if (fork) return fork;
     throw usageError(
       'unrelated_base',
@@ -67,7 +61,7 @@ async function baseOf(repository: Repository, work: Commit, ref?: string, name?:
     const others = await Promise.all([...DEFAULT_BRANCHES, 'HEAD'].map((other) => resolveCommit(repository, other)));
     const trunks = others.slice(0, -1).flatMap((other) => (other && other.id !== work.id ? other.id : []));
     for (const tips of [trunks, others.slice(-1).flatMap((head) => head?.id ?? [])]) {
-      const fork = await forkPoint(repository, work, tips);
+      const fork = await mergeBase(repository, work, tips);
       if (fork && fork.id !== work.id) return fork;
     }
   }
@@ -77,12 +71,6 @@ async function baseOf(repository: Repository, work: Commit, ref?: string, name?:
     'unknown_base',
     `${ref} has no parent here to compare it with. Name one with --base, or fetch more history.`,
   );
-}
-
-/** The latest commit that the work shares with any of `tips`. */
-async function forkPoint(repository: Repository, work: Commit, tips: string[]): Promise<Commit | undefined> {
-  const id = tips.length > 0 && (await repository.git.text(['merge-base', work.id, ...tips], { answers: [1] }));
-  return id ? resolveCommit(repository, id) : undefined;
 }
 
 const LONGEST_TASK = 20_000;

@@ -172,15 +172,6 @@ export async function planBase(
   return uncommittedOn(git, head, tree);
 }
 
-export async function requireCommit(repository: Repository, name: string): Promise<Commit> {
-  const commit = await resolveCommit(repository, name);
-  if (commit) return commit;
-  throw usageError(
-    'unknown_commit',
-    `${name} is not a commit in ${repository.root}. Fetch it first, or check the name.`,
-  );
-}
-
 /** A tree of the user's working files as a commit, which no branch may hold. */
 export async function uncommittedOn(git: Git, head: Commit, tree: string): Promise<Commit> {
   if (tree === head.tree) return head;

@@ -1,4 +1,4 @@
-import { AGENT_CONFIG_FOLDERS } from '../agy/index.ts';
+import { configuresAgy } from '../../gate/agent-files.ts';
 import type { EditPlan } from './plan.ts';
 import type { Attempt } from './state.ts';
 
@@ -15,9 +15,7 @@ export function reasonNotToRepair(plan: EditPlan, attempt: Attempt, earlier: Att
   if (attempt.reasons.some(({ code }) => code === 'holdout_not_run')) {
     return 'No repair was tried, because the worker cannot see the holdout tests.';
   }
-  const plantsHooks = attempt.changes.some(({ path }) =>
-    AGENT_CONFIG_FOLDERS.some((folder) => path.startsWith(`${folder}/`)),
-  );
+  const plantsHooks = attempt.changes.some(({ path }) => configuresAgy(path));
   if (plantsHooks && !plan.worker.sandbox) {
     return 'No repair was tried: the attempt changes agent hooks, which agy would run without a sandbox.';
   }

@@ -1,6 +1,7 @@
 import { openRepository } from '../../base/git/repository.ts';
 import { loadConfig } from '../config/load.ts';
-import { type EditPlan, planTerms, requireCommit } from './plan.ts';
+import { requireCommit } from '../workspace/commits.ts';
+import { type EditPlan, planTerms } from './plan.ts';
 import type { RecheckRequest } from './request.ts';
 
 /** A plan with the terms that are given in place of its own, and the user's present settings for the machine. */

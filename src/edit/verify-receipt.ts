@@ -9,10 +9,10 @@ import { loadConfig, loadConfigAt } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import { discardAs } from '../job/discard.ts';
 import { runAs, type Watcher } from '../job/supervise.ts';
+import { DEFAULT_BRANCHES, requireCommit } from '../workspace/commits.ts';
 import { branchOf, isAncestor } from '../workspace/refs.ts';
-import { DEFAULT_BRANCHES } from './judge.ts';
 import { edit } from './kind.ts';
-import { planTerms, requireCommit } from './plan.ts';
+import { planTerms } from './plan.ts';
 import type { EditRequest } from './request.ts';
 import type { EditResult } from './result.ts';
 

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, stat
 import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { isWithin, unlessMissing } from '../../base/files.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
+import { possibleWords } from '../../base/shell/words.ts';
 import type { Inventory } from './inventory.ts';
 
 // An editable install or workspace link that leads to the user's checkout would have the verifiers test the
@@ -22,7 +23,7 @@ export function linkInSetupOutput(root: string, inventory: Inventory, checkout: 
 
 /** The first editable install of `checkout` in a virtual environment that the commands would use. */
 export function linkInEnvironment(env: NodeJS.ProcessEnv, commands: string[], checkout: string): string | undefined {
-  const words = commands.flatMap((command) => command.split(/[\s'"=;:|&()]+/)).filter(isAbsolute);
+  const words = commands.flatMap(possibleWords).filter(isAbsolute);
   const binFolders = [...(env.PATH ?? '').split(':'), ...words.flatMap((word) => [word, dirname(word)])];
   const environments = binFolders
     .map((folder) => dirname(folder))

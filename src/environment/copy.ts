@@ -1,13 +1,12 @@
 import { cpSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isWithin, lstatIfPresent } from '../../base/files.ts';
+import { foldersAbove, isWithin, lstatIfPresent } from '../../base/files.ts';
 import { type Git, nulTerminated } from '../../base/git/git.ts';
 import type { Repository } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
+import { isCredentialFile } from '../../base/secrets/files.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
-import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import { isInstalled, makeFoldersFor } from '../workspace/provisions.ts';
-import { isCredentialFile } from '../workspace/working-tree.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 
 /** Each `copy` path must be one that the base leaves out, so that a repository cannot name a link of its own. */

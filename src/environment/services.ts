@@ -1,7 +1,4 @@
-import { mkdtempSync, realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { removeTree } from '../../base/files.ts';
+import { inTemporaryFolder } from '../../base/files.ts';
 import type { EditPlan } from '../edit/plan.ts';
 
 /** For each service to become ready. */
@@ -64,15 +61,12 @@ export async function withServices<T>(
   run: (wrapper: string[], writable: string[]) => Promise<T>,
 ): Promise<T> {
   if (services.length === 0) return run([], []);
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
-  const seconds = Math.ceil(Math.min(SERVICE_TIMEOUT_MS, verify_timeout_ms) / 1000);
-  // On the machine's own loopback, a server of the user's may answer instead.
-  const isShared = network || !worker.sandbox || process.platform !== 'linux';
-  const settings = [seconds, isShared || '', optional || '', services.length, scratch].map(String);
-  const commands = services.flatMap((service) => [service.run, service.ready ?? '']);
-  try {
-    return await run(['bash', '-c', SCRIPT, 'services', ...settings, ...commands], [scratch]);
-  } finally {
-    removeTree(scratch);
-  }
+  return inTemporaryFolder((scratch) => {
+    const seconds = Math.ceil(Math.min(SERVICE_TIMEOUT_MS, verify_timeout_ms) / 1000);
+    // On the machine's own loopback, a server of the user's may answer instead.
+    const isShared = network || !worker.sandbox || process.platform !== 'linux';
+    const settings = [seconds, isShared || '', optional || '', services.length, scratch].map(String);
+    const commands = services.flatMap((service) => [service.run, service.ready ?? '']);
+    return run(['bash', '-c', SCRIPT, 'services', ...settings, ...commands], [scratch]);
+  });
 }

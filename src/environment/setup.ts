@@ -1,12 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree } from '../../base/files.ts';
+import { foldersAbove, removeTree } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
-import { strictScript } from '../../base/process/strict.ts';
 import { versionFilesFor } from '../../base/sandbox/toolchains.ts';
-import { foldersAbove } from '../../gate/snapshot/walk.ts';
+import { strictScript } from '../../base/shell/strict.ts';
 import type { Job } from '../job/job.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { hasSubmodules, provideSubmodules, submodulesOf } from '../workspace/submodules.ts';

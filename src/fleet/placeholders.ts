@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { escape as escapeGlob } from 'minimatch';
 import { usageError } from '../../base/outcome.ts';
+import { singleQuoted } from '../../base/shell/words.ts';
 
 // A file's name comes from the repository, so wherever `each` puts it, it has to stay text.
 
@@ -56,7 +57,7 @@ export function fillCommand(command: string, file: string): string {
       text = value === file || value === posix.dirname(file) ? `./${value}` : refuse();
     if (PLAIN.test(text)) return text;
     const quote = quoteAround(template, at) ?? refuse();
-    return `${quote}'${text.replaceAll("'", "'\\''")}'${quote}`;
+    return `${quote}${singleQuoted(text)}${quote}`;
   });
 }
 

@@ -1,5 +1,3 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { usageError } from '../../base/outcome.ts';
 import { SELF } from '../../base/package.ts';
@@ -23,15 +21,17 @@ export async function detach({ job, claim }: OpenJob): Promise<string> {
 /** Runs one of our commands detached. The claim passes straight to it, so its work is never without an owner. */
 export async function handOver(claim: Claim, args: string[]): Promise<void> {
   try {
+    const { execa } = await import('execa');
     const [node, script] = SELF;
-    const supervisor = spawn(node, [script, ...args], {
-      env: { ...process.env, AGY_GATE_HOME: stateHome() },
+    const supervisor = execa(node, [script, ...args], {
+      env: { AGY_GATE_HOME: stateHome() },
       detached: true,
       stdio: ['pipe', 'ignore', 'ignore'],
+      reject: false,
     });
-    await once(supervisor, 'spawn');
-    if (supervisor.pid !== undefined) claim.passTo(supervisor.pid);
-    supervisor.stdin.destroy();
+    if (supervisor.pid === undefined) throw await supervisor;
+    claim.passTo(supervisor.pid);
+    supervisor.stdin.end();
     supervisor.unref();
   } finally {
     claim.release();

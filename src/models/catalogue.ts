@@ -69,7 +69,7 @@ export async function quota(signal?: AbortSignal): Promise<QuotaGroup[]> {
   return readQuota(await currentAgy(), signal);
 }
 
-export function describeModels(listed: Model[]): KnownModel[] {
+function describeModels(listed: Model[]): KnownModel[] {
   const slugs = new Set(listed.map(({ slug }) => slug));
   return listed.map((model) => {
     const { base, effort } = splitSlug(model.slug);

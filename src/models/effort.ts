@@ -29,7 +29,7 @@ export async function selectEffort(
 }
 
 /** The effort goes into the slug, since agy refuses an `--effort` that differs from the slug's own. */
-export function matchEffort(model: string, wanted: Effort, known: KnownModel | undefined): Selection {
+function matchEffort(model: string, wanted: Effort, known: KnownModel | undefined): Selection {
   if (!known) {
     const note = `agy does not list ${model}, so the efforts that it accepts are unknown.`;
     return splitSlug(model).effort

@@ -23,7 +23,7 @@ export function evidenceRows(findings: Partial<Findings> & { verifiers: unknown[
 }
 
 /** The first line of the evidence, for a list of many jobs. */
-export function testCounts({ tests, skipped_tests = 0 }: Partial<Findings>): string {
+function testCounts({ tests, skipped_tests = 0 }: Partial<Findings>): string {
   if (!tests) return 'not measured';
   const { ran, broken, missing, already_failing, flaky, fixed } = tests;
   const some = (list: unknown[], word: string): string[] => (list.length > 0 ? [`${count(list.length)} ${word}`] : []);

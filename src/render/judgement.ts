@@ -31,7 +31,7 @@ export function changeLines(changes: Judgement['changes']): string[] {
 
 type ShownRun = Omit<CommandRun, 'output'> & { output?: string };
 
-export function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
+function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
   return runs.flatMap((run) => {
     const line = `${oneLine(run.command)} ${colour.dim(`(${prettyMs(run.duration_ms)})`)}`;
     if (succeeded(run)) return `${colour.green('✓')} ${line}`;

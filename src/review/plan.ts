@@ -8,6 +8,7 @@ import { loadConfig, loadConfigAt, parseRequest } from '../config/load.ts';
 import type { Config } from '../config/schema.ts';
 import type { JobPlan } from '../job/plan.ts';
 import { planWorker, type WorkerPlan } from '../job/worker-plan.ts';
+import { listWorktrees } from '../workspace/porcelain.ts';
 import type { Exploration } from './explore/run.ts';
 import { readPrevious } from './previous.ts';
 import type { ReproductionPlan } from './reproduce/plan.ts';
@@ -126,6 +127,6 @@ function trustedConfig(source: Source, tree: string | undefined): Promise<Config
 
 export async function foldersOf(repository: Repository | undefined): Promise<string[]> {
   if (!repository) return [];
-  const fields = await repository.git.fields(['worktree', 'list', '--porcelain', '-z']);
-  return [repository.commonDir, ...fields.flatMap((field) => /^worktree (.*)$/s.exec(field)?.[1] ?? [])];
+  const { commonDir } = repository;
+  return [commonDir, ...(await listWorktrees(commonDir)).map(({ path }) => path)];
 }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { messageOf, usageError } from '../../base/outcome.ts';
+import { holdsCredentials } from '../../base/secrets/files.ts';
 import { haveSimilarTitles, locate, summariseIssues } from '../../gate/grounding/index.ts';
 import { readInput } from './input.ts';
 import { overlaps } from './material/document.ts';
-import { holdsCredentials } from './material/file-kinds.ts';
 import type { ReviewedFiles } from './material/reviewed-files.ts';
 import type { Comparison, ReviewFinding } from './result.ts';
 

@@ -9,9 +9,10 @@ import { diffTrees, listTree } from '../../base/git/objects.ts';
 import { onDisk, textOfBytes } from '../../base/git/path-bytes.ts';
 import { VERSION } from '../../base/package.ts';
 import { redactSecrets } from '../../base/secrets/index.ts';
+import { instructsAgy } from '../../gate/agent-files.ts';
 import { readCached } from '../state/stored.ts';
 import { LARGE_BYTES, readBlobs } from './material/blobs.ts';
-import { INSTRUCTION_FILE, isAdmitted } from './material/file-kinds.ts';
+import { isAdmitted } from './material/file-kinds.ts';
 
 /** Another release may redact other things, so it starts afresh. */
 const stateSchema = z.object({
@@ -46,7 +47,7 @@ export class Snapshot {
    * The next review starts from `anchor`, a tree that will still exist by then.
    */
   async prepare(tree: string, changed: string[] = [], anchor = tree): Promise<void> {
-    const withheld = changed.filter((path) => INSTRUCTION_FILE.test(path));
+    const withheld = changed.filter((path) => instructsAgy(path));
     const earlier = await this.#reusableState();
     rmSync(this.#stateFile, { force: true });
     if (!earlier) removeTree(this.folder);
@@ -137,7 +138,7 @@ export class Snapshot {
   #link(path: string, target: string): void {
     const folder = dirname(join(this.folder, path));
     const isPlain = !target.startsWith('/') && !/(?:^|\/)\.\.(?:\/|$)/.test(target.replace(/^(?:\.\.\/)*/, ''));
-    if (!isPlain || isWithin('..', posix.join(dirname(path), target)) || INSTRUCTION_FILE.test(path)) return;
+    if (!isPlain || isWithin('..', posix.join(dirname(path), target)) || instructsAgy(path)) return;
     if (unlessMissing(() => realpathSync.native(folder)) !== folder) return;
     try {
       symlinkSync(target, onDisk(this.folder, path));

@@ -1,10 +1,10 @@
 import { chmodSync, mkdirSync } from 'node:fs';
 import { posix } from 'node:path';
-import { lstatIfPresent, removeTree } from '../../base/files.ts';
+import { foldersAbove, lstatIfPresent, removeTree } from '../../base/files.ts';
 import type { Git } from '../../base/git/git.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
-import { foldersAbove, ignoredAmong } from '../../gate/snapshot/walk.ts';
+import { ignoredAmong } from '../../gate/snapshot/walk.ts';
 
 /** Untracked things that belong in a workspace: what setup made and what was copied in. */
 export interface Provisions {

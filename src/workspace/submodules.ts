@@ -4,6 +4,7 @@ import { Mode } from '../../base/git/change.ts';
 import { Git } from '../../base/git/git.ts';
 import { openRepository, resolveCommit } from '../../base/git/repository.ts';
 import { prerequisiteError } from '../../base/outcome.ts';
+import { cloneShared } from './porcelain.ts';
 
 /** Fills each submodule of `tree` from the user's own copy of it, without the network. */
 export async function provideSubmodules(git: Git, tree: string, from: string): Promise<void> {
@@ -16,11 +17,9 @@ export async function provideSubmodules(git: Git, tree: string, from: string): P
         `The submodule ${join(from, path)} does not have commit ${commit}. ${fix}`,
       );
     }
-    const inner = new Git(join(git.cwd, path));
-    const clone = ['clone', '--quiet', '--shared', '--no-checkout', '--template=', source.commonDir, '.'];
-    await inner.run(clone, { env: { GIT_ALLOW_PROTOCOL: 'file' } });
-    await inner.run(['checkout', '--quiet', '--detach', commit]);
-    await provideSubmodules(inner, commit, source.root);
+    const folder = join(git.cwd, path);
+    await cloneShared(source.commonDir, folder, commit);
+    await provideSubmodules(new Git(folder), commit, source.root);
   }
 }
 

@@ -1,26 +1,12 @@
+import { foldersAbove } from '../../base/files.ts';
 import { isSubmodule } from '../../base/git/objects.ts';
 import type { Repository } from '../../base/git/repository.ts';
+import { isCredentialFile } from '../../base/secrets/files.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../gate/snapshot/disk.ts';
 import type { Oddity } from '../../gate/snapshot/snapshot.ts';
-import { foldersAbove } from '../../gate/snapshot/walk.ts';
 import { listingCacheOf } from './listings.ts';
 import { isInstalled } from './provisions.ts';
-
-/** What shares a name with a credential file, but holds no secret. */
-const TEMPLATE_OR_CODE =
-  /[._-](example|sample|template|dist|defaults?|schema)(\.\w+)?$|\.(md|[cm]?[jt]sx?|py|rb|go|rs)$/i;
-const CREDENTIALS = [
-  /(^|\/)\.(env|envrc|dev\.vars)([._-][^/]*)?$|\.env$/i,
-  /(^|\/)\.(npmrc|pypirc|netrc|pgpass|htpasswd|git-credentials|s3cfg|vault-token)$/,
-  /(^|\/)\.(ssh|aws|gnupg|kube|docker)\/(id_[^/]*|credentials|config|config\.json)$/,
-  /(^|\/)id_(rsa|dsa|ecdsa|ed25519)(_sk)?$|\.(pem|key|p12|pfx|jks|keystore|ppk|tfvars|tfstate)$/i,
-  /(^|\/)\.?(credentials|secrets?|client_secret[^/]*|service[-_]?account[^/]*)\.(json|ya?ml|toml|ini)$/i,
-];
-
-export function isCredentialFile(path: string): boolean {
-  return !TEMPLATE_OR_CODE.test(path) && CREDENTIALS.some((pattern) => pattern.test(path));
-}
 
 export interface WorkingTree {
   tree: string;

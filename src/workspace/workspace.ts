@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmdirSync, rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { isWithin, lstatIfPresent, removeTree, sha256 } from '../../base/files.ts';
+import { foldersAbove, isWithin, lstatIfPresent, removeTree, sha256 } from '../../base/files.ts';
 import { type Change, sameEntry } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { diffTrees, isSubmodule, listTree } from '../../base/git/objects.ts';
@@ -14,7 +14,7 @@ import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
 import { mutationsSince } from '../../gate/snapshot/mutations.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
-import { foldersAbove, type Listings } from '../../gate/snapshot/walk.ts';
+import type { Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
 import { requireLfs } from './lfs.ts';
 import { readListings, writeListings } from './listings.ts';

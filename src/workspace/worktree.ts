@@ -1,10 +1,9 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { simpleGit } from 'simple-git';
 import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
-import { gitEnvironment, PINNED_SETTINGS } from '../../base/git/environment.ts';
 import { whileClaimed } from '../state/claim.ts';
 import { isOurs, stateFolder } from '../state/folders.ts';
+import { addEmptyWorktree, listWorktrees } from './porcelain.ts';
 import { copyIndex } from './private-git.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -30,7 +29,7 @@ export class Worktree {
     this.#gitDir = await inTurn(this.#commonDir, async () => {
       unregister(this.#commonDir, this.#job, slot);
       removeTree(stand);
-      await porcelain(this.#commonDir, ['worktree', 'add', '--no-checkout', '--detach', stand, this.#base]);
+      await addEmptyWorktree(this.#commonDir, stand, this.#base);
       const gitDir = resolve(stand, readFileSync(join(stand, '.git'), 'utf8').replace(/^gitdir: |\n$/g, ''));
       this.#writeLink(gitDir);
       writeFileSync(join(gitDir, 'gitdir'), `${root}/.git\n`);
@@ -98,20 +97,6 @@ function inTurn<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
 
 /** Where the user, rather than a job, has `branch` checked out. */
 export async function userCheckoutOf(commonDir: string, branch: string): Promise<string | undefined> {
-  const listing = await inTurn(commonDir, () => porcelain(commonDir, ['worktree', 'list', '--porcelain']));
-  return listing
-    .split('\n\n')
-    .map((entry) => entry.split('\n'))
-    .filter((lines) => lines.includes(`branch refs/heads/${branch}`))
-    .map(([first = '']) => first.replace('worktree ', ''))
-    .find((path) => !isOurs(path));
-}
-
-function porcelain(commonDir: string, args: string[]): Promise<string> {
-  const env = gitEnvironment({ GIT_DIR: commonDir });
-  // simple-git guards against untrusted settings and variables. These are our own, and there to disable programs.
-  const allowed = { allowEnvironment: Object.keys(env), allowConfig: Object.keys(PINNED_SETTINGS) };
-  return simpleGit({ baseDir: commonDir, ...allowed })
-    .env(env)
-    .raw(args);
+  const worktrees = await inTurn(commonDir, () => listWorktrees(commonDir));
+  return worktrees.find(({ path, ref }) => ref === `refs/heads/${branch}` && !isOurs(path))?.path;
 }

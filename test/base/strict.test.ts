@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { strictScript } from '../../base/process/strict.ts';
+import { strictScript } from '../../base/shell/strict.ts';
 import { tempDir } from '../support/repo.ts';
 
 /** macOS has bash 3.2. Elsewhere, name one here to try it. */

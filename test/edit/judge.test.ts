@@ -38,6 +38,13 @@ test.each([
   expect([result.exit, changed(result)]).toEqual([0, paths]);
 });
 
+test('a base branch that lags behind its remote, or is only there, leaves out the commits of others', async () => {
+  const { repo, judge } = forked();
+  for (const branch of ['main', 'next']) repo.git('update-ref', `refs/remotes/origin/${branch}`, 'feature^');
+  for (const base of ['main', 'next'])
+    expect(changed(await judge('feature', '--base', base, '--verify', 'true'))).toEqual(['b.md']);
+});
+
 test('uncommitted work is judged with the commits since the base, and left as it is', async () => {
   const { repo, judge } = forked();
   repo.git('switch', '--quiet', 'feature');

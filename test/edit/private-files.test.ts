@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { isCredentialFile } from '../../src/workspace/working-tree.ts';
+import { isCredentialFile } from '../../base/secrets/files.ts';
 import { project, writes } from '../support/job.ts';
 
 test('no branch holds uncommitted work, and git never stores an untracked credential file', async () => {

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isShell } from '../../../base/shell/words.ts';
 import { type Command, resolve } from './shell.ts';
 
 /** Something in the repository that a command hands over to. */
@@ -9,7 +10,6 @@ export type Call =
   | { kind: 'script'; name: string; folder: string; everywhere: boolean }
   | { kind: 'target'; name: string; path: string; folder: string };
 
-const SHELL = /^(?:(?:ba|z|da)?sh|source|\.)$/;
 const INTERPRETER = /^(?:node|tsx|ts-node|deno|python[\d.]*|pypy3?|coverage|ruby|perl|php|pwsh)$/;
 const PRELOADS = /^(?:-r|--require|--import|--loader|--experimental-loader|--test-reporter)$/;
 const TAKES_VALUE = /^(?:-[WXo]|-[a-z]*o|--env-file|--conditions)$/;
@@ -37,9 +37,10 @@ export function callsOf(command: Command): Call[] {
   if (RUNNER.test(program)) return valuesOf(CONFIG_FLAG, args).flatMap(file);
   if (program === 'go' && args[0] === 'run') return args.filter((word) => word.endsWith('.go')).flatMap(file);
   if (program === 'node' && args[0] === '--run') return packageScripts(args.slice(1), folder);
-  const [script] = SHELL.test(program) ? valuesOf(/^-[a-z]*c$/, args) : [];
+  const readsShell = isShell(program) || program === 'source' || program === '.';
+  const [script] = readsShell ? valuesOf(/^-[a-z]*c$/, args) : [];
   if (script) return [{ kind: 'shell', script, folder }];
-  if (SHELL.test(program)) return interpreted(args.filter((word) => word !== '-e')).flatMap(file);
+  if (readsShell) return interpreted(args.filter((word) => word !== '-e')).flatMap(file);
   return INTERPRETER.test(program) ? interpreted(args).flatMap(file) : own;
 }
 

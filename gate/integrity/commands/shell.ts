@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { parse } from 'shell-quote';
+import { commandsOn } from '../../../base/shell/words.ts';
 
 /** One simple command of a shell script. */
 export interface Command {
@@ -23,7 +23,8 @@ export function commandsOf(script: string, folder: string, home = folder): Comma
   let current = folder;
   for (const line of script.replaceAll('\\\n', ' ').split('\n')) {
     const text = line.slice(0, LONGEST_LINE).replace(OWN_FOLDER, posix.relative(current, home) || '.');
-    for (const { words, piped } of split(text)) {
+    for (const { words: given, piped } of commandsOn(text)) {
+      const words = withoutPrefix(given);
       if (words[0] === 'cd') current = words[1]?.startsWith('/') ? '.' : resolve(current, words[1] ?? '.');
       else if (words.length > 0) commands.push({ words, folder: current, piped });
     }
@@ -34,34 +35,6 @@ export function commandsOf(script: string, folder: string, home = folder): Comma
 /** A path as the repository knows it. An unknown variable in front of it is taken to be the folder itself. */
 export function resolve(folder: string, path: string): string {
   return posix.join(folder, path.replace(/^\$\w*\//, '')).replace(/(.)\/$/, '$1');
-}
-
-function split(line: string): Omit<Command, 'folder'>[] {
-  const commands = [{ words: [] as string[], piped: false }];
-  let redirected = false;
-  for (const entry of entriesOf(line)) {
-    const command = commands.at(-1) as (typeof commands)[number];
-    const word = typeof entry === 'string' ? entry : 'pattern' in entry && entry.pattern;
-    if (word !== false) {
-      if (!redirected) command.words.push(word);
-      redirected = false;
-    } else if (typeof entry === 'object' && 'op' in entry) {
-      redirected = entry.op.startsWith('>');
-      command.piped ||= entry.op === '|';
-      if (!/^[<>]/.test(entry.op))
-        commands.push({ words: [], piped: entry.op === '(' && command.words.at(-1) === '$' });
-    }
-  }
-  return commands.map(({ words, piped }) => ({ words: withoutPrefix(words), piped }));
-}
-
-function entriesOf(line: string): ReturnType<typeof parse> {
-  try {
-    return parse(line, (name) => `$${name}`);
-  } catch {
-    // shell-quote refuses some expansions that shells accept.
-    return line.split(/\s+/).filter(Boolean);
-  }
 }
 
 function withoutPrefix(words: string[]): string[] {

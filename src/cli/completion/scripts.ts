@@ -1,3 +1,4 @@
+import { singleQuoted } from '../../../base/shell/words.ts';
 import type { CommandOutline, Value } from './outline.ts';
 
 export const SHELLS = { bash, zsh, fish } satisfies Record<string, (commands: CommandOutline[]) => string>;
@@ -42,7 +43,7 @@ complete -o default -F _agy_gate agy-gate`;
 /** Works from a folder of `fpath`, and when sourced. */
 function zsh(commands: CommandOutline[]): string {
   const described = (items: { name: string; description: string }[]): string =>
-    items.map(({ name, description }) => `'${name}:${description.replaceAll("'", "'\\''")}'`).join(' ');
+    items.map(({ name, description }) => singleQuoted(`${name}:${description}`)).join(' ');
   const offer = ({ words, list, isPath }: Value): string =>
     `values=(${[...words, ...(list ? [`$(${lookUp(list)})`] : [])].join(' ')})${isPath ? '; files=1' : ''}`;
   const cases = commands.flatMap(({ path, flags, subcommands, operands }) => [

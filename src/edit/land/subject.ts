@@ -1,4 +1,6 @@
 import { posix } from 'node:path';
+import { isDocument } from '../../../gate/documents.ts';
+import { belongsToTests, runnerCodeOf } from '../../../gate/integrity/roles.ts';
 import { oneLine } from '../../render/text.ts';
 
 const LONGEST = 72;
@@ -12,11 +14,10 @@ const TICKET = /^([A-Z]+-|#|gh-)\d+$/i;
 const CLAUSE = /[,;:] | [-–—(]| (?=(?:so|because|which|since|without|while|such as|and then)\b)/g;
 const DANGLING = /(\s+(a|an|and|as|at|by|for|from|if|in|into|is|its|of|on|or|that|the|to|when|with))+$/i;
 
-const TEST_PATH = /(^|\/)(tests?|specs?|__tests__)\/|(^|\/)test_|[._-](test|spec)\.\w+$|Tests?\.\w+$/;
-const TYPE_BY_PATHS: [type: string, every: RegExp][] = [
-  ['test', TEST_PATH],
-  ['docs', /\.(mdx?|rst|adoc)$|^docs?\//],
-  ['ci', /^\.(github\/workflows|circleci|gitlab-ci)/],
+const TYPE_BY_PATHS: [type: string, every: (path: string) => boolean][] = [
+  ['test', belongsToTests],
+  ['docs', (path) => isDocument(path) || /\.mdx$|^docs?\//.test(path)],
+  ['ci', (path) => runnerCodeOf(path) === 'ci_changed'],
 ];
 const TYPE_BY_WORDS: [type: string, words: RegExp][] = [
   ['fix', /^(fix|correct|repair|resolve|prevent|stop|handle|avoid)\b/i],
@@ -63,7 +64,7 @@ function prefixFor(
   areas: string[],
   isUsual: boolean,
 ): string {
-  const main = paths.filter((path) => !TEST_PATH.test(path));
+  const main = paths.filter((path) => !belongsToTests(path));
   const known = areaOf(main.length > 0 ? main : paths, areas);
   if (form === CONVENTIONAL) return `${typeOf(sentence, paths)}${known && isUsual ? `(${known})` : ''}: `;
   if (!isUsual) return '';
@@ -73,7 +74,7 @@ function prefixFor(
 }
 
 function typeOf(sentence: string, paths: string[]): string {
-  const byPaths = TYPE_BY_PATHS.find(([, pattern]) => paths.every((path) => pattern.test(path)));
+  const byPaths = TYPE_BY_PATHS.find(([, isOfType]) => paths.every(isOfType));
   return (byPaths ?? TYPE_BY_WORDS.find(([, words]) => words.test(sentence)))?.[0] ?? 'chore';
 }
 

@@ -1,7 +1,6 @@
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree } from '../../../base/files.ts';
+import { inTemporaryFolder } from '../../../base/files.ts';
 import { type Entry, Mode } from '../../../base/git/change.ts';
 import type { Git } from '../../../base/git/git.ts';
 import { readObjects } from '../../../base/git/objects.ts';
@@ -90,8 +89,7 @@ async function threeWay(git: Git, sides: Sides): Promise<Entry | undefined> {
   if (theirs.oid === ancestor.oid || theirs.oid === mine.oid) return { mode, oid: mine.oid };
 
   const contents = await contentsOf(git, sides);
-  const folder = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  try {
+  return inTemporaryFolder(async (folder) => {
     const names = ['mine', 'ancestor', 'theirs'] as const;
     for (const name of names) writeFileSync(join(folder, name), contents[name]);
     // It exits with the number of conflicts, or 255 for a binary file.
@@ -99,9 +97,7 @@ async function threeWay(git: Git, sides: Sides): Promise<Entry | undefined> {
     const files = names.map((name) => join(folder, name));
     const { exitCode, stdout } = await git.run(['merge-file', '--stdout', ...files], { answers });
     return exitCode === 0 ? { mode, oid: await storeBlob(git, stdout) } : undefined;
-  } finally {
-    removeTree(folder);
-  }
+  });
 }
 
 function areFiles(sides: Sides): boolean {

@@ -4,9 +4,9 @@ import which from 'which';
 import { unlessMissing } from '../../../base/files.ts';
 import { listTree } from '../../../base/git/objects.ts';
 import { pathInside } from '../../../base/sandbox/plain-path.ts';
+import { isCredentialFile } from '../../../base/secrets/files.ts';
 import { ecosystemOf } from '../../../gate/dependencies/files.ts';
 import { ignoredAmong } from '../../../gate/snapshot/walk.ts';
-import { isCredentialFile } from '../../workspace/working-tree.ts';
 import { type Case, type Diagnosis, filesMatching, namedIn, withheldCure, withheldFrom } from './case.ts';
 
 const INSTALL =

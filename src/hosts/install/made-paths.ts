@@ -1,6 +1,6 @@
 import { appendFileSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
-import { dirname, join, relative } from 'node:path';
-import { lstatIfPresent } from '../../../base/files.ts';
+import { join, relative } from 'node:path';
+import { foldersAbove, lstatIfPresent } from '../../../base/files.ts';
 import { type Host, readIfPresent } from './host.ts';
 
 // An empty folder or settings file may be the user's. So an installation notes, among its own files, those it made.
@@ -27,9 +27,4 @@ export function removeIfEmpty(path: string): void {
 
 function noteOn(target: string, path: string): string {
   return NOTE + relative(target, path);
-}
-
-function foldersAbove(path: string): string[] {
-  const folder = dirname(path);
-  return folder === path ? [] : [folder, ...foldersAbove(folder)];
 }

@@ -1,13 +1,15 @@
 import type { Git } from '../../../base/git/git.ts';
+import { holdsCredentials } from '../../../base/secrets/files.ts';
 import { findSecrets, redactSecrets } from '../../../base/secrets/index.ts';
 import { grammarOf } from '../../../base/syntax.ts';
+import { isAnyLockFile } from '../../../gate/dependencies/files.ts';
 import type { LineRange } from '../../../gate/grounding/index.ts';
 import { PROMPT_LIMIT_BYTES } from '../../agy/index.ts';
 import type { Unreviewed } from '../result.ts';
 import { gitOf, type Subject, type TargetFile } from '../target/subject.ts';
 import { LARGE_BYTES, missingObject, readBlobs, startOfBlob, type Unreadable, whyUnread } from './blobs.ts';
 import { type Document, type Hunk, linesOf, withInvisiblesShown } from './document.ts';
-import { holdsCredentials, isLockFile, isOtherSource } from './file-kinds.ts';
+import { isOtherSource } from './file-kinds.ts';
 import { hunksOf } from './hunks.ts';
 
 export interface Material {
@@ -108,7 +110,7 @@ function isOwed({ path, after, unread, named, isPrivate }: TargetFile): boolean 
 
 function whyWithheld({ path, named, isPrivate }: TargetFile): string | undefined {
   if (isPrivate || holdsCredentials(path)) return 'may hold credentials, so no model sees it';
-  return isLockFile(path) && !named ? 'a lock file' : undefined;
+  return isAnyLockFile(path) && !named ? 'a lock file' : undefined;
 }
 
 async function documentOf(file: TargetFile, contents: Contents, hunks: Hunk[]): Promise<Document> {

@@ -1,3 +1,4 @@
+import { holdsCredentials } from '../../../base/secrets/files.ts';
 import {
   citationSchema,
   FILE_NOT_FOUND,
@@ -11,7 +12,6 @@ import {
 import { gitOf, type Source, UNNAMED } from '../target/subject.ts';
 import { filesMentioning, readTexts } from './blobs.ts';
 import { type Document, withInvisiblesShown } from './document.ts';
-import { holdsCredentials } from './file-kinds.ts';
 import { textForModel } from './load.ts';
 
 const FILES_SEARCHED = 200;

@@ -4,8 +4,8 @@ import { quote } from 'shell-quote';
 import { removeTree } from '../../../base/files.ts';
 import type { Git } from '../../../base/git/git.ts';
 import { readObjects } from '../../../base/git/objects.ts';
+import { belongsToTests } from '../../../gate/integrity/roles.ts';
 import type { Reproduced } from '../../../gate/reproduction/index.ts';
-import { isCheck } from '../../../gate/tests/on-base.ts';
 import { fenced } from '../../render/markdown.ts';
 import { commitTree, UNCOMMITTED } from '../../workspace/refs.ts';
 import type { ReviewFinding } from '../result.ts';
@@ -26,7 +26,7 @@ export async function fixCommand(git: Git, folder: string, fix: Fix): Promise<st
   const { plan, finding, reproduced, patch, hasOtherFailures } = fix;
   const { origin, policy, setup } = plan.terms;
   // A holdout file replaces the worker's, so a test within a source file would undo the fix.
-  const isInline = reproduced.changes.some(({ path }) => !isCheck(path) && path.endsWith('.rs'));
+  const isInline = reproduced.changes.some(({ path }) => !belongsToTests(path) && path.endsWith('.rs'));
   const test = isInline ? 'This test is in place, and fails.' : 'Add this test, which fails now.';
   const task = [`Fix: ${finding.title}`, findingBlock(finding), `${test} It must pass as it stands.`, fenced(patch)];
   removeTree(folder);

@@ -1,7 +1,8 @@
+import { holdsCredentials } from '../../../base/secrets/files.ts';
 import { isGuessingRule } from '../../../base/secrets/index.ts';
 import { type Finding, findingAt, type ReportedFinding, SourceText } from '../../../gate/grounding/index.ts';
 import { type Document, linesOf, overlaps } from '../material/document.ts';
-import { holdsCredentials, isTestOrDocs } from '../material/file-kinds.ts';
+import { isTestOrDocs } from '../material/file-kinds.ts';
 import { OWASP, WEAKNESSES } from './patterns.ts';
 
 type Hit = Omit<ReportedFinding, 'file' | 'quote'> & { line: number };

@@ -14,7 +14,7 @@ import { targetsGiven } from './given.ts';
 import { namedFiles, namedText } from './named.ts';
 import { type Borrowed, borrowing, keepTree } from './objects.ts';
 import { fetchingOnDemand, fetchMissing } from './partial-clone.ts';
-import { firstParent, forkPoint, headTree, requireCommit, stagedTree } from './revisions.ts';
+import { firstParent, headTree, requireForkPoint, requireRevision, stagedTree } from './revisions.ts';
 import { type Source, type Span, type Subject, type TargetFile, UNNAMED } from './subject.ts';
 import { findSymbol } from './symbol.ts';
 import { captureWork, largeFile, privateFile } from './untracked.ts';
@@ -54,7 +54,7 @@ export async function resolveTarget(target: Target & { reproduce?: boolean }): P
 /** Freezes a whole revision, by default the working files. */
 export function resolveRevision(repository: Repository, commit?: string): Promise<Source & { tree: string }> {
   return borrowing(fetchingOnDemand(repository), async (borrowed) => {
-    const { tree } = await (commit === undefined ? captureWork(borrowed) : requireCommit(borrowed, commit));
+    const { tree } = await (commit === undefined ? captureWork(borrowed) : requireRevision(borrowed, commit));
     await fetchMissing(borrowed, tree);
     return { ...(await frozen(borrowed, tree)), tree };
   });
@@ -81,7 +81,7 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
   const from = (start: Commit | undefined) => ({ start, before: start?.tree ?? repository.emptyTree });
   const { head } = repository;
   if (commit !== undefined) {
-    const found = await requireCommit(repository, commit);
+    const found = await requireRevision(repository, commit);
     const parent = await firstParent(repository, found);
     return {
       description: `commit ${found.id.slice(0, 12)}`,
@@ -99,7 +99,7 @@ async function spanOf({ base, commit, staged, uncommitted, repo }: Target, repos
     };
   }
   if (base === undefined) return { description: 'uncommitted work', ...from(head), ...(await captureWork(repository)) };
-  const fork = await forkPoint(repository, base);
+  const fork = await requireForkPoint(repository, base);
   if (uncommitted) return { description: `all work since ${base}`, ...from(fork), ...(await captureWork(repository)) };
   const tree = headTree(repository);
   const notes =

@@ -1,17 +1,16 @@
-import { copyFileSync, mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree, unlessMissing } from '../../../base/files.ts';
+import { inTemporaryFolder, unlessMissing } from '../../../base/files.ts';
 import { type Commit, type Repository, resolveCommit } from '../../../base/git/repository.ts';
 import { type Failure, usageError } from '../../../base/outcome.ts';
+import { findCommit, forkPoint } from '../../workspace/commits.ts';
 
 export function headTree({ head, emptyTree }: Repository): string {
   return head?.tree ?? emptyTree;
 }
 
-/** A branch that exists only on `origin`, as is usual in CI, is found under its plain name too. */
-export async function requireCommit(repository: Repository, ref: string): Promise<Commit> {
-  const commit = (await resolveCommit(repository, ref)) ?? (await resolveCommit(repository, `origin/${ref}`));
+export async function requireRevision(repository: Repository, ref: string): Promise<Commit> {
+  const commit = await findCommit(repository, ref);
   if (commit) return commit;
   if (ref.includes('..')) {
     throw usageError('bad_ref', `"${ref}" is a range. \`--base REF\` reviews the commits from REF to HEAD.`);
@@ -20,26 +19,12 @@ export async function requireCommit(repository: Repository, ref: string): Promis
   throw usageError('bad_ref', `"${ref}" names no commit. \`git branch --all\` lists the branches.`);
 }
 
-/** The commit at which HEAD left `ref`. A local branch may lag behind the remote one that HEAD really started from. */
-export async function forkPoint(repository: Repository, ref: string): Promise<Commit> {
-  const [tip, head] = [await requireCommit(repository, ref), await requireCommit(repository, 'HEAD')];
-  const tips = [tip.id, ...(await remoteTips(repository, ref, head))];
-  const base = await repository.git.text(['merge-base', head.id, ...tips], { answers: [1] });
-  if (base) return requireCommit(repository, base);
+export async function requireForkPoint(repository: Repository, ref: string): Promise<Commit> {
+  const [tip, head] = [await requireRevision(repository, ref), await requireRevision(repository, 'HEAD')];
+  const fork = await forkPoint(repository, head, ref, tip);
+  if (fork) return fork;
   if (await isShallow(repository)) throw shallowClone(`This shallow clone does not reach where HEAD left ${ref}`, ref);
   throw usageError('no_merge_base', `${ref} and HEAD share no history. Name the branch that this one started from.`);
-}
-
-/** Where a local branch stands on the remotes. One that holds HEAD already would leave nothing to review. */
-async function remoteTips({ git }: Repository, ref: string, head: Commit): Promise<string[]> {
-  const name = ref.replace(/^(?:refs\/)?heads\//, '');
-  const listed = async (format: string, refs: string[], ...filter: string[]): Promise<string[]> => {
-    const lines = await git.text(['for-each-ref', `--format=%(refname) ${format}`, ...filter, ...refs]);
-    return lines.split('\n').flatMap((line) => (refs.includes(line.split(' ')[0] ?? '') && line.split(' ')[1]) || []);
-  };
-  const upstreams = await listed('%(upstream)', [`refs/heads/${name}`]);
-  const remotes = [...upstreams, `refs/remotes/origin/${name}`, `refs/remotes/upstream/${name}`];
-  return listed('%(objectname)', remotes, `--no-contains=${head.id}`);
 }
 
 /** Read from the commit itself, since git shows one at a shallow boundary as having no parent. */
@@ -53,17 +38,14 @@ export async function firstParent(repository: Repository, { id }: Commit): Promi
 
 /** The index as a tree. It is written from a copy, because git would otherwise update the index's cache. */
 export async function stagedTree({ git, gitDir }: Repository, index = join(gitDir, 'index')): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), 'agy-gate-'));
-  try {
+  return inTemporaryFolder(async (folder) => {
     unlessMissing(() => copyFileSync(index, join(folder, 'index')));
     const copy = git.with({ GIT_INDEX_FILE: join(folder, 'index') });
     if (await copy.text(['ls-files', '--unmerged'])) {
       throw usageError('unmerged_index', 'The index has conflicts. Resolve those that `git status` lists first.');
     }
-    return await copy.text(['write-tree']);
-  } finally {
-    removeTree(folder);
-  }
+    return copy.text(['write-tree']);
+  });
 }
 
 async function isShallow({ git }: Repository): Promise<boolean> {

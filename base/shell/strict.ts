@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
+import { hasBash } from '../process/shell.ts';
 import type { Node } from '../syntax.ts';
-import { hasBash } from './shell.ts';
-import { childrenOf, type Pipeline, pipelinesOf, wordsOf } from './shell-syntax.ts';
+import { childrenOf, type Pipeline, pipelinesOf, wordsOf } from './syntax.ts';
 
 /** Text to put in at an offset. Nothing is removed and no line is added, so the shell's own messages still fit. */
 type Insertion = [offset: number, text: string];
