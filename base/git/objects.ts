@@ -60,7 +60,10 @@ export async function editTree(git: Git, tree: string, changes: Change[]): Promi
     ...changes.flatMap(({ path, after }) => (after ? `M ${after.mode} ${after.oid} ${quote(path)}` : [])),
     'ls ""\n\nreset refs/scratch\n',
   ];
-  const answer = await git.text(['fast-import', '--quiet', '--force'], { input: script.join('\n') });
+  // It would wait for the disk to hold a pack that it unpacks at once, into loose objects that git never waits for.
+  const answer = await git.text(['-c', 'core.fsync=none', 'fast-import', '--quiet', '--force'], {
+    input: script.join('\n'),
+  });
   const id = /^040000 tree (\w+)/.exec(answer)?.[1];
   if (id === undefined) throw new Error(`git fast-import answered "${answer}" instead of a tree.`);
   return id;

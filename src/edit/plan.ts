@@ -20,31 +20,19 @@ import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { copyableFiles } from '../environment/copy.ts';
-import type { JobPlan } from '../job/plan.ts';
+import type { SitePlan } from '../environment/site.ts';
 import { planWorker } from '../job/worker-plan.ts';
-import { withProfileProofs } from '../profiles/registry.ts';
 import { commitTree, UNCOMMITTED } from '../workspace/refs.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
-import type { Origin } from '../workspace/workspace.ts';
 import { type EditRequest, EditRequestSchema, TASK_LIMIT_BYTES } from './request.ts';
 
-export interface EditPlan extends JobPlan {
+export interface EditPlan extends SitePlan {
   kind: 'edit';
   task: string;
-  origin: Origin;
-  base: Commit;
-  policy: Policy;
-  setup: string[];
-  copy: string[];
-  services?: { run: string; ready?: string }[];
-  allow_dependency?: string[];
-  withhold_env?: string[];
   probe_time_ms?: number;
   prove: ('seen' | 'fix' | 'tested')[];
   holdout?: string;
   repairs: number;
-  verify_timeout_ms: number;
-  network: boolean;
   /** A tree that was made elsewhere. It is judged in place of a worker's first attempt. */
   supplied?: string;
   /** Set when that tree is the user's own work, rather than work that they have yet to take. */
@@ -134,7 +122,7 @@ async function plan(
     allow_dependency: toList(settings.allow_dependency),
     withhold_env: toList(settings.withhold_env),
     probe_time_ms: probeTime(settings.probe_time),
-    prove: await withProfileProofs(toList(settings.prove), request.profile),
+    prove: [...new Set([...toList(settings.prove), ...(await proofsOfProfile(request.profile))])],
     holdout,
     repairs: settings.repairs ?? 2,
     verify_timeout_ms: settings.verify_timeout ? milliseconds(settings.verify_timeout) : DEFAULT_VERIFY_TIMEOUT_MS,
@@ -194,6 +182,11 @@ async function requireHidden({ root, git }: Repository, base: Commit, holdout: s
     'holdout_visible',
     `${holdout} is known to git, so the worker could read it. Keep holdout tests outside the repository.`,
   );
+}
+
+async function proofsOfProfile(name: string | undefined): Promise<EditPlan['prove']> {
+  if (name === undefined) return [];
+  return (await (await import('../profiles/registry.ts')).findProfile(name)).proves ?? [];
 }
 
 function probeTime(setting: Config['probe_time']): number | undefined {

@@ -1,15 +1,14 @@
 import { diffTrees } from '../../base/git/objects.ts';
-import { openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
-import { Exit, type Outcome, PASSED } from '../../base/outcome.ts';
+import { type Commit, openRepository, type Repository, requireRoot, resolveCommit } from '../../base/git/repository.ts';
+import { Exit, type Outcome, PASSED, usageError } from '../../base/outcome.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import { isDocument } from '../../gate/documents.ts';
 import type { Findings } from '../../gate/judgement.ts';
 import { type Receipt, readReceipt } from '../../gate/receipt.ts';
-import { loadConfig, loadConfigAt } from '../config/load.ts';
-import type { Config } from '../config/schema.ts';
+import { loadConfigAt } from '../config/load.ts';
 import { discardAs } from '../job/discard.ts';
 import { runAs, type Watcher } from '../job/supervise.ts';
-import { DEFAULT_BRANCHES, requireCommit } from '../workspace/commits.ts';
+import { DEFAULT_BRANCHES, mergeBase, requireCommit } from '../workspace/commits.ts';
 import { branchOf, isAncestor } from '../workspace/refs.ts';
 import { edit } from './kind.ts';
 import { planTerms } from './plan.ts';
@@ -21,7 +20,7 @@ export interface ReceiptRequest {
   repo?: string;
   /** Default: HEAD, or the job's own branch while HEAD has not moved past the base. */
   commit?: string;
-  /** What the change is measured from. Default: the receipt's word for it. */
+  /** What the change is measured from. Default: where the commit left the default branch. */
   base?: string;
   /** Gates the commit afresh on these terms and the configuration's. Nothing is taken from the receipt. */
   rerun?: Omit<EditRequest, 'task' | 'repo' | 'base'>;
@@ -50,12 +49,14 @@ export async function verifyReceipt(request: ReceiptRequest, watcher?: Watcher):
   }
   if (!request.rerun) return { ...recordedOutcome(receipt), ...found };
 
-  const base = await requireCommit(repository, request.base ?? receipt.base);
-  const trusted = request.base !== undefined || (await isOnDefaultBranch(repository, base.id));
-  const notes = trusted
+  const base = await (request.base === undefined
+    ? trustedBase(repository, commit, receipt)
+    : requireCommit(repository, request.base));
+  const isOwnBase = request.base !== undefined || base.id === receipt.base;
+  const notes = isOwnBase
     ? []
-    : ["The base is only the receipt's word, and not on the default branch. Name yours with --base."];
-  const config: Config = trusted ? await loadConfigAt(repository.git, base.tree) : await loadConfig();
+    : ['The change was measured from where it left the default branch. Name another with --base.'];
+  const config = await loadConfigAt(repository.git, base.tree);
   const plan = await planTerms({ ...request.rerun, task: `Recheck ${commit.id}` }, { repository, base, config });
   const result = await runAs(edit, { ...plan, supplied: commit.tree } as typeof plan, watcher);
   await discardAs(edit, result.job);
@@ -107,7 +108,19 @@ async function defaultCommit(repository: Repository, { job, base, tree }: Receip
   return (await isAncestor(repository, tip.id, base)) ? job.commit : tip.id;
 }
 
-async function isOnDefaultBranch(repository: Repository, commit: string): Promise<boolean> {
-  for (const branch of DEFAULT_BRANCHES) if (await isAncestor(repository, commit, branch)) return true;
-  return false;
+/** A receipt that chose its own base could choose one in which the tests or the terms were already weak. */
+async function trustedBase(repository: Repository, commit: Commit, { base }: Receipt): Promise<Commit> {
+  const tips = await Promise.all(DEFAULT_BRANCHES.map((branch) => resolveCommit(repository, branch)));
+  const fork = await mergeBase(
+    repository,
+    commit,
+    tips.flatMap((tip) => tip?.id ?? []),
+  );
+  if (fork && fork.id !== commit.id) return fork;
+  // The commit is on the default branch, where only the receipt can say how far back its change began.
+  if (fork && (await isAncestor(repository, base, commit.id))) return requireCommit(repository, base);
+  throw usageError(
+    'unknown_base',
+    `No default branch shows where ${commit.id.slice(0, 12)} began. Name that commit with --base.`,
+  );
 }

@@ -1,7 +1,7 @@
-import type { EditPlan } from '../edit/plan.ts';
+import type { SitePlan } from './site.ts';
 
 /** What a worker is told of dependencies and services. */
-export function environmentRules({ setup, services = [], allow_dependency = [], worker }: EditPlan): string[] {
+export function environmentRules({ setup, services = [], allow_dependency = [], worker }: SitePlan): string[] {
   const list = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(', ');
   const consent = allow_dependency.length > 0 ? `, unless its name matches ${list(allow_dependency)}` : '';
   return [

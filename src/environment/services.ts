@@ -1,5 +1,5 @@
 import { inTemporaryFolder } from '../../base/files.ts';
-import type { EditPlan } from '../edit/plan.ts';
+import type { SitePlan } from './site.ts';
 
 /** For each service to become ready. */
 export const SERVICE_TIMEOUT_MS = 60_000;
@@ -56,7 +56,7 @@ exec "$@"
  * wrapped command does. With `optional`, that command runs even if one fails.
  */
 export async function withServices<T>(
-  { services = [], network, worker, verify_timeout_ms }: EditPlan,
+  { services = [], network, worker, verify_timeout_ms }: SitePlan,
   { optional }: { optional: boolean },
   run: (wrapper: string[], writable: string[]) => Promise<T>,
 ): Promise<T> {

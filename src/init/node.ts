@@ -1,5 +1,6 @@
 import which from 'which';
 import * as z from 'zod';
+import { FILES } from '../../gate/dependencies/files.ts';
 import { type Ecosystem, manifestOf, type Project, textOf } from './project.ts';
 
 const PackageSchema = z.object({
@@ -10,10 +11,10 @@ const PackageSchema = z.object({
 
 /** In the order of trust, for a project that has lock files of several. */
 const MANAGERS = {
-  pnpm: { locks: ['pnpm-lock.yaml'], locked: 'install --frozen-lockfile', unlocked: 'install' },
-  yarn: { locks: ['yarn.lock'], locked: 'install --frozen-lockfile', unlocked: 'install' },
-  bun: { locks: ['bun.lock', 'bun.lockb'], locked: 'install --frozen-lockfile', unlocked: 'install' },
-  npm: { locks: ['package-lock.json', 'npm-shrinkwrap.json'], locked: 'ci', unlocked: 'install --no-package-lock' },
+  pnpm: { lock: FILES.pnpmLock, locked: 'install --frozen-lockfile', unlocked: 'install' },
+  yarn: { lock: FILES.yarnLock, locked: 'install --frozen-lockfile', unlocked: 'install' },
+  bun: { lock: /^bun\.lockb?$/, locked: 'install --frozen-lockfile', unlocked: 'install' },
+  npm: { lock: FILES.npmLock, locked: 'ci', unlocked: 'install --no-package-lock' },
 };
 type Manager = keyof typeof MANAGERS;
 
@@ -53,7 +54,7 @@ export const node: Ecosystem = {
 
 function managerOf({ files }: Project, declared: string): Manager {
   const names = Object.keys(MANAGERS) as Manager[];
-  const locked = names.filter((name) => MANAGERS[name].locks.some((lock) => files.has(lock)));
+  const locked = names.filter((name) => hasLock(files, name));
   return (
     names.find((name) => declared.startsWith(`${name}@`)) ??
     locked.find(isInstalled) ??
@@ -72,8 +73,8 @@ function programOf(manager: Manager): string {
 }
 
 async function installArguments(project: Project, manager: Manager, declared: string): Promise<string> {
-  const { locks, locked, unlocked } = MANAGERS[manager];
-  if (!locks.some((lock) => project.files.has(lock))) return unlocked;
+  const { locked, unlocked } = MANAGERS[manager];
+  if (!hasLock(project.files, manager)) return unlocked;
   if (manager !== 'yarn') return locked;
   const isModern = /^yarn@(?!1\.)/.test(declared) || /^__metadata:/m.test(await textOf(project, 'yarn.lock'));
   return isModern ? 'install --immutable' : locked;
@@ -83,4 +84,8 @@ function testsWithoutScript({ files }: Project, manager: Manager, program: strin
   if (manager === 'pnpm' && files.has('pnpm-workspace.yaml')) return [`${program} --recursive test`];
   if (manager === 'npm' && hasWorkspaces) return ['npm test --workspaces --if-present'];
   return manager === 'bun' && [...files].some((path) => /[._](test|spec)\.[jt]sx?$/.test(path)) ? ['bun test'] : [];
+}
+
+function hasLock(files: Project['files'], manager: Manager): boolean {
+  return [...files].some((path) => !path.includes('/') && MANAGERS[manager].lock.test(path));
 }

@@ -11,15 +11,6 @@ export async function findProfile(name: string): Promise<Profile> {
   throw usageError('unknown_profile', `There is no profile "${name}". Give one of: ${names.join(', ')}.`);
 }
 
-/** The proofs asked for, with those that the profile adds. */
-export async function withProfileProofs<Proof>(
-  asked: Proof[],
-  name: string | undefined,
-): Promise<(Proof | 'tested')[]> {
-  const { proves = [] } = name === undefined ? {} : await findProfile(name);
-  return [...new Set([...asked, ...proves])];
-}
-
 export function listProfiles(): Promise<Profile[]> {
   return Promise.all(profileNames().map(findProfile));
 }

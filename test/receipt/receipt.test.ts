@@ -76,6 +76,18 @@ test('a branch cannot supply the commands of its own rerun', async () => {
   expect(codes(await json('receipt', 'verify', receipt, ...RERUN))).toEqual(['no_verifier']);
 });
 
+test('a receipt cannot choose a base that hides part of the change', async () => {
+  const { json, repo, run } = project([NEW]);
+  repo.git('switch', '--create', 'feature');
+  repo.commit({ 'guarded.txt': 'weakened' });
+  const { receipt } = await run();
+  const rerun = ['receipt', 'verify', receipt, ...RERUN, '--verify', 'true', '--protect', 'guarded.txt'];
+  expect(await json(...rerun)).toMatchObject({ exit: 15, holds: [{ path: 'guarded.txt' }] });
+  expect((await json(...rerun, '--base', 'feature')).exit).toBe(0);
+  repo.git('branch', '--move', 'main', 'trunk');
+  expect(codes(await json(...rerun))).toEqual(['unknown_base']);
+});
+
 test('check writes a receipt once, and never over a file', async () => {
   const { json, repo } = project([]);
   const folder = tempDir();
