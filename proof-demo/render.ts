@@ -1,7 +1,7 @@
 import wrapAnsi from 'wrap-ansi';
 import { SANDBOX_NAME } from '../base/sandbox/probe.ts';
 import { colour } from '../src/render/colour.ts';
-import { labelled, painted } from '../src/render/judgement.ts';
+import { labelled, painted } from '../src/render/layout.ts';
 import { reasonLines } from '../src/render/reasons.ts';
 import { oneLine, printable } from '../src/render/text.ts';
 import type { DemoResult } from './demo.ts';

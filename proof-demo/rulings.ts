@@ -1,7 +1,8 @@
 import type { Outcome } from '../base/outcome.ts';
 import type { EditResult } from '../src/edit/result.ts';
 import type { Attempt } from '../src/edit/state.ts';
-import { evidenceRows, type Row } from '../src/render/evidence.ts';
+import { evidenceRows } from '../src/render/evidence.ts';
+import type { Row } from '../src/render/layout.ts';
 import { reasonLines } from '../src/render/reasons.ts';
 import type { ReviewResult } from '../src/review/result.ts';
 

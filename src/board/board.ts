@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { colour } from '../render/colour.ts';
-import { painted } from '../render/judgement.ts';
+import { painted } from '../render/layout.ts';
 import { oneLine } from '../render/text.ts';
 import { cell, cut } from './fit.ts';
 import { type BoardRow, clock, MARKS, nameOf, stageOf, tally, tokenCount } from './row.ts';

@@ -1,5 +1,5 @@
 import { colour } from '../render/colour.ts';
-import { painted } from '../render/judgement.ts';
+import { painted } from '../render/layout.ts';
 import { oneLine } from '../render/text.ts';
 import { cut } from './fit.ts';
 import { type BoardRow, clock, MARKS, stageOf, tokenCount } from './row.ts';

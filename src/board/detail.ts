@@ -5,7 +5,7 @@ import { lstatIfPresent } from '../../base/files.ts';
 import { jobResult } from '../job/status.ts';
 import { jobFile } from '../job/store.ts';
 import { renderResult } from '../kinds/render.ts';
-import { section } from '../render/judgement.ts';
+import { section } from '../render/layout.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { lastLines } from '../render/text.ts';
 import { renderCard } from './card.ts';

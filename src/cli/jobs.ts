@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { Exit, PASSED } from '../../base/outcome.ts';
 import { detach } from '../job/background.ts';
-import type { OpenJob } from '../job/hold.ts';
+import type { OpenJob } from '../job/lock.ts';
 import { createJob } from '../job/open.ts';
 import type { JobPlan } from '../job/plan.ts';
 import type { StoredResult } from '../job/store.ts';

@@ -5,8 +5,8 @@ import * as z from 'zod';
 import { replaceFile } from '../../base/files.ts';
 import { describeIssues } from '../../base/json.ts';
 import { usageError } from '../../base/outcome.ts';
-import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { loadConfig, REPOSITORY_CONFIG, userConfigFile } from './load.ts';
 import { type Config, RepositoryConfigSchema, UserConfigSchema } from './schema.ts';
 import { parseYaml, readText, readYamlFile } from './yaml.ts';
@@ -86,7 +86,7 @@ function parseValue(key: keyof Config, words: string[]): unknown {
 /** The file is replaced whole, and only by one that is valid. */
 async function editUserFile(edit: (document: Document) => void): Promise<void> {
   const file = userConfigFile();
-  const lock = await Claim.wait([join(stateFolder('locks'), 'user-config')]);
+  const lock = await Lock.wait([join(stateFolder('locks'), 'user-config')]);
   try {
     // With no file, loading is what notices one that is misnamed.
     const before = existsSync(file) ? await readText(file, CODE) : await loadConfig().then(() => '');

@@ -3,9 +3,10 @@ import { succeeded } from '../../base/process/shell.ts';
 import { failed } from '../../gate/tests/identity.ts';
 import { commandFault, isMeasured, testsOf, type Verification } from '../../gate/verification.ts';
 import type { Config } from '../config/schema.ts';
+import { planBase } from '../edit/base.ts';
 import { Bench } from '../edit/bench.ts';
 import { Hearing } from '../edit/hearing.ts';
-import { type EditPlan, planBase, planTerms } from '../edit/plan.ts';
+import { type EditPlan, planTerms } from '../edit/plan.ts';
 import { Job } from '../job/job.ts';
 import { Journal } from '../job/journal.ts';
 import { createJob } from '../job/open.ts';
@@ -45,7 +46,7 @@ async function inPassingJob(
   watcher: Watcher,
   work: (job: Job<EditPlan>, bench: Bench) => Promise<void>,
 ): Promise<void> {
-  const { job: id, claim } = await createJob(plan);
+  const { job: id, lock } = await createJob(plan);
   const journal = new Journal(id, (progress) => watcher.onProgress?.({ job: id, ...progress }));
   try {
     const job = new Job(
@@ -61,7 +62,7 @@ async function inPassingJob(
     });
   } finally {
     journal.close();
-    claim.release();
+    lock.release();
     await discardJob(id);
   }
 }

@@ -11,8 +11,8 @@ import { requireSandbox, SANDBOX_NAME } from '../../base/sandbox/probe.ts';
 import { findAgy, listModels, NEWEST_KNOWN_VERSION } from '../agy/index.ts';
 import type { Config } from '../config/schema.ts';
 import { plural } from '../render/text.ts';
-import { Claim } from '../state/claim.ts';
 import { realStateHome, stateFolder, stateHome } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { writeStored } from '../state/stored.ts';
 import { createScratchRepository } from '../workspace/scratch-repository.ts';
 import { captureWorkingTree } from '../workspace/working-tree.ts';
@@ -81,7 +81,7 @@ export async function checkState(root: string | undefined): Promise<Finding> {
 function writeAndLock(folder: string): void {
   try {
     writeStored(join(folder, 'record.json'), {});
-    Claim.take(join(folder, 'lock'))?.release();
+    Lock.take(join(folder, 'lock'))?.release();
   } finally {
     removeTree(folder);
   }

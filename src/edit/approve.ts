@@ -6,7 +6,7 @@ import { superviseAs } from '../job/supervise.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { receiptPathFor } from './attempt.ts';
 import { requireOwnBranch } from './branch.ts';
-import { type Candidate, heldCandidate, resolveEdit } from './candidate.ts';
+import { type Candidate, lockedCandidate, resolveEdit } from './candidate.ts';
 import { edit } from './kind.ts';
 import { identityOf } from './land/commit.ts';
 import { type EditResult, isApprovable } from './result.ts';
@@ -22,7 +22,7 @@ export interface ApproveOptions {
 /** Records a person's consent to what a job is held for, so that it passes. Nothing is run. */
 export async function approveJob(name: string, { attempt: seen, repo }: ApproveOptions = {}): Promise<EditResult> {
   const opened = await restartJob(edit, resolveEdit(name), async ({ job, applied_at, landed_on }) => {
-    const candidate = await heldCandidate(job, { repo });
+    const candidate = await lockedCandidate(job, { repo });
     if (seen !== undefined && seen !== candidate.attempt.attempt)
       throw usageError(
         'job_changed',
@@ -57,7 +57,7 @@ export function holdsOf({ holds, reasons }: Pick<Attempt, 'holds' | 'reasons'>):
   return holds ?? reasons;
 }
 
-/** For whoever holds the job. The held receipt stays, and a new one has the approval. */
+/** The caller has the job's lock. The held receipt stays, and a new one has the approval. */
 export async function recordApproval({ job, plan, attempt }: Candidate): Promise<void> {
   const by = (await identityOf(storeGit(plan.origin.commonDir))) ?? userInfo().username;
   const at = new Date().toISOString();

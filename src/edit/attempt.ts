@@ -15,7 +15,7 @@ import { subjectFor, taskOf } from './land/subject.ts';
 import type { EditPlan } from './plan.ts';
 import { type Attempt, baseOf } from './state.ts';
 
-/** What an attempt holds until it is judged. */
+/** An attempt's outcome until it is judged. */
 const UNJUDGED: Outcome = {
   exit: Exit.inconclusive,
   reasons: [{ code: 'not_judged', message: 'This work has not been checked.' }],
@@ -37,7 +37,7 @@ export async function saveAttempt(
   const [tree, parent, message] = await Promise.all([
     checkout.freeze(changes),
     parentOf(git, plan, earlier),
-    messageOf(git, job, plan, changes),
+    commitMessageFor(git, job, plan, changes),
   ]);
   const commit = await commitTree(git, tree, [parent], message);
   const attempt = earlier.length + 1;
@@ -55,7 +55,7 @@ async function parentOf(git: Git, plan: EditPlan, earlier: Attempt[]): Promise<s
   return plan.base.id;
 }
 
-async function messageOf(git: Git, job: string, plan: EditPlan, changes: Change[]): Promise<string> {
+async function commitMessageFor(git: Git, job: string, plan: EditPlan, changes: Change[]): Promise<string> {
   if (plan.judges === 'uncommitted') return UNCOMMITTED;
   const task = taskOf(plan);
   const paths = changes.map(({ path }) => path);

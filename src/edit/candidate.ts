@@ -3,7 +3,7 @@ import { Globs } from '../../base/globs.ts';
 import { Failure, usageError } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
 import { sparedIn } from '../environment/layers.ts';
-import { whileHolding } from '../job/hold.ts';
+import { withJobLocked } from '../job/lock.ts';
 import { isActive, isUnfinished } from '../job/record.ts';
 import { currentRecord } from '../job/status.ts';
 import { readPlan, readRecord, resolveJob } from '../job/store.ts';
@@ -36,13 +36,13 @@ export interface Choice {
   repo?: string;
 }
 
-/** Holds an edit job for as long as `work` acts on one of its attempts. */
+/** Locks an edit job for as long as `work` acts on one of its attempts. */
 export function withCandidate<T>(name: string, choice: Choice, work: (candidate: Candidate) => Promise<T>): Promise<T> {
-  return whileHolding(resolveEdit(name), async (job) => work(await heldCandidate(job, choice)));
+  return withJobLocked(resolveEdit(name), async (job) => work(await lockedCandidate(job, choice)));
 }
 
-/** As `candidateOf`, for whoever holds the job. Edits that a crash left only in its worktree become an attempt. */
-export async function heldCandidate(job: string, { attempt, repo }: Choice = {}): Promise<Candidate> {
+/** As `candidateOf`, under the job's lock. Edits that a crash left only in its worktree become an attempt. */
+export async function lockedCandidate(job: string, { attempt, repo }: Choice = {}): Promise<Candidate> {
   const plan = requireRepository(job, await followRepository(job, repo));
   if (hasStrandedEdits(job, plan)) await salvage(job, plan);
   return attemptOf(job, plan, attempt);

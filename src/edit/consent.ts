@@ -43,9 +43,10 @@ async function standingHolds(
   const since = await holdsSince(storeGit(plan.origin.commonDir), plan, attempt, tree);
   return (hold) => {
     const alike = attempt.approval?.holds.filter(({ code, path }) => code === hold.code && path === hold.path) ?? [];
-    const isSame = alike.some((other) => identityOf(other) === identityOf(hold));
+    const isSame = alike.some((other) => stableWording(other) === stableWording(hold));
     if (!evidence.integrity?.holds.some((each) => each === hold)) return isSame;
-    // Words alone will not do, as they may quote only part of a change. With them, other kinds of hold do not count.
+    // A message may quote only part of a change, so even an equal one needs the rules to find nothing new of its kind.
+    // If the message differs, any new hold on the file ends the approval.
     const isNew = ({ code, path }: Reason): boolean => path === hold.path && (code === hold.code || !isSame);
     return alike.length > 0 && since?.some(isNew) === false;
   };
@@ -59,7 +60,7 @@ async function holdsSince(git: Git, plan: EditPlan, attempt: Attempt, tree: stri
   return (await readIntegrity({ git, base, changes: await diffTrees(git, base, tree), policy: plan.policy })).holds;
 }
 
-function identityOf({ code, message }: Reason): string {
+function stableWording({ code, message }: Reason): string {
   if (code === 'review_finding') return message.replace(/\] .*/s, '');
   // What follows the first line is a test's own output.
   return (code === 'flaky_test' ? message.replace(/\n.*/s, '') : message).replace(/\bline \d+/g, 'line');

@@ -54,7 +54,7 @@ export class Hearing {
     return this.#baseline;
   }
 
-  /** The base's results, for a worker. Throws if it could not pass, whatever it did. */
+  /** The base's results. Throws exit 2 if they show a fault of the terms or the machine, which no edit could mend. */
   async workableBaseline({ afresh = false } = {}): Promise<Verification> {
     if (afresh) this.#memory.forgetBase();
     const baseline = await this.baseline();
@@ -122,14 +122,14 @@ export class Hearing {
     return (await import('../environment/terms/skips.ts')).withheldSkip(this.#bench, tree, skipped);
   }
 
-  /** The cure may be outside all that the base's results are remembered by. */
+  /** The base's results are forgotten, since the user's cure may change nothing in the key that they are kept under. */
   #refuse(fault: Reason | undefined): void {
     if (!fault) return;
     this.#memory.forgetBase();
     throw new Failure(Exit.prerequisite, fault);
   }
 
-  /** What a person might otherwise expect to land with `git add`. */
+  /** Warns of new files that are git-ignored, which a plain `git add` would miss. */
   async #noteIgnored({ changes }: Inspection): Promise<void> {
     const created = changes.flatMap(({ path, before }) => (before ? [] : path));
     for (const path of [...(await ignoredAmong(this.#bench.checkout.git, created))].slice(0, 5))

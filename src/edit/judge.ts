@@ -5,8 +5,9 @@ import { isDocument } from '../../gate/documents.ts';
 import { loadConfigAt, parseRequest, REPOSITORY_CONFIG } from '../config/load.ts';
 import { runAs, type Watcher } from '../job/supervise.ts';
 import { DEFAULT_BRANCHES, findCommit, forkPoint, mergeBase, requireCommit } from '../workspace/commits.ts';
+import { planBase } from './base.ts';
 import { edit } from './kind.ts';
-import { type EditPlan, planBase, planTerms } from './plan.ts';
+import { type EditPlan, planTerms } from './plan.ts';
 import { type JudgeRequest, JudgeRequestSchema } from './request.ts';
 import type { EditResult } from './result.ts';
 
@@ -23,7 +24,7 @@ export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
     ref === undefined
       ? await planBase(repository, undefined, notes, terms.holdout)
       : await requireCommit(repository, ref);
-  const base = await baseOf(repository, work, ref, baseName);
+  const base = await chooseBase(repository, work, ref, baseName);
   // The change must not set its own terms.
   const config = await loadConfigAt(repository.git, base.tree);
   const isCommitted = ref !== undefined || work.id === repository.head?.id;
@@ -42,7 +43,7 @@ export async function planJudge(given: JudgeRequest): Promise<EditPlan> {
 }
 
 /** Where the work forks from the named base. Without one: HEAD, a branch's fork point, or a commit's parent. */
-async function baseOf(repository: Repository, work: Commit, ref?: string, name?: string): Promise<Commit> {
+async function chooseBase(repository: Repository, work: Commit, ref?: string, name?: string): Promise<Commit> {
   if (name !== undefined) {
     const tip = (await findCommit(repository, name)) ?? (await requireCommit(repository, name));
     const fork = await forkPoint(repository, work, name, tip);

@@ -3,7 +3,8 @@ import type { JobKind } from '../job/kind.ts';
 import { adviceNotes, adviseAfterGate } from '../models/advice.ts';
 import { branchOf } from '../workspace/refs.ts';
 import type { EditPlan } from './plan.ts';
-import { type EditOutcome, findingsOf, renderEdit } from './result.ts';
+import { renderEdit } from './render.ts';
+import { type EditOutcome, findingsOf } from './result.ts';
 
 export const edit: JobKind<EditPlan, EditOutcome> = {
   continues: true,

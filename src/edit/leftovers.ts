@@ -13,7 +13,7 @@ export async function isUntouched(
   attempts: Attempt[],
   skip: ReadonlySet<string>,
 ): Promise<boolean> {
-  // Its edits stay in place for its next turn, even once a failed attempt has them.
+  // Failed attempts are passed over: the worker's next turn goes on from their edits, so those must stay on disk.
   const tree = attempts.findLast(({ verdict }) => verdict !== 'failed')?.tree ?? checkout.tree;
   const given = new Map((await diffTrees(checkout.git, checkout.tree, tree)).map(({ path, after }) => [path, after]));
   const options = { skip, keep: new Set(given.keys()), unlisted: () => false, store: false };

@@ -10,8 +10,8 @@ import type { History } from '../../gate/tests/flaky.ts';
 import { failed, keyOf, type NamedTest, named } from '../../gate/tests/identity.ts';
 import { testsOf, type Verification } from '../../gate/verification.ts';
 import type { Job } from '../job/job.ts';
-import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { quietly, readCached, writeStored } from '../state/stored.ts';
 import type { EditPlan } from './plan.ts';
 
@@ -52,10 +52,11 @@ export class Memory {
 
   /** The base's results: those remembered, or those of a job that is running it now, or else from `run`. */
   async base(run: () => Promise<Verification>): Promise<Verification> {
-    const lock = `${this.#baseFile}.lock`;
-    const claim = Claim.take(lock);
+    const lockFolder = `${this.#baseFile}.lock`;
+    const lock = Lock.take(lockFolder);
     // If the other job remembers nothing, those that waited run side by side rather than in turn.
-    if (!claim) (await Claim.wait([lock], this.#job.signal, () => this.#job.phase('waiting for the base'))).release();
+    if (!lock)
+      (await Lock.wait([lockFolder], this.#job.signal, () => this.#job.phase('waiting for the base'))).release();
     try {
       const remembered = this.recallBase();
       if (remembered) return remembered;
@@ -65,7 +66,7 @@ export class Memory {
       this.#addFailures(this.#basesFile, { tests: testsOf(base.runs).filter(failed).map(named), commands: [] });
       return base;
     } finally {
-      claim?.release();
+      lock?.release();
     }
   }
 

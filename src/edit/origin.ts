@@ -17,7 +17,7 @@ export async function locatedPlan(job: string, near = '.'): Promise<EditPlan> {
   return { ...plan, repo: root, origin: { ...plan.origin, root, commonDir } };
 }
 
-/** As `locatedPlan`, for whoever holds the job, and remembers the new place. */
+/** As `locatedPlan`, for a caller that has the job's lock, and remembers the new place. */
 export async function followRepository(job: string, near?: string): Promise<EditPlan> {
   const [from, plan] = [readPlan<EditPlan>(job).origin.root, await locatedPlan(job, near)];
   const to = plan.origin.root;

@@ -1,20 +1,9 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
-import { isWithin, realPath } from '../../base/files.ts';
-import type { Git } from '../../base/git/git.ts';
-import {
-  type Commit,
-  conventionsOf,
-  openRepository,
-  type Repository,
-  requireRoot,
-  resolveCommit,
-} from '../../base/git/repository.ts';
+import { resolve } from 'node:path';
+import { realPath } from '../../base/files.ts';
+import { type Commit, conventionsOf, openRepository, type Repository, requireRoot } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
 import { isDocument } from '../../gate/documents.ts';
 import { type Policy, validatePolicy } from '../../gate/policy.ts';
-import { someOf } from '../../gate/ruling.ts';
-import { oddityReason } from '../../gate/scope.ts';
 import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verification.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
@@ -22,8 +11,8 @@ import { milliseconds } from '../duration.ts';
 import { copyableFiles } from '../environment/copy.ts';
 import type { SitePlan } from '../environment/site.ts';
 import { planWorker } from '../job/worker-plan.ts';
-import { commitTree, UNCOMMITTED } from '../workspace/refs.ts';
-import { captureWorkingTree } from '../workspace/working-tree.ts';
+import { planBase } from './base.ts';
+import { holdoutFolder, requireHidden } from './holdout.ts';
 import { type EditRequest, EditRequestSchema, TASK_LIMIT_BYTES } from './request.ts';
 
 export interface EditPlan extends SitePlan {
@@ -54,7 +43,7 @@ export function planEdit(given: EditRequest, shared?: SharedBase): Promise<EditP
   return plan(given, shared, { hasWorker: true });
 }
 
-/** The same for a tree that was made elsewhere, which needs no model. */
+/** As `planEdit`, for a tree that was made elsewhere and so needs no model. */
 export function planTerms(given: EditRequest, shared: SharedBase): Promise<EditPlan> {
   return plan(given, shared, { hasWorker: false });
 }
@@ -138,52 +127,6 @@ function isAboutDocuments({ only }: Policy, task: string): boolean {
   return only.every((glob) => isDocument(glob) || /(^|\/)(docs?|documentation)(\/[/*]*)?$/.test(glob));
 }
 
-/** The named commit, or else what the user sees, as a commit on top of HEAD. `withheld` stays out of it. */
-export async function planBase(
-  repository: Repository,
-  name: string | undefined,
-  notes: string[],
-  withheld?: string,
-): Promise<Commit> {
-  const { root, head, git } = repository;
-  if (!head)
-    throw usageError('no_commit', 'This repository has no commit yet. Make a first commit, then run this again.');
-  const named = name === undefined ? undefined : await resolveCommit(repository, name);
-  if (name !== undefined && !named) throw usageError('unknown_base', `--base ${name} is not a commit in ${root}.`);
-  if (named) return named;
-
-  const { tree, leftOut, credentials } = await captureWorkingTree(repository, { withheld: placeIn(root, withheld) });
-  for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
-    notes.push(`Left out of the base: ${path} ${message}.`);
-  if (credentials.length > 0)
-    notes.push(`Untracked credential files reach a job only through --copy: ${someOf(credentials)}.`);
-  return uncommittedOn(git, head, tree);
-}
-
-/** A tree of the user's working files as a commit, which no branch may hold. */
-export async function uncommittedOn(git: Git, head: Commit, tree: string): Promise<Commit> {
-  if (tree === head.tree) return head;
-  // Dated as HEAD is, so that the same work gives the same commit and setup's output can be reused.
-  const date = await git.text(['rev-list', '--max-count=1', '--no-commit-header', '--format=@%ct +0000', head.id]);
-  const dated = git.with({ GIT_AUTHOR_DATE: date, GIT_COMMITTER_DATE: date });
-  return { id: await commitTree(dated, tree, [head.id], UNCOMMITTED), tree };
-}
-
-function placeIn(root: string, folder: string | undefined): string | undefined {
-  const real = folder === undefined ? undefined : realPath(resolve(folder));
-  return real !== undefined && isWithin(root, real) ? relative(root, real) || '.' : undefined;
-}
-
-async function requireHidden({ root, git }: Repository, base: Commit, holdout: string | undefined): Promise<void> {
-  const inside = placeIn(root, holdout);
-  if (!inside || !(await git.text(['--literal-pathspecs', 'ls-files', `--with-tree=${base.tree}`, '--', inside])))
-    return;
-  throw usageError(
-    'holdout_visible',
-    `${holdout} is known to git, so the worker could read it. Keep holdout tests outside the repository.`,
-  );
-}
-
 async function proofsOfProfile(name: string | undefined): Promise<EditPlan['prove']> {
   if (name === undefined) return [];
   return (await (await import('../profiles/registry.ts')).findProfile(name)).proves ?? [];
@@ -192,10 +135,4 @@ async function proofsOfProfile(name: string | undefined): Promise<EditPlan['prov
 function probeTime(setting: Config['probe_time']): number | undefined {
   if (setting === undefined) return undefined;
   return setting === 0 || setting === '0' ? 0 : milliseconds(setting);
-}
-
-function holdoutFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory() && readdirSync(path).length > 0)
-    return realpathSync.native(path);
-  throw usageError('bad_holdout', `--holdout ${path} is not a folder with files in it.`);
 }

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { removeTree } from '../../base/files.ts';
 import { usageError } from '../../base/outcome.ts';
 import { parseRequest } from '../config/load.ts';
-import type { OpenJob } from '../job/hold.ts';
+import type { OpenJob } from '../job/lock.ts';
 import { requirePrerequisites, restartJob } from '../job/open.ts';
 import { jobFolder, updateRecord, writePlan } from '../job/store.ts';
 import { superviseAs, type Watcher } from '../job/supervise.ts';
 import { requireOwnBranch } from './branch.ts';
-import { type Candidate, heldCandidate, resolveEdit } from './candidate.ts';
+import { type Candidate, lockedCandidate, resolveEdit } from './candidate.ts';
 import { edit } from './kind.ts';
 import { changeOnto } from './merge/onto.ts';
 import { type RecheckRequest, RecheckRequestSchema } from './request.ts';
@@ -24,7 +24,7 @@ export async function recheckJob(name: string, request: RecheckRequest = {}, wat
 export function openRecheck(name: string, given: RecheckRequest = {}): Promise<OpenJob> {
   const request = parseRequest(RecheckRequestSchema, given);
   return restartJob(edit, resolveEdit(name), async ({ job }) => {
-    const candidate = await heldCandidate(job);
+    const candidate = await lockedCandidate(job);
     const state = readEditState(job);
     requireWholeAnswer(candidate, state);
     await requireOwnBranch(job, candidate.plan);

@@ -17,7 +17,7 @@ import { editPrompt } from './prompt.ts';
 import { needsRepair, reasonNotToRepair } from './repairs.ts';
 import { type Attempt, type EditState, readEditState, writeEditState } from './state.ts';
 
-/** A tree has no place for these, so the workspace stays the only copy. */
+/** Changes that git cannot store, so that the workspace is their only copy. */
 const NOT_IN_TREE = new Set(['nested_repository', 'submodule_edit', 'special_file', 'unreadable']);
 
 /** One run of an edit job: attempts, until one passes or no repair is left. */

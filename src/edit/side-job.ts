@@ -31,7 +31,7 @@ export interface Heard {
   envelope: string;
 }
 
-/** For whoever holds `job`: brings a tree that is none of its attempts before the judge, on the base and terms of `plan`. */
+/** Judges a tree that is none of the job's attempts, on the base and terms of `plan`. The caller has the job's lock. */
 export async function hearAside(job: string, plan: EditPlan, tree: string, watcher: SideWatcher = {}): Promise<Heard> {
   return onSideBench(job, plan, watcher, async (side, bench) => {
     const hearing = new Hearing(side, bench);

@@ -17,7 +17,7 @@ const AttemptSchema = z.object({
   approval: ApprovalSchema.optional(),
   /** What `--review` held against this tree. Absent if it was not reviewed. */
   review: reasons.optional(),
-  /** Set once `recheck --onto` has given the job another. */
+  /** The base that it was made on. Absent until `recheck --onto` moves the job to another. */
   base: z.object({ id: tree, tree }).optional(),
   tree,
   commit: tree,

@@ -6,8 +6,8 @@ import { removeOldPapers } from '../edit/land/record.ts';
 import { jobFile, jobFolder, resolveJob } from '../job/store.ts';
 import { type Collection, type CollectOptions, collectJobs, discardJob, WEEK_MS } from '../kinds/cleanup.ts';
 import { oneLine, plural } from '../render/text.ts';
-import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { readCached } from '../state/stored.ts';
 import { LaneEntrySchema } from './earlier.ts';
 import { FleetRecordSchema, fleetFile, isFleet, readFleetRecord } from './store.ts';
@@ -70,7 +70,7 @@ function forgetEmptyFleets(): void {
   const isGone = ({ job }: { job?: string }): boolean => job === undefined || !existsSync(jobFolder(job));
   for (const fleet of namesIn('fleets')) {
     const record = readCached(fleetFile(fleet, 'fleet.json'), FleetRecordSchema);
-    if (record?.lanes.every(isGone) && !Claim.isHeld(fleetFile(fleet, 'owner')))
+    if (record?.lanes.every(isGone) && !Lock.isTaken(fleetFile(fleet, 'owner')))
       removeTree(join(stateHome(), 'fleets', fleet));
   }
   for (const file of namesIn('lanes').map((name) => join(stateHome(), 'lanes', name))) {

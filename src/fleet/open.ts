@@ -3,17 +3,17 @@ import * as z from 'zod';
 import { usageError } from '../../base/outcome.ts';
 import { handOver } from '../job/background.ts';
 import { requirePrerequisites } from '../job/open.ts';
-import { Claim } from '../state/claim.ts';
+import { Lock } from '../state/lock.ts';
 import { readStored, writeStored } from '../state/stored.ts';
 import { earlierJob } from './earlier.ts';
 import type { FleetPlan } from './plan.ts';
 import { type FleetRecord, fleetFile, isFleet, reserveFleet } from './store.ts';
 
-/** A fleet that this process holds. */
+/** A fleet that this process has locked. */
 export interface OpenFleet {
   fleet: string;
   plan: FleetPlan;
-  claim: Claim;
+  lock: Lock;
 }
 
 /** Records a fleet, once it is known that its lanes can run here. */
@@ -24,7 +24,7 @@ export async function openFleet(plan: FleetPlan): Promise<OpenFleet> {
     break;
   }
   const fleet = reserveFleet();
-  const claim = await Claim.wait([fleetFile(fleet, 'owner')]);
+  const lock = await Lock.wait([fleetFile(fleet, 'owner')]);
   const lanes = plan.lanes.map(({ id, mode, plan: { title } }) => ({ id, mode, title: title.slice(0, 200) }));
   const record: FleetRecord = {
     version: 1,
@@ -34,26 +34,26 @@ export async function openFleet(plan: FleetPlan): Promise<OpenFleet> {
     lanes,
   };
   writeStored(fleetFile(fleet, 'fleet.json'), record);
-  return { fleet, plan, claim };
+  return { fleet, plan, lock };
 }
 
 /** Starts a fleet under one supervisor of its own, and gives its id at once. */
 export async function startFleet(plan: FleetPlan): Promise<string> {
-  const { fleet, claim } = await openFleet(plan);
+  const { fleet, lock } = await openFleet(plan);
   try {
     writeStored(fleetFile(fleet, 'plan.json'), plan);
-    await handOver(claim, ['supervise-fleet', fleet]);
+    await handOver(lock, ['supervise-fleet', fleet]);
     return fleet;
   } finally {
-    claim.release();
+    lock.release();
   }
 }
 
-/** The other end of `startFleet`, which closes our stdin once the claim is ours. */
+/** The other end of `startFleet`, which closes our stdin once the lock is ours. */
 export async function adoptFleet(fleet: string): Promise<OpenFleet> {
   await text(process.stdin);
-  const claim = isFleet(fleet) ? Claim.adopt(fleetFile(fleet, 'owner')) : undefined;
-  const plan = claim && readStored(fleetFile(fleet, 'plan.json'), z.custom<FleetPlan>());
-  if (!claim || !plan) throw usageError('not_handed_over', `${fleet} was not handed to this process.`);
-  return { fleet, plan, claim };
+  const lock = isFleet(fleet) ? Lock.adopt(fleetFile(fleet, 'owner')) : undefined;
+  const plan = lock && readStored(fleetFile(fleet, 'plan.json'), z.custom<FleetPlan>());
+  if (!lock || !plan) throw usageError('not_handed_over', `${fleet} was not handed to this process.`);
+  return { fleet, plan, lock };
 }

@@ -5,7 +5,8 @@ import { type Commit, openRepository, type Repository, requireRoot } from '../..
 import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { toList } from '../config/schema.ts';
-import { type EditPlan, planBase, planEdit, type SharedBase } from '../edit/plan.ts';
+import { planBase } from '../edit/base.ts';
+import { type EditPlan, planEdit, type SharedBase } from '../edit/plan.ts';
 import type { EditRequest } from '../edit/request.ts';
 import { planWorker } from '../job/worker-plan.ts';
 import { planExplore, planReview } from '../review/plan.ts';

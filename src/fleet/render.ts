@@ -1,6 +1,6 @@
 import { Exit } from '../../base/outcome.ts';
 import { colour } from '../render/colour.ts';
-import { headline, painted, section } from '../render/judgement.ts';
+import { headline, painted, section } from '../render/layout.ts';
 import { reasonLines, withoutHolds } from '../render/reasons.ts';
 import { capped, oneLine, plural } from '../render/text.ts';
 import { type FleetPlan, isEdit } from './plan.ts';

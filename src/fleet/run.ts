@@ -38,7 +38,7 @@ export async function runFleet(plan: FleetPlan, watcher?: FleetWatcher): Promise
 }
 
 export async function superviseFleet(
-  { fleet, plan, claim }: OpenFleet,
+  { fleet, plan, lock }: OpenFleet,
   watcher: FleetWatcher = {},
 ): Promise<FleetResult> {
   const controller = new AbortController();
@@ -54,7 +54,7 @@ export async function superviseFleet(
     return result;
   } finally {
     clearInterval(timer);
-    claim.release();
+    lock.release();
   }
 }
 

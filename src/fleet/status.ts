@@ -5,7 +5,7 @@ import { Exit } from '../../base/outcome.ts';
 import type { BoardRow } from '../board/row.ts';
 import { type JobState, type JobStatus, stateOf } from '../job/record.ts';
 import { jobStatus } from '../job/status.ts';
-import { Claim } from '../state/claim.ts';
+import { Lock } from '../state/lock.ts';
 import { readStored } from '../state/stored.ts';
 import type { FleetResult } from './result.ts';
 import { fleetFile, type LaneRecord, readFleetRecord } from './store.ts';
@@ -27,8 +27,8 @@ export interface FleetStatus {
 
 export function fleetStatus(fleet: string): FleetStatus {
   readFleetRecord(fleet);
-  // The claim is looked at first: a supervisor writes its result before it lets go.
-  const held = Claim.isHeld(fleetFile(fleet, 'owner'));
+  // The lock is looked at first: a supervisor writes its result before it lets go.
+  const held = Lock.isTaken(fleetFile(fleet, 'owner'));
   const stored = readStored(
     fleetFile(fleet, 'result.json'),
     z.looseObject({ exit: z.int(), jobs: z.array(z.unknown()) }),

@@ -4,13 +4,13 @@ import { removeTree } from '../../base/files.ts';
 import { killFamily } from '../../base/process/family.ts';
 import { stateFolder } from '../state/folders.ts';
 import { removeSlot, slotsOf } from '../workspace/pool.ts';
-import { whileHolding } from './hold.ts';
 import type { JobKind } from './kind.ts';
+import { withJobLocked } from './lock.ts';
 import { jobFolder, readPlan, readRecord, sideJobOf } from './store.ts';
 
 /** Deletes a job that was only a step of other work. */
 export function discardAs(kind: JobKind, name: string): Promise<void> {
-  return whileHolding(name, async (job) => {
+  return withJobLocked(name, async (job) => {
     await discardOutside(kind, job);
     removeJob(job);
   });

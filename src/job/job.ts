@@ -14,8 +14,8 @@ import {
   type Usage,
 } from '../agy/index.ts';
 import { withReach } from '../config/reach.ts';
-import { Claim } from '../state/claim.ts';
 import { stateFolder } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { quietly, writeStored } from '../state/stored.ts';
 import type { Journal } from './journal.ts';
 import type { JobPlan } from './plan.ts';
@@ -151,12 +151,12 @@ export class Job<Plan extends JobPlan = JobPlan> {
     }
   }
 
-  async #takeSeat(): Promise<Claim> {
+  async #takeSeat(): Promise<Lock> {
     const folder = stateFolder('seats');
     const seats = Array.from({ length: this.plan.worker.concurrency }, (_, seat) => join(folder, String(seat)));
     this.#turns.waiting++;
     try {
-      return await Claim.wait(seats, this.signal, () => this.isQueued && this.phase('queued'));
+      return await Lock.wait(seats, this.signal, () => this.isQueued && this.phase('queued'));
     } finally {
       this.#turns.waiting--;
     }

@@ -10,7 +10,7 @@ export async function isSpare(kind: JobKind, lease: string): Promise<boolean> {
   return (await kind.canSpareWorkspace?.(lease).catch(() => false)) ?? false;
 }
 
-/** The caller holds the job. */
+/** The caller has the job's lock. */
 export async function freeWorkspace(kind: JobKind, lease: string): Promise<void> {
   const { job, mark } = readRecord(lesseeOf(lease));
   killFamily({ mark });

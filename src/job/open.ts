@@ -9,9 +9,9 @@ import { NO_USAGE } from '../agy/usage.ts';
 import { realStateHome, stateFolder } from '../state/folders.ts';
 import { isDiskFull, keepReserve } from '../state/reserve.ts';
 import { quietly, writeStored } from '../state/stored.ts';
-import { claimJob, type OpenJob } from './hold.ts';
 import type { JobKind } from './kind.ts';
 import { freeWorkspace, isSpare } from './leases.ts';
+import { lockJob, type OpenJob } from './lock.ts';
 import type { JobPlan } from './plan.ts';
 import { isUnfinished, type JobRecord } from './record.ts';
 import { jobFile, jobFolder, readPlan, readRecord, resolveJob, updateRecord, writePlan } from './store.ts';
@@ -26,7 +26,7 @@ export async function createJob(plan: JobPlan): Promise<OpenJob> {
   const title = plan.title.trim().replace(/\s+/g, ' ').slice(0, LONGEST_TITLE);
   const job = reserveId(title || plan.kind);
   try {
-    const opened = await claimJob(job);
+    const opened = await lockJob(job);
     const now = new Date().toISOString();
     const record: JobRecord = {
       version: 1,
@@ -71,8 +71,8 @@ export async function restartJob(
   name: string,
   prepare: (record: JobRecord) => Promise<Partial<JobRecord>>,
 ): Promise<OpenJob> {
-  const opened = await claimJob(resolveJob(name));
-  const { job, claim } = opened;
+  const opened = await lockJob(resolveJob(name));
+  const { job, lock } = opened;
   try {
     const record = readRecord(job);
     killFamily({ mark: record.mark });
@@ -91,7 +91,7 @@ export async function restartJob(
     quietly(keepReserve);
     return opened;
   } catch (error) {
-    claim.release();
+    lock.release();
     throw error;
   }
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Exit, outcomeOf, type Reason } from '../../base/outcome.ts';
 import { killFamily } from '../../base/process/family.ts';
-import { Claim } from '../state/claim.ts';
+import { Lock } from '../state/lock.ts';
 import { readCached } from '../state/stored.ts';
 import { isActive, type JobRecord, type JobStatus, ProgressSchema } from './record.ts';
 import { jobFile, jobIds, readRecord, readResult, resolveJob, type StoredResult } from './store.ts';
@@ -12,7 +12,7 @@ const POLL_MS = 50;
 /** The record as it truly stands: a job whose supervisor has died is interrupted, whatever it last wrote. */
 export function currentRecord(job: string): JobRecord {
   const record = readRecord(job);
-  if (!isActive(record.state) || Claim.isHeld(jobFile(job, 'owner'))) return record;
+  if (!isActive(record.state) || Lock.isTaken(jobFile(job, 'owner'))) return record;
   const latest = readRecord(job);
   if (!isActive(latest.state) || latest.mark !== record.mark) return latest;
   return { ...latest, state: 'interrupted' };

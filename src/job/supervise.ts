@@ -3,10 +3,10 @@ import { verdictOf } from '../../gate/verdict.ts';
 import type { Advice } from '../models/advice.ts';
 import { writeStored } from '../state/stored.ts';
 import { watchDeadline } from './deadline.ts';
-import type { OpenJob } from './hold.ts';
 import { Job } from './job.ts';
 import { Journal } from './journal.ts';
 import type { JobKind } from './kind.ts';
+import type { OpenJob } from './lock.ts';
 import { createJob } from './open.ts';
 import type { JobPlan } from './plan.ts';
 import type { JobResult } from './record.ts';
@@ -25,7 +25,7 @@ export async function runAs(kind: JobKind, plan: JobPlan, watcher?: Watcher): Pr
 
 export async function superviseAs(
   kind: JobKind,
-  { job: id, claim }: OpenJob,
+  { job: id, lock }: OpenJob,
   watcher: Watcher = {},
 ): Promise<StoredResult> {
   const journal = new Journal(id, (progress) => watcher.onProgress?.({ job: id, ...progress }));
@@ -45,7 +45,7 @@ export async function superviseAs(
     return conclude(job, complete, outcome);
   } finally {
     journal.close();
-    claim.release();
+    lock.release();
   }
 }
 

@@ -68,7 +68,7 @@ export async function planWorker(
     concurrency: config.concurrency ?? 3,
     pool_size: config.pool_size ?? 4,
     sandbox,
-    // A task that shows no sign either way is no ground for questioning the user's choice.
+    // `standard` means that the task gave no hint of its difficulty, so the user's model goes unquestioned.
     notes: [...notes, ...(advice?.tier === 'standard' ? [] : adviceNotes(advice))],
   };
 }

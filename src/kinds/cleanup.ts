@@ -5,14 +5,14 @@ import { onDisk } from '../../base/git/path-bytes.ts';
 import { messageOf } from '../../base/outcome.ts';
 import { listFolder } from '../../gate/snapshot/disk.ts';
 import { discardOutside, removeJob } from '../job/discard.ts';
-import { whileHolding } from '../job/hold.ts';
 import type { Work } from '../job/kind.ts';
 import { freeWorkspace, isSpare } from '../job/leases.ts';
+import { withJobLocked } from '../job/lock.ts';
 import { isActive, type JobStatus } from '../job/record.ts';
 import { jobStatus, listJobs, stopOrphans } from '../job/status.ts';
 import { jobFile, jobFolder, jobIds, lesseeOf, readRecord } from '../job/store.ts';
-import { Claim } from '../state/claim.ts';
 import { stateHome } from '../state/folders.ts';
+import { Lock } from '../state/lock.ts';
 import { keepReserve, useReserveIfFull } from '../state/reserve.ts';
 import { quietly } from '../state/stored.ts';
 import { listSlots, removeIdleSlot, removeSlot, slotsOf } from '../workspace/pool.ts';
@@ -22,10 +22,10 @@ export const WEEK_MS = 7 * 24 * 3_600_000;
 
 /** Deletes a job with its attempts, branch and worktree. `force` also takes one whose records cannot be read. */
 export function discardJob(name: string, { force = false } = {}): Promise<{ job: string; notes: string[] }> {
-  return whileHolding(name, async (job) => ({ job, notes: await discardHeld(job, force) }));
+  return withJobLocked(name, async (job) => ({ job, notes: await discardLocked(job, force) }));
 }
 
-async function discardHeld(job: string, force: boolean): Promise<string[]> {
+async function discardLocked(job: string, force: boolean): Promise<string[]> {
   const notes = await kindOf(job)
     .then((kind) => discardOutside(kind, job))
     .catch((error: unknown) => {
@@ -39,9 +39,9 @@ async function discardHeld(job: string, force: boolean): Promise<string[]> {
 /** Removes the folder of a job whose maker died before it had a record, and so before any work. */
 function removeUnstarted(job: string): void {
   const isUnstarted = (): boolean => !existsSync(jobFile(job, 'job.json')) && !existsSync(jobFile(job, 'log'));
-  const claim = isUnstarted() ? Claim.take(jobFile(job, 'owner')) : undefined;
-  if (claim && isUnstarted()) removeJob(job);
-  claim?.release();
+  const lock = isUnstarted() ? Lock.take(jobFile(job, 'owner')) : undefined;
+  if (lock && isUnstarted()) removeJob(job);
+  lock?.release();
 }
 
 export interface Collection {
@@ -98,7 +98,7 @@ async function collectWorkspaces(dryRun: boolean): Promise<Collection['workspace
     if (
       lease !== undefined &&
       !isOrphan &&
-      (Claim.isHeld(jobFile(lesseeOf(lease), 'owner')) || !(await canSpare(lease)))
+      (Lock.isTaken(jobFile(lesseeOf(lease), 'owner')) || !(await canSpare(lease)))
     )
       continue;
     const bytes = diskUse(folder);
@@ -120,7 +120,7 @@ function canSpare(lease: string): Promise<boolean> {
 }
 
 function takeBack(lease: string): Promise<boolean> {
-  return whileHolding(lesseeOf(lease), async () => {
+  return withJobLocked(lesseeOf(lease), async () => {
     if (!(await canSpare(lease))) return false;
     await freeWorkspace(await kindOf(lesseeOf(lease)), lease);
     return true;
@@ -129,9 +129,9 @@ function takeBack(lease: string): Promise<boolean> {
 
 /** The job may have been continued since it was looked at. */
 function discardUnchanged({ job, started_at }: JobStatus): Promise<string[]> {
-  return whileHolding(job, async () => {
+  return withJobLocked(job, async () => {
     if (readRecord(job).started_at !== started_at) throw new Error('it was started again just now');
-    return discardHeld(job, false);
+    return discardLocked(job, false);
   });
 }
 

@@ -1,7 +1,7 @@
 import { isActive } from '../job/record.ts';
 import type { StoredResult } from '../job/store.ts';
 import { colour } from '../render/colour.ts';
-import { headline, section } from '../render/judgement.ts';
+import { headline, section } from '../render/layout.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { oneLine } from '../render/text.ts';
 import { loadKind } from './load.ts';

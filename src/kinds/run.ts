@@ -1,4 +1,4 @@
-import type { OpenJob } from '../job/hold.ts';
+import type { OpenJob } from '../job/lock.ts';
 import { reopenAs } from '../job/open.ts';
 import type { JobPlan } from '../job/plan.ts';
 import type { JobResult } from '../job/record.ts';
@@ -11,12 +11,12 @@ export async function runJob(plan: JobPlan, watcher?: Watcher): Promise<JobResul
   return runAs(await loadKind(plan.kind), plan, watcher);
 }
 
-/** Runs a job that this process holds to its end, and lets go of it. */
+/** Runs a job that this process has locked to its end, and unlocks it. */
 export async function supervise(opened: OpenJob, watcher?: Watcher): Promise<StoredResult> {
   try {
     return await superviseAs(await kindOf(opened.job), opened, watcher);
   } finally {
-    opened.claim.release();
+    opened.lock.release();
   }
 }
 

@@ -2,7 +2,8 @@ import prettyMs from 'pretty-ms';
 import { succeeded } from '../../base/process/shell.ts';
 import type { Receipt } from '../../gate/receipt.ts';
 import { evidenceMarkdown } from '../render/evidence-markdown.ts';
-import { headline, labelled, reportRows } from '../render/judgement.ts';
+import { reportRows } from '../render/judgement.ts';
+import { headline, labelled } from '../render/layout.ts';
 import { markdownList, markdownText } from '../render/markdown.ts';
 import { oneLine, plural } from '../render/text.ts';
 

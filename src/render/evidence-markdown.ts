@@ -1,6 +1,7 @@
 import type { Reason } from '../../base/outcome.ts';
-import { evidenceRows, type Row } from './evidence.ts';
+import { evidenceRows } from './evidence.ts';
 import type { Report } from './judgement.ts';
+import type { Row } from './layout.ts';
 import { markdownList, markdownText } from './markdown.ts';
 import { withoutHolds } from './reasons.ts';
 

@@ -1,11 +1,9 @@
 import type { Findings } from '../../gate/judgement.ts';
 import type { NamedTest } from '../../gate/tests/identity.ts';
 import type { TriedTest } from '../../gate/tests/on-base.ts';
+import type { Row } from './layout.ts';
 import { probeLines } from './probes.ts';
 import { capped, oneLine } from './text.ts';
-
-/** A label, and the plain lines beside it. Each format of report lays these out in its own way. */
-export type Row = [label: string, lines: string[]];
 
 const MOST_NAMED = 5;
 

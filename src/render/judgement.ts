@@ -5,25 +5,15 @@ import { type CommandRun, succeeded } from '../../base/process/shell.ts';
 import type { Findings, Judgement } from '../../gate/judgement.ts';
 import type { Approval } from '../../gate/receipt.ts';
 import { colour } from './colour.ts';
-import { evidenceRows, type Row } from './evidence.ts';
+import { evidenceRows } from './evidence.ts';
+import type { Row } from './layout.ts';
+import { headline, labelled } from './layout.ts';
 import { reasonLines, withoutHolds } from './reasons.ts';
 import { capped, lastLines, oneLine, quoted } from './text.ts';
 
 const LETTERS: Record<ChangeKind, string> = { created: 'A', modified: 'M', deleted: 'D' };
 const OUTPUT_LINES = 20;
 const MESSAGE_LINES = 24;
-const LABEL_WIDTH = 9;
-
-/** Paints text in the colour of a verdict or job state. */
-export function painted(state: string, text = state): string {
-  if (state === 'passed') return colour.green(text);
-  if (state === 'rejected' || state === 'failed') return colour.red(text);
-  return state === 'running' || state === 'queued' ? colour.cyan(text) : colour.yellow(text);
-}
-
-export function headline(verdict: string, exit: number): string {
-  return colour.bold(painted(verdict, verdict.toUpperCase())) + (exit === 0 ? '' : ` (exit ${exit})`);
-}
 
 export function changeLines(changes: Judgement['changes']): string[] {
   return capped(changes.map(({ path, change }) => `${LETTERS[change]} ${oneLine(path)}`));
@@ -38,21 +28,6 @@ function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
     const output = outputLines > 0 && lastLines(run.output ?? '', outputLines);
     return [`${colour.red('✗')} ${line}`, ...(output ? [quoted(output)] : [])];
   });
-}
-
-/** A titled, indented list, or nothing when the list is empty. */
-export function section(title: string, lines: string[]): string[] {
-  return lines.length === 0 ? [] : ['', colour.bold(title), ...lines.map((line) => line.replace(/^/gm, '  '))];
-}
-
-/** Rows as a column of labels with their lines beside them, after a blank line. Empty rows are left out. */
-export function labelled(rows: Row[]): string[] {
-  const lines = rows.flatMap(([label, texts]) =>
-    texts
-      .flatMap((text) => text.split('\n'))
-      .map((line, at) => `${at === 0 ? colour.bold(label.padEnd(LABEL_WIDTH)) : ' '.repeat(LABEL_WIDTH)}${line}`),
-  );
-  return lines.length > 0 ? ['', ...lines] : [];
 }
 
 export type Report = Pick<Outcome, 'reasons'> &

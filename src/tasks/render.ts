@@ -1,6 +1,6 @@
 import { Exit } from '../../base/outcome.ts';
 import { verdictOf } from '../../gate/verdict.ts';
-import { headline, section } from '../render/judgement.ts';
+import { headline, section } from '../render/layout.ts';
 import { reasonLines } from '../render/reasons.ts';
 import { oneLine, printable, quoted } from '../render/text.ts';
 import type { TextResult } from './task.ts';

@@ -1,8 +1,8 @@
 import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
-import { whileClaimed } from '../state/claim.ts';
 import { isOurs, stateFolder } from '../state/folders.ts';
+import { whileLocked } from '../state/lock.ts';
 import { addEmptyWorktree, listWorktrees } from './porcelain.ts';
 import { copyIndex } from './private-git.ts';
 import type { Workspace } from './workspace.ts';
@@ -92,7 +92,7 @@ function unregister(commonDir: string, job: string, slot?: string): void {
 
 /** git fails if it lists worktrees while another is half made. */
 function inTurn<T>(commonDir: string, work: () => Promise<T>): Promise<T> {
-  return whileClaimed(stateFolder('locks', sha256(commonDir).slice(0, 16)), work);
+  return whileLocked(stateFolder('locks', sha256(commonDir).slice(0, 16)), work);
 }
 
 /** Where the user, rather than a job, has `branch` checked out. */

@@ -3,7 +3,7 @@ import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test, vi } from 'vitest';
-import { Claim } from '../../src/state/claim.ts';
+import { Lock } from '../../src/state/lock.ts';
 import { BIN } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { tempDir } from '../support/repo.ts';
@@ -17,15 +17,15 @@ test('a record that only half fits on the disk does not replace the whole one', 
   expect([repo.read('a.txt'), (await json('diff', job)).reasons]).toEqual(['new\n', []]);
 });
 
-test('a claim is freed even when nothing more can be written', () => {
+test('a lock is freed even when nothing more can be written', () => {
   const folder = tempDir();
-  const claim = Claim.take(folder);
+  const lock = Lock.take(folder);
   const full = vi.spyOn(fs, 'symlinkSync').mockImplementationOnce(() => {
     throw Object.assign(new Error('ENOSPC'), { code: 'ENOSPC' });
   });
   syncBuiltinESMExports();
-  claim.release();
-  expect([full.mock.results[0].type, Claim.isHeld(folder)]).toEqual(['throw', false]);
+  lock.release();
+  expect([full.mock.results[0].type, Lock.isTaken(folder)]).toEqual(['throw', false]);
 });
 
 // git itself reads a cut index without complaint.

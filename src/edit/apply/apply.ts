@@ -7,8 +7,8 @@ import { Exit, Failure, type Outcome, PASSED, type Reason, usageError } from '..
 import { listed } from '../../../gate/judgement.ts';
 import { Checkout } from '../../../gate/snapshot/checkout.ts';
 import { readRecord, updateRecord } from '../../job/store.ts';
-import { whileClaimed } from '../../state/claim.ts';
 import { stateFolder } from '../../state/folders.ts';
+import { whileLocked } from '../../state/lock.ts';
 import { quietly } from '../../state/stored.ts';
 import { approveJob, recordApproval } from '../approve.ts';
 import { type Candidate, notPassed, withCandidate } from '../candidate.ts';
@@ -68,7 +68,7 @@ async function applyCandidate(candidate: Candidate, options: ApplyOptions, watch
   const target = { repository, checkout };
   const gate = options.recheck === false || options.unverified ? undefined : new MergeGate(target, candidate, watcher);
   const lock = stateFolder('locks', `apply-${sha256(root).slice(0, 16)}`);
-  const { writes, overridden } = await whileClaimed(
+  const { writes, overridden } = await whileLocked(
     lock,
     () => bringIn(target, candidate, gate),
     watcher.signal,

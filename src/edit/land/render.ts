@@ -1,5 +1,6 @@
 import { colour } from '../../render/colour.ts';
-import { labelled, reportRows } from '../../render/judgement.ts';
+import { reportRows } from '../../render/judgement.ts';
+import { labelled } from '../../render/layout.ts';
 import { oneLine } from '../../render/text.ts';
 import type { Landed } from './land.ts';
 

@@ -5,7 +5,7 @@ import { outcomeOf } from '../../../base/outcome.ts';
 import { startJob } from '../../job/background.ts';
 import { discardAs } from '../../job/discard.ts';
 import { waitForJob } from '../../job/status.ts';
-import { Claim } from '../../state/claim.ts';
+import { Lock } from '../../state/lock.ts';
 import { readCached, writeStored } from '../../state/stored.ts';
 import { text } from '../kind.ts';
 import { type GraphRequest, planGraphUpdate } from './plan.ts';
@@ -18,14 +18,14 @@ export async function requestGraphUpdate(request: GraphRequest): Promise<void> {
   writeFileSync(pending, '');
   // Looked at again after each release, so a request that found the queue taken is never dropped.
   while (existsSync(pending)) {
-    const claim = Claim.take(graphFile(root, 'queue'));
-    if (!claim) return;
+    const lock = Lock.take(graphFile(root, 'queue'));
+    if (!lock) return;
     try {
       if (!existsSync(pending)) continue;
       rmSync(pending, { force: true });
       await updateUnattended(root, request);
     } finally {
-      claim.release();
+      lock.release();
     }
   }
 }

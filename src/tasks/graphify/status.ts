@@ -5,7 +5,7 @@ import { requireSandbox } from '../../../base/sandbox/probe.ts';
 import { findAgy } from '../../agy/index.ts';
 import { loadConfig } from '../../config/load.ts';
 import { isOn } from '../../config/schema.ts';
-import { Claim } from '../../state/claim.ts';
+import { Lock } from '../../state/lock.ts';
 import { activeHooks, HOOKS } from './hooks.ts';
 import { findGraphify, type Graph, readGraph } from './program.ts';
 import { type GraphRecord, graphFile, readGraphRecord } from './records.ts';
@@ -24,7 +24,7 @@ export interface GraphStatus extends Outcome {
 export async function graphStatus(repo?: string): Promise<GraphStatus> {
   const root = requireRoot(repo);
   const [{ head }, { ours }] = await Promise.all([openRepository(root), activeHooks(root)]);
-  const updating = Claim.isHeld(graphFile(root, 'update')) || Claim.isHeld(graphFile(root, 'queue'));
+  const updating = Lock.isTaken(graphFile(root, 'update')) || Lock.isTaken(graphFile(root, 'queue'));
   const { last, commit } = readGraphRecord(root);
   const graph = readGraph(root);
   const fresh = last?.exit === Exit.passed && commit === head?.id;

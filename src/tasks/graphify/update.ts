@@ -4,7 +4,7 @@ import { runProcess } from '../../../base/process/run.ts';
 import { Tail } from '../../../base/process/tail.ts';
 import type { Job } from '../../job/job.ts';
 import { lastLines, plural } from '../../render/text.ts';
-import { Claim } from '../../state/claim.ts';
+import { Lock } from '../../state/lock.ts';
 import type { TextOutcome } from '../task.ts';
 import type { GraphPlan } from './plan.ts';
 import { type Graph, graphifyEnvironment, graphifySteps, readGraph } from './program.ts';
@@ -21,9 +21,7 @@ export interface GraphOutcome extends TextOutcome {
 /** One update at a time for each checkout, whoever started it. */
 export async function runGraphUpdate(job: Job<GraphPlan>): Promise<GraphOutcome> {
   const { root } = job.plan;
-  const claim = await Claim.wait([graphFile(root, 'update')], job.signal, () =>
-    job.phase('waiting for another update'),
-  );
+  const lock = await Lock.wait([graphFile(root, 'update')], job.signal, () => job.phase('waiting for another update'));
   try {
     const { head } = await openRepository(root);
     const outcome = await update(job);
@@ -33,7 +31,7 @@ export async function runGraphUpdate(job: Job<GraphPlan>): Promise<GraphOutcome>
     recordUpdate(root, outcomeOf(error), job.id);
     throw error;
   } finally {
-    claim.release();
+    lock.release();
   }
 }
 

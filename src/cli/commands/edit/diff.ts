@@ -4,7 +4,7 @@ import type { ProbeEvidence } from '../../../../gate/probes/evidence.ts';
 import { candidateOf, patchOf, rescueEdits } from '../../../edit/candidate.ts';
 import { stateOf } from '../../../job/record.ts';
 import { colour } from '../../../render/colour.ts';
-import { headline, labelled } from '../../../render/judgement.ts';
+import { headline, labelled } from '../../../render/layout.ts';
 import { type Mark, markedLines, probeLines } from '../../../render/probes.ts';
 import { reasonLines } from '../../../render/reasons.ts';
 import { printable } from '../../../render/text.ts';

@@ -3,7 +3,7 @@ import { PASSED } from '../../../../base/outcome.ts';
 import { milliseconds } from '../../../duration.ts';
 import { collectGarbage, discardAll } from '../../../fleet/cleanup.ts';
 import type { Collection } from '../../../kinds/cleanup.ts';
-import { section } from '../../../render/judgement.ts';
+import { section } from '../../../render/layout.ts';
 import { capped, oneLine, plural } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
 

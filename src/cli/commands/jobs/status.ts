@@ -4,7 +4,7 @@ import { requireRoot } from '../../../../base/git/repository.ts';
 import { PASSED } from '../../../../base/outcome.ts';
 import { isActive, type JobStatus, takenAs } from '../../../job/record.ts';
 import { jobStatus, listJobs, stopOrphans } from '../../../job/status.ts';
-import { painted } from '../../../render/judgement.ts';
+import { painted } from '../../../render/layout.ts';
 import { reasonLines } from '../../../render/reasons.ts';
 import { oneLine, plural } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';

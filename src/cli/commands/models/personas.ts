@@ -1,7 +1,7 @@
 import { Exit, PASSED } from '../../../../base/outcome.ts';
 import { findPersona, listPersonas, type RegisteredPersona } from '../../../personas/registry.ts';
 import { colour } from '../../../render/colour.ts';
-import { section } from '../../../render/judgement.ts';
+import { section } from '../../../render/layout.ts';
 import { reasonLines } from '../../../render/reasons.ts';
 import { oneLine, printable } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';

@@ -1,5 +1,5 @@
 import { type Initialised, type InitOptions, init } from '../../../init/init.ts';
-import { section } from '../../../render/judgement.ts';
+import { section } from '../../../render/layout.ts';
 import { oneLine, printable } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
 import { repoOption } from '../../options.ts';

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import { PASSED } from '../../../../base/outcome.ts';
 import { colour } from '../../../render/colour.ts';
-import { section } from '../../../render/judgement.ts';
+import { section } from '../../../render/layout.ts';
 import { reasonLines } from '../../../render/reasons.ts';
 import { oneLine, plural } from '../../../render/text.ts';
 import { type HookChange, installGraphHooks, uninstallGraphHooks } from '../../../tasks/graphify/hooks.ts';

@@ -6,47 +6,47 @@ import { hasCode, lstatIfPresent, unlessMissing } from '../../base/files.ts';
 import { findProcess } from '../../base/process/table.ts';
 
 // A lock that is free the moment its holder dies, and never because the holder is slow or asleep. Lock libraries
-// go by age, which gives neither. A claim is a folder of numbered links: the highest names the holder, and taking
+// go by age, which gives neither. It is a folder of numbered links: the highest names the holder, and taking
 // over means creating the next number, which only one process can do.
 
 const FREE = 'free';
 const HEARTBEAT_MS = 2000;
 const SILENCE_MS = 15_000;
 
-export class Claim {
+export class Lock {
   readonly #folder: string;
   readonly #number: number;
   readonly #heartbeat: NodeJS.Timeout;
   #held = true;
 
-  static take(folder: string): Claim | undefined {
+  static take(folder: string): Lock | undefined {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
     const latest = latestNumber(folder);
     if (isAlive(folder, latest) || !write(folder, latest + 1, identity(process.pid))) return undefined;
     // A process that stalled between looking and writing may have filled a gap below the real holder.
-    return latestNumber(folder) === latest + 1 ? new Claim(folder, latest + 1) : undefined;
+    return latestNumber(folder) === latest + 1 ? new Lock(folder, latest + 1) : undefined;
   }
 
   /** Waits for any one of `folders`. */
-  static async wait(folders: string[], signal?: AbortSignal, onWait?: () => void): Promise<Claim> {
+  static async wait(folders: string[], signal?: AbortSignal, onWait?: () => void): Promise<Lock> {
     for (let pause = 5; ; pause = Math.min(pause * 2, 200)) {
       signal?.throwIfAborted();
       for (const folder of folders) {
-        const claim = Claim.take(folder);
-        if (claim) return claim;
+        const lock = Lock.take(folder);
+        if (lock) return lock;
       }
       onWait?.();
       await sleep(pause);
     }
   }
 
-  /** Takes up a claim that was passed to this process. */
-  static adopt(folder: string): Claim | undefined {
+  /** Takes up a lock that was passed to this process. */
+  static adopt(folder: string): Lock | undefined {
     const latest = latestNumber(folder);
-    return holderOf(folder, latest) === identity(process.pid) ? new Claim(folder, latest) : undefined;
+    return holderOf(folder, latest) === identity(process.pid) ? new Lock(folder, latest) : undefined;
   }
 
-  static isHeld(folder: string): boolean {
+  static isTaken(folder: string): boolean {
     return isAlive(folder, latestNumber(folder));
   }
 
@@ -86,12 +86,12 @@ export class Claim {
   }
 }
 
-export async function whileClaimed<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-  const claim = await Claim.wait([folder], signal);
+export async function whileLocked<T>(folder: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const lock = await Lock.wait([folder], signal);
   try {
     return await work();
   } finally {
-    claim.release();
+    lock.release();
   }
 }
 
