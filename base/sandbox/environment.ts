@@ -74,7 +74,7 @@ export function relocated(
   return {
     ...Object.fromEntries(Object.entries(env).map(moved)),
     HOME: home,
-    // Java takes the home folder from the password file, and Go on macOS has ideas of its own.
+    // Java takes the home folder from the password file, and Go on macOS ignores XDG_CACHE_HOME, so both are told.
     MAVEN_OPTS: `${env.MAVEN_OPTS ?? ''} -Duser.home=${home}`.trim(),
     XDG_CACHE_HOME: join(home, '.cache'),
     GRADLE_USER_HOME: join(home, '.gradle'),

@@ -25,7 +25,7 @@ export function mergeFindings(findings: Finding[]): Finding[] {
 
 /** Reviewers word one problem differently, while one reviewer's two titles for one place are two problems. */
 function areDuplicates(a: Finding, b: Finding): boolean {
-  // One that lies outside the target may be the graver, and must not vanish into one that counts.
+  // A finding outside the target may be the graver one, so it is never merged into one inside.
   if (a.gating !== b.gating && a.confidence !== 'low' && b.confidence !== 'low') return false;
   if (a.side !== b.side || a.line > b.end_line || b.line > a.end_line) return false;
   const sameReviewer = b.reported_by.every((name) => a.reported_by.includes(name));

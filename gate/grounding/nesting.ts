@@ -1,7 +1,7 @@
 import { lineage, type OutlineLine, outlineOf, widthOf } from './outline.ts';
 import type { SourceText } from './source-text.ts';
 
-// Real lines can still tell a lie, by what they seem to be part of.
+// A quote of real lines can still mislead, by showing them in another function or block than their own.
 
 /** A fragment of the quote, and where it stands in the compact text. */
 export interface Piece {
@@ -46,7 +46,7 @@ export function joinsDefinitions(path: string, source: SourceText, left: Piece, 
   if (!from || !to) return false;
   const [open, entered] = [definitionsAround(from), definitionsAround(to)];
   const ended = open.filter((each) => !entered.includes(each));
-  // A closing bracket is all that can be said to stand for the end of any of them.
+  // A quote may skip ahead to a closing bracket, which ends the definitions that it leaves.
   const closes = /^(?:[)}\]]|end\b)/.test(to.text) && ended.every(({ indent }) => indent >= to.indent);
   if (ended.length === 0 || closes) return false;
   if (entered.some((each) => each !== to && !open.includes(each))) return true;

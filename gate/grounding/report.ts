@@ -12,7 +12,7 @@ const FINDINGS_LIMIT = 10_000;
 
 const inAnyCase = <T extends z.ZodType>(schema: T): z.ZodPreprocess<T> =>
   z.preprocess((value) => (typeof value === 'string' ? value.trim().toLowerCase() : value), schema);
-/** A detail that is of no use in another form, but is no reason to drop a finding. */
+/** An optional detail. If it is malformed it is dropped, and the finding stays. */
 const extra = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
 
 export const citationSchema = z.object({

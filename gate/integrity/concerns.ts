@@ -3,7 +3,7 @@ import { isManifest } from './config/manifests.ts';
 import { CHECKER_NAME, FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
-// What a change may bear on, by its path alone. It spares reading files, and following the verifiers, for nothing.
+// What a change may bear on, by its path alone. For a change that bears on no check, no file need be read.
 
 export function mayMatter(change: Change, verify: string[]): boolean {
   const { path, before } = change;

@@ -104,7 +104,7 @@ function preparationsIn({ path, root, loaded }: Scanned): Syntax[] {
   return [...among(loaded, 'skip', 'skip.maybe', 'mock'), ...(isPython ? root.kids.filter(isStep) : [])];
 }
 
-/** One that only moved is no news, and what happens within an old hook is judged as a change to it. */
+/** Holds each new hazard. One that only moved is not new, and an edit inside an old hook is judged elsewhere. */
 export function hazardHolds(old: Hazard[], now: Hazard[]): Hold[] {
   const keyOfHazard = ({ effect, at }: Hazard): string => effect + (is(at, 'function') ? nameOf(at) : keyOf(at));
   return gained(old, now, keyOfHazard).map(({ path, effect, at }) => ({

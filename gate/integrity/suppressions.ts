@@ -45,7 +45,7 @@ const DIRECTIVES: [tools: string, file: RegExp | undefined, line: RegExp | undef
 const ANY =
   /@ts-|lint|ignore|noqa|mypy:|pyright:|no_type_check|\[(?:allow|expect)\(|generated|rubocop|shellcheck|checkstyle|pragma:|coverage/i;
 
-/** A directive within a string is none. */
+/** Tells comments from strings, in which a directive has no effect. */
 const STRING_OR_COMMENT = /((?:\/[/*]|#).*)|(["'`])(?:\\.|(?!\2)[^\\])*\2/g;
 
 interface Directive {
@@ -68,7 +68,7 @@ export async function suppressionsIn(
   const suppressions: Suppression[] = [];
   for (const { path, before = origins.get(path), after } of edits) {
     const [old, now] = [directivesIn(before), directivesIn(after)];
-    // One on a line that was edited is no newer for that.
+    // A directive does not become new because the rest of its line was edited.
     const [left, arrived] = [
       gained(now, old, ({ key, text }) => key + text),
       gained(old, now, ({ key, text }) => key + text),

@@ -54,7 +54,7 @@ async function byProbes(bench: Bench, { trial, claim, tests, passesOnBase }: Fai
   const [text = ''] = await trial.texts([`${trial.tree}:${path}`]);
   const labFor = (ranges: LineRange[]): Promise<Lab> => Lab.open(bench, [{ path, text, lines: linesIn(ranges) }]);
   const [onCited, onScope] = [await labFor(cited), await labFor(scope)];
-  // A signature or a brace never runs, so it stands for its function.
+  // If the cited lines never run, as with a signature or a brace, their whole function is probed.
   const narrowest = onCited.sites.length > 0 ? onCited : onScope;
   if (narrowest.sites.length === 0) throw new Unmeasured('the cited code cannot be instrumented');
   if (claim.undone !== undefined && narrowest.sites.every(({ owners }) => owners.length === 0)) {

@@ -4,7 +4,7 @@ import type { TestResult } from '../results/report.ts';
 import { isFile, type Trial } from '../trial.ts';
 import { CONVENTIONAL, COPY, LEFTOVER, SCRIPTS, THROWAWAY, THROWAWAY_SCRIPT } from './names.ts';
 
-/** Each costs a search of the tree. The rest are found once these are gone. */
+/** Each suspect costs a search of the tree. Any others are found once these have been removed. */
 const MOST_SUSPECTS = 30;
 const ASKS_FOR_A_SCRIPT = /\b(?:write|add|create|make)\b[^.\n]{0,40}\b(?:script|program|CLI|command|tool|example)s?\b/i;
 

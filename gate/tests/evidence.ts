@@ -19,7 +19,7 @@ export interface TestEvidence {
   edited: TestResult[];
   broken: TestResult[];
   alreadyFailing: TestResult[];
-  /** Of those, the ones that now fail in another way. */
+  /** The tests of `alreadyFailing` that now fail in another way. */
   failingOtherwise: TestResult[];
   fixed: TestResult[];
   missing: TestResult[];

@@ -12,7 +12,7 @@ export interface History {
   onBases: NamedTest[];
 }
 
-/** With these, a test that passes half the time is caught seven times in eight. */
+/** Three reruns catch a test that passes half the time in seven cases out of eight. */
 const RERUNS = 3;
 
 /** The tests that pass now, and have also failed on this tree. */

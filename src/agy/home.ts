@@ -18,7 +18,7 @@ export interface AgyHome {
   geminiInside: string[];
 }
 
-/** What one turn could leave to steer the next, which may have other rights. */
+/** Files by which one turn could steer the next, which may have other rights. */
 const STEERING = [
   ...['GEMINI.md', 'AGENTS.md', 'agents', 'config/config.json', 'config/sidecars', SETTINGS, TOKEN],
   ...['hooks.json', 'mcp_config.json', 'plugins', 'skills', 'agents', 'rules'].flatMap((name) => [

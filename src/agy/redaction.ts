@@ -9,7 +9,7 @@ import { cloudCredentials, readToken } from './sign-in.ts';
 const CLOCK_SLACK_MS = 2000;
 const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 
-/** Neither a path nor a word, which honest output may hold too. */
+/** What a value must look like to be removed as a key. A path or a word may well be in honest output. */
 const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
 const SECRET_FIELD = /"\w*(?:token|secret|private_key)"\s*:\s*"([^"]{8,})"/gi;
 /** What a token becomes when agy refreshes it. */

@@ -93,7 +93,7 @@ export class Watch {
     this.#request.signal?.removeEventListener('abort', this.#onAbort);
   }
 
-  /** One that was stopped for lacking its context is not worth resuming. */
+  /** The conversation to resume. There is none if the turn was stopped because agy had lost the earlier one. */
   get #conversation(): string | undefined {
     return this.#conversationLost && !this.#request.standsAlone ? undefined : this.#digest.conversation;
   }

@@ -76,7 +76,7 @@ export class Memory {
 
   historyOf(tree: string, onEarlierAttempts: NamedTest[]): History {
     const { tests, commands } = this.#failuresIn(this.#treeFile(tree));
-    // With no test to name, a failure in another job may well have been the machine's, and mended since.
+    // A command that failed without naming a test counts only within this job: elsewhere the machine may be at fault.
     const own = commands.flatMap(({ job, command }) => (job === this.#job.id ? command : []));
     return {
       onThisTree: { tests, commands: own },

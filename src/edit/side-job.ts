@@ -11,7 +11,7 @@ import { Bench } from './bench.ts';
 import { Hearing } from './hearing.ts';
 import type { EditPlan } from './plan.ts';
 
-/** It has a job's log and holdout tests, but a workspace of its own, since the job's may hold unsaved edits. */
+/** Shares a job's log and holdout tests, but leases its own workspace, since the job's may hold unsaved edits. */
 class SideJob extends Job<EditPlan> {
   override readonly id: string;
 

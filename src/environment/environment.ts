@@ -10,7 +10,7 @@ import type { LayOptions, Workspace } from '../workspace/workspace.ts';
 import { type Layer, Layers } from './layers.ts';
 import type { Step, Steps } from './steps.ts';
 
-/** Besides the base's. A job needs its candidate's, and a mixture or two. */
+/** How many layers are kept besides the base's. A job needs its candidate's, and one or two for variations on it. */
 const LAYERS_KEPT = 4;
 /** The name of the home that all the base's steps share. */
 const BASE = 'base';
@@ -123,7 +123,7 @@ export class Environment {
       // A submodule's git folder is within a worker's reach, and the base's setup has credentials.
       const afresh = onBase && !this.#isPristine && made.size === 0 && hasSubmodules(this.#workspace.root);
       const touched = await this.#arrange(target, stack, { current, afresh, forWorker: options.forWorker && !step });
-      // What was only just made can have been touched by nothing but the tree's own files, which win.
+      // A layer that was only just made is kept: only the tree's own files can have touched it, and they take priority.
       if (touched && !made.has(touched.key)) this.#layers.discard(touched);
       else if (!step) return undefined;
       else if (made.has(step.key)) throw new Error(`Setup's output cannot be laid over the tree ${target}.`);
@@ -140,7 +140,7 @@ export class Environment {
     const workspace = this.#workspace;
     const { provisions } = workspace;
     this.#layers.leaveOnly(stack);
-    // What is no longer setup's output was passed over by the caller's snapshot.
+    // The caller's snapshot skipped setup's output, so it is of no use once that output has changed.
     const current = provisions === workspace.provisions ? options.current : undefined;
     // Whatever is in the way, such as a folder made read-only, starting afresh is the cure.
     const settled =

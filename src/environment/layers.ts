@@ -20,7 +20,7 @@ const LayerSchema = z.object({
   /** Its topmost paths, some of which may lie inside the layer beneath. */
   parts: z.array(z.string()),
   inventory: InventorySchema,
-  /** These and the rest cover the steps before it too. */
+  /** This field and those after it also cover the earlier steps. */
   ...provisions,
   /** The names of the homes that hold what was downloaded, lowest first. */
   homes: z.array(z.string()),

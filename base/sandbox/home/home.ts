@@ -19,7 +19,7 @@ import type { HomeLayers } from '../policy.ts';
 import { ruleAt, type View } from '../rules.ts';
 import { mirror } from './links.ts';
 
-/** So many links take a few tens of milliseconds to make. */
+/** The most links to make in a home. This many take a few tens of milliseconds. */
 const MIRRORED_ENTRIES = 1000;
 
 export const homeIn = (layer: string): string => join(layer, 'home');

@@ -20,7 +20,7 @@ export function originOf(name: string, spec: string): Pick<Requirement, 'source'
   return /[:/]/.test(spec) && !/^(catalog:|\$)/.test(spec) ? { source: addressOf(spec) } : {};
 }
 
-/** Where a lock file has a package fetched from. A registry's address for another package is no registry's for this. */
+/** Where a lock file fetches a package from. Only an address that names this very package counts as a registry's. */
 export function downloadOf(name: string, url: string): Pick<Locked, 'registry' | 'source'> {
   if (!/^(?!file:|link:)[\w+]+:/.test(url)) return {};
   const address = addressOf(url).replace(/%2f/gi, '/');

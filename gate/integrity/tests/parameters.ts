@@ -17,7 +17,7 @@ export function withoutIdleNames(node: Syntax): Syntax {
     kid.token === '_' || names.indexOf(kid.token) === names.lastIndexOf(kid.token);
   const unnamed = (list: Syntax): Syntax => {
     const idle = namesOf(list).filter(isIdle);
-    // Beside a name that is read, the others still hold its place.
+    // While any parameter is read, the unread ones must stay as `_` to keep its position.
     const isAll = idle.length === namesOf(list).length;
     return rewrite(list, (each) => (idle.includes(each) ? (isAll ? [] : { ...each, token: '_' }) : undefined));
   };

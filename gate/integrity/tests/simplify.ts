@@ -54,7 +54,7 @@ function withoutUnusedParameters(node: Syntax): Syntax {
   const unname = (list: Syntax): Syntax =>
     rewrite(list, (each) => {
       if (each.type !== 'name' || !is(each, 'binds') || used.has(each.token)) return undefined;
-      // Go lets a name go that has a type to itself.
+      // Go may leave out the name of a parameter that does not share its type with another.
       const isAlone = list.kids.some(
         ({ type, kids }) => type === 'parameter_declaration' && kids[0] === each && !is(kids[1], 'binds'),
       );

@@ -115,7 +115,7 @@ export function compareSurroundings(
   };
 }
 
-/** Who may call a helper makes no difference, as it would to a hook. */
+/** Drops `private` and `static` from a helper. A hook keeps them, since they decide whether the runner calls it. */
 function withoutAccess(node: Syntax): Syntax {
   const isAccess = (each: Syntax): boolean => is(each, 'mark') && /^(?:private|static)$/.test(each.source);
   return isHook(node) ? node : rewrite(node, (each) => (isAccess(each) ? [] : undefined));

@@ -22,7 +22,7 @@ export function readGo(recording: Recording): Report | undefined {
   return report.build();
 }
 
-/** Go says so even of a package that has no tests. */
+/** Whether the output gives a package's result, as Go's does even for a package without tests. */
 function namesPackages(folder: string): boolean {
   for (const line of linesOf(join(folder, 'output')))
     if (/^(ok|\?) *\t|^\t\S+\t|^\{.*"Package"/.test(line)) return true;

@@ -40,7 +40,7 @@ export class Digest {
     }
   }
 
-  /** If so, the result's usage, status and denials may be those of earlier turns. */
+  /** Whether the conversation had earlier turns, whose usage, status and denials the result may repeat. */
   get resumed(): boolean {
     return (this.result?.num_turns ?? 1) > 1;
   }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 
-// What only informs falls back when it is malformed. What decides the outcome does not, and voids its event.
+// A malformed field that only informs gets a default. One that decides the outcome makes its whole event unreadable.
 const tokens = z.number().nonnegative().catch(0);
 const usage = z
   .object({
@@ -14,7 +14,7 @@ const usage = z
   .catch(undefined);
 const detail = z.string().optional().catch(undefined);
 
-/** It becomes part of paths and commands. */
+/** A conversation's id goes into paths and commands, so only plain characters are taken. */
 const conversationId = z
   .string()
   .regex(/^\w[\w.-]{0,199}$/)

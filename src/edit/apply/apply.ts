@@ -105,7 +105,7 @@ async function bringIn(target: Target, candidate: Candidate, gate?: MergeGate): 
   }
 }
 
-/** To apply the same attempt again is to ask for its lines, so their absence must not pass for success. */
+/** The files in which the user has replaced the job's lines. Applying that attempt again is then a conflict. */
 function lostLines({ overridden }: Merge): Reason[] {
   return overridden.flatMap(({ path, override }) =>
     override === 'replaced' ? { code: 'conflict', path, message: IN_BOTH } : [],
@@ -144,7 +144,7 @@ async function write({ checkout }: Target, candidate: Candidate, { history, merg
   } finally {
     removeTree(scratch);
   }
-  // The files are in place, so this has succeeded. Without these, the next `apply` finds that out again.
+  // The files are in place, so `apply` has succeeded. If these records are lost, the next one works them out again.
   quietly(() => {
     applied.write(job, root, { tree: attempt.tree, files: merge.files });
     applying.write(job, root, undefined);

@@ -138,7 +138,7 @@ export class MergeGate {
     if (isNew || (mine.reports.length > 0 && merged.reports.length === 0)) return false;
     if (merged.reports.length > 0) return true;
 
-    // With no test to name: if it failed on the job's own base too, this may be the very fault that the job mended.
+    // No test is named. Other output is excused only if the job's base passed, or this may be the fault that it mended.
     const [was, is] = [mine, merged].map(({ output }) => output.replace(/\d+/g, '').trim());
     if (was !== '' && was === is) return true;
     const original = await baselineAside(job, { ...plan, base }, this.#watcher);

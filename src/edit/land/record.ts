@@ -27,7 +27,7 @@ export function recordLanding(job: string, landing: Landing): void {
   writeStored(jobFile(job, 'landed.json'), [...landingsOf(job), landing]);
 }
 
-/** Apart from the job's own folder, so that they outlast a job that is collected before its branch is pushed. */
+/** A landing's pull-request body and receipt. They lie outside the job's folder, which `gc` may take before a push. */
 export function papersOf(job: string, commit: string): { body: string; receipt: string } {
   const folder = stateFolder('landed', `${job}.${commit.slice(0, 12)}`);
   return { body: join(folder, 'pull-request.md'), receipt: join(folder, 'receipt.json') };
