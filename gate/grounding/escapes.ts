@@ -15,7 +15,7 @@ export function unescapings(quote: string): string[] {
   return [...new Set([quote, withoutEntities(quote)].flatMap((text) => [text, ...withoutBackslashes(text)]))];
 }
 
-/** Escaping would have changed every `<`. So where one is left, as in `replace("<", "&lt;")`, the entity is real code. */
+/** Escaping would have changed every `<`. Where one is left, as in `replace("<", "&lt;")`, the entity is code. */
 function withoutEntities(quote: string): string {
   const bare = quote.replace(ANY_ENTITY, '');
   return ENTITIES.reduce(

@@ -4,7 +4,7 @@ import type { TurnRequest } from './turn.ts';
 
 type Schema = Record<string, unknown>;
 
-/** agy turns the schema into a Gemini function declaration. Only its structure and these keywords are known to survive. */
+/** agy turns the schema into a Gemini function declaration. Its structure and these keywords are known to survive. */
 const PLAIN_KEYWORDS = ['title', 'description', 'minLength', 'maxLength', 'minimum', 'maximum', 'nullable'];
 /** It travels as one argument, which Linux caps at 128 KiB. */
 const SIZE_LIMIT_BYTES = 100_000;

@@ -1,16 +1,19 @@
 import { mkdirSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
 import { isWithin, realPath, sha256 } from '../../base/files.ts';
 import { isPlain } from '../../base/sandbox/plain-path.ts';
 
-const xdg = (): ReturnType<typeof envPaths> => envPaths('agy-gate', { suffix: '' });
+function ownFolder(onMac: string, variable: string, elsewhere: string): string {
+  const isMac = process.platform === 'darwin';
+  return join((!isMac && process.env[variable]) || join(homedir(), isMac ? onMac : elsewhere), 'agy-gate');
+}
 
 /** Where jobs and workspaces are kept. It may not exist yet. */
 export function stateHome(): string {
-  // macOS has no state folder, and its log folder is one that cleaners empty.
-  return resolve(process.env.AGY_GATE_HOME || (process.platform === 'darwin' ? xdg().data : xdg().log));
+  return resolve(
+    process.env.AGY_GATE_HOME || ownFolder('Library/Application Support', 'XDG_STATE_HOME', '.local/state'),
+  );
 }
 
 /** The real path of a folder in the state home, made owner-only if it is new. */
@@ -21,7 +24,7 @@ export function stateFolder(...segments: string[]): string {
 }
 
 export function configFolder(): string {
-  return xdg().config;
+  return ownFolder('Library/Preferences', 'XDG_CONFIG_HOME', '.config');
 }
 
 /** The state home with links resolved, without creating it. */

@@ -91,7 +91,7 @@ export async function landJob(name: string, given: LandRequest = {}, watcher?: S
   });
 }
 
-/** A note on uncommitted work that the job began from and the branch lacks. A fix for that work would fix nothing there. */
+/** A note on uncommitted work that the job began from and the branch lacks. A fix for it would fix nothing there. */
 async function leftOut({ git }: Repository, candidate: Candidate, { base }: Landing): Promise<string[]> {
   const onto = { id: base, tree: await git.text(['rev-parse', `${base}^{tree}`]) };
   const paths = await uncommittedPaths(candidate, onto);
