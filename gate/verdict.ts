@@ -127,9 +127,13 @@ function ruleOnCommands({ verification, baseline, excused, failedBefore, scopeOn
       ...faults,
       ...failures,
       ...mutated.map((path) => ({ code: 'verifier_changed_files', path, message })),
-      ...when(isCompared && passesOnBase, 'base_passes', 'It passes on the base.'),
+      ...when(isCompared && passesOnBase, 'base_passes', 'That verifier passes on the base.'),
       // Where tests are named, each one says whether it failed before.
-      ...when(isCompared && !passesOnBase && !tests?.broken.length, 'base_also_fails', 'It fails on the base too.'),
+      ...when(
+        isCompared && !passesOnBase && !tests?.broken.length,
+        'base_also_fails',
+        'That verifier fails on the base too.',
+      ),
     ],
     holds: runs
       .filter((run) => succeeded(run) && failedBefore.includes(run.command))

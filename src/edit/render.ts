@@ -1,3 +1,4 @@
+import { Exit } from '../../base/outcome.ts';
 import { colour } from '../render/colour.ts';
 import { reportRows } from '../render/judgement.ts';
 import { headline, labelled } from '../render/layout.ts';
@@ -38,22 +39,23 @@ const CURED_BY_OTHER_TERMS = new Set([
   'holdout_not_run',
 ]);
 
-function nextSteps({ job, state, reasons, attempts, own_work }: EditResult): string[] {
+function nextSteps({ job, state, exit, reasons, attempts, own_work }: EditResult): string[] {
   const last = attempts.at(-1);
   const diff = last?.changes.length ? [`diff ${job}`] : [];
   if (state === 'passed') return own_work ? diff : [...diff, `apply ${job}`, `land ${job}`];
   const recheck = `recheck ${job} FLAGS    # if the terms were at fault; it calls no model`;
-  if (reasons.some(({ code }) => code === 'setup_failed'))
+  if (exit === Exit.prerequisite || reasons.some(({ code }) => code === 'setup_failed'))
     return [
-      `resume ${job}    # if the cause has passed${last ? '' : '; other commands need a new run'}`,
+      `resume ${job}    # if the cause has passed${last ? '' : '; other flags or settings need a new run'}`,
       ...(last ? [recheck] : []),
       `discard ${job}`,
     ];
+  const followUp = own_work ? [] : [`continue ${job} "WHAT TO CHANGE"`];
   return [
     ...diff,
     ...(last && isApprovable(last) ? [`approve ${job}`] : []),
     ...(last && reasons.some(({ code }) => CURED_BY_OTHER_TERMS.has(code)) ? [recheck] : []),
-    state === 'held' || state === 'rejected' ? `continue ${job} "WHAT TO CHANGE"` : `resume ${job}`,
+    ...(state === 'held' || state === 'rejected' ? followUp : [`resume ${job}`]),
     `discard ${job}`,
   ];
 }

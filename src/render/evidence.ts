@@ -58,6 +58,8 @@ function newTestLine(added: number, tried: TriedTest[]): string[] {
     return length > 0 ? { length, words: length === 1 ? one : many } : [];
   });
   const [only] = fates;
+  if (only && only.length > 1 && tried.every(({ on_base }) => on_base === 'cannot_load'))
+    return [`${what}, and ${only.length === 2 ? 'neither' : 'none'} loads without the change`];
   if (only && fates.length === 1) return [`${what}, and ${['it', 'both'][only.length - 1] ?? 'all'} ${only.words}`];
   return [`${what}: ${fates.map(({ length, words }) => `${count(length)} ${words}`).join(', ')}`];
 }

@@ -23,7 +23,8 @@ type ShownRun = Omit<CommandRun, 'output'> & { output?: string };
 
 function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
   return runs.flatMap((run) => {
-    const line = `${oneLine(run.command)} ${colour.dim(`(${prettyMs(run.duration_ms)})`)}`;
+    const [first = '', ...more] = run.command.trim().split('\n');
+    const line = `${oneLine(first)}${more.length > 0 ? ' …' : ''} ${colour.dim(`(${prettyMs(run.duration_ms)})`)}`;
     if (succeeded(run)) return `${colour.green('✓')} ${line}`;
     const output = outputLines > 0 && lastLines(run.output ?? '', outputLines);
     return [`${colour.red('✗')} ${line}`, ...(output ? [quoted(output)] : [])];
