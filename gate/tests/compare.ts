@@ -51,6 +51,8 @@ export function compare(base: TestResult[], candidate: TestResult[], context: Co
   const wasRewritten = (test: TestResult): boolean => {
     const old = oldSource(test);
     if (test.name === WHOLE_FILE) return changed.has(test.file ?? '');
+    // An unrelated test that passes must not be taken for the cure of one that failed and is gone.
+    if (old && failed(test) && !declarations.successors.has(old)) return false;
     if (old) return declarations.successors.get(old)?.body !== old.body;
     const isHere = ({ path }: { path: string }): boolean => covers(test.file, path);
     const rewrites = declarations.before.filter((each) => each.computed && isHere(each));

@@ -46,6 +46,7 @@ export function ruleOnTests(evidence: Evidence): Ruling {
     ],
     holds: [
       ...missing(evidence, tests),
+      ...hurriedBase(evidence),
       ...tests.flaky.map((test) =>
         about(test, 'flaky_test', `${titled(test)} both fails and passes on this tree.${ownWords(test)}`),
       ),
@@ -122,6 +123,17 @@ function missing({ policy, changed, integrity }: Evidence, { missing: lost, decl
     path: file || undefined,
     message: `Ran on the base, and now missing or skipped: ${namesOf(tests)}.`,
   }));
+}
+
+/** A base that was stopped sooner than the candidate finished did not hang. It was merely not compared. */
+function hurriedBase({ verification, baseline }: Evidence): Reason[] {
+  return (baseline?.runs ?? []).flatMap(({ command, timed_out, duration_ms }, at) =>
+    when(
+      timed_out && (verification?.runs[at]?.duration_ms ?? 0) > duration_ms,
+      'base_not_compared',
+      `\`${command}\` had too little time on the base, so a test may have gone missing unseen. The base gets a third of --timeout.`,
+    ),
+  );
 }
 
 function comparisonNotes({ verification, baseline, excused, tests }: Evidence): string[] {
