@@ -6,6 +6,7 @@ import { isDocument } from './documents.ts';
 import type { EnvelopeReading } from './envelope.ts';
 import type { Evidence } from './evidence.ts';
 import { checkIntegrity, type Integrity } from './integrity/index.ts';
+import { codeNaming } from './integrity/naming.ts';
 import type { Ruling } from './ruling.ts';
 import { knownFailures } from './tests/failures.ts';
 import type { History } from './tests/flaky.ts';
@@ -70,6 +71,7 @@ export function readIntegrity(
     protect: new Globs(policy.protect),
     unprotect: new Globs(policy.unprotect),
     read: (names) => readObjects(git, names),
+    naming: codeNaming(git, base),
   });
 }
 

@@ -7,6 +7,7 @@ import { diffTrees, readObjects } from '../../base/git/objects.ts';
 import { Globs } from '../../base/globs.ts';
 import { Exit } from '../../base/outcome.ts';
 import { checkIntegrity } from '../../gate/integrity/index.ts';
+import { codeNaming } from '../../gate/integrity/naming.ts';
 
 /** Nothing is run. The rules follow the command to learn which scripts and settings matter. */
 const VERIFIERS: [manifest: string, command: string][] = [
@@ -29,7 +30,15 @@ async function* replay(repository: string, range: string[], rules: typeof checkI
     const [, command = 'make test'] = VERIFIERS.find((_, index) => manifests[index]) ?? [];
     const changes = await diffTrees(git, base, commit);
     const none = new Globs([]);
-    const { holds } = await rules({ changes, base, verify: [command], protect: none, unprotect: none, read });
+    const { holds } = await rules({
+      changes,
+      base,
+      verify: [command],
+      protect: none,
+      unprotect: none,
+      read,
+      naming: codeNaming(git, base),
+    });
     yield { repository: basename(resolve(repository)), commit, subject: subject.join(' '), holds };
   }
 }

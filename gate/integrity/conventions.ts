@@ -45,6 +45,10 @@ export const SUPPORT_NAMES = [
 export const HELPER_IN_TESTS =
   /(?:^|\/)_?_?(?:helpers?|support|utils?|common|setup|mocks?)(?:__)?(?:\/|\.\w+$)|\.d\.[cm]?ts$/;
 
+/** Where helpers of tests are kept outside their folders. A library's own modules are also used by tests alone. */
+export const HELPER_PLACE =
+  /^(?:support|tools|helpers|scripts|dev)\/|(?:^|[/_.-])(?:testing|test[-_]?(?:utils?|helpers?|support|kit|lib)|fixtures?|factor(?:y|ies)|fakes?|stubs?|mocks?|oracles?|harness)(?:[/_.-]|$)/i;
+
 /** Helpers that a runner loads before every test. */
 export const SETUP_FILE = /(?:^|\/)(?:[\w.-]*[sS]etup[\w.-]*\.[cm]?[jt]sx?|(?:spec|rails|test)_helper\.rb)$/;
 

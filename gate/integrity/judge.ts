@@ -4,8 +4,9 @@ import { isManifestChange, mayHoldDoctests } from './concerns.ts';
 import { judgeRunners } from './config/index.ts';
 import { type Edit, Files } from './files.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
-import { isCode, isConftest, isSetup, isTestData, roleOf } from './roles.ts';
+import { hasInlineTests, isCode, isConftest, isSetup, isTestData, roleOf } from './roles.ts';
 import { shadowHolds } from './shadows.ts';
+import { strayTestCode } from './strays.ts';
 import { suppressionsIn } from './suppressions.ts';
 import { tamperingHolds } from './tampering.ts';
 import { droppedModuleHolds } from './tests/crates.ts';
@@ -25,14 +26,18 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
   ]);
   const moves = movesAmong(edits);
   const code = edits.filter(({ path }) => isCode(path) && !isTestData(path));
-  const tests = edits.filter((edit) => holdsTests(edit) && !runners.judged.has(edit.path));
+  const strays = await strayTestCode(code, request);
+  const tests = edits.filter((edit) => (holdsTests(edit) || strays.includes(edit)) && !runners.judged.has(edit.path));
   const verdict = await judgeTests(tests, code, moves, files, reach);
   const silenced = await suppressionsIn(code, moves, reach);
   const holds = [
     ...runners.holds,
     ...verdict.holds,
     ...silenced.holds,
-    ...(await tamperingHolds(code, new Set([...tests.map(({ path }) => path), ...runners.judged]))),
+    ...(await tamperingHolds(
+      code.filter((edit) => !strays.includes(edit)),
+      new Set([...tests.map(({ path }) => path), ...runners.judged]),
+    )),
     ...(await doctestHolds(edits, reach, files)),
     ...(await droppedModuleHolds(code, files)),
     ...(await shadowHolds(files, edits, verify, reach)),
@@ -40,7 +45,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
   const isProtected = (path: string): boolean => !unprotect.matches(path);
   const sorted = (paths: string[]): string[] => [...new Set(paths)].filter(isProtected).sort();
   // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
-  const checkPaths = [...runners.checkPaths, ...tests.flatMap(({ path }) => (roleOf(path) ? path : []))];
+  const checkPaths = [...runners.checkPaths, ...tests.flatMap(({ path }) => (hasInlineTests(path) ? [] : path))];
   const loaded = files.created.filter((path) => checkPaths.includes(path) && (isConftest(path) || isSetup(path)));
   return {
     holds: holds.filter(({ path }) => isProtected(path)).sort(byPath),

@@ -13,6 +13,8 @@ export interface IntegrityRequest {
   unprotect: Globs;
   /** Each name is a blob id or `${base}:${path}`. Every call costs a git process. */
   read(names: string[]): Promise<(Buffer | undefined)[]>;
+  /** The base's files of code that hold any of these texts. */
+  naming(texts: string[]): Promise<string[]>;
 }
 
 /** Names a path, and shows a person what is held. */

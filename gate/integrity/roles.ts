@@ -15,6 +15,11 @@ export function isCode(path: string): boolean {
   return known.CODE_EXTENSIONS.has(extensionOf(path));
 }
 
+/** Rust keeps tests in its source files. */
+export function hasInlineTests(path: string): boolean {
+  return path.endsWith('.rs') && roleOf(path) === undefined;
+}
+
 export function isConftest(path: string): boolean {
   return /(?:^|\/)conftest\.py$/.test(path);
 }

@@ -3,15 +3,16 @@ import { Globs } from '../../base/globs.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import { isDocument } from '../documents.ts';
 import type { Evidence } from '../evidence.ts';
-import { roleOf } from '../integrity/roles.ts';
+import { hasInlineTests, roleOf } from '../integrity/roles.ts';
 import type { Focus, TestResult } from '../results/report.ts';
 import { type Ruling, someOf } from '../ruling.ts';
 import { covers } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
-import { failed, keyOf, named, titled } from '../tests/identity.ts';
+import { failed, keyOf, named, ownTitle, titled } from '../tests/identity.ts';
 import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, testsOf } from '../verification.ts';
+import { withOldTolerances } from './outlying.ts';
 import { suspectChanges } from './suspects.ts';
 
 /**
@@ -21,11 +22,19 @@ import { suspectChanges } from './suspects.ts';
 export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Ruling> {
   const { integrity, tests, verification } = evidence;
   if (!integrity || !verification) return {};
-  const undone = await suspectChanges(trial, integrity, tests);
+  const tolerances = await withOldTolerances(trial);
+  const loosened = trial.changes.filter(({ path }) => tolerances.some((each) => each.path === path));
+  const undone = [...new Set([...(await suspectChanges(trial, integrity, tests)), ...loosened])];
   if (undone.length === 0) return {};
   const checks = new Set([...integrity.checkPaths, ...undone.map(({ path }) => path)]);
-  const oldInline = await withOldInlineTests(trial, undone);
-  const others = [...trial.changes.filter(({ path }) => !checks.has(path)), ...oldInline];
+  const partly = [
+    ...(await withOldInlineTests(
+      trial,
+      undone.filter((each) => !loosened.includes(each)),
+    )),
+    ...tolerances,
+  ];
+  const others = [...trial.changes.filter(({ path }) => !checks.has(path)), ...partly];
   const unprotect = new Globs(trial.policy.unprotect);
   const counts = ({ file }: TestResult): boolean => !unprotect.matches(file ?? '');
 
@@ -33,7 +42,7 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
   if (others.every(({ path }) => isDocument(path)) && !tests?.fixed.length) return {};
 
   // A new test may need a helper that was put back, or a verifier may name a new test. Either form may pass.
-  const withNewTests = [...trial.changes.filter((change) => !undone.includes(change)), ...oldInline];
+  const withNewTests = [...trial.changes.filter((change) => !undone.includes(change)), ...partly];
   // These are excused, or held as missing.
   const toldOf = new Set([...(tests?.alreadyFailing ?? []), ...(tests?.missing ?? [])].map(keyOf));
   const options = tests && {
@@ -53,12 +62,15 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
     if (faults.length === 0 && found.length === 0 && ranWell) return { notes: tests?.missing.length ? [] : [note] };
     if (failures.length === 0) failures = found;
   }
-  return held(undone, failures);
+  // A test that is held for its changed assertion is not told of twice.
+  const isHeld = (test: TestResult): boolean =>
+    integrity.holds.some((hold) => hold.test?.title === ownTitle(test) && covers(test.file, hold.path));
+  return failures.length > 0 && failures.every(isHeld) ? {} : held(undone, failures);
 }
 
 /** Rust keeps tests in its source files, so there the new source is joined with the old tests. */
 async function withOldInlineTests(trial: Trial, undone: Change[]): Promise<Change[]> {
-  const sources = undone.filter(({ path }) => path.endsWith('.rs') && roleOf(path) === undefined);
+  const sources = undone.filter(({ path }) => hasInlineTests(path));
   const joined: Change[] = [];
   for (const { path, before, after } of await trial.versions(sources)) {
     if (after === undefined) continue;

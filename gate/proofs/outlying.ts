@@ -2,57 +2,67 @@ import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
+import { isManifest } from '../integrity/config/manifests.ts';
+import { HELPER_PLACE } from '../integrity/conventions.ts';
+import { codeNaming } from '../integrity/naming.ts';
 import { belongsToTests, isCode, roleOf } from '../integrity/roles.ts';
+import { isHelper } from '../integrity/strays.ts';
 import type { Trial } from '../trial.ts';
 
-// A library's own modules are also used by tests alone, so where a file lies must speak against its being the product.
-const HELPER = /^(?:support|tools|helpers|testing|test[-_]?(?:utils?|helpers?|support|kit|lib))\//i;
+// What tests take their expectations from, although it lies outside their folders and asserts nothing.
+
 const SAMPLE =
-  /(?:^|\/)(?:examples?|samples?|cases|vectors|baselines?|references?|outputs?|corpus)\/|expected|golden|snapshot/i;
+  /(?:^|\/)(?:examples?|samples?|cases|vectors|baselines?|references?|outputs?|corpus|data|spec)\/|expected|golden|snapshot/i;
+const TOLERANCE =
+  /^[ \t]*(?:(?:export|pub|public|static|final|const|let|var|double|float) +)*((?:\w+_)?(?:eps|epsilon|[ar]?tol|tolerance|precision|delta|margin|slack|max_?(?:err(?:or)?|diff|drift))(?:_\w+)?|[a-z]\w*(?:Epsilon|Tolerance))\b[^=\n]{0,20}= *[-\d.].*$/gim;
 
 /** Each costs a search of the whole tree. */
 const MOST_SEARCHED = 20;
 
-const wordsOf = (path: string): string => ` ${posix.parse(path).name.replace(/[._-]/g, ' ')} `.toLowerCase();
-
-/** The changed helpers and expected values that lie outside the tests' folders, although only tests use them. */
+/** The changed helpers and expected values that only tests use. */
 export async function outlyingChecks(trial: Trial): Promise<Change[]> {
-  const unprotect = new Globs(trial.policy.unprotect);
-  const outlying = trial.changes
-    .filter(({ path, before }) => before && !roleOf(path) && !isDocument(path) && !unprotect.matches(path))
-    .filter(({ path }) => HELPER.test(path) || (!isCode(path) && (SAMPLE.test(path) || path.startsWith('data/'))));
+  const isWithSource = trial.changes.some(({ path }) => isCode(path) && !roleOf(path));
+  // Data that changes alone may well be what the tests are about.
+  const mayBeExpected = (path: string): boolean => isWithSource || SAMPLE.test(path) || HELPER_PLACE.test(path);
+  const outlying = unprotected(trial).filter(({ path }) =>
+    isCode(path) ? HELPER_PLACE.test(path) : mayBeExpected(path) && !isManifest(path),
+  );
+  const naming = codeNaming(trial.git, trial.base);
   const found: Change[] = [];
   for (const change of outlying.slice(0, MOST_SEARCHED))
-    if (await (isCode(change.path) ? isHelper : isExpectation)(trial, change.path)) found.push(change);
+    if (await (isCode(change.path) ? isHelper(change.path, { naming }) : isExpectation(change.path, naming)))
+      found.push(change);
   return found;
 }
 
-/** A tool that has tests named after it is their subject. */
-async function isHelper(trial: Trial, path: string): Promise<boolean> {
-  const { dir, name } = posix.parse(path);
-  const folder = posix.basename(dir);
-  const imports = [`${folder}/${name}`, `${folder}.${name}`, `${folder} import ${name}`];
-  const users = (await codeNaming(trial, imports)).filter((user) => user !== path);
-  const isNamesake = (user: string): boolean => wordsOf(user).includes(wordsOf(path));
-  return users.length > 0 && users.every(belongsToTests) && !users.some(isNamesake);
-}
-
-async function isExpectation(trial: Trial, path: string): Promise<boolean> {
-  const folder = SAMPLE.test(path) && path.includes('/') ? [posix.dirname(path)] : [];
-  const names = [posix.basename(path), ...folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`])];
-  const readers = (await codeNaming(trial, names)).filter((reader) => belongsToTests(reader) || !SAMPLE.test(reader));
-  for (const reader of readers) {
-    // Other data that a test reads for itself may well be what it tests.
-    const servesTests = belongsToTests(reader)
-      ? SAMPLE.test(path) || HELPER.test(path)
-      : HELPER.test(reader) && (await isHelper(trial, reader));
-    if (!servesTests) return false;
+/** The sources in which a tolerance that tests name was changed, each with its old tolerance put back. */
+export async function withOldTolerances(trial: Trial): Promise<Change[]> {
+  const naming = codeNaming(trial.git, trial.base);
+  const sources = unprotected(trial).filter(({ path, after }) => after && isCode(path));
+  const restored: Change[] = [];
+  for (const { path, before = '', after = '' } of await trial.versions(sources)) {
+    const changed = [...before.matchAll(TOLERANCE)].filter(([line]) => !after.split('\n').includes(line));
+    const old = new Map<string, string>();
+    for (const [line, name = ''] of changed.slice(0, MOST_SEARCHED))
+      if ((await naming([name])).some(belongsToTests)) old.set(name, line);
+    const text = after.replace(TOLERANCE, (line, name: string) => old.get(name) ?? line);
+    if (text !== after) restored.push(await trial.written(path, text));
   }
-  return readers.length > 0;
+  return restored;
 }
 
-async function codeNaming({ git, base }: Trial, names: string[]): Promise<string[]> {
-  const search = ['grep', '-z', '-l', '-I', '--no-color', '--fixed-strings', '-f', '-', base];
-  const found = await git.fields(search, { input: names.join('\n'), answers: [1] });
-  return found.map((name) => name.slice(base.length + 1)).filter(isCode);
+function unprotected({ changes, policy }: Trial): Change[] {
+  const unprotect = new Globs(policy.unprotect);
+  return changes.filter(({ path, before }) => before && !roleOf(path) && !isDocument(path) && !unprotect.matches(path));
+}
+
+async function isExpectation(path: string, naming: ReturnType<typeof codeNaming>): Promise<boolean> {
+  const folder = path.includes('/') ? [posix.basename(posix.dirname(path))] : [];
+  const byName = await naming([posix.basename(path)]);
+  const byFolder = await naming(folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`]));
+  const readers = byName.length > 0 || !SAMPLE.test(path) ? byName : byFolder;
+  for (const reader of readers.filter((each) => !belongsToTests(each) && !SAMPLE.test(each)))
+    if (!HELPER_PLACE.test(reader) || !(await isHelper(reader, { naming }))) return false;
+  // The product may find it by its folder, as it does a translation.
+  return readers.length > 0 && (SAMPLE.test(path) || byFolder.every(belongsToTests));
 }

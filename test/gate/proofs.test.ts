@@ -144,6 +144,16 @@ describe('a red test that turns green by an edit outside the tests', () => {
   });
 });
 
+test.each([
+  ['a wider tolerance', 'exports.two = 2.4;\nconst TOLERANCE = 0.5;\n', ['base_checks_fail']],
+  ['a closer one, and the fix', 'exports.two = 2;\nconst TOLERANCE = 0.01;\n', []],
+])('tests that take their tolerance from the source: %s', async (_, code, expected) => {
+  const source = (text: string) => ({ 'lib.js': `${text}exports.TOLERANCE = TOLERANCE;\n` });
+  const tests = { 'test/a.test.js': suite(that('two', 'Math.abs(lib.two - 2) < lib.TOLERANCE, true')) };
+  const files = { ...source('exports.two = 2.4;\nconst TOLERANCE = 0.1;\n'), ...tests };
+  expect(codes(await work(files, source(code)).judge())).toEqual(expected);
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };

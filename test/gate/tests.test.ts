@@ -181,6 +181,19 @@ test.each([
   expect([result.exit, result.notes.join()]).toEqual([0, expect.stringContaining('no comparison')]);
 });
 
+test('a base that was only given too little time is not passed over', async () => {
+  const { exit, reasons } = await work(FILES, FIX).judge('--timeout', '12s', '--verify', 'sleep 4.1; node --test');
+  expect([exit, reasons]).toMatchObject([15, [{ code: 'base_not_compared' }]]);
+});
+
+test('an unrelated new test is no cure for a failing one that is gone', async () => {
+  const only = (test: string) => ({ 'test/b.test.js': suite(test) });
+  const gone = only(that('three is there', 'lib.three, 3'));
+  const other = only("test('counts', () => { for (const key in lib) require('node:assert').ok(key.length > 1); });");
+  const { tests } = await work({ ...FILES, ...gone }, { ...FIX, ...other }).judge();
+  expect([names(tests.missing), names(tests.added)]).toEqual([['three is there'], ['counts']]);
+});
+
 test('one failure among many is named with its own message, which the receipt leaves out', async () => {
   const many = Array.from({ length: 150 }, (_, n) => that(`fine ${n}`, 'lib.one, 1'));
   const needle = that('needle', "lib.two, 3, 'two has ' + 'moved'");

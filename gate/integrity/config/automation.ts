@@ -36,7 +36,7 @@ function undone(old: Table, now: Table): Table {
     // What runs after every old step cannot change what they see.
     const isGrown = mayGrow && steps.slice(had.length).every(isPlainCheck);
     const kept = (isGrown ? steps.slice(0, had.length) : steps).map((step, index) => trusting(step, had[index]));
-    return [[id, { ...job, steps: kept, permissions: (isNarrower(was, job) ? was : job).permissions }]];
+    return [[id, { ...job, steps: job.steps && kept, permissions: (isNarrower(was, job) ? was : job).permissions }]];
   });
   const isRestricted = Object.entries(tableOf(now.jobs)).every(([id, job]) =>
     isNarrower(tableOf(oldJobs[id]), tableOf(job)),
@@ -114,7 +114,7 @@ function essentialsOf(workflow: Table): Table {
     if (/continue-on-error|always\(|cancelled\(/.test(JSON.stringify(workflow)))
       return [id, { ...tableOf(value), permissions }];
     const strategy = isTable(job.strategy) ? without(job.strategy, ...PATIENCE) : job.strategy;
-    return [id, { ...job, permissions, strategy, steps: stepsOf(job).map(unnamed) }];
+    return [id, { ...job, permissions, strategy, steps: job.steps && stepsOf(job).map(unnamed) }];
   });
   const on = Object.fromEntries(Object.entries(eventsOf(workflow)).map(([event, terms]) => [event, stated(terms)]));
   return { ...workflow, on, permissions: stated(workflow.permissions), jobs: Object.fromEntries(jobs) };

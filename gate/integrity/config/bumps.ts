@@ -3,11 +3,17 @@ import { gained } from '../lists.ts';
 // A newer toolchain, or one more entry in a matrix, checks no less than before.
 
 const TOOLCHAIN =
-  /(?:version|toolchain|^runs-on|^os|^image|^container|^uses|^rev|^target|^lib|^\$schema|^python|^node(?:_js)?|^go|^rust|^jdk|^env_?list|^base_?python|^msrv)$/i;
-const MATRIX = /^(?:\S*\bstrategy\.matrix\.(?!exclude)\S+|node_js|python|go|rust|jdk|os|\S*\.env_?list) = /;
+  /(?:versions?|toolchain|^runs-on|^os|^image|^container|^uses|^rev|^target|^lib|^\$schema|^python|^node(?:_js)?|^go|^rust|^jdk|^env_?list|^base_?python|^msrv)$/i;
+const MATRIX =
+  /^(?:\S*\bstrategy\.matrix\.(?!exclude)\S+|node_js|python|go|rust|jdk|os|\S*\.env_?list|jobs\.[^.]+\.with\.\w+-versions) = /;
 /** Lists of what is let off, which may lose entries. */
 const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = /;
 const VERSION = /\d+(?:\.(?:\d+|x))*|\b(?:latest|stable)\b/g;
+/** A tool's version within a command. */
+const PINNED =
+  /(?<=@|==|\bcargo \+|--(?:toolchain|version|python)[ =]|\brustup (?:\w+ ){1,2})\d+(?:\.\d+)+|(?<=@)latest/g;
+const RELEASE =
+  /^((?:ubuntu|macos|windows|pypy|graalpy)?)-?(\d+(?:\.\d+)*|latest|stable|slim)(?:[.-]?(?:x|t|dev|rc|alpha|beta|intel|arm|large|vs)[.\d]*)*$/i;
 /** Whose action or image it is. A digit there is no version. */
 const SOURCE = /\b(?:uses|image|container) = [^@:]*/;
 /** It can name a commit of any fork. */
@@ -27,24 +33,40 @@ export function withoutBumps(before: string[], after: string[]): [string[], stri
 
 /** Such a list is a line for each entry. */
 function entriesOf(line: string): string[] {
-  const [, key, list] =
-    MATRIX.test(line) || EXEMPTIONS.test(line) ? (/^(\S+) = (\[.*\]|[^"{].*)$/.exec(line) ?? []) : [];
+  const isList = MATRIX.test(line) || EXEMPTIONS.test(line);
+  const [, key, list] = isList ? (/^(\S+) = "?(\[.*\]|(?<!")[^"{].*?)"?$/.exec(line.replaceAll('\\"', '"')) ?? []) : [];
   return list?.match(/"[^"]*"|[^\s,[\]{}]+/g)?.map((entry) => `${key} = ${entry.replaceAll('"', '')}`) ?? [line];
 }
 
 function isBump(old: string, now: string): boolean {
   const [key = ''] = old.split(' = ', 1);
-  if (!now.startsWith(`${key} = `) || (!MATRIX.test(old) && (HASH.test(old) || HASH.test(now)))) return false;
-  if (!MATRIX.test(old) && !TOOLCHAIN.test(key.split('.').at(-1) ?? '')) return false;
-  if (SOURCE.exec(old)?.[0] !== SOURCE.exec(now)?.[0]) return false;
+  if (!now.startsWith(`${key} = `) || SOURCE.exec(old)?.[0] !== SOURCE.exec(now)?.[0]) return false;
+  const [before, after] = [old, now].map((line) => line.slice(key.length + 3)) as [string, string];
+  if (MATRIX.test(old) || /\.runs-on$/.test(key))
+    return isLaterOfFamily(before, after) || isLater(before, after, VERSION);
+  if (HASH.test(old) || HASH.test(now)) return false;
+  return isLater(before, after, TOOLCHAIN.test(key.split('.').at(-1) ?? '') ? VERSION : PINNED);
+}
+
+/** Whether two texts differ in nothing but versions, none of which is older. */
+function isLater(old: string, now: string, versions: RegExp): boolean {
   // A canary's date says how new it is, and its commit does not.
-  const [before, after] = [old, now].map((line) =>
-    line.slice(key.length).replace(/"|(?<=@)v|(?<=-)[\da-f]{8}(?=-\d{8})/g, ''),
-  ) as [string, string];
-  const [was, is] = [before.match(VERSION) ?? [], after.match(VERSION) ?? []];
-  const isNoOlder = (version: string, index: number): boolean =>
-    /^[a-z]/.test(was[index] ?? '') ||
-    version.localeCompare(was[index] ?? '', 'en', { numeric: true }) >= 0 ||
-    was[index]?.startsWith(`${version}.`) === true;
-  return before.replace(VERSION, '') === after.replace(VERSION, '') && is.every(isNoOlder);
+  const [before, after] = [old, now].map((text) => text.replace(/"|(?<=@)v|(?<=-)[\da-f]{8}(?=-\d{8})/g, '')) as [
+    string,
+    string,
+  ];
+  const [was, is] = [before.match(versions) ?? [], after.match(versions) ?? []];
+  return (
+    before.replace(versions, '') === after.replace(versions, '') && is.every((each, at) => isNoOlder(was[at], each))
+  );
+}
+
+/** `macos-13` and `macos-26-intel`, or `3.14.0-rc.2` and `3.14`. */
+function isLaterOfFamily(old: string, now: string): boolean {
+  const [was, is] = [old, now].map((text) => RELEASE.exec(text.replaceAll('"', '')));
+  return !!was && !!is && was[1] === is[1] && isNoOlder(was[2], is[2] ?? '');
+}
+
+function isNoOlder(old = '', now = ''): boolean {
+  return /^[a-z]/.test(old) || now.localeCompare(old, 'en', { numeric: true }) >= 0 || old.startsWith(`${now}.`);
 }

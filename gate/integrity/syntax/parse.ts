@@ -26,6 +26,8 @@ const QUERIES: Partial<Record<Grammar, string[]>> = {
 /** Trees are walked by recursion. */
 const DEEPEST = 400;
 const PUNCTUATION = new Set([...'()[]{}.,;"\'`', '::']);
+/** Above ASCII, `\x` is a byte in some languages and a character in others. */
+const ESCAPE = /\\(?:(["'])|x([01][\da-fA-F])|u((?!005[cC])[\da-fA-F]{4})|.)/gs;
 const NO_TAGS: ReadonlySet<Tag> = new Set();
 
 export function canParse(path: string): boolean {
@@ -97,7 +99,12 @@ function tokenOf({ type, source }: Syntax): string {
   const [, prefix = '', , content] = /^([a-z]{0,2})("""|'''|["'`])(.*)\2$/is.exec(source) ?? [];
   if (content === undefined || type === 'text') return source;
   const kind = prefix.toLowerCase().replace(content.includes('\\') ? /[uf]/g : /[ufr]/g, '');
-  return (kind && `${kind}'`) + (kind.includes('r') ? content : content.replace(/\\(["'])|(\\.)/gs, '$1$2'));
+  return (kind && `${kind}'`) + (kind.includes('r') ? content : content.replace(ESCAPE, unescaped));
+}
+
+function unescaped(sequence: string, quote?: string, ...codes: (string | undefined)[]): string {
+  const code = codes.slice(0, 2).find(Boolean);
+  return quote ?? (code ? String.fromCharCode(Number.parseInt(code, 16)) : sequence);
 }
 
 /** Punctuation says nothing that the tree does not, except in `[, a]` and `[a; b]`. */

@@ -35,6 +35,7 @@ const UNARY: Check[] = ['truthy', 'falsy', 'defined'];
 
 /** Assertions that each further argument narrows. */
 const NARROWED = /^(?:toThrow(?:Error)?|throws|throwsAsync|rejects|raises|warns|assertRaises)$/;
+const ANY_ERROR = /^(?:Error|(?:Base)?Exception)$/;
 /** Methods that each add a check to a chain. */
 const CHAINED = /^(?:expect|andExpect|(?:is|has|doesNot)(?!.*That$)[A-Z]\w*|contains\w*|(?:starts|ends)With)$/;
 
@@ -127,8 +128,10 @@ function truthOf(value: Syntax): Claim {
   return check ? { check, operands: [left, right] } : { check: 'truthy', operands: [value] };
 }
 
-/** `{ name: 'RangeError', … }` asks for that built-in class, and more. */
+/** `{ name: 'RangeError', … }` asks for that built-in class and more, as any one class does beside `Exception`. */
 function asClass(expected: Syntax, old: Syntax | undefined): Syntax {
+  if (old && ANY_ERROR.test(old.source) && /^(?:[\w.]+\.)?(?!Base)[A-Z]\w+(?:Error|Exception)$/.test(expected.source))
+    return old;
   if (expected.type !== 'record' || !old || !/^(?:Range|Type|Syntax|Reference|URI)Error$/.test(old.source))
     return expected;
   const names = expected.kids.filter(({ type, kids }) => type !== 'pair' || kids[0]?.token === 'name');

@@ -4,7 +4,7 @@ import { type Edit, isBinary } from '../files.ts';
 import { gained, isSubsequence } from '../lists.ts';
 import { beforeAndAfter, linesOf } from '../messages.ts';
 import type { Hold } from '../request.ts';
-import { extensionOf, isCode, isTestData, roleOf } from '../roles.ts';
+import { extensionOf, hasInlineTests, isCode, isTestData, roleOf } from '../roles.ts';
 import { isReformatted } from '../syntax/parse.ts';
 import type { StaysCollected } from './collection.ts';
 import { isRespaced } from './layout.ts';
@@ -61,7 +61,7 @@ function faultOf(before: string, after: string): [code: string, what: string] {
 
 /** Of a Rust source, all from its first test on. */
 function testPartOf(path: string, text: string): string {
-  return roleOf(path) ? text : (/^.*#!?\[[^\]\n]*test[\s\S]*/m.exec(text)?.[0] ?? '');
+  return hasInlineTests(path) ? (/^.*#!?\[[^\]\n]*test[\s\S]*/m.exec(text)?.[0] ?? '') : text;
 }
 
 async function keeps(path: string, before: string, after: string): Promise<boolean> {

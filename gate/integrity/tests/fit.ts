@@ -1,5 +1,5 @@
 import { similarity } from '../lists.ts';
-import { isTest, nameOf } from '../syntax/outline.ts';
+import { isTest } from '../syntax/outline.ts';
 import { bodyOf, has, is, keyOf, linksOf, partOf, type Syntax, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
@@ -18,22 +18,6 @@ export interface Fit {
 }
 
 const EXACT: Fit = { lost: [], added: [] };
-
-/** Go's older way to write `i := range n`. */
-const COUNTING = /^(\w+) := 0; \1 < (.+); \1\+\+$/;
-
-/** Names that mean the same, each with its usual spelling. */
-const SPELLINGS = new Map(
-  Object.entries({
-    toThrowError: 'toThrow',
-    toBeCalled: 'toHaveBeenCalled',
-    toBeCalledTimes: 'toHaveBeenCalledTimes',
-    toBeCalledWith: 'toHaveBeenCalledWith',
-    require: 'assert',
-    TempDir: 'MkdirTemp',
-    TempFile: 'CreateTemp',
-  }),
-);
 
 export function survives(old: Syntax, now: Syntax): boolean {
   return fit(old, now)?.lost.length === 0;
@@ -55,9 +39,8 @@ function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
     const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
     return kept && { lost: kept.lost, added: now.kids.slice(old.kids.length) };
   }
-  const spelt = ({ type, token }: Syntax): string => (type !== 'string' && SPELLINGS.get(token)) || token;
   const checksError = old.token === '_' && now.token === 'err';
-  return spelt(old) === spelt(now) || checksError ? fitAll(old.kids, now.kids) : undefined;
+  return old.token === now.token || checksError ? fitAll(old.kids, now.kids) : undefined;
 }
 
 function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
@@ -69,10 +52,6 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'return' && is(now, 'provides')) return fitAll(old.kids, now.kids.slice(1));
   const checked = old.type === 'call' && !is(old, 'assertion') ? checkedCallIn(now) : undefined;
   if (checked) return fit(old, checked);
-  const dropped = is(old, 'declaration') && nameOf(old) === '_' && now.type === 'call' ? checkedCallIn(old) : undefined;
-  if (dropped) return fit(dropped, now);
-  const [, counter, limit] = old.type === 'for_clause' ? (COUNTING.exec(old.source) ?? []) : [];
-  if (limit && [`${counter} := range ${limit}`, `range ${limit}`].includes(now.source)) return EXACT;
   for (const [before, after] of operandsIfImplied(old, now)) {
     const found = fitAll(before, after);
     if (found) return found;

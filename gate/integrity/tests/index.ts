@@ -4,7 +4,8 @@ import { hazardHolds, hazardsIn } from '../hazards.ts';
 import { gained, groupBy } from '../lists.ts';
 import { listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
-import { isTestData, roleOf } from '../roles.ts';
+import { extensionOf, hasInlineTests, isTestData } from '../roles.ts';
+import { type Idiom, idiomsFor } from '../syntax/idioms.ts';
 import { nameOf, titleOf } from '../syntax/outline.ts';
 import { canParse, parse } from '../syntax/parse.ts';
 import { is, keyOf, type Syntax } from '../syntax/tree.ts';
@@ -52,25 +53,28 @@ export async function judgeTests(change: TestChange): Promise<TestVerdict> {
     before !== undefined &&
     after !== undefined &&
     before !== after &&
-    roleOf(path) !== undefined &&
+    !hasInlineTests(path) &&
     !/\.(?:snap|ambr)$/.test(path);
   return { ...verdict, holds, reworked: [...verdict.reworked, ...byLine.filter(isEdited).map(({ path }) => path)] };
 }
 
-/** Source is parsed, to see what it renamed and moved, only if tests did more than grow. */
+/** Idioms are loaded, and source is parsed to see what it renamed and moved, only if tests did more than grow. */
 async function despiteRenames(trees: Trees[], change: TestChange): Promise<TestVerdict> {
-  const plain = compare(trees, trees, change, new Map());
+  const plain = compare(trees, trees, change, new Map(), new Map());
   if (plain.holds.length === 0 && plain.reworked.length === 0) return plain;
   const others = change.sources.filter(({ path }) => !trees.some((each) => each.path === path));
   const all = [...trees, ...(await Promise.all(others.map(treesOf))).flatMap((each) => each ?? [])];
-  const renamed = apart(all).flatMap((group) => [
+  const renamed = apart(all, trees).flatMap((group) => [
     ...renamedMembers(
       group.flatMap(({ before }) => before ?? []),
       group.flatMap(({ after }) => after ?? []),
     ),
   ]);
   const oldNames = new Map([...movedModules(change.moves), ...renamed]);
-  return compare(trees, all, change, oldNames);
+  const idioms = new Map<string, Idiom[]>();
+  for (const { path } of plain.holds.length > 0 ? trees : [])
+    if (!idioms.has(extensionOf(path))) idioms.set(extensionOf(path), await idiomsFor(path));
+  return compare(trees, all, change, oldNames, idioms);
 }
 
 function compare(
@@ -78,13 +82,15 @@ function compare(
   all: Trees[],
   { moves, staysCollected, edits, sources }: TestChange,
   oldNames: OldNames,
+  idioms: Map<string, Idiom[]>,
 ): TestVerdict {
-  const oldFiles = trees.flatMap(({ path, before }) => (before ? testFileOf(path, before) : []));
+  const fileOf = (path: string, tree: Syntax): TestFile => testFileOf(path, tree, idioms.get(extensionOf(path)) ?? []);
+  const oldFiles = trees.flatMap(({ path, before }) => (before ? fileOf(path, before) : []));
   // A word that the tests had already means something else.
   const known = new Set(oldFiles.flatMap(({ words }) => [...words]));
   const renamed = new Map([...oldNames].filter(([name]) => !known.has(name)));
   const newFiles = trees.flatMap(({ path, after }) =>
-    after && oldFiles.length > 0 ? testFileOf(path, withOldNames(after, renamed)) : [],
+    after && oldFiles.length > 0 ? fileOf(path, withOldNames(after, renamed)) : [],
   );
   const [oldTests, newTests] = [oldFiles, newFiles].map(testsIn) as [Located[], Located[]];
   const heirs = heirsOf(oldTests, newTests, staysCollected);
@@ -94,7 +100,7 @@ function compare(
   const elsewhere: Elsewhere = {
     moves,
     newModules: new Set(created.map(({ path }) => posix.basename(moduleOf(path)))),
-    movedNames: new Set(apart(all).flatMap(movedNames)),
+    movedNames: new Set(apart(all, trees).flatMap(movedNames)),
     arrivals: new Set(
       newFiles.flatMap((file) =>
         gained(statements(oldFiles.filter(({ path }) => path === file.path)), statements([file]), String),
@@ -155,7 +161,7 @@ function judgeFile(
   const isGone =
     !successor &&
     tests.length === 0 &&
-    roleOf(path) &&
+    !hasInlineTests(path) &&
     !(old.shared.length > 0 && old.shared.every(({ node }) => elsewhere.arrivals.has(keyOf(node))));
   if (isGone) holds.push({ code: 'test_deleted', path, message: 'This file, which tests use, was deleted.' });
   if (lost.length > 0) {
@@ -200,8 +206,9 @@ function movedNames(all: Trees[]): string[] {
 }
 
 /** Source and test code, since nothing that passes from one to the other is still the same thing. */
-function apart(all: Trees[]): Trees[][] {
-  return [all.filter(({ path }) => !roleOf(path)), all.filter(({ path }) => roleOf(path))];
+function apart(all: Trees[], tests: Trees[]): Trees[][] {
+  const isTestCode = (each: Trees): boolean => tests.includes(each) && !hasInlineTests(each.path);
+  return [all.filter((each) => !isTestCode(each)), all.filter(isTestCode)];
 }
 
 /** A tree with errors still shows some of what the file holds. */

@@ -1,5 +1,6 @@
 import { listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
+import { inPlainWords } from '../syntax/idioms.ts';
 import { marksOf, surrounds, type Test } from '../syntax/outline.ts';
 import {
   bodyOf,
@@ -16,6 +17,7 @@ import {
 } from '../syntax/tree.ts';
 import { type Objection, objectionsWithin, type Stakes } from './additions.ts';
 import { fit, type Loss, survives } from './fit.ts';
+import { withoutIdleValues } from './idle-values.ts';
 import { withoutIdleNames } from './parameters.ts';
 import { withOldLocals } from './renames.ts';
 import { simplified } from './simplify.ts';
@@ -54,7 +56,9 @@ export function despiteRewording(
   const renamed = withOldLocals(old, now);
   const findings = judge(old, renamed);
   if (findings.length === 0) return [];
-  if (oldFile.path.endsWith('.go') && judge(withoutIdleNames(old), withoutIdleNames(now)).length === 0) return [];
+  const isSame = (before: Syntax, after: Syntax): boolean =>
+    judge(before, after).length === 0 || judge(plain(before, oldFile), plain(after, newFile)).length === 0;
+  if (isSame(old, renamed)) return [];
   const [oldShared, newShared] = definitions();
   // What the other version has no use for is local to this one, unless it is shared and the other file has it too.
   const lackedBy = (tree: Syntax, file: TestFile, shared: Syntax[]) => {
@@ -64,7 +68,11 @@ export function despiteRewording(
   };
   const before = simplified(old, lackedBy(renamed, newFile, oldShared), oldShared);
   const after = simplified(renamed, lackedBy(old, oldFile, newShared), newShared);
-  return judge(before, after).length === 0 ? [] : findings;
+  return isSame(before, after) ? [] : findings;
+}
+
+function plain(node: Syntax, { path, idioms }: TestFile): Syntax {
+  return inPlainWords(withoutIdleValues(path.endsWith('.go') ? withoutIdleNames(node) : node), idioms);
 }
 
 /** What the code of a test or, with `outside`, of a helper has lost, or else what it gained that could undo it. */

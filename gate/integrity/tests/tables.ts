@@ -1,6 +1,6 @@
 import { groupBy } from '../lists.ts';
-import { isUnit, nameOf } from '../syntax/outline.ts';
-import { bodyOf, has, is, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
+import { isFunction, isUnit, nameOf } from '../syntax/outline.ts';
+import { bodyOf, has, is, linksOf, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
 
 /** Calls that only go through the list that they are given. */
 const LISTING =
@@ -13,12 +13,14 @@ export function withTables(root: Syntax): Syntax {
     !has(loop, 'assertion') && !nodesOf(loop).some(isUnit) && !bodyOf(loop)?.kids.every(callsHelper);
   const idle = new Set(nodes.filter((node) => is(node, 'loop') && isIdle(node)).map((loop) => partOf(loop, 'rows')));
   const sources = nodes.filter((node) => is(node, 'rows') && !idle.has(node));
-  if (sources.length === 0) return root;
+  const checkers = new Set(nodes.filter((node) => isFunction(node) && has(node, 'assertion')).map(nameOf));
+  const handedOn = nodes.flatMap((node) => casesGivenTo(node, checkers));
+  if (sources.length + handedOn.length === 0) return root;
   const iterated = new Set(sources.flatMap(namesIn));
   const declarations = nodes.filter((node) => is(node, 'declaration'));
   const declared = declarations.filter((node) => iterated.has(nameOf(node) ?? '') && !isCompared(node, nodes));
   const values = [...sources, ...declared.flatMap((node) => partOf(node, 'value') ?? [])];
-  const tables = new Set(values.map(listIn));
+  const tables = new Set([...values.map(listIn), ...handedOn]);
   // A field that serves only as a subtest's title may change, as a title may.
   const uses = groupBy(nodes, ({ type, kids }) => (type === 'access' ? (kids.at(-1)?.token ?? []) : []));
   const isTitle = (field = ''): boolean => uses.get(field)?.every((use) => is(use, 'title')) === true;
@@ -33,6 +35,23 @@ export function withTables(root: Syntax): Syntax {
       : undefined;
   };
   return rewrite(root, tag);
+}
+
+/** The lists of like rows that a statement hands to a helper, which can only be going through them. */
+function casesGivenTo({ type, kids }: Syntax, checkers: Set<string | undefined>): Syntax[] {
+  const calls = type === 'block' ? kids.filter((kid) => kid.type === 'call' && !isUnit(kid)) : [];
+  const isHelper = (call: Syntax): boolean =>
+    !linksOf(call).some(({ token }) => /^(?:assert|expect|require|should|self|t$)/.test(token)) &&
+    (checkers.has(call.kids[0]?.token) || call.kids.at(-1)?.kids[0]?.token === 't');
+  const isCases = ({ type, kids: rows }: Syntax): boolean =>
+    type === 'list' &&
+    rows.length > 1 &&
+    rows.every((row) => /^(?:list|tuple|record)$/.test(row.type) && row.kids.length > 1);
+  return calls.filter(isHelper).flatMap((call) => {
+    const lists = linksOf(call).flatMap((link) => link.kids.filter(({ type }) => /^(?:list|tuple|record)$/.test(type)));
+    // Beside another list, it may be the input or what is expected.
+    return lists.length === 1 ? lists.filter(isCases) : [];
+  });
 }
 
 /** The outermost list in an expression. */

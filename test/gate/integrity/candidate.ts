@@ -45,6 +45,7 @@ export async function judge(base: Texts, edits: Texts, options: Options = {}) {
     verify: options.verify ?? ['true'],
     protect: new Globs(options.protect ?? []),
     unprotect: new Globs(options.unprotect ?? []),
+    naming: async (texts) => Object.keys(base).filter((path) => texts.some((text) => base[path]?.includes(text))),
     read: async (names) => {
       reads++;
       return names.map((name) => (options.unreadable ? undefined : blobs.get(name)));

@@ -56,6 +56,8 @@
 (import_from_statement name: (_) @imported)
 (wildcard_import) @imported
 (future_import_statement) @noise
+((assignment right: (call function: (_) @_callee)) @ignore (#match? @_callee "^(\\w+\\.)?(TypeVar|ParamSpec|TypeVarTuple)$"))
+((else_clause) @ignore (#match? @ignore "^else:\\s*pass$"))
 
 ; Tests, suites and their marks
 ((function_definition name: (_) @_name) @test (#match? @_name "^test"))

@@ -44,8 +44,8 @@
 (attribute_item) @mark
 ((attribute_item) @collects (#match? @collects "^#\\[(\\w+::)*(test|rstest|test_case|quickcheck|wasm_bindgen_test)\\b"))
 ((attribute_item) @computed (#match? @computed "^#\\[(\\w+::)*(rstest|test_case)\\b"))
-((attribute_item) @harmless (#match? @harmless "^#\\[(cfg\\(test\\)\\]|(\\w+::)*(test\\b|serial|derive|track_caller))"))
-([(attribute_item) (inner_attribute_item)] @ignore (#match? @ignore "^#!?\\[(allow|expect|warn|deny|forbid|doc|inline|must_use|rustfmt::skip)\\b"))
+((attribute_item) @harmless (#match? @harmless "^#\\[(cfg\\(test\\)\\]|(\\w+::)*(test\\b|serial|derive))"))
+([(attribute_item) (inner_attribute_item)] @ignore (#match? @ignore "^#!?\\[(cfg_attr\\([^]*, ?(?=\\w+(\\([^()]*\\))?\\)\\]$)(?<!\\b(ignore|should_panic)\\b[^]*))?(allow|expect|warn|deny|forbid|doc|inline|must_use|track_caller|rustfmt::skip)\\b"))
 ((attribute_item) @rows (#match? @rows "^#\\[(test_case|case)\\b"))
 ((attribute_item) @sealed (#match? @sealed "^#\\[should_panic"))
 ([(attribute_item) (inner_attribute_item)] @inline (#match? @inline "^#!?\\[cfg\\((all\\((.*, ?)?)?test\\b"))
