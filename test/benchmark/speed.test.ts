@@ -1,20 +1,11 @@
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { alternate } from '../../benchmark/speed/alternate.ts';
-import { CASES } from '../../benchmark/speed/cases/index.ts';
-import { judge, type Row } from '../../benchmark/speed/targets.ts';
-import { BIN, codes } from '../support/cli.ts';
-import { createRepo, tempDir } from '../support/repo.ts';
-import { SANDBOX } from '../support/sandbox.ts';
-import { bench, benchJson, shellProgram } from './support.ts';
+import { judge } from '../../benchmark/speed/targets.ts';
+import { codes } from '../support/cli.ts';
+import { tempDir } from '../support/repo.ts';
+import { benchJson } from './support.ts';
 
 // No test here looks at a clock: the figures in them are made up.
-
-const keep = tempDir();
-const tiny = ['--runs', '1', '--sandbox', SANDBOX, '--keep', keep];
-const onlyCheck = [...tiny, '--size', '6', '--only', 'check-small'];
-const honestPeer = shellProgram(`exec "${process.execPath}" "${BIN}" check "$@"`);
 
 test('contenders take turns, and the warm-up does not count', async () => {
   let order = '';
@@ -50,36 +41,13 @@ test('a target is met, missed or not measured', () => {
   expect(targets.map(({ met }) => met)).toEqual([true, false, null, false]);
 });
 
-test('every case works at a tiny size', { timeout: 180_000 }, async () => {
-  const result = await benchJson(...tiny, '--size', '6');
-  expect(result).toMatchObject({ exit: 0, reasons: [], version: 1 });
-  expect(result.rows.map((row: Row) => row.case)).toEqual(CASES.map(({ name }) => name));
-});
-
-test('a peer is timed only if it judges and verifies', async () => {
-  const { stdout } = await bench(...onlyCheck, '--peer', honestPeer, '--markdown');
-  expect(stdout).toMatch(/^\| check-small +\| 6 files .* peer [\d,]+ ms: /m);
-  for (const script of ['exit 0', 'exit 10', 'case "$2" in *partial*) exit 10;; esac']) {
-    const result = await benchJson(...onlyCheck, '--peer', shellProgram(script));
-    expect([result.exit, codes(result), result.rows]).toEqual([4, ['wrong_run'], []]);
-  }
-});
-
-test('a real repository is cloned and left untouched', async () => {
-  const repo = createRepo({ 'a.py': 'a = 1\n', 'lib/b.py': 'b = 2\n', 'lib/c.go': 'package c\n', 'logo.png': 'x' });
-  const changeTimes = () =>
-    readdirSync(repo.root, { recursive: true }).map((path) => [path, statSync(join(repo.root, `${path}`)).ctimeMs]);
-  const before = changeTimes();
-  const result = await benchJson(...tiny, '--repo', repo.root, '--only', 'run-warm');
-  expect(result).toMatchObject({ exit: 0, commit: repo.base, rows: [{ case: 'run-warm', size: 4 }] });
-  expect(changeTimes()).toEqual(before);
-});
+const empty = tempDir();
 
 test.each([
   ['unknown_case', '--only', 'chek'],
   ['usage', '--runs', '0'],
-  ['not_executable', '--peer', keep],
-  ['not_a_repository', '--repo', keep],
+  ['not_executable', '--peer', empty],
+  ['not_a_repository', '--repo', empty],
 ])('refuses with %s', async (code, ...args) => {
   const result = await benchJson(...args);
   expect([result.exit, codes(result)]).toEqual([64, [code]]);

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { execa, execaNode } from 'execa';
+import { FAMILY_VARIABLE } from '../../base/process/family.ts';
 
 export const BIN = fileURLToPath(new URL('../../dist/bin/agy-gate.cjs', import.meta.url));
 const WARM_COMMAND = fileURLToPath(new URL('warm-command.cjs', import.meta.url));
@@ -22,7 +23,9 @@ export interface CliResult {
 export const startCli = (args: string[], { cwd, env, input = '' }: CliOptions = {}) =>
   execa(process.execPath, [BIN, ...args], { cwd, env, input, reject: false });
 
-const startWarm = () => execaNode(WARM_COMMAND, [BIN], { cwd: '/', stdin: 'ignore', nodeOptions: [] });
+/** It is of no test file's family, and so outlives the file that started it. */
+const startWarm = () =>
+  execaNode(WARM_COMMAND, [BIN], { cwd: '/', stdin: 'ignore', nodeOptions: [], env: { [FAMILY_VARIABLE]: '' } });
 const idle: ReturnType<typeof startWarm>[] = [];
 
 /** Runs the built command to its end, in a process that has run it before. */

@@ -1,4 +1,0 @@
-import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.js';
-
-export default defineConfig({ test: { ...base.test, include: ['test/conformance/*.slow.ts'] } });
