@@ -33,6 +33,11 @@ export function lstatIfPresent(path: PathLike): Stats | undefined {
   return unlessMissing(() => lstatSync(path));
 }
 
+/** The names in a folder, or none if it does not exist. */
+export function readFolder(folder: string): string[] {
+  return unlessMissing(() => readdirSync(folder)) ?? [];
+}
+
 /** Whether `path` is `folder` or lies below it. Both are absolute, or both relative, and normalised. */
 export function isWithin(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder.endsWith('/') ? folder : `${folder}/`);

@@ -27,6 +27,15 @@ async function firstBytes(stream: AsyncIterable<Buffer>, limit: number): Promise
   return Buffer.concat(chunks).subarray(0, limit + 1);
 }
 
+/** Gives `undefined` for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The first key that an object in valid JSON repeats. Parsers disagree on which value wins, so none may. */
 export function duplicateKey(json: string): string | undefined {
   const objects: Set<string>[] = [];

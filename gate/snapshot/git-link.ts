@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { lstatIfPresent, realPath, unlessMissing } from '../../base/files.ts';
+import { lstatIfPresent, readFolder, realPath } from '../../base/files.ts';
 import type { Repository } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
 
@@ -9,7 +9,7 @@ export function linkViolations({ root, gitDir, commonDir }: Repository): Reason[
   const link = join(root, '.git');
   if (lstatIfPresent(link)?.isDirectory()) return [];
   const registry = join(commonDir, 'worktrees');
-  const entries = (unlessMissing(() => readdirSync(registry)) ?? []).map((name) => join(registry, name));
+  const entries = readFolder(registry).map((name) => join(registry, name));
   const owner = ownerOf(gitDir);
   // A worktree that was only moved names a place that is empty now.
   const isAnothers = owner !== undefined && owner !== link && lstatIfPresent(owner) !== undefined;

@@ -1,10 +1,10 @@
-import { mkdirSync, readFileSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import which from 'which';
 import * as z from 'zod';
-import { replaceFile } from '../../base/files.ts';
 import { prerequisiteError } from '../../base/outcome.ts';
 import { lastLines } from '../render/text.ts';
+import { quietly, readCached, writeStored } from '../state/stored.ts';
 import { ask } from './ask.ts';
 import { agyEnvironment } from './environment.ts';
 import { SINCE, supports, UNKNOWN_VERSION } from './versions.ts';
@@ -58,18 +58,10 @@ async function cachedVersion(bin: string, folder: string): Promise<string> {
   const identity = [bin, dev, ino, size, mtimeMs, ctimeMs].join(':');
   const entry = z.object({ version: z.literal(1), identity: z.literal(identity), agy_version: z.string() });
   const file = join(folder, CACHE_FILE);
-  try {
-    return entry.parse(JSON.parse(readFileSync(file, 'utf8'))).agy_version;
-  } catch {
-    // Absent, damaged or about another executable.
-  }
+  const cached = readCached(file, entry);
+  if (cached) return cached.agy_version;
   const version = await askVersion(bin);
-  if (version === UNKNOWN_VERSION) return version;
-  try {
-    mkdirSync(folder, { recursive: true, mode: 0o700 });
-    replaceFile(file, JSON.stringify({ version: 1, identity, agy_version: version }), { durable: false });
-  } catch {
-    // The cache only saves time.
-  }
+  if (version !== UNKNOWN_VERSION)
+    quietly(() => writeStored(file, { version: 1, identity, agy_version: version }, { durable: false }));
   return version;
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../base/json.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { requireSandbox } from '../../base/sandbox/probe.ts';
 import { loadConfig } from '../config/load.ts';
@@ -10,7 +11,6 @@ import { explainError } from './failures.ts';
 import type { Agy } from './find.ts';
 import { whileSignedIn, withHome } from './home.ts';
 import { carriedSettings } from './settings.ts';
-import { parseJson } from './stream/events.ts';
 
 export interface Model {
   slug: string;

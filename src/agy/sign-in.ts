@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree, unlessMissing } from '../../base/files.ts';
+import { readFolder, removeTree, unlessMissing } from '../../base/files.ts';
 import { removeWithin } from '../../base/folders.ts';
 import { placeOf } from '../../base/sandbox/known-paths.ts';
 import { stateHome } from '../state/folders.ts';
@@ -36,5 +36,5 @@ export function signOut(): void {
 /** A turn removes its own copy, unless it is killed first. */
 export function removeTokenCopies(): void {
   const jobs = join(stateHome(), 'jobs');
-  for (const job of unlessMissing(() => readdirSync(jobs)) ?? []) removeWithin(geminiFolderIn(join(jobs, job)), TOKEN);
+  for (const job of readFolder(jobs)) removeWithin(geminiFolderIn(join(jobs, job)), TOKEN);
 }

@@ -1,11 +1,15 @@
+import * as z from 'zod';
+
+export const UsageSchema = z.object({
+  input_tokens: z.number(),
+  output_tokens: z.number(),
+  thinking_tokens: z.number(),
+  cache_read_tokens: z.number(),
+  total_tokens: z.number(),
+});
+
 /** Token counts. The total is input plus output; output includes thinking, and input excludes cache reads. */
-export interface Usage {
-  input_tokens: number;
-  output_tokens: number;
-  thinking_tokens: number;
-  cache_read_tokens: number;
-  total_tokens: number;
-}
+export type Usage = z.infer<typeof UsageSchema>;
 
 export const NO_USAGE: Readonly<Usage> = {
   input_tokens: 0,

@@ -6,7 +6,7 @@ import { replaceFile } from '../../base/files.ts';
 import { describeIssues } from '../../base/json.ts';
 import { usageError } from '../../base/outcome.ts';
 import { stateFolder } from '../state/folders.ts';
-import { Lock } from '../state/lock.ts';
+import { whileLocked } from '../state/lock.ts';
 import { loadConfig, REPOSITORY_CONFIG, userConfigFile } from './load.ts';
 import { type Config, RepositoryConfigSchema, UserConfigSchema } from './schema.ts';
 import { parseYaml, readText, readYamlFile } from './yaml.ts';
@@ -86,8 +86,7 @@ function parseValue(key: keyof Config, words: string[]): unknown {
 /** The file is replaced whole, and only by one that is valid. */
 async function editUserFile(edit: (document: Document) => void): Promise<void> {
   const file = userConfigFile();
-  const lock = await Lock.wait([join(stateFolder('locks'), 'user-config')]);
-  try {
+  await whileLocked(join(stateFolder('locks'), 'user-config'), async () => {
     // With no file, loading is what notices one that is misnamed.
     const before = existsSync(file) ? await readText(file, CODE) : await loadConfig().then(() => '');
     parseYaml(before, file, z.record(z.string(), z.unknown()), CODE);
@@ -99,9 +98,7 @@ async function editUserFile(edit: (document: Document) => void): Promise<void> {
     parseYaml(after, file, UserConfigSchema, CODE);
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
     replaceFile(file, before.includes('\r\n') ? after.replaceAll('\n', '\r\n') : after);
-  } finally {
-    lock.release();
-  }
+  });
 }
 
 function emptyMapFor(document: Document): YAMLMap {

@@ -6,7 +6,7 @@ import { testsOf, type Verification } from '../../gate/verification.ts';
 import { PROMPT_LIMIT_BYTES } from '../agy/index.ts';
 import { fenced } from '../render/markdown.ts';
 import { withoutHolds } from '../render/reasons.ts';
-import { capped, lastLines, oneLine } from '../render/text.ts';
+import { capped, lastLines, oneLine, quotedList } from '../render/text.ts';
 import type { Bench } from './bench.ts';
 import { ORDERS } from './orders.ts';
 import type { EditPlan } from './plan.ts';
@@ -61,19 +61,18 @@ function approved({ attempts }: EditState): string | undefined {
 }
 
 function rules({ policy, prove, worker }: EditPlan, bench: Bench): string[] {
-  const list = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(', ');
   return [
-    policy.only.length > 0 && `Change only paths that match: ${list(policy.only)}.`,
+    policy.only.length > 0 && `Change only paths that match: ${quotedList(policy.only)}.`,
     policy.verify.length > 0
-      ? `An independent gate will run these commands on your work, and all must pass: ${list(policy.verify)}. It compares each test's result with the result before your change.`
+      ? `An independent gate will run these commands on your work, and all must pass: ${quotedList(policy.verify)}. It compares each test's result with the result before your change.`
       : 'Change documents only. No command will be run on your work.',
     worker.sandbox
       ? 'You may use the shell to explore and to run them.'
       : 'The shell is not available. Use the file tools.',
     'Existing tests, their data and helpers, test settings and scripts, and CI workflows are protected. Do not delete, skip or weaken them, or silence a checker, unless the task asks for it.',
-    policy.protect.length > 0 && `These paths are protected too: ${list(policy.protect)}.`,
+    policy.protect.length > 0 && `These paths are protected too: ${quotedList(policy.protect)}.`,
     policy.unprotect.length > 0 &&
-      `The caller allows changes to these, where the task needs them: ${list(policy.unprotect)}.`,
+      `The caller allows changes to these, where the task needs them: ${quotedList(policy.unprotect)}.`,
     'For each existing test that you change, explain why in the "why" of its file.',
     'Every test that you add must be one that those commands really run, and must assert something that would be false if the code were wrong.',
     prove.includes('fix') && 'Add a test that loads and fails without your fix, and passes with it.',

@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, join, resolve } from 'node:path';
-import { isWithin, unlessMissing } from '../../base/files.ts';
+import { isWithin, readFolder, unlessMissing } from '../../base/files.ts';
 import { Exit, Failure } from '../../base/outcome.ts';
 import { possibleWords } from '../../base/shell/words.ts';
 import type { Inventory } from './inventory.ts';
@@ -51,7 +51,7 @@ export function wrongCode(path: string): Failure {
 }
 
 function children(folder: string): string[] {
-  return (unlessMissing(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
+  return readFolder(folder).map((name) => join(folder, name));
 }
 
 function pointsInto(file: string, checkout: string): boolean {

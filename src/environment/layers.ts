@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync, renameSync } from 'node:fs';
+import { mkdirSync, renameSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
-import { lstatIfPresent, removeTree, unlessMissing } from '../../base/files.ts';
+import { lstatIfPresent, readFolder, removeTree } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
@@ -132,7 +132,7 @@ export class Layers {
   prune(wanted: string[], home: string, recent = 0): void {
     const used = [...this.#known.values()].flatMap((layer) => (layer && !wanted.includes(layer.key) ? layer.key : []));
     const kept = new Set([...wanted, ...used.toReversed().slice(0, recent)]);
-    const listed = (folder: string): string[] => unlessMissing(() => readdirSync(folder)) ?? [];
+    const listed = (folder: string): string[] => readFolder(folder);
     for (const key of listed(this.#path(''))) if (!kept.has(key)) this.discard({ key });
     const homes = new Set([home, ...[...this.#known.values()].flatMap((layer) => layer?.homes ?? [])]);
     for (const key of listed(this.homeOf(''))) if (!homes.has(key)) removeTree(this.homeOf(key));

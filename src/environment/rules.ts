@@ -1,12 +1,12 @@
+import { quotedList } from '../render/text.ts';
 import type { SitePlan } from './site.ts';
 
 /** What a worker is told of dependencies and services. */
 export function environmentRules({ setup, services = [], allow_dependency = [], worker }: SitePlan): string[] {
-  const list = (items: string[]): string => items.map((item) => JSON.stringify(item)).join(', ');
-  const consent = allow_dependency.length > 0 ? `, unless its name matches ${list(allow_dependency)}` : '';
+  const consent = allow_dependency.length > 0 ? `, unless its name matches ${quotedList(allow_dependency)}` : '';
   return [
     setup.length > 0 &&
-      `The gate first sets up a fresh copy of your work with: ${list(setup)}. Nothing else that you install or build is kept.`,
+      `The gate first sets up a fresh copy of your work with: ${quotedList(setup)}. Nothing else that you install or build is kept.`,
     setup.length === 0 && 'The gate installs nothing, and nothing that you install is kept.',
     worker.sandbox
       ? "If the task needs a dependency added, upgraded or removed, use the project's package manager, so that any lock file follows the manifest. Create no lock file where there is none. You have no registry credentials."
@@ -14,6 +14,6 @@ export function environmentRules({ setup, services = [], allow_dependency = [], 
     `A new dependency waits for a person's consent${consent}, so add one only if the task needs it.`,
     services.length > 0 &&
       worker.sandbox !== undefined &&
-      `These services are running for you, and start afresh for each of the gate's commands: ${list(services.map(({ run }) => run))}.`,
+      `These services are running for you, and start afresh for each of the gate's commands: ${quotedList(services.map(({ run }) => run))}.`,
   ].filter((rule) => typeof rule === 'string');
 }

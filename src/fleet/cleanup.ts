@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { removeTree, unlessMissing } from '../../base/files.ts';
+import { readFolder, removeTree } from '../../base/files.ts';
 import { removeOldPapers } from '../edit/land/record.ts';
 import { jobFile, jobFolder, resolveJob } from '../job/store.ts';
 import { type Collection, type CollectOptions, collectJobs, discardJob, WEEK_MS } from '../kinds/cleanup.ts';
@@ -56,7 +56,7 @@ function combinedLanes(fleet: string): [lane: string, combined: string][] {
 }
 
 function namesIn(folder: string): string[] {
-  return unlessMissing(() => readdirSync(join(stateHome(), folder))) ?? [];
+  return readFolder(join(stateHome(), folder));
 }
 
 function remainingJobs(fleet: string): string[] {

@@ -1,15 +1,7 @@
 import * as z from 'zod';
 import { Exit, type Outcome } from '../../base/outcome.ts';
 import { type Verdict, verdictOf } from '../../gate/verdict.ts';
-import type { Usage } from '../agy/usage.ts';
-
-const UsageSchema = z.object({
-  input_tokens: z.number(),
-  output_tokens: z.number(),
-  thinking_tokens: z.number(),
-  cache_read_tokens: z.number(),
-  total_tokens: z.number(),
-});
+import { type Usage, UsageSchema } from '../agy/usage.ts';
 
 /** `job.json`: small, so that listing many jobs is quick. Its version covers every file in the job's folder. */
 export const JobRecordSchema = z.object({

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { unlessMissing } from '../../base/files.ts';
+import { readFolder } from '../../base/files.ts';
 import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
 import { readStored, writeStored } from '../state/stored.ts';
@@ -45,7 +45,7 @@ export function lesseeOf(lease: string): string {
 }
 
 export function jobIds(): string[] {
-  return (unlessMissing(() => readdirSync(join(stateHome(), 'jobs'))) ?? []).filter((name) => JOB_ID.test(name));
+  return readFolder(join(stateHome(), 'jobs')).filter((name) => JOB_ID.test(name));
 }
 
 /** The job that `name` is the id of, or the start of just one id. */

@@ -4,7 +4,7 @@ import { type Reach, reachOf } from '../config/reach.ts';
 import { type Config, workerSettings } from '../config/schema.ts';
 import { milliseconds } from '../duration.ts';
 import { type Advice, adviceNotes, adviseBeforeDispatch } from '../models/advice.ts';
-import type { Work } from '../models/demand.ts';
+import type { Assignment } from '../models/demand.ts';
 import type { Selection } from '../models/effort.ts';
 import { splitSlug } from '../models/slug.ts';
 import type { Persona } from '../personas/read.ts';
@@ -43,7 +43,7 @@ export interface WorkerPlan {
 export async function planWorker(
   request: WorkerRequest & ProfileInputs,
   config: Config,
-  work: Work,
+  work: Assignment,
 ): Promise<WorkerPlan> {
   const persona =
     (request.persona ?? request.profile) === undefined
@@ -73,7 +73,7 @@ export async function planWorker(
   };
 }
 
-async function selectModel(request: WorkerRequest, config: Config, work: Work): Promise<Selection> {
+async function selectModel(request: WorkerRequest, config: Config, work: Assignment): Promise<Selection> {
   const model = request.model ?? config.model;
   // A flag outranks the configuration, also where the flag's effort is part of a slug.
   const effort = request.effort ?? (splitSlug(request.model ?? '').effort ? undefined : config.effort);

@@ -1,5 +1,5 @@
 import { Exit, type Outcome } from '../../base/outcome.ts';
-import { demandOf, type Work } from './demand.ts';
+import { type Assignment, demandOf } from './demand.ts';
 import { TIERS, type Tier, tierOf } from './slug.ts';
 
 /** Only ever shown. Nothing reads it to choose a model. */
@@ -31,7 +31,7 @@ const SHORTFALLS: Record<string, string> = {
   malformed_envelope: 'the worker did not answer in the form asked for',
 };
 
-export function adviseBeforeDispatch(work: Work, model?: string): Advice {
+export function adviseBeforeDispatch(work: Assignment, model?: string): Advice {
   const { tier, reason } = demandOf(work);
   return { stage: 'before_dispatch', tier, relative_cost: costOf(tier, model), reason, applied: false };
 }

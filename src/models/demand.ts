@@ -1,7 +1,7 @@
 import type { JobMode } from '../personas/schema.ts';
 import type { Effort, Tier } from './slug.ts';
 
-export interface Work {
+export interface Assignment {
   mode: JobMode;
   /** The task or question. */
   subject: string;
@@ -23,7 +23,7 @@ const LONG_CHARACTERS = 4000;
 const SHORT_CHARACTERS = 500;
 
 /** The first rule that applies wins, so a sign of difficulty outweighs a sign of ease. */
-export function demandOf({ mode, subject }: Work): Demand {
+export function demandOf({ mode, subject }: Assignment): Demand {
   const subtle = SUBTLE.exec(subject)?.[0];
   if (subtle)
     return { effort: 'high', tier: 'strong', reason: `the task mentions "${subtle}", which is seldom simple` };

@@ -1,7 +1,7 @@
 import { Failure } from '../../base/outcome.ts';
 import type { Config } from '../config/schema.ts';
 import { type KnownModel, models } from './catalogue.ts';
-import { demandOf, type Work } from './demand.ts';
+import { type Assignment, demandOf } from './demand.ts';
 import { EFFORTS, type Effort, splitSlug } from './slug.ts';
 
 /** What agy is given, and what the user is told about it. */
@@ -18,7 +18,7 @@ const RECHECK_MS = 60_000;
 export async function selectEffort(
   model: string | undefined,
   asked: Effort | 'auto',
-  work: Work,
+  work: Assignment,
   config?: Config,
 ): Promise<Selection> {
   const { effort, reason } = asked === 'auto' ? demandOf(work) : { effort: asked, reason: undefined };

@@ -1,6 +1,5 @@
-import { readdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { unlessMissing } from '../../base/files.ts';
+import { readFolder } from '../../base/files.ts';
 import { outcomeOf, type Reason, usageError } from '../../base/outcome.ts';
 import { packageFile } from '../../base/package.ts';
 import { configFolder } from '../state/folders.ts';
@@ -55,7 +54,7 @@ async function load({ name, file, source }: Entry, all: Entry[]): Promise<Regist
 
 function entries(): Entry[] {
   const within = (folder: string, source: Entry['source']): Entry[] =>
-    (unlessMissing(() => readdirSync(folder)) ?? [])
+    readFolder(folder)
       .filter((name) => MARKDOWN.test(name) && !/^(\.|readme\.md$)/i.test(name))
       .sort()
       .map((name) => ({ name: basename(name, extname(name)).toLowerCase(), file: join(folder, name), source }));

@@ -28,6 +28,11 @@ export function capped(lines: string[], limit = 20): string[] {
   return lines.length > limit ? [...lines.slice(0, limit), `… and ${lines.length - limit} more`] : lines;
 }
 
+/** For a prompt: each item in quotes, so that where it ends is plain. */
+export function quotedList(items: string[]): string {
+  return items.map((item) => JSON.stringify(item)).join(', ');
+}
+
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,8 +1,8 @@
-import { lutimesSync, mkdirSync, readdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
+import { lutimesSync, mkdirSync, readFileSync, readlinkSync, rmSync, symlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, lstatIfPresent, unlessMissing } from '../../base/files.ts';
+import { hasCode, lstatIfPresent, readFolder, unlessMissing } from '../../base/files.ts';
 import { findProcess } from '../../base/process/table.ts';
 
 // A lock that is free the moment its holder dies, and never because the holder is slow or asleep. Lock libraries
@@ -96,7 +96,7 @@ export async function whileLocked<T>(folder: string, work: () => Promise<T>, sig
 }
 
 function numbers(folder: string): number[] {
-  return (unlessMissing(() => readdirSync(folder)) ?? []).map(Number).filter(Number.isInteger);
+  return readFolder(folder).map(Number).filter(Number.isInteger);
 }
 
 function latestNumber(folder: string): number {

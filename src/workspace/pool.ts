@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, readlinkSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { hasCode, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
+import { hasCode, lstatIfPresent, readFolder, removeTree, sha256, unlessMissing } from '../../base/files.ts';
 import { poolFolder, realStateHome } from '../state/folders.ts';
 
 // A slot is a folder that one job at a time works in. Its `lease` link names that job, and outlives a crash,
@@ -18,7 +18,7 @@ export interface Slot {
 export function listSlots(): Slot[] {
   // 0.1.0 kept every slot in the state folder.
   return [...new Set([poolFolder(), join(realStateHome(), 'workspaces')])].flatMap((pool) =>
-    (unlessMissing(() => readdirSync(pool)) ?? []).map((name) => ({
+    readFolder(pool).map((name) => ({
       folder: join(pool, name),
       job: unlessMissing(() => readlinkSync(join(pool, name, 'lease'))),
     })),

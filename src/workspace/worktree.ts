@@ -1,6 +1,6 @@
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { isWithin, lstatIfPresent, removeTree, sha256, unlessMissing } from '../../base/files.ts';
+import { isWithin, lstatIfPresent, readFolder, removeTree, sha256, unlessMissing } from '../../base/files.ts';
 import { isOurs, stateFolder } from '../state/folders.ts';
 import { whileLocked } from '../state/lock.ts';
 import { addEmptyWorktree, listWorktrees } from './porcelain.ts';
@@ -80,7 +80,7 @@ export async function forgetWorktree(commonDir: string, job: string): Promise<vo
  */
 function unregister(commonDir: string, job: string, slot?: string): void {
   const registry = join(commonDir, 'worktrees');
-  for (const name of unlessMissing(() => readdirSync(registry)) ?? []) {
+  for (const name of readFolder(registry)) {
     const target = unlessMissing(() => readFileSync(join(registry, name, 'gitdir'), 'utf8').trim());
     const leadsInto = (folder?: string): boolean =>
       Boolean(folder && target && isWithin(folder, resolve(registry, name, target)));

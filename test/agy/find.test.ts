@@ -30,14 +30,14 @@ test('the agy on PATH is asked its version once, until it or the cache changes',
   const folder = tempDir();
   const install = (version: string) =>
     writeFileSync(join(folder, 'agy'), `#!/bin/sh\nprintf x >>"$0.asked"; echo ${version}\n`, { mode: 0o755 });
-  const version = async () => (await findAgy({ cacheFolder: join(folder, 'cache') })).version;
+  const version = async () => (await findAgy({ cacheFolder: folder })).version;
   vi.stubEnv('AGY_BIN', '');
   vi.stubEnv('PATH', `${folder}:${process.env.PATH}`);
   install('1.5.1');
   expect([await version(), await version()]).toEqual(['1.5.1', '1.5.1']);
   install('1.5.2');
   expect(await version()).toBe('1.5.2');
-  writeFileSync(join(folder, 'cache/agy-version.json'), '{');
+  writeFileSync(join(folder, 'agy-version.json'), '{');
   expect(await version()).toBe('1.5.2');
   expect(readFileSync(join(folder, 'agy.asked'), 'utf8')).toBe('xxx');
 });

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { parseJson } from '../../../base/json.ts';
 import { EXPECTED_OUTPUT } from '../conventions.ts';
 import { type Edit, isBinary } from '../files.ts';
 import { gained, isSubsequence } from '../lists.ts';
@@ -126,14 +127,6 @@ function isSelfContained(run: string[]): boolean {
       SWITCHES_OFF.test(line.replace(/"[^"]*"|`[^`]*`|\b(?:fun|func|def) \w+|\|\| exit 1|^import .*/g, '')),
     )
   );
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Lists may gain rows and objects may gain keys, but a row stays as it is. */

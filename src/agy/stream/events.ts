@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseJson } from '../../../base/json.ts';
 
 // A malformed field that only informs gets a default. One that decides the outcome makes its whole event unreadable.
 const tokens = z.number().nonnegative().catch(0);
@@ -66,14 +67,6 @@ export type Result = z.infer<typeof result>;
 
 /** `unreadable` stands for a line that began as an event but was cut, too long, or a malformed result. */
 export type AgyEvent = z.infer<typeof event> | { event: 'unreadable' };
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Reads one line of stdout. Plain text and unknown events give `undefined`. */
 export function parseEvent(line: string): AgyEvent | undefined {

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { lstatIfPresent, removeTree, unlessMissing } from '../../../base/files.ts';
+import { lstatIfPresent, readFolder, removeTree } from '../../../base/files.ts';
 import { jobFile, jobFolder, readJobFile } from '../../job/store.ts';
 import { stateFolder, stateHome } from '../../state/folders.ts';
 import { writeStored } from '../../state/stored.ts';
@@ -35,7 +35,7 @@ export function papersOf(job: string, commit: string): { body: string; receipt: 
 
 export function removeOldPapers(olderThanMs: number): void {
   const all = join(stateHome(), 'landed');
-  for (const name of unlessMissing(() => readdirSync(all)) ?? []) {
+  for (const name of readFolder(all)) {
     const age = Date.now() - (lstatIfPresent(join(all, name))?.mtimeMs ?? 0);
     if (age >= olderThanMs && !existsSync(jobFolder(name.replace(/\..*/, '')))) removeTree(join(all, name));
   }

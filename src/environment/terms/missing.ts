@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, relative } from 'node:path';
 import which from 'which';
-import { unlessMissing } from '../../../base/files.ts';
+import { readFolder } from '../../../base/files.ts';
 import { listTree } from '../../../base/git/objects.ts';
 import { pathInside } from '../../../base/sandbox/plain-path.ts';
 import { isCredentialFile } from '../../../base/secrets/files.ts';
@@ -104,7 +104,7 @@ export const missingSibling: Diagnosis = async (failed) => {
   const parent = dirname(plan.origin.root);
   const shown = new Set(failed.sandbox()?.beside?.map((path) => basename(path)));
   const words = new Set(text.match(/[\w.-]*\w/g)?.flatMap((word) => [word, word.replaceAll('_', '-')]));
-  const siblings = (unlessMissing(() => readdirSync(parent)) ?? []).filter(
+  const siblings = readFolder(parent).filter(
     (name) => words.has(name) && name !== basename(plan.origin.root) && !shown.has(name),
   );
   const named = pathsIn(text, failed).flatMap((path) => /^\.\.\/([^/]+)/.exec(path)?.[1] ?? []);
