@@ -1,5 +1,6 @@
 import { chmodSync, readdirSync, readFileSync } from 'node:fs';
-import { defineConfig, type Plugin, type RolldownOptions } from 'rolldown';
+import { resolve } from 'node:path';
+import { defineConfig, type OutputOptions, type Plugin, type RolldownOptions } from 'rolldown';
 
 /** The licences of bundled packages ask to be passed on with their code. */
 const notices: Plugin = {
@@ -24,8 +25,28 @@ const BUNDLE: RolldownOptions = {
   plugins: [notices],
 };
 
+/**
+ * Node takes longer to find a small chunk than to run it. So the commands that are run most get a few large ones:
+ * each holds these files and all that they import, less what the chunks before it hold.
+ */
+const LAYERS = {
+  start: ['src/cli/execute.ts', 'src/cli/program.ts'],
+  status: ['src/cli/commands/jobs/status.ts'],
+  check: ['src/cli/commands/check/check.ts'],
+  integrity: ['gate/integrity/judge.ts'],
+  sandbox: ['base/sandbox/confine.ts'],
+  job: ['src/cli/jobs.ts', 'src/workspace/workspace.ts', 'src/workspace/working-tree.ts'],
+  plan: ['src/edit/plan.ts'],
+  edit: ['src/edit/session.ts'],
+};
+
+const groups = Object.entries(LAYERS).map(([name, files]) => ({
+  name,
+  test: (id: string) => files.some((file) => id === resolve(file)),
+}));
+
 /** CommonJS, because Node starts it about 10 ms sooner than an ES module. */
-const program = (input: string, dir: string, name: string): RolldownOptions => ({
+const program = (input: string, dir: string, name: string, output: OutputOptions = {}): RolldownOptions => ({
   ...BUNDLE,
   input: { [name]: input },
   output: {
@@ -36,6 +57,7 @@ const program = (input: string, dir: string, name: string): RolldownOptions => (
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
     minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
+    ...output,
   },
   plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
 });
@@ -53,7 +75,7 @@ const modules = (input: Record<string, string>, dir: string): RolldownOptions =>
 });
 
 export default defineConfig([
-  program('src/cli/main.ts', 'dist/bin', 'agy-gate'),
+  program('src/cli/main.ts', 'dist/bin', 'agy-gate', { codeSplitting: { groups } }),
   // The library's schemas are zod's, so callers need the same copy of it.
   { ...modules({ 'src/index': 'src/index.ts', 'gate/index': 'gate/index.ts' }, 'dist/lib'), external: [/^zod\b/] },
   // pi imports its extensions, and finds only those named .js or .ts.

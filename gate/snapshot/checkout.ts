@@ -52,7 +52,7 @@ export class Checkout {
       listingsFor: given.listingsFor,
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
-      heedsFlags: trusted,
+      trusted,
       lacks: { modes: lacks('core.filemode'), links: lacks('core.symlinks') },
       wasCheckedOut: (path) =>
         isEnabled(repository, `submodule.${path}.url`) !== undefined && existsSync(join(gitDir, 'modules', path)),

@@ -14,8 +14,8 @@ export interface SurveySource {
   /** An index for the files. It serves only as a list of change times that spares reading them, and is never written. */
   index: string;
   sparse?: SparseRules;
-  /** For the user's own checkout, where an index flag marks a file as private rather than hiding a change. */
-  heedsFlags?: boolean;
+  /** For the user's own index, which nobody has forged, and whose flags mark a file as private rather than hide it. */
+  trusted?: boolean;
   /** For files that are surveyed again. The listings are kept up to date in place. */
   listingsFor?: (index: IndexFile) => Listings;
 }
@@ -120,12 +120,13 @@ export class Surveyor {
   }
 
   async #baselineFrom(index: IndexFile): Promise<Baseline> {
-    const { sparse, tree, heedsFlags, listingsFor } = this.#source;
-    const doubted = [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)];
+    const { sparse, tree, trusted, listingsFor } = this.#source;
     return {
       index,
       walker: new Walker(this.#git, index, listingsFor?.(index)),
-      doubted: heedsFlags ? doubted.filter((path) => !index.flagged.has(path)) : doubted,
+      doubted: trusted
+        ? index.submodules.filter((path) => !index.flagged.has(path))
+        : [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)],
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };
   }
