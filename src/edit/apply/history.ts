@@ -1,6 +1,7 @@
 import { sameEntry } from '../../../base/git/change.ts';
 import { diffTrees } from '../../../base/git/objects.ts';
 import { isAncestor } from '../../workspace/refs.ts';
+import { Blobs, together } from '../merge/blobs.ts';
 import { showsChange } from '../merge/file.ts';
 import { readEditState } from '../state.ts';
 import { type AppliedFiles, type Applying, applied, applying, type Taken } from './journal.ts';
@@ -48,15 +49,14 @@ export function overlaid<File extends Taken>(older: File[], newer: File[]): File
 async function reached({ checkout }: Target, begun: Applying, earlier: Taken[]): Promise<Applying> {
   const current = await checkout.read(begun.map(({ path, base }) => ({ path, before: base })));
   const earlierByPath = new Map(earlier.map((file) => [file.path, file]));
-  const files: Applying = [];
-  for (const file of begun) {
-    const { path, base, before, source: theirs, result } = file;
+  const blobs = new Blobs(checkout.git);
+  const wasReached = await together(begun, async ({ path, base, before, source: theirs, result }) => {
     const mine = current.get(path);
-    if (sameEntry(mine, before)) continue;
+    if (sameEntry(mine, before)) return false;
     const ancestor = earlierByPath.get(path)?.source ?? base;
     // If it is neither, the user has edited it since, and only its lines can tell.
     const isInDoubt = !sameEntry(mine, result) && ancestor && mine && theirs;
-    if (!isInDoubt || (await showsChange(checkout.git, { ancestor, mine, theirs }))) files.push(file);
-  }
-  return files;
+    return !isInDoubt || showsChange(blobs, { ancestor, mine, theirs });
+  });
+  return begun.filter((_, at) => wasReached[at]);
 }

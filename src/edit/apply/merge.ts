@@ -1,12 +1,12 @@
 import { foldersAbove } from '../../../base/files.ts';
 import { type Change, type Entry, Mode, sameEntry } from '../../../base/git/change.ts';
-import type { Git } from '../../../base/git/git.ts';
 import { diffTrees, isSubmodule, listTree } from '../../../base/git/objects.ts';
 import type { Repository } from '../../../base/git/repository.ts';
 import type { Reason } from '../../../base/outcome.ts';
 import type { Checkout } from '../../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../../gate/snapshot/disk.ts';
-import { mergeFile, restoreFile, storeBlob } from '../merge/file.ts';
+import { Blobs, together } from '../merge/blobs.ts';
+import { mergeFile, restoreFile } from '../merge/file.ts';
 import type { Taken } from './journal.ts';
 
 /** The user's files, which `checkout` sees against the job's base. */
@@ -49,16 +49,20 @@ export async function planMerge({ checkout, repository }: Target, paths: Change[
   const listed = new Set(missing ? await repository.git.fields(['ls-files', '-t', '-z']) : []);
   const takenByPath = new Map(taken.map((file) => [file.path, file]));
 
+  const blobs = new Blobs(checkout.git);
+  const resolved = await together(paths, async (change) => {
+    const mine = current.get(change.path);
+    const resolution: Resolution =
+      !mine && listed.has(`S ${change.path}`)
+        ? { conflict: 'is outside your sparse checkout; bring its folder in with `git sparse-checkout add`' }
+        : await resolve(blobs, change, mine, await onBase(blobs, takenByPath.get(change.path), change));
+    return { ...change, mine, resolution };
+  });
+
   const merge: Merge = { writes: [], files: [], conflicts: [], overridden: [] };
   const conflict = (path: string, message: string): void =>
     void merge.conflicts.push({ code: 'conflict', path, message });
-  for (const change of paths) {
-    const { path, before: base, after: source } = change;
-    const mine = current.get(path);
-    const resolution =
-      !mine && listed.has(`S ${path}`)
-        ? { conflict: 'is outside your sparse checkout; bring its folder in with `git sparse-checkout add`' }
-        : await resolve(checkout.git, change, mine, await onBase(checkout.git, takenByPath.get(path), change));
+  for (const { path, before: base, after: source, mine, resolution } of resolved) {
     if ('conflict' in resolution) {
       conflict(path, resolution.conflict);
       continue;
@@ -84,7 +88,7 @@ export async function holdsAllOf(target: Target, tree: string, taken: Taken[]): 
 }
 
 async function resolve(
-  git: Git,
+  blobs: Blobs,
   { before: base, after: theirs }: Change,
   mine?: Entry,
   taken?: Taken,
@@ -101,22 +105,26 @@ async function resolve(
   const restored =
     !taken?.source || sameEntry(mine, taken.result)
       ? { entry: mine, isEdited: false }
-      : await restoreFile(git, { ancestor: base ?? (await emptyFile(git)), mine, theirs: ancestor });
-  const result = await mergeFile(git, { ancestor, mine: restored?.entry ?? mine, theirs });
+      : await restoreFile(blobs, { ancestor: base ?? (await emptyFile(blobs)), mine, theirs: ancestor });
+  const result = await mergeFile(blobs, { ancestor, mine: restored?.entry ?? mine, theirs });
   if (!result) return { conflict: IN_BOTH };
   return { result, override: restored ? (restored.isEdited ? 'edited' : undefined) : 'replaced' };
 }
 
 /** After `recheck --onto`, what the path was given, as it would be on the job's new base. */
-async function onBase(git: Git, taken: Taken | undefined, { before: base, after }: Change): Promise<Taken | undefined> {
+async function onBase(
+  blobs: Blobs,
+  taken: Taken | undefined,
+  { before: base, after }: Change,
+): Promise<Taken | undefined> {
   if (!taken || sameEntry(taken.base, base)) return taken;
   const { base: ancestor, source: theirs } = taken;
-  const moved = ancestor && base && theirs && (await mergeFile(git, { ancestor, mine: base, theirs }));
+  const moved = ancestor && base && theirs && (await mergeFile(blobs, { ancestor, mine: base, theirs }));
   return { path: taken.path, base, source: moved ?? after };
 }
 
-async function emptyFile(git: Git): Promise<Entry> {
-  return { mode: Mode.file, oid: await storeBlob(git, Buffer.alloc(0)) };
+async function emptyFile(blobs: Blobs): Promise<Entry> {
+  return { mode: Mode.file, oid: await blobs.store(Buffer.alloc(0)) };
 }
 
 /** Something of the user's that stands where a new file, or a folder above it, has to go. */

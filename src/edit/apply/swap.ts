@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import {
   chmodSync,
   constants,
@@ -29,12 +30,19 @@ export class SavedMeanwhile extends Error {
   }
 }
 
-/** Tells the contents of files below `root` apart, byte for byte. A path with no file or link has none. */
+/**
+ * Tells the contents of files below `root` apart, byte for byte. A path with no file or link has none, and one that
+ * is saved while it is read matches nothing. Node cannot exchange two files, so a save by rename can still come
+ * between the last look at a file and our own rename: nothing else may stand between those two calls.
+ */
 export function fingerprints(root: string): (path: string) => string | undefined {
   const hasher = new Hasher(root, 'sha1');
   return (path) => {
     const stats = statWithin(root)(path);
-    return stats?.isFile() || stats?.isSymbolicLink() ? hasher.entry(path, stats).oid : undefined;
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) return undefined;
+    const { oid } = hasher.entry(path, stats);
+    const now = lstatIfPresent(onDisk(root, path));
+    return now?.ino === stats.ino && now.ctimeMs === stats.ctimeMs ? oid : randomUUID();
   };
 }
 

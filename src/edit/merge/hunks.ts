@@ -15,14 +15,12 @@ export type Presence = 'held' | 'edited' | 'absent';
 const [START, END] = ['\0start', '\0end'];
 
 export class Lines {
-  readonly #raw: string[];
   readonly #bare: string[];
   readonly #joined: string;
   readonly #counts = new Map<string, number>();
 
   constructor(content: Buffer) {
-    this.#raw = content.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
-    this.#bare = [START, ...this.#raw.map((line) => line.replace(/\r?\n$/, '')), END];
+    this.#bare = [START, ...linesOf(content).map((line) => line.replace(/\r?\n$/, '')), END];
     this.#joined = joined(this.#bare);
     for (const line of this.#bare) this.#counts.set(line, this.count(line) + 1);
   }
@@ -47,17 +45,10 @@ export class Lines {
     while (!isAnchor(bottom)) bottom++;
     return [this.#bare.slice(top, start + 1), this.#bare.slice(start + length + 1, bottom + 1)];
   }
+}
 
-  /** These lines with some of the hunks that lead to `changed`. */
-  with(hunks: Hunk[], changed: Lines): Buffer {
-    let next = 0;
-    const pieces = hunks.flatMap(({ at, removed, to, added }) => {
-      const unchanged = this.#raw.slice(next, at);
-      next = at + removed;
-      return [...unchanged, ...changed.#raw.slice(to, to + added)];
-    });
-    return Buffer.from([...pieces, ...this.#raw.slice(next)].join(''), 'latin1');
-  }
+function linesOf(content: Buffer): string[] {
+  return content.toString('latin1').match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
 function joined(lines: string[]): string {
@@ -67,17 +58,48 @@ function joined(lines: string[]): string {
 /** A hunk leads from `ancestor` to `theirs`, and is looked for in `mine`. */
 export type Versions = Record<'ancestor' | 'mine' | 'theirs', Lines>;
 
-/** The hunks of `git diff --unified=0`. */
+/** The hunks of one file's unified diff, without their context. */
 export function parseHunks(diff: string): Hunk[] {
-  const headers = diff
-    .split('\n')
-    .flatMap((line) => /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/.exec(line)?.slice(1) ?? []);
-  const numbers = headers.map((number) => Number(number ?? 1));
-  return Array.from({ length: numbers.length / 4 }, (_, index) => {
-    const [at = 0, removed = 0, to = 0, added = 0] = numbers.slice(index * 4, index * 4 + 4);
-    // An empty range is named by the line before it.
-    return { at: removed ? at - 1 : at, removed, to: added ? to - 1 : to, added };
+  return diff
+    .split('\n@@ ')
+    .slice(1)
+    .flatMap((section) => {
+      const [header = '', ...lines] = section.split('\n');
+      // An empty range is named by the line before it.
+      const starts = header
+        .split(' ', 2)
+        .map((range) => Number.parseInt(range.slice(1), 10) - (/,0$/.test(range) ? 0 : 1));
+      let [at = 0, to = 0] = starts;
+      // git may leave out the space before an empty line of context.
+      const signs = lines.map((line) => line[0] ?? ' ').filter((sign) => sign !== '\\');
+      return [...signs.join('').matchAll(/( *)(-*)(\+*)/g)].flatMap(([, same = '', old = '', fresh = '']) => {
+        const hunk = { at: at + same.length, removed: old.length, to: to + same.length, added: fresh.length };
+        [at, to] = [hunk.at + hunk.removed, hunk.to + hunk.added];
+        return old || fresh ? hunk : [];
+      });
+    });
+}
+
+/** Whether an unchanged line stands between each of these hunks, which are in order, and the next. */
+export function areApart(hunks: Hunk[]): boolean {
+  return hunks.every(({ at, removed }, number) => at + removed < (hunks[number + 1]?.at ?? Infinity));
+}
+
+/** A hunk, with the text that its new lines are in. */
+export type Replacement = Hunk & { source: Buffer };
+
+/** `content` with these replacements, which are in order. */
+export function replaced(content: Buffer, replacements: Replacement[]): Buffer {
+  const sources = new Set([content, ...replacements.map(({ source }) => source)]);
+  const split = new Map([...sources].map((source) => [source, linesOf(source)]));
+  const text = (source: Buffer, start: number, end?: number) => split.get(source)?.slice(start, end).join('');
+  let next = 0;
+  const pieces = replacements.flatMap(({ at, removed, to, added, source }) => {
+    const unchanged = text(content, next, at);
+    next = at + removed;
+    return [unchanged, text(source, to, to + added)];
   });
+  return Buffer.from([...pieces, text(content, next)].join(''), 'latin1');
 }
 
 /** Whether `mine` has the hunk in its own place. The same lines elsewhere may be a coincidence. */

@@ -3,6 +3,7 @@ import type { Git } from '../../../base/git/git.ts';
 import { diffTrees, editTree } from '../../../base/git/objects.ts';
 import { textOfBytes } from '../../../base/git/path-bytes.ts';
 import { commitTree } from '../../workspace/refs.ts';
+import { Blobs, together } from './blobs.ts';
 import { stillWanted } from './file.ts';
 
 /** The change from `ancestor` to `theirs` is to reach `mine`. */
@@ -29,12 +30,12 @@ async function withoutHeld(git: Git, trees: Trees): Promise<string> {
     diffTrees(git, trees.ancestor, trees.theirs),
   ]);
   const ownByPath = new Map(own.map(({ path, after }) => [path, after]));
-  const trimmed: Change[] = [];
-  for (const { path, before: ancestor, after: theirs } of wanted) {
+  const blobs = new Blobs(git);
+  const trimmed = await together(wanted, async ({ path, before: ancestor, after: theirs }): Promise<Change[]> => {
     const mine = ownByPath.get(path);
-    if (!ancestor || !mine || !theirs || mine.oid === theirs.oid) continue;
-    const after = await stillWanted(git, { ancestor, mine, theirs });
-    if (after.oid !== theirs.oid) trimmed.push({ path, after });
-  }
-  return editTree(git, trees.theirs, trimmed);
+    if (!ancestor || !mine || !theirs || mine.oid === theirs.oid) return [];
+    const after = await stillWanted(blobs, { ancestor, mine, theirs });
+    return after.oid === theirs.oid ? [] : [{ path, after }];
+  });
+  return editTree(git, trees.theirs, trimmed.flat());
 }
