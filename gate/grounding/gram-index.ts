@@ -29,17 +29,27 @@ export class GramIndex {
 
   /** Where `needle`, which is at least one run long, first starts from `from` and before `limit`, or -1. */
   find(needle: string, from: number, limit: number): number {
-    let [offset, positions] = [0, this.#positionsOf(needle, 0)];
-    for (let at = 1; at + GRAM_LENGTH <= needle.length && positions.length > 0; at++) {
-      const others = this.#positionsOf(needle, at);
-      if (others.length < positions.length) [offset, positions] = [at, others];
-    }
+    const { offset, positions } = this.#rarestRun(needle);
     for (let at = countBelow(positions, from + offset); at < positions.length; at++) {
       const start = (positions[at] ?? 0) - offset;
       if (start >= limit) break;
       if (this.#text.startsWith(needle, start)) return start;
     }
     return -1;
+  }
+
+  /** A bound on how often `needle` occurs. */
+  atMost(needle: string): number {
+    return this.#rarestRun(needle).positions.length;
+  }
+
+  #rarestRun(needle: string): { offset: number; positions: Uint32Array } {
+    let [offset, positions] = [0, this.#positionsOf(needle, 0)];
+    for (let at = 1; at + GRAM_LENGTH <= needle.length && positions.length > 0; at++) {
+      const others = this.#positionsOf(needle, at);
+      if (others.length < positions.length) [offset, positions] = [at, others];
+    }
+    return { offset, positions };
   }
 
   #positionsOf(text: string, at: number): Uint32Array {

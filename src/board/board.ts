@@ -52,11 +52,13 @@ export function renderBoard(rows: BoardRow[], width: number): string[] {
 
 /** The columns that suit all of `rows`, for a caller that shows only some. */
 export function layOut(rows: BoardRow[], width: number): { heading: string; line(row: BoardRow): string } {
-  const textOf = (column: Column, row: BoardRow): string => oneLine(column.text(row).slice(0, LONGEST_TEXT));
   // Widths follow only what seldom changes, so that the columns hold still.
   const wanted = (column: Column): number =>
     column === NAME || column === TIME
-      ? rows.reduce((most, row) => Math.max(most, stringWidth(textOf(column, row))), column === TIME ? 5 : 3)
+      ? rows.reduce(
+          (most, row) => Math.max(most, widthsOf(row)[column === NAME ? 'name' : 'time']),
+          column === TIME ? 5 : 3,
+        )
       : column.most;
   const widths = share(width - 2, (column) => Math.min(column.most, wanted(column)));
   const join = (text: (column: Column, columns: number) => string): string =>
@@ -75,6 +77,19 @@ export function layOut(rows: BoardRow[], width: number): { heading: string; line
     return `${byState(cut(MARKS[row.state], width), row)} ${cells}`.trimEnd();
   };
   return { heading, line };
+}
+
+function textOf(column: Column, row: BoardRow): string {
+  return oneLine(column.text(row).slice(0, LONGEST_TEXT));
+}
+
+/** A job that has ended has the same row in every frame. */
+const measured = new WeakMap<BoardRow, { name: number; time: number }>();
+
+function widthsOf(row: BoardRow): { name: number; time: number } {
+  const widths = measured.get(row) ?? { name: stringWidth(textOf(NAME, row)), time: textOf(TIME, row).length };
+  measured.set(row, widths);
+  return widths;
 }
 
 /** Gives each column that fits its least width, and then deals out the rest in turn. */

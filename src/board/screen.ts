@@ -13,7 +13,11 @@ export async function showScreen(view: View, load: () => Selection, signal: Abor
   const { stdin, stdout } = process;
   let quit = false;
   let pause = new AbortController();
-  const redraw = (): void => pause.abort();
+  let drawn: Selection | undefined;
+  const redraw = (): void => {
+    drawn = undefined;
+    pause.abort();
+  };
   const onKey = (_: unknown, { name = '', ctrl }: Key): void => {
     if (name === 'q' || (ctrl && (name === 'c' || name === 'd'))) quit = true;
     view.press(name);
@@ -25,8 +29,12 @@ export async function showScreen(view: View, load: () => Selection, signal: Abor
   try {
     while (!quit && !signal.aborted) {
       pause = new AbortController();
-      const lines = await view.frame(load(), stdout.columns || 80, stdout.rows || 24);
-      stdout.write(`\x1b[H\x1b[K${lines.join('\r\n\x1b[K')}${lines.length < stdout.rows ? '\r\n\x1b[J' : ''}`);
+      const selection = load();
+      if (selection !== drawn) {
+        drawn = selection;
+        const lines = await view.frame(selection, stdout.columns || 80, stdout.rows || 24);
+        stdout.write(`\x1b[H\x1b[K${lines.join('\r\n\x1b[K')}${lines.length < stdout.rows ? '\r\n\x1b[J' : ''}`);
+      }
       await sleep(REFRESH_MS, undefined, { signal: pause.signal }).catch(() => {});
     }
   } finally {

@@ -1,7 +1,8 @@
 import { requireRoot } from '../../base/git/repository.ts';
 import { fleetStatus } from '../fleet/status.ts';
 import { isFleet } from '../fleet/store.ts';
-import { jobStatus, listJobs } from '../job/status.ts';
+import { followJobs } from '../job/follow.ts';
+import { jobStatus } from '../job/status.ts';
 import type { BoardRow } from './row.ts';
 
 export interface Selection {
@@ -11,10 +12,26 @@ export interface Selection {
 
 /** The named fleets and jobs as they stand now. Without names it is every job, or those of `repo`. */
 export function select(names: string[], repo?: string): Selection {
-  if (names.length === 0) {
-    const root = repo === undefined ? undefined : requireRoot(repo);
-    return { title: 'agy-gate', rows: listJobs().jobs.filter((job) => root === undefined || job.repo === root) };
-  }
+  return follow(names, repo)();
+}
+
+/** Gives a way to `select` again and again. Of every job, it gives the very same selection while nothing changes. */
+export function follow(names: string[], repo?: string): () => Selection {
+  if (names.length > 0) return () => selectNamed(names);
+  const [root, list] = [repo === undefined ? undefined : requireRoot(repo), followJobs()];
+  let last: { jobs: BoardRow[]; selection: Selection } | undefined;
+  return () => {
+    const jobs = list();
+    if (last?.jobs !== jobs)
+      last = {
+        jobs,
+        selection: { title: 'agy-gate', rows: jobs.filter((job) => root === undefined || job.repo === root) },
+      };
+    return last.selection;
+  };
+}
+
+function selectNamed(names: string[]): Selection {
   const parts = names.map((name): Selection => {
     if (!isFleet(name)) return { title: name, rows: [jobStatus(name)] };
     const status = fleetStatus(name);

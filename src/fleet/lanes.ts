@@ -1,6 +1,6 @@
-import { Globs } from '../../base/globs.ts';
 import { usageError } from '../../base/outcome.ts';
 import { editSettings, toList } from '../config/schema.ts';
+import type { PathIndex } from './path-index.ts';
 import { fillCommand, fillGlob, fillPath, fillPrompt, hasPlaceholder } from './placeholders.ts';
 import { type Fleet, type LaneMode, type LaneTerms, MODE_KEYS, MOST_LANES } from './schema.ts';
 
@@ -23,7 +23,7 @@ const FILLS: [Fill, string[]][] = [
 ];
 
 /** The lanes that one entry of `jobs` stands for. `files` are those of the base. */
-export function lanesOf(fleet: Fleet, entry: LaneTerms, id: string, files: string[]): LaneRequest[] {
+export function lanesOf(fleet: Fleet, entry: LaneTerms, id: string, files: PathIndex): LaneRequest[] {
   const mode = entry.mode ?? fleet.mode ?? 'edit';
   const request = requestOf(fleet, entry, mode);
   const each = toList(entry.each ?? fleet.each);
@@ -32,8 +32,7 @@ export function lanesOf(fleet: Fleet, entry: LaneTerms, id: string, files: strin
     if (unfilled) throw usageError('no_each', `only: ${unfilled} has a placeholder, but the lane has no \`each\`.`);
     return [{ id, mode, request }];
   }
-  const globs = new Globs(each);
-  const matches = files.filter((file) => globs.matches(file));
+  const matches = files.matching(each);
   if (matches.length === 0) throw usageError('no_match', `each: ${each.join(', ')} matches no file of the base.`);
   if (matches.length > MOST_LANES)
     throw usageError(

@@ -1,5 +1,5 @@
-import { Globs } from '../../base/globs.ts';
 import { capped } from '../render/text.ts';
+import { PathIndex } from './path-index.ts';
 
 interface Scope {
   id: string;
@@ -10,30 +10,30 @@ interface Scope {
 export function overlapNotes(scopes: Scope[], files: string[]): string[] {
   if (scopes.length < 2) return [];
   const open = scopes.filter(({ only }) => only.length === 0).map(({ id }) => id);
-  const candidates = [...new Set([...files, ...scopes.flatMap(({ only }) => only)])];
-  const matched = new Map<string, string[]>();
-  const claimants = new Map<string, Set<string>>();
-  for (const { id, only } of scopes) {
-    for (const pattern of only) {
-      const paths = matched.get(pattern) ?? matching(pattern, candidates);
-      matched.set(pattern, paths);
-      for (const path of paths) claimants.set(path, (claimants.get(path) ?? new Set<string>()).add(id));
-    }
-  }
-  const notes = new Map<string, string>();
-  for (const [path, ids] of claimants) {
-    const who = named([...ids]);
-    if (ids.size > 1 && !notes.has(who)) notes.set(who, `Scopes overlap: ${who} may each change ${path}.`);
+  const owners = new Map<string, number[]>();
+  for (const [lane, { only }] of scopes.entries()) for (const pattern of only) append(owners, pattern, lane);
+  const patterns = [...owners.keys()];
+  const index = new PathIndex([...new Set([...files, ...patterns])]);
+  const claims = new Map<string, number[]>();
+  for (const [number, pattern] of patterns.entries())
+    for (const path of new Set([...index.matching([pattern]), pattern])) append(claims, path, number);
+
+  // Paths that match the same patterns have the same lanes, so the first speaks for all.
+  const [seen, notes] = [new Set<string>(), new Map<string, string>()];
+  for (const [path, numbers] of claims) {
+    if (seen.size === seen.add(numbers.join()).size) continue;
+    const lanes = [...new Set(numbers.flatMap((number) => owners.get(patterns[number] ?? '') ?? []))];
+    const who = named(lanes.sort((a, b) => a - b).map((lane) => scopes[lane]?.id ?? ''));
+    if (lanes.length > 1 && !notes.has(who)) notes.set(who, `Scopes overlap: ${who} may each change ${path}.`);
   }
   const unbounded = open.length > 0 ? [`Without \`only\`, ${named(open)} may overlap with any other lane.`] : [];
   return [...unbounded, ...capped([...notes.values()], 10)];
 }
 
-function matching(pattern: string, paths: string[]): string[] {
-  const globs = new Globs([pattern]);
-  // Most paths are ruled out by the pattern's fixed start, which is far cheaper than matching.
-  const start = /^[\w-]+(\/[\w-]+)*/.exec(pattern)?.[0] ?? '';
-  return paths.filter((path) => path === pattern || (path.startsWith(start) && globs.matches(path)));
+function append(lists: Map<string, number[]>, key: string, value: number): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
 }
 
 export function named(ids: string[]): string {

@@ -15,6 +15,7 @@ import { importLanes } from './import.ts';
 import type { Lane } from './lane.ts';
 import { type LaneRequest, lanesOf } from './lanes.ts';
 import { overlapNotes } from './overlap.ts';
+import { PathIndex } from './path-index.ts';
 import { COMBINED, type Fleet, type FleetOptions, FleetOptionsSchema, type LaneMode, MOST_LANES } from './schema.ts';
 import { parseShard, type Shard, shareOf } from './shard.ts';
 import { type Problem, readFleet, refuse } from './source.ts';
@@ -64,7 +65,12 @@ export async function planFleet(source: string | Fleet, given: FleetOptions = {}
 
   const problems: Problem[] = [];
   const overrides = from ? { ...flags, ...NO_MODEL } : flags;
-  const planned = await planLanes(expand(fleet, files, problems), { repository, base }, overrides, problems);
+  const planned = await planLanes(
+    expand(fleet, new PathIndex(files), problems),
+    { repository, base },
+    overrides,
+    problems,
+  );
   if (problems.length > 0)
     await refuse(
       source,
@@ -132,7 +138,7 @@ async function filesOf({ git }: Repository, base: Commit): Promise<string[]> {
   return entries.flatMap(({ path, mode }) => (mode === Mode.file || mode === Mode.executable ? path : []));
 }
 
-function expand(fleet: Fleet, files: string[], problems: Problem[]): Placed[] {
+function expand(fleet: Fleet, files: PathIndex, problems: Problem[]): Placed[] {
   const lanes = new Map<string, Placed>();
   for (const [at, entry] of (fleet.jobs ?? [{ id: 'each' }]).entries()) {
     const path = fleet.jobs ? ['jobs', at] : ['each'];

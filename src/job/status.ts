@@ -54,7 +54,11 @@ export function listJobs(): { jobs: JobStatus[]; damaged: Reason[] } {
       return [];
     }
   });
-  return { jobs: jobs.sort((a, b) => (a.created_at < b.created_at ? 1 : -1)), damaged };
+  return { jobs: jobs.sort(newestFirst), damaged };
+}
+
+export function newestFirst(a: JobStatus, b: JobStatus): number {
+  return a.created_at < b.created_at ? 1 : -1;
 }
 
 /** The job's result. One that is not there yet is inconclusive, never a pass. */

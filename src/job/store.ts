@@ -1,10 +1,10 @@
-import { existsSync } from 'node:fs';
+import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { readFolder } from '../../base/files.ts';
 import { Exit, Failure, usageError } from '../../base/outcome.ts';
 import { stateHome } from '../state/folders.ts';
-import { readStored, writeStored } from '../state/stored.ts';
+import { quietly, readStored, writeStored } from '../state/stored.ts';
 import type { JobPlan } from './plan.ts';
 import type { JobResult } from './record.ts';
 import { type JobRecord, JobRecordSchema } from './record.ts';
@@ -26,8 +26,13 @@ type JobFile =
 
 const JOB_ID = /^[a-z0-9][a-z0-9-]*$/;
 
+/** Its change time moves whenever a job is made or removed, or its record is updated. */
+export function jobsFolder(): string {
+  return join(stateHome(), 'jobs');
+}
+
 export function jobFolder(job: string): string {
-  return join(stateHome(), 'jobs', job);
+  return join(jobsFolder(), job);
 }
 
 export function jobFile(job: string, name: JobFile): string {
@@ -45,7 +50,7 @@ export function lesseeOf(lease: string): string {
 }
 
 export function jobIds(): string[] {
-  return readFolder(join(stateHome(), 'jobs')).filter((name) => JOB_ID.test(name));
+  return readFolder(jobsFolder()).filter((name) => JOB_ID.test(name));
 }
 
 /** The job that `name` is the id of, or the start of just one id. */
@@ -84,12 +89,17 @@ export function readRecord(job: string): JobRecord {
 export function updateRecord(job: string, changes: Partial<JobRecord>): JobRecord {
   const record = { ...readRecord(job), ...changes };
   writeStored(jobFile(job, 'job.json'), record);
+  quietly(() => utimesSync(jobsFolder(), new Date(), new Date()));
   return record;
 }
 
+const PlanHeaderSchema = z.looseObject({
+  kind: JobRecordSchema.shape.kind,
+  worker: z.looseObject({ timeout_ms: z.number() }),
+});
+
 export function readPlan<Plan extends JobPlan>(job: string): Plan {
-  const header = z.looseObject({ kind: JobRecordSchema.shape.kind, worker: z.looseObject({ timeout_ms: z.number() }) });
-  return required(job, 'plan.json', header) as unknown as Plan;
+  return required(job, 'plan.json', PlanHeaderSchema) as unknown as Plan;
 }
 
 export function writePlan(job: string, plan: JobPlan): void {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { together } from '../../base/batched.ts';
 import { lstatIfPresent, removeTree } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { messageOf } from '../../base/outcome.ts';
@@ -73,17 +74,24 @@ export async function collectJobs(
   }
   collection.workspaces = await collectWorkspaces(dryRun);
   // Oldest first, so that a carrier outlasts the jobs that it carries.
-  for (const { job } of listJobs().jobs.toReversed()) {
+  const jobs = listJobs().jobs.toReversed();
+  const whyKept = (status: JobStatus) => reasonToKeep(status, olderThanMs, carrierOf(status.job));
+  const reasons = await together(jobs, (status) => whyKept(status).catch(messageOf));
+  for (const [at, { job, state }] of jobs.entries()) {
+    let reason = reasons[at];
     try {
-      if (!dryRun) stopOrphans(job);
-      const status = jobStatus(job);
-      const reason = await reasonToKeep(status, olderThanMs, carrierOf(job));
-      if (reason) collection.skipped.push({ job, reason });
-      else if (!dryRun) collection.notes.push(...(await discardUnchanged(status)));
-      if (!reason) collection.removed.push(job);
+      if (!dryRun && state === 'interrupted') stopOrphans(job);
+      if (!dryRun && reason === undefined) {
+        // Removing the jobs before it took time, in which the user may have undone its work.
+        const status = jobStatus(job);
+        reason = await whyKept(status);
+        if (reason === undefined) collection.notes.push(...(await discardUnchanged(status)));
+      }
     } catch (error) {
-      collection.skipped.push({ job, reason: messageOf(error) });
+      reason = messageOf(error);
     }
+    if (reason === undefined) collection.removed.push(job);
+    else collection.skipped.push({ job, reason });
   }
   if (dryRun) return collection;
   for (const job of jobIds()) removeUnstarted(job);

@@ -1,4 +1,6 @@
+import { batched } from '../../base/batched.ts';
 import { Git } from '../../base/git/git.ts';
+import { readObjects } from '../../base/git/objects.ts';
 import type { Repository } from '../../base/git/repository.ts';
 import { prerequisiteError } from '../../base/outcome.ts';
 
@@ -56,12 +58,28 @@ export async function isAncestor({ git }: Repository, older: string, newer: stri
   return (await git.run(['merge-base', '--is-ancestor', older, newer], { answers: [1, 128] })).exitCode === 0;
 }
 
+/** Whether a store has a ref or object of this name. */
+export const exists = forEachStore(async (git, names) => (await readObjects(git, names)).map(Boolean));
+
 /** Whether a branch that is no job's has the commit. */
-export async function isMerged(git: Git, commit: string): Promise<boolean> {
-  const args = ['for-each-ref', '--format=%(refname)', `--contains=${commit}`, 'refs/heads'];
-  // It exits with 129 for a commit that has been pruned.
-  const branches = await git.text(args, { answers: [129] });
-  return branches.split('\n').some((ref) => ref !== '' && !isJobBranch(ref));
+export const isMerged = forEachStore(async (git, commits) => {
+  const present = await readObjects(git, commits);
+  const input = commits.flatMap((commit, at) => (present[at] ? `${commit}\n` : [])).join('');
+  const others = ['--not', `--exclude=${branchOf('*')}`, '--branches'];
+  const unmerged = new Set((await git.text(['rev-list', '--stdin', ...others], { input })).split('\n'));
+  return commits.map((commit, at) => present[at] !== undefined && !unmerged.has(commit));
+});
+
+/** `gc` asks of every job, so questions that are put to one `storeGit` at the same time are answered together. */
+function forEachStore(
+  answerAll: (git: Git, names: string[]) => Promise<boolean[]>,
+): (git: Git, name: string) => Promise<boolean> {
+  const stores = new Map<string, (name: string) => Promise<boolean>>();
+  return (git, name) => {
+    const ask = stores.get(git.cwd) ?? batched((names: string[]) => answerAll(git, names));
+    stores.set(git.cwd, ask);
+    return ask(name);
+  };
 }
 
 /** git cannot have both a branch `agy` and branches below `agy/`. */

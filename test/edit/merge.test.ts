@@ -3,10 +3,11 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { together } from '../../base/batched.ts';
 import { Git } from '../../base/git/git.ts';
 import { Hasher } from '../../gate/snapshot/hasher.ts';
 import { fingerprints, SavedMeanwhile, Swap } from '../../src/edit/apply/swap.ts';
-import { Blobs, together } from '../../src/edit/merge/blobs.ts';
+import { Blobs } from '../../src/edit/merge/blobs.ts';
 import { threeWay } from '../../src/edit/merge/file.ts';
 import { createRepo, tempDir, writeFiles } from '../support/repo.ts';
 

@@ -1,7 +1,11 @@
+import { existsSync } from 'node:fs';
+import { together } from '../../../base/batched.ts';
 import { sameEntry } from '../../../base/git/change.ts';
 import { diffTrees } from '../../../base/git/objects.ts';
+import { statWithin } from '../../../gate/snapshot/disk.ts';
+import { Hasher } from '../../../gate/snapshot/hasher.ts';
 import { isAncestor } from '../../workspace/refs.ts';
-import { Blobs, together } from '../merge/blobs.ts';
+import { Blobs } from '../merge/blobs.ts';
 import { showsChange } from '../merge/file.ts';
 import { readEditState } from '../state.ts';
 import { type AppliedFiles, type Applying, applied, applying, type Taken } from './journal.ts';
@@ -40,6 +44,18 @@ export async function historyOf(job: string, target: Target, wanted: string): Pr
     if (isMerged || (await holdsAllOf(target, tree, history.files))) history = await takenWhole(tree);
   }
   return history;
+}
+
+/** Whether the files are still, byte for byte, what `apply` made of all of `tree`. It spares asking git. */
+export function isAsApplied(root: string, job: string, tree: string): boolean {
+  const taken = applied.read(job)[root];
+  if (taken?.tree !== tree || !existsSync(root)) return false;
+  const [stat, hasher] = [statWithin(root), new Hasher(root, tree.length === 64 ? 'sha256' : 'sha1')];
+  return taken.files.every(({ path, source, result }) => {
+    const stats = stat(path);
+    if (!stats) return !source && !result;
+    return (stats.isFile() || stats.isSymbolicLink()) && sameEntry(hasher.entry(path, stats), result);
+  });
 }
 
 export function overlaid<File extends Taken>(older: File[], newer: File[]): File[] {

@@ -20,15 +20,15 @@ export type Applying = z.infer<typeof ApplyingSchema>;
 /** A file of the job's with one value for each of the user's checkouts. It exists only while it has any. */
 class PerCheckout<Value> {
   readonly #name: 'applied.json' | 'applying.json';
-  readonly #schema: z.ZodType<Value>;
+  readonly #schema: z.ZodType<Record<string, Value>>;
 
   constructor(name: 'applied.json' | 'applying.json', schema: z.ZodType<Value>) {
     this.#name = name;
-    this.#schema = schema;
+    this.#schema = z.record(z.string(), schema);
   }
 
   read(job: string): Record<string, Value> {
-    return readJobFile(job, this.#name, z.record(z.string(), this.#schema)) ?? {};
+    return readJobFile(job, this.#name, this.#schema) ?? {};
   }
 
   write(job: string, root: string, value: Value | undefined): void {

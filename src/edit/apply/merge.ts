@@ -1,3 +1,4 @@
+import { together } from '../../../base/batched.ts';
 import { foldersAbove } from '../../../base/files.ts';
 import { type Change, type Entry, Mode, sameEntry } from '../../../base/git/change.ts';
 import { diffTrees, isSubmodule, listTree } from '../../../base/git/objects.ts';
@@ -5,7 +6,7 @@ import type { Repository } from '../../../base/git/repository.ts';
 import type { Reason } from '../../../base/outcome.ts';
 import type { Checkout } from '../../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../../gate/snapshot/disk.ts';
-import { Blobs, together } from '../merge/blobs.ts';
+import { Blobs } from '../merge/blobs.ts';
 import { mergeFile, restoreFile } from '../merge/file.ts';
 import type { Taken } from './journal.ts';
 

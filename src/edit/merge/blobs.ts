@@ -1,5 +1,4 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
-import pLimit from 'p-limit';
+import { batched } from '../../../base/batched.ts';
 import type { Git } from '../../../base/git/git.ts';
 import { readObjects } from '../../../base/git/objects.ts';
 import { type Hunk, parseHunks } from './hunks.ts';
@@ -8,9 +7,6 @@ const PLAIN_DIFF = [
   ...['diff-tree', '--patch', '--no-renames', '--inter-hunk-context=0', '--diff-algorithm=myers'],
   ...['--text', '--no-ext-diff', '--no-textconv', '--no-color'],
 ];
-
-/** A job's change may have thousands of files, and each is held in memory while it is merged. */
-const FILES_AT_ONCE = 500;
 
 type Pair = [from: string, to: string];
 
@@ -54,30 +50,4 @@ export class Blobs {
     const byNumber = new Map(files.map((file) => [Number.parseInt(file, 10), parseHunks(file)]));
     return pairs.map((_, at) => byNumber.get(at) ?? []);
   }
-}
-
-/** Works on many files at once, so that they share git's processes. The results are in order. */
-export function together<File, Result>(files: File[], work: (file: File) => Promise<Result>): Promise<Result[]> {
-  return pLimit(FILES_AT_ONCE).map(files, work);
-}
-
-/** Turns a function of many questions into a function of one, which waits for the others of this turn. */
-function batched<Question, Answer>(
-  answerAll: (questions: Question[]) => Promise<Answer[]>,
-): (question: Question) => Promise<Answer> {
-  let batch: { questions: Question[]; answers: Promise<Answer[]> } | undefined;
-  return async (question) => {
-    if (!batch) {
-      const questions: Question[] = [];
-      const answers = nextTurn().then(() => {
-        batch = undefined;
-        return answerAll(questions);
-      });
-      batch = { questions, answers };
-    }
-    const at = batch.questions.push(question) - 1;
-    const answer = (await batch.answers)[at];
-    if (answer === undefined) throw new Error('git gave fewer answers than it was asked for.');
-    return answer;
-  };
 }

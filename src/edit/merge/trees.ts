@@ -1,9 +1,10 @@
+import { together } from '../../../base/batched.ts';
 import type { Change } from '../../../base/git/change.ts';
 import type { Git } from '../../../base/git/git.ts';
 import { diffTrees, editTree } from '../../../base/git/objects.ts';
 import { textOfBytes } from '../../../base/git/path-bytes.ts';
 import { commitTree } from '../../workspace/refs.ts';
-import { Blobs, together } from './blobs.ts';
+import { Blobs } from './blobs.ts';
 import { stillWanted } from './file.ts';
 
 /** The change from `ancestor` to `theirs` is to reach `mine`. */

@@ -19,7 +19,7 @@ import { headline, labelled } from '../../render/layout.ts';
 import { printable } from '../../render/text.ts';
 import type { Boundary } from './boundary.ts';
 import { jobArgument, requireConfined } from './jobs.ts';
-import { brief, offsetArgument, page, started } from './replies.ts';
+import { brief, offsetArgument, paged, started } from './replies.ts';
 import { defineTool, namedPersona, type ToolContext } from './tool.ts';
 
 const attemptArgument = z.int().min(1).optional().describe('An earlier attempt. Default: the latest.');
@@ -56,18 +56,17 @@ export const diff = defineTool({
     stat: z.boolean().optional().describe('Only the names and sizes of the changes.'),
     offset: offsetArgument,
   }),
-  async call({ job, attempt, stat, offset }, { boundary }) {
-    await rescueEdits(boundary.job(job));
-    const candidate = await candidateOf(job, attempt);
-    const { verdict, exit, reasons, tree } = candidate.attempt;
-    const patch = printable((await patchOf(candidate, { stat })).toString());
-    const text = [
-      headline(verdict, exit),
-      ...labelled(reportRows({ ...candidate.attempt, changes: [] })),
-      '',
-      patch,
-    ].join('\n');
-    return { ...PASSED, job: candidate.job, verdict, tree, objections: brief(reasons), ...page(text, 'diff', offset) };
+  call({ job: name, attempt, stat, offset }, { boundary }) {
+    const { job, state, started_at } = jobStatus(boundary.job(name));
+    return paged(JSON.stringify([job, state, started_at, attempt, stat]), 'diff', offset, async () => {
+      await rescueEdits(job);
+      const candidate = await candidateOf(job, attempt);
+      const { verdict, exit, reasons, tree } = candidate.attempt;
+      const patch = printable((await patchOf(candidate, { stat })).toString());
+      const rows = labelled(reportRows({ ...candidate.attempt, changes: [] }));
+      const report = [headline(verdict, exit), ...rows, '', patch].join('\n');
+      return { ...PASSED, job, verdict, tree, objections: brief(reasons), report };
+    });
   },
 });
 

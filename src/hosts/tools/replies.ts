@@ -16,12 +16,41 @@ const REASON_LENGTH = 300;
 
 export const offsetArgument = z.int().min(0).optional().describe('The next_offset of a page that was cut short.');
 
+interface Page {
+  report: string;
+  next_offset?: number;
+}
+
 /** Part of a long text, which says so and how to get the rest. */
-export function page(whole: string, rest: string, offset = 0): { report: string; next_offset?: number } {
-  const text = stripVTControlCharacters(whole);
+export function page(whole: string, rest: string, offset?: number): Page {
+  return pageOf(stripVTControlCharacters(whole), rest, offset);
+}
+
+/** The reply whose pages were last being read, with its whole report. */
+let unfinished: { key: string; whole: Reply } | undefined;
+
+/** A page of the reply that `make` gives. Its later pages are cut from the same text, for as long as `key` is the same. */
+export async function paged(
+  key: string,
+  rest: string,
+  offset: number | undefined,
+  make: () => Promise<Reply>,
+): Promise<Reply> {
+  let whole = offset && unfinished?.key === key ? unfinished.whole : undefined;
+  if (!whole) {
+    whole = await make();
+    whole.report = stripVTControlCharacters(whole.report);
+  }
+  const part = pageOf(whole.report, rest, offset);
+  if (part.next_offset !== undefined) unfinished = { key, whole };
+  else if (unfinished?.key === key) unfinished = undefined;
+  return { ...whole, ...part };
+}
+
+function pageOf(text: string, rest: string, offset = 0): Page {
   const limit = offset + PAGE_LENGTH;
   if (text.length <= limit) return { report: text.slice(offset) };
-  const lineEnd = text.lastIndexOf('\n', limit - 1) + 1;
+  const lineEnd = offset + text.slice(offset, limit).lastIndexOf('\n') + 1;
   const end = lineEnd > offset + PAGE_LENGTH / 2 ? lineEnd : limit;
   const notice = `[Cut at character ${end} of ${text.length}. For the rest, call ${rest} with offset ${end}.]`;
   return { report: `${text.slice(offset, end)}\n${notice}`, next_offset: end };
