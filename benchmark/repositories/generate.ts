@@ -37,6 +37,13 @@ export function* dependencyFiles(count: number, seed: number): Generator<File> {
   }
 }
 
+/** About `bytes` of short lines, no two alike. */
+export function logText(bytes: number, seed: number): string {
+  const random = new Random(seed);
+  const line = (at: number): string => `${String(at).padStart(8, '0')} ${random.pick(WORDS).padEnd(8)} read at once\n`;
+  return Array.from({ length: Math.ceil(bytes / line(0).length) }, (_, at) => line(at)).join('');
+}
+
 /** Each new folder goes below an earlier one, so a few have many children and most have none. */
 function folderTree(roots: string[], files: number, random: Random): string[] {
   const folders = [...roots];

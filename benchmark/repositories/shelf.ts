@@ -69,6 +69,13 @@ export class Shelf {
     return { root, base, paths: await editablePaths(root, EDITED_FILES) };
   }
 
+  /** A clone in `parent`, for a case that leaves its files or objects changed. */
+  async ownProject(source: Source, parent: string): Promise<Project> {
+    const [project, root] = [await this.project(source), join(parent, 'project')];
+    await clone(project.root, root);
+    return { ...project, root };
+  }
+
   #generate(name: string, files: number): Promise<string> {
     return this.#once(name, (folder) => createOrigin(folder, projectFiles(files, this.#seed)));
   }
@@ -92,7 +99,7 @@ async function checkOut(origin: string, root: string, dirty: boolean, ignored: I
   await plainGit(root).run(['update-index', '-q', '--refresh', '--force-write-index'], { answers: [1] });
 }
 
-function writeAll(root: string, files: Iterable<File>): void {
+export function writeAll(root: string, files: Iterable<File>): void {
   for (const [path, text] of files) {
     mkdirSync(dirname(join(root, path)), { recursive: true });
     writeFileSync(join(root, path), text);

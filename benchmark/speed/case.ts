@@ -1,7 +1,7 @@
 import type { Machine, Sample } from '../harness/machine.ts';
 import type { Shelf, Source } from '../repositories/shelf.ts';
 
-export type Rival = 'peer' | 'git status' | 'git worktree' | 'bare Node';
+export type Rival = 'peer' | 'git status' | 'git worktree' | 'bare Node' | 'list' | 'untouched';
 
 /** Makes one run, and throws unless its result is right. What it does around the timed part is not counted. */
 export type Trial = () => Promise<Sample>;
@@ -21,6 +21,8 @@ export interface Stage {
 export type Target = { size: number } & (
   | { rival: Rival; timesFaster: number }
   | { rival: Rival; withinMs: number }
+  | { rival: Rival; withinTimes: number }
+  | { underMs: number }
   | { underMegabytes: number }
 );
 

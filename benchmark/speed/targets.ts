@@ -38,7 +38,13 @@ function judgeTarget({ timing, rivals }: Measured, target: Target): Judged {
     const met = timing.peak_bytes === null ? null : timing.peak_bytes < target.underMegabytes * 1e6;
     return { target: `under ${target.underMegabytes} MB`, met };
   }
+  if ('underMs' in target)
+    return { target: `under ${target.underMs.toLocaleString('en')} ms`, met: timing.median_ms < target.underMs };
   const rival = rivals[target.rival];
+  if ('withinTimes' in target) {
+    const met = rival ? timing.median_ms <= target.withinTimes * rival.median_ms : null;
+    return { target: `within ${target.withinTimes}× ${target.rival}`, met };
+  }
   if ('timesFaster' in target) {
     return {
       target: `${target.timesFaster}× ${target.rival}`,

@@ -35,10 +35,12 @@ test('a target is met, missed or not measured', () => {
       { size: 10, underMegabytes: 51 },
       { size: 10, rival: 'bare Node', withinMs: 60 },
       { size: 10, rival: 'peer', timesFaster: 2 },
+      { size: 10, rival: 'bare Node', withinTimes: 3 },
+      { size: 10, underMs: 101 },
     ],
     { ...large, size: 1, timing: timing(9) },
   );
-  expect(targets.map(({ met }) => met)).toEqual([true, false, null, false]);
+  expect(targets.map(({ met }) => met)).toEqual([true, false, null, false, true, false]);
 });
 
 const empty = tempDir();

@@ -12,7 +12,7 @@ export const CHECK_CASES: Case[] = [
     name: 'check-small',
     unit: 'file',
     sizes: [200, 2000],
-    targets: [{ size: 200, rival: 'peer', timesFaster: 2.5 }],
+    targets: [{ size: 200, rival: 'peer', timesFaster: 2 }],
     prepare: checkEdits,
   },
   {

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { SELF, VERSION } from '../../../base/package.ts';
 import type { JobStatus } from '../../../src/job/record.ts';
-import type { Case, Contenders, Stage, Target } from '../case.ts';
+import type { Case, Contenders, Stage, Target, Trial } from '../case.ts';
 import { agyGate, bareNode, expectEqual, runExpecting } from '../trials.ts';
 import { editJob } from './run.ts';
 
@@ -52,13 +52,13 @@ async function status(stage: Stage): Promise<Contenders> {
 
 async function list(stage: Stage): Promise<Contenders> {
   await finishedJobs(stage, stage.size);
-  return {
-    'agy-gate': async () => {
-      const run = await agyGate<{ jobs: JobStatus[] }>(stage.machine, ['list']);
-      const passed = run.result.jobs.filter(({ state }) => state === 'passed');
-      expectEqual('The number of passed jobs', passed.length, stage.size);
-      return run;
-    },
-    'bare Node': bareNode(stage.machine),
+  return { 'agy-gate': listing(stage), 'bare Node': bareNode(stage.machine) };
+}
+
+export function listing({ machine, size }: Stage): Trial {
+  return async () => {
+    const run = await agyGate<{ jobs: JobStatus[] }>(machine, ['list']);
+    expectEqual('The number of passed jobs', run.result.jobs.filter(({ state }) => state === 'passed').length, size);
+    return run;
   };
 }
