@@ -13,19 +13,28 @@ export interface Attempt {
   fresh?: boolean;
 }
 
-export interface Finding {
+export interface Finding extends Partial<Pick<Outcome, 'parts'>> {
   /** `broke`: a test crashed, which proves nothing. `idle`: the probe had nothing to change. */
   fate: 'caught' | 'survived' | 'broke' | 'idle' | 'unfinished';
   /** Those of the tests asked for that failed. */
   failures: TestResult[];
+  /** The keys of those that passed. */
+  passed: Set<string>;
 }
 
 /** What one attempt's tests did. */
 export interface Outcome {
   results: TestResult[];
   fired: boolean;
+  /** Under the nudge `COUNT_PARTS`, the most parts that one test got. */
+  parts: number;
 }
 
+/** A nudge that changes nothing, and has the run-time say how many parts there are. */
+export const COUNT_PARTS = 1e9;
+
+/** What stands for a whole file or an error outside any test, which is named in brackets, or for one of Mocha's hooks. */
+const NO_TEST = /^\(.*\)$|"(?:before|after) (?:all|each)" hook\b/;
 const CUT_SHORT = /\btimed?[ -]?out\b|\bSIG(?:TERM|INT|KILL|XCPU)\b|ended with status 1(?:30|37|43|52)\b/i;
 
 export function passedOf(results: TestResult[]): Set<string> {
@@ -37,21 +46,20 @@ export function passedOf(results: TestResult[]): Set<string> {
 
 /** `sound` is the tests that pass in the attempt's control. */
 export function findingOf({ tests }: Attempt, outcome: Outcome | undefined, sound = new Set<string>()): Finding {
-  if (!outcome) return { fate: 'unfinished', failures: [] };
+  if (!outcome) return { fate: 'unfinished', failures: [], passed: new Set() };
   const asked = new Set(tests.map(keyOf));
   const passed = passedOf(outcome.results);
   const failures = outcome.results.filter((test) => failed(test) && asked.has(keyOf(test)) && sound.has(keyOf(test)));
-  // What stands for a whole file, or for an error outside any test, is named in brackets.
-  const strays = outcome.results.filter(
-    (test) => failed(test) && /^\(.*\)$/.test(test.name) && !asked.has(keyOf(test)),
-  );
+  const others = outcome.results.filter((test) => failed(test) && !asked.has(keyOf(test)));
+  const strays = others.filter(({ name }) => NO_TEST.test(name));
   const fate = (): Finding['fate'] => {
     if (strays.length === 0 && [...asked].every((key) => passed.has(key))) return outcome.fired ? 'survived' : 'idle';
     if (!outcome.fired) return 'unfinished';
-    if (failures.some(({ failure }) => failure === 'assertion')) return 'caught';
+    const hooks = sound.size > 0 ? strays.filter(({ name }) => !name.startsWith('(')) : [];
+    if ([...failures, ...hooks].some(({ failure }) => failure === 'assertion')) return 'caught';
     // A test that was only slow, or was killed, might have caught it.
-    const crashes = [...failures, ...strays];
+    const crashes = [...failures, ...others];
     return crashes.length > 0 && !crashes.some(({ message = '' }) => CUT_SHORT.test(message)) ? 'broke' : 'unfinished';
   };
-  return { fate: fate(), failures };
+  return { fate: fate(), failures, passed, parts: outcome.parts };
 }

@@ -9,8 +9,9 @@ import type { Trial } from '../trial.ts';
 
 /** One line of the log: in this run, this test came to this site. */
 export interface Hit {
+  /** 0 in a process that did not inherit the switch. */
   run: number;
-  /** A site's id, or `*` and how many sites the test has passed so far. */
+  /** A site's id, or `*` and how many sites, or parts of values, the test has passed so far. */
   event: string;
   file: string;
   name: string;
@@ -26,6 +27,7 @@ export interface Commands {
 export class Unmeasured extends Error {}
 
 export const OUT_OF_TIME = 'the time for probes ran out';
+export const OUT_OF_HAND = 'a test runs it in a process where no probe can be switched on';
 const LONGEST_LOG = 2 ** 27;
 
 /** Runs instrumented trees, one at a time, in the sandbox and within the time for probes. */
@@ -33,10 +35,11 @@ export class Bench {
   readonly trial: Trial;
   readonly log: string;
   readonly #commands: Commands;
-  readonly #deadline: number;
+  readonly #began = Date.now();
   readonly #folder = realPath(mkdtempSync(join(tmpdir(), 'agy-gate-probes-')));
   /** Opened before any of the candidate's code runs, which could put something else at its path. */
   readonly #descriptor: number;
+  #timeMs: number;
   #read = 0;
   #runs = 0;
   #staged?: { tree: string; stage: Stage; commands: string[] };
@@ -45,12 +48,17 @@ export class Bench {
     this.trial = trial;
     this.log = join(this.#folder, 'log');
     this.#commands = commands;
-    this.#deadline = Date.now() + timeMs;
+    this.#timeMs = timeMs;
     this.#descriptor = openSync(this.log, 'a+');
   }
 
   get msLeft(): number {
-    return this.#deadline - Date.now();
+    return this.#began + this.#timeMs - Date.now();
+  }
+
+  /** Moves the end of the time to so long after its start. */
+  allow(timeMs: number): void {
+    this.#timeMs = timeMs;
   }
 
   /** A number that tells one run's lines in the log from another's. */
@@ -96,6 +104,7 @@ export class Bench {
     return bytes
       .toString()
       .split('\n')
+      .slice(0, -1)
       .map((line) => {
         const [run, event = '', file = '', ...name] = line.split('\t');
         return { run: Number(run), event, file, name: name.join('\t') };

@@ -1,4 +1,5 @@
 import type { Entry } from '../../base/git/change.ts';
+import type { Git } from '../../base/git/git.ts';
 import { isCode, roleOf } from '../integrity/roles.ts';
 import { isFile, type Trial } from '../trial.ts';
 import type { Source } from './instrument.ts';
@@ -14,6 +15,11 @@ export const MOST_FILES = 200;
 /** Code that tests are there to check. */
 export function isProduct(path: string): boolean {
   return isCode(path) && roleOf(path) === undefined && !NOT_THE_PRODUCT.test(path);
+}
+
+/** What a build makes, which the tests may load in place of the source. */
+export function isBuilt({ path, text }: Source): boolean {
+  return /(?:^|\/)(?:dist|build)\/|\.min\.js$/.test(path) || isGenerated(text);
 }
 
 export function isGenerated(text: string): boolean {
@@ -35,7 +41,7 @@ export async function changedSources(
     const text = texts[at] ?? '';
     const rows = text.split('\n');
     const old = origins.get(path) ?? (isFile(before) ? before?.oid : undefined);
-    const numbers = old ? await addedLines(trial, old, oid) : rows.map((_, row) => row + 1);
+    const numbers = old ? await addedLines(trial.git, old, oid) : rows.map((_, row) => row + 1);
     const lines = new Set(numbers.filter((line) => !NO_CODE.test(rows[line - 1] ?? '')));
     if (lines.size > 0) sources.push({ path, text, mode, lines });
   }
@@ -49,7 +55,7 @@ async function renamedFrom({ git, base, tree, changes }: Trial): Promise<Map<str
   return new Map(fields.flatMap((header, at) => (at % 3 ? [] : [[fields[at + 2] ?? '', header.split(' ')[2] ?? '']])));
 }
 
-async function addedLines({ git }: Trial, before: string, after: string): Promise<number[]> {
+export async function addedLines(git: Git, before: string, after: string): Promise<number[]> {
   const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--text', '--diff-algorithm=histogram'];
   const hunks = ['--unified=0', '--inter-hunk-context=0', '--ignore-space-at-eol'];
   const diff = await git.text(['diff', ...plain, ...hunks, before, after]);

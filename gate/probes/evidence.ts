@@ -9,6 +9,7 @@ export const ProbeEvidenceSchema = z.object({
   unconfirmed: z
     .array(z.object({ ...place, change: z.string() }))
     .describe('Wrong versions that the tests tried pass, where there was no time for the rest.'),
+  unconfirmed_lines: z.array(z.object(place)).describe('Changed lines that the tests tried do not run, likewise.'),
   unreached: z.array(z.object(place)).describe('Changed lines that no test runs.'),
   caught_lines: z.array(z.object(place)).describe('Lines on which a wrong version was caught, and none survived.'),
   not_measured: z.array(z.object({ what: z.string(), why: z.string() })),

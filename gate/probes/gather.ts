@@ -1,27 +1,29 @@
-import { dirname } from 'node:path/posix';
 import { isDocument } from '../documents.ts';
-import type { Hold, Integrity } from '../integrity/index.ts';
+import type { Integrity } from '../integrity/index.ts';
 import { belongsToTests } from '../integrity/roles.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { someOf } from '../ruling.ts';
 import { declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
-import { commandsForTests } from '../tests/on-base.ts';
+import { commandsForTests, type TriedTest } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
-import { Bench, Unmeasured } from './bench.ts';
-import { changedSources, isGenerated, isProduct, MOST_FILES } from './changed.ts';
+import { Bench, OUT_OF_TIME, Unmeasured } from './bench.ts';
+import { changedSources, isBuilt, isGenerated, isProduct, MOST_FILES } from './changed.ts';
 import type { Gap, ProbeEvidence } from './evidence.ts';
-import { Inquiry } from './inquiry.ts';
+import { type Circle, FEW_TESTS, Inquiry } from './inquiry.ts';
 import type { Source } from './instrument.ts';
 import { Lab } from './lab.ts';
 import { languageOf } from './languages/index.ts';
 import { gapAt, linesOf, type Study } from './lines.ts';
-import { noticesAnything, probeSubject } from './notice.ts';
+import { neighboursOf } from './neighbours.ts';
+import { noticesAnything, subjectProbes } from './notice.ts';
 import { chooseProbes, isMark } from './order.ts';
 import { liftable } from './rework.ts';
-import { likeness, subjectOf } from './subject.ts';
+import type { Site } from './sites.ts';
+import { subjectOf } from './subject.ts';
 import { changedText, textsOf } from './test-texts.ts';
+import { type Allowance, allowance } from './time.ts';
 
 export interface ProbeRequest {
   /** The candidate's verifiers, which have passed. */
@@ -36,8 +38,8 @@ export interface ProbeRequest {
   timeMs?: number;
 }
 
-const LEAST_TIME_MS = 10_000;
-const STRICT_FACTOR = 10;
+/** So many probes of the change are put to new tests before the code beneath them is. */
+const DECIDING_PROBES = 12;
 /** About how much longer the suite takes once instrumented. It is not started unless it can end. */
 const SLOWDOWN = 1.2;
 const NOTHING: ProbeEvidence = {
@@ -45,6 +47,7 @@ const NOTHING: ProbeEvidence = {
   caught: 0,
   survived: [],
   unconfirmed: [],
+  unconfirmed_lines: [],
   unreached: [],
   caught_lines: [],
   not_measured: [],
@@ -52,11 +55,12 @@ const NOTHING: ProbeEvidence = {
   lifted: [],
 };
 
+const passed = ({ status }: TestResult): boolean => status === 'passed';
+
 /** Finds whether the tests would notice if the change were wrong. Gives nothing if probes are off, or no code changed. */
 export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise<ProbeEvidence | undefined> {
-  const { runs, tests, strict } = request;
+  const { runs, tests, strict, timeMs } = request;
   const suiteMs = runs.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
-  const { timeMs = Math.max(LEAST_TIME_MS, suiteMs / 2) * (strict ? STRICT_FACTOR : 1) } = request;
   // That the tests gave no results is said already.
   if (!strict && (timeMs === 0 || !tests)) return undefined;
   const { sources, tooMany } = await changedSources(trial, request.scratch);
@@ -68,49 +72,63 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   if (tooMany) return unmeasured(`it has more than ${MOST_FILES} files of code`);
 
   const testRuns = runs.filter(({ reports }) => reports.length > 0);
-  const bench = new Bench(
-    trial,
-    { all: commandsForTests(runs), tests: testRuns.map(({ command }) => command) },
-    timeMs,
-  );
+  const time = allowance(suiteMs, strict, timeMs);
+  const commands = { all: commandsForTests(runs), tests: testRuns.map(({ command }) => command) };
+  const bench = new Bench(trial, commands, time.verdict);
   try {
     const testsMs = testRuns.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
-    return await new Gathering(bench, tests, sources, testsMs).gather(request.integrity);
+    return await new Gathering({ bench, time, tests, changed: sources, testsMs }).gather(request.integrity);
   } finally {
     bench.close();
   }
 }
 
-/** Spends the time on what decides a verdict first: the changed tests, then the others. */
+interface Given {
+  bench: Bench;
+  time: Allowance;
+  tests: TestEvidence;
+  changed: Required<Source>[];
+  /** How long the whole suite took. */
+  testsMs: number;
+}
+
+/** Spends the time on what decides a verdict first, then on the changed tests, then on the others. */
 class Gathering {
-  readonly #bench: Bench;
-  readonly #tests: TestEvidence;
-  readonly #changed: Required<Source>[];
-  readonly #suiteMs: number;
+  readonly #given: Given;
   readonly #suite: TestResult[];
   readonly #added: TestResult[];
   readonly #gaps: Gap[] = [];
   #study?: Study;
 
-  constructor(bench: Bench, tests: TestEvidence, changed: Required<Source>[], suiteMs: number) {
-    this.#bench = bench;
-    this.#tests = tests;
-    this.#changed = changed;
-    this.#suiteMs = suiteMs;
-    this.#suite = tests.results.filter(({ status }) => status === 'passed');
-    this.#added = tests.added.filter(({ status }) => status === 'passed');
+  constructor(given: Given) {
+    this.#given = given;
+    this.#suite = given.tests.results.filter(passed);
+    this.#added = given.tests.added.filter(passed);
   }
 
   async gather(integrity?: Integrity): Promise<ProbeEvidence> {
-    await this.#measure('the changed lines', () => this.#probeChange());
+    const { bench, time, tests } = this.#given;
+    const lifted =
+      integrity &&
+      (await unlessUnmeasured(
+        () => liftable(bench, integrity, tests),
+        () => [],
+      ));
+    const study = await this.#measure('the changed lines', () => this.#studyChange());
+    const changedTests = [...this.#added, ...tests.edited.filter(passed)];
+    const isDecided = this.#added.length === 0 || this.#onBase().includes('fails');
+    bench.allow(isDecided ? time.changedTests : time.verdict);
+    const later = study && !isDecided ? study.probes.splice(DECIDING_PROBES) : [];
+    const circle = await this.#follow(changedTests);
     const newTests = await this.#measure('the new tests', () => this.#judgeNewTests());
-    const lifted: Hold[] =
-      (integrity &&
-        (await unlessUnmeasured(
-          () => liftable(this.#bench, integrity, this.#tests),
-          () => [],
-        ))) ??
-      [];
+
+    bench.allow(time.changedTests);
+    // A verdict on the new tests is not put in doubt by probes that only a quick machine would come to.
+    if (study && newTests !== 'notice_nothing') {
+      study.probes.push(...later);
+      if (circle) await study.inquiry.probe(circle, later);
+    }
+    if (changedTests.length > 0) bench.allow(time.otherTests);
     await this.#widen();
     const lines = this.#study && linesOf(this.#study);
     return {
@@ -118,16 +136,17 @@ class Gathering {
       ...lines,
       not_measured: [...this.#gaps, ...(lines?.not_measured ?? [])],
       new_tests: newTests ?? 'not_measured',
-      lifted: lifted.flatMap(({ path, test }) => (test ? { path, test: test.title, suites: test.suites } : [])),
+      lifted: lifted?.flatMap(({ path, test }) => (test ? { path, test: test.title, suites: test.suites } : [])) ?? [],
     };
   }
 
-  async #probeChange(): Promise<void> {
-    const product = this.#changed.filter(({ path, text }) => isProduct(path) && !isGenerated(text));
+  async #studyChange(): Promise<Study | undefined> {
+    const { bench, changed } = this.#given;
+    const product = changed.filter(({ path, text }) => isProduct(path) && !isGenerated(text));
     const foreign = product.flatMap(({ path }) => (languageOf(path) ? [] : path));
     if (foreign.length > 0) this.#gaps.push({ what: someOf(foreign), why: 'that language has no probes' });
     const lab = await Lab.open(
-      this.#bench,
+      bench,
       product.filter(({ path }) => languageOf(path)),
     );
     const linesIn = (key: 'constants' | 'unparsed') =>
@@ -136,38 +155,47 @@ class Gathering {
       ...gapAt(linesIn('constants'), 'the compiler evaluates it'),
       ...gapAt(linesIn('unparsed'), 'it could not be parsed'),
     );
-    if (lab.sites.length === 0) return;
+    if (lab.sites.length === 0) return undefined;
+    const [inquiry, mayBeBuilt] = [new Inquiry(lab, this.#suite), changed.some(isBuilt)];
+    this.#study = {
+      of: 'change',
+      inquiry,
+      probes: chooseProbes(lab.sites),
+      marks: lab.sites.filter(isMark),
+      mayBeBuilt,
+    };
+    return this.#study;
+  }
 
-    const inquiry = new Inquiry(lab, this.#suite);
-    this.#study = { of: 'change', inquiry, probes: chooseProbes(lab.sites), marks: lab.sites.filter(isMark) };
-    const changedTests = [...this.#added, ...this.#tests.edited.filter(({ status }) => status === 'passed')];
-    await (changedTests.length > 0 ? this.#follow(changedTests) : this.#followNeighbours());
+  #onBase(): TriedTest['on_base'][] {
+    const keys = new Set(this.#added.map(keyOf));
+    return this.#given.tests.onBase.flatMap((test) => (keys.has(keyOf(test)) ? test.on_base : []));
   }
 
   async #judgeNewTests(): Promise<ProbeEvidence['new_tests']> {
-    const added = this.#added;
+    const { bench, tests, changed } = this.#given;
+    const [added, onBase] = [this.#added, this.#onBase()];
     if (added.length === 0) return 'none';
-    const keys = new Set(added.map(keyOf));
-    const onBase = this.#tests.onBase.filter((test) => keys.has(keyOf(test))).map(({ on_base }) => on_base);
-    const caughtBy = (inquiry?: Inquiry): boolean => [...keys].some((key) => inquiry?.catchers.has(key));
-    const failsOnBase = onBase.includes('fails');
-    if (failsOnBase || caughtBy(this.#study?.inquiry)) return 'notice';
+    const caughtBy = (inquiry?: Inquiry): boolean => added.some((test) => inquiry?.catchers.has(keyOf(test)));
+    if (onBase.includes('fails') || caughtBy(this.#study?.inquiry)) return 'notice';
+    const wasCutShort = [...(this.#study?.inquiry.fates.values() ?? [])].includes('unfinished');
 
-    const { trial } = this.#bench;
-    const sourceOf = declarationFinder(this.#tests.declarations.after);
+    const sourceOf = declarationFinder(tests.declarations.after);
     const declared = [...new Set(added.flatMap((test) => sourceOf(test) ?? []))];
-    const changedTests = this.#changed
-      .filter(({ path }) => belongsToTests(path) || path.endsWith('.rs'))
-      .map(changedText);
-    const subject = await subjectOf(trial, [...(await textsOf(trial, trial.tree, declared)), ...changedTests]);
-    const inquiry = new Inquiry(await Lab.open(this.#bench, subject.sources), this.#suite);
+    const changedTests = changed.filter(({ path }) => belongsToTests(path) || path.endsWith('.rs')).map(changedText);
+    const texts = [...(await textsOf(bench.trial, bench.trial.tree, declared)), ...changedTests];
+    const subject = await subjectOf(bench.trial, texts);
+    const inquiry = new Inquiry(await Lab.open(bench, subject.sources), this.#suite);
     if (inquiry.lab.sites.length === 0) throw new Unmeasured('they reach no code that can be probed');
     const circle = await inquiry.listen(added);
-    const probes = await probeSubject(inquiry, circle, subject);
+    const examination = { inquiry, circle, subject, asserts: (test: TestResult) => sourceOf(test)?.assertions !== 0 };
     // With no changed line to report on, the report is about the code that the new tests are for.
-    this.#study ??= { of: 'subject', inquiry, probes, marks: [] };
-    const asserts = (test: TestResult): boolean => sourceOf(test)?.assertions !== 0;
-    if (caughtBy(inquiry) || (await noticesAnything(inquiry, circle, subject, asserts))) return 'notice';
+    if (!this.#study) {
+      this.#study = { of: 'subject', inquiry, probes: subjectProbes(examination), marks: [] };
+      await inquiry.probe(circle, this.#study.probes);
+    }
+    if (caughtBy(inquiry) || (await noticesAnything(examination))) return 'notice';
+    if (wasCutShort) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
     if (onBase.length === 0 || onBase.includes('not_measured'))
       throw new Unmeasured('they could not be tried on the base');
     return 'notice_nothing';
@@ -175,33 +203,36 @@ class Gathering {
 
   /** Where the whole suite may not fit, the tests nearest the change go first. */
   async #widen(): Promise<void> {
-    if (this.#bench.msLeft < 2 * this.#suiteMs) await this.#followNeighbours();
-    await this.#follow(this.#suite, this.#bench.msLeft > SLOWDOWN * this.#suiteMs);
-  }
-
-  /** They must leave time to run them again with probes on. */
-  async #followNeighbours(): Promise<void> {
-    const tests = this.#neighbours();
-    if ((3 * this.#suiteMs * tests.length) / this.#suite.length < this.#bench.msLeft) await this.#follow(tests);
-  }
-
-  async #follow(tests: TestResult[], isAffordable = true): Promise<void> {
+    const { bench, testsMs } = this.#given;
     const study = this.#study;
-    if (!study || study.stopped) return;
-    await unlessUnmeasured(
-      () => study.inquiry.widen(tests, study.probes, study.marks, isAffordable),
-      (why) => void Object.assign(study, { stopped: why }),
-    );
+    const unsettled = (): Site[] => study?.inquiry.unsettled(study.probes, study.marks) ?? [];
+    if (!study || unsettled().length === 0) return;
+    const { inquiry } = study;
+    const mayNotFit = bench.msLeft < 2 * testsMs;
+    const needsRings = mayNotFit || !inquiry.hasHeardAny;
+    const near = needsRings ? await neighboursOf(bench.trial, unsettled(), inquiry.unheard()) : [];
+    const rings = mayNotFit ? near : [near.flat()];
+    for (const ring of rings) {
+      // They must leave time to run them again with probes on.
+      const most = Math.max(FEW_TESTS, (this.#suite.length * bench.msLeft) / (3 * testsMs));
+      if (unsettled().length > 0 && inquiry.lab.hasTimeToWiden) await this.#follow(ring.slice(0, most));
+    }
+    if (unsettled().length === 0) return;
+    if (bench.msLeft > SLOWDOWN * testsMs) await this.#follow(this.#suite);
+    else if (inquiry.unheard().length > 0) study.stopped ??= `${OUT_OF_TIME} before the rest of the suite`;
   }
 
-  /** The tests in changed files, and in those named after a file under study. */
-  #neighbours(): TestResult[] {
-    const paths = [...new Set([...(this.#study?.probes ?? []), ...(this.#study?.marks ?? [])].map(({ path }) => path))];
-    const isNear = (file: string): boolean =>
-      this.#changed.some(({ path }) => path === file) ||
-      paths.some((path) => likeness(path, file) >= 3 || dirname(path) === file);
-    const near = new Set([...new Set(this.#suite.flatMap(({ file }) => file ?? []))].filter(isNear));
-    return this.#suite.filter(({ file }) => file !== undefined && near.has(file));
+  /** Tries the study's open probes against those of these tests that have not been heard yet. */
+  async #follow(tests: TestResult[]): Promise<Circle | undefined> {
+    const study = this.#study;
+    const unheard = study?.inquiry.unheard(tests) ?? [];
+    if (!study || study.stopped || unheard.length === 0) return undefined;
+    const hear = async (): Promise<Circle> => {
+      const circle = await study.inquiry.listen(unheard);
+      await study.inquiry.probe(circle, study.probes);
+      return circle;
+    };
+    return unlessUnmeasured<Circle | undefined>(hear, (why) => void Object.assign(study, { stopped: why }));
   }
 
   #measure<T>(what: string, measure: () => Promise<T>): Promise<T | undefined> {

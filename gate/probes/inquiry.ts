@@ -1,13 +1,13 @@
 import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
 import { type Attempt, type Finding, passedOf } from './attempt.ts';
-import { OUT_OF_TIME, Unmeasured } from './bench.ts';
+import { Unmeasured } from './bench.ts';
 import type { Lab } from './lab.ts';
 import type { Reach } from './reach.ts';
 import type { Site } from './sites.ts';
 
 /** So few tests run as one, which spares each probe a control of its own. */
-const FEW_TESTS = 12;
+export const FEW_TESTS = 12;
 /** How many probes one start of the command is asked for. */
 const BATCH = 50;
 
@@ -15,6 +15,9 @@ const BATCH = 50;
 export class Inquiry {
   readonly lab: Lab;
   readonly reached = new Set<number>();
+  readonly outOfHand = new Set<number>();
+  /** The probes that some circle of tests has passed with. */
+  readonly missed = new Set<Site>();
   readonly fates = new Map<Site, Finding['fate']>();
   /** The keys of the tests that have caught a probe. */
   readonly catchers = new Set<string>();
@@ -25,6 +28,10 @@ export class Inquiry {
   constructor(lab: Lab, suite: TestResult[]) {
     this.lab = lab;
     this.#suite = suite;
+  }
+
+  get hasHeardAny(): boolean {
+    return this.#heard.size > 0;
   }
 
   /** Of these tests, or of all, those whose reach is not known yet. */
@@ -48,8 +55,9 @@ export class Inquiry {
     const upset =
       tests.find((test) => isUpset(keyOf(test))) ??
       (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
-    if (upset) throw new Unmeasured(`"${upset.name}" does not pass on the instrumented copy`);
+    if (upset) throw new Unmeasured(`"${upset.name}" does not run as before on the instrumented copy`);
     for (const id of reach.tests.keys()) this.reached.add(id);
+    for (const id of reach.outOfHand) this.outOfHand.add(id);
     for (const test of tests) this.#heard.add(keyOf(test));
     return { ...reach, members: tests.filter((test) => passed.has(keyOf(test))) };
   }
@@ -65,7 +73,11 @@ export class Inquiry {
   }
 
   async #probeBatch(circle: Circle, probes: Site[]): Promise<void> {
-    const attempts = probes.flatMap((probe) => attemptOn(circle, [probe]) ?? []);
+    const company = attemptOn(circle, probes)?.tests ?? [];
+    // Each set of tests needs a control, so one that is most of the batch's costs less if it is made all of it.
+    const attempts = probes
+      .flatMap((probe) => attemptOn(circle, [probe]) ?? [])
+      .map((attempt) => (2 * attempt.tests.length > company.length ? { ...attempt, tests: company } : attempt));
     const findings = await this.#record(attempts);
     // A runner that goes over many probes may have loaded the modules once, before any was on.
     const again = attempts.filter(
@@ -75,13 +87,9 @@ export class Inquiry {
     if (this.lab.sharesLoads) await this.#record(again.map((attempt) => ({ ...attempt, fresh: true })));
   }
 
-  /** Widens the circle to these tests, if that could still show something, and there is the time. */
-  async widen(tests: TestResult[], probes: Site[], marks: Site[], isAffordable = true): Promise<void> {
-    const unheard = this.unheard(tests);
-    const isSettled = !probes.some((probe) => this.isOpen(probe)) && marks.every(({ id }) => this.reached.has(id));
-    if (unheard.length === 0 || isSettled) return;
-    if (!isAffordable) throw new Unmeasured(`${OUT_OF_TIME} before the rest of the suite`);
-    await this.probe(await this.listen(unheard), probes);
+  /** Of these probes and marks, those of which more tests could still show something. */
+  unsettled(probes: Site[], marks: Site[]): Site[] {
+    return [...probes.filter((probe) => this.isOpen(probe)), ...marks.filter(({ id }) => !this.reached.has(id))];
   }
 
   async #record(attempts: Attempt[]): Promise<Finding[]> {
@@ -89,6 +97,7 @@ export class Inquiry {
     for (const [at, { fate, failures }] of findings.entries()) {
       const probe = attempts[at]?.sites[0] as Site;
       if (fate !== 'idle' || !this.fates.has(probe)) this.fates.set(probe, fate);
+      if (fate === 'survived') this.missed.add(probe);
       for (const test of failures)
         if (fate === 'caught' && test.failure === 'assertion') this.catchers.add(keyOf(test));
     }

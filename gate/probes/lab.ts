@@ -21,6 +21,7 @@ export class Lab {
   readonly #controls = new Map<string, Set<string>>();
   #fuel = 0;
   #slowestMs = 0;
+  #lastMs = 0;
   #hasRounds = true;
 
   private constructor(bench: Bench, tree: string, files: Instrumented[]) {
@@ -49,6 +50,11 @@ export class Lab {
     return this.#bench.msLeft > 0;
   }
 
+  /** Whether there is time to find what some more tests reach, and then to probe that. */
+  get hasTimeToWiden(): boolean {
+    return this.#bench.msLeft > 2 * this.#lastMs;
+  }
+
   /** Whether attempts may share one load of the modules. */
   get sharesLoads(): boolean {
     return this.#hasRounds && this.files.some(({ path }) => languageOf(path)?.loadsOnce);
@@ -62,12 +68,13 @@ export class Lab {
     if (runs.some(({ timed_out }) => timed_out)) throw new Unmeasured(OUT_OF_TIME);
     const results = testsOf(runs);
     const reach = readReach(
-      hits.filter((hit) => hit.run === run),
+      hits.filter((hit) => hit.run === run || hit.run === 0),
       results,
     );
     // Counting steps finds an endless loop at once, and however slow the machine is.
     this.#fuel = Math.max(this.#fuel, 20_000 + 10 * reach.longest);
-    this.#slowestMs = Math.max(this.#slowestMs, ...runs.map(({ duration_ms }) => duration_ms));
+    this.#lastMs = Math.max(0, ...runs.map(({ duration_ms }) => duration_ms));
+    this.#slowestMs = Math.max(this.#slowestMs, this.#lastMs);
     return { ...reach, results };
   }
 
@@ -142,5 +149,7 @@ function keyOfAll(tests: NamedTest[]): string {
 }
 
 function outcomeOf(results: TestResult[], hits: Hit[], run: number | undefined): Outcome {
-  return { results, fired: hits.some((hit) => hit.run === run) };
+  const events = hits.flatMap((hit) => (hit.run === run ? hit.event : []));
+  const counts = events.flatMap((event) => (event.startsWith('*') ? Number(event.slice(1)) : []));
+  return { results, fired: events.length > counts.length, parts: counts.reduce((a, b) => Math.max(a, b), 0) };
 }

@@ -1,6 +1,6 @@
 import { byPath } from '../../base/git/change.ts';
 import { someOf } from '../ruling.ts';
-import { OUT_OF_TIME } from './bench.ts';
+import { OUT_OF_HAND, OUT_OF_TIME } from './bench.ts';
 import type { Gap, Line, ProbeEvidence } from './evidence.ts';
 import type { Inquiry } from './inquiry.ts';
 import type { Site } from './sites.ts';
@@ -11,6 +11,8 @@ export interface Study {
   inquiry: Inquiry;
   probes: Site[];
   marks: Site[];
+  /** Whether the change also holds a build, perhaps of these very lines. */
+  mayBeBuilt?: boolean;
   /** Why it stopped early, if it did. */
   stopped?: string;
 }
@@ -20,23 +22,33 @@ type Lines = Omit<ProbeEvidence, 'new_tests' | 'lifted'>;
 export const placeOf = ({ path, line }: Line): string => `${path}:${line}`;
 
 /** What a study showed of each line. "No test" is said only once every test has been heard. */
-export function linesOf({ of, inquiry, probes, marks, stopped }: Study): Lines {
-  const { fates, reached } = inquiry;
+export function linesOf({ of, inquiry, probes, marks, stopped, mayBeBuilt }: Study): Partial<Lines> {
+  const { fates, reached, missed, outOfHand } = inquiry;
+  if (mayBeBuilt && reached.size === 0) return { not_measured: gapAt(marks, 'the tests may load a build of it') };
   const heardAll = inquiry.unheard().length === 0;
   const withFate = (fate: string): Site[] => probes.filter((probe) => fates.get(probe) === fate);
   const unreached = marks.filter(({ id }) => !reached.has(id));
-  const survived = heardAll ? withFate('survived') : [];
-  const undecided = heardAll ? [] : [...probes.filter((probe) => inquiry.isOpen(probe)), ...unreached];
-  const unfinished = [...withFate('unfinished'), ...undecided];
+  const unswitched = probes.filter((probe) => outOfHand.has(probe.id) && fates.get(probe) !== 'caught');
+  const passed = probes.filter((probe) => missed.has(probe) && !unswitched.includes(probe));
+  const survived = passed.filter((probe) => heardAll && fates.get(probe) === 'survived');
+  const unconfirmed = passed.filter(
+    (probe) => fates.get(probe) === 'unfinished' || (!heardAll && inquiry.isOpen(probe)),
+  );
+  const untried = probes.filter((probe) => !fates.has(probe) && reached.has(probe.id));
+  const unfinished = [...withFate('unfinished'), ...(heardAll ? untried : inquiry.unsettled(probes, marks))];
   const inDoubt = new Set([...survived, ...unreached, ...unfinished].map(placeOf));
   return {
     of,
     caught: withFate('caught').length,
     survived: listed(survived),
-    unconfirmed: heardAll ? [] : listed(withFate('survived')),
+    unconfirmed: listed(unconfirmed),
+    unconfirmed_lines: inquiry.hasHeardAny && !heardAll ? distinct(unreached) : [],
     unreached: heardAll ? distinct(unreached) : [],
     caught_lines: distinct(withFate('caught').filter((probe) => !inDoubt.has(placeOf(probe)))),
-    not_measured: gapAt(unfinished, stopped ?? `${OUT_OF_TIME}, or a test hung`),
+    not_measured: [
+      ...gapAt(unfinished, stopped ?? `${OUT_OF_TIME}, or a test hung`),
+      ...gapAt(unswitched, OUT_OF_HAND),
+    ],
   };
 }
 

@@ -1,65 +1,76 @@
 import { groupBy } from '../integrity/lists.ts';
 import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
-import { OUT_OF_TIME, Unmeasured } from './bench.ts';
+import type { Attempt, Finding } from './attempt.ts';
+import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { attemptOn, type Circle, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
 import type { Site } from './sites.ts';
 import { acrossFunctions, isNamed, type Subject } from './subject.ts';
 
 const FIRST_PROBES = 8;
-const SECOND_PROBES = 10;
+const LAST_PROBES = 10;
+/** A test that compares two results passes when both are wrong alike, so the first and the second are changed alone. */
+const NUDGES = [1, 2];
 /** Assertions for the compiler, which no run can fail. */
 const TYPE_ASSERTIONS = ['expectTypeOf', 'assertType', 'expectType', 'assert_type', 'reveal_type'];
 
-/** Probes the code that new tests reach. Gives the probes that speak for it: those in the functions that they name. */
-export async function probeSubject(inquiry: Inquiry, circle: Circle, subject: Subject): Promise<Site[]> {
-  const reached = inquiry.lab.sites.filter((site) => isProbe(site) && circle.tests.has(site.id));
-  const named = reached.filter((site) => isNamed(site, subject));
-  const probes = acrossFunctions(named.length > 0 ? named : reached.filter(({ id }) => circle.inTests.has(id))).slice(
-    0,
-    FIRST_PROBES,
-  );
-  await inquiry.probe(circle, probes);
-  return probes;
+/** New tests, and the code that they reach. */
+export interface Examination {
+  inquiry: Inquiry;
+  circle: Circle;
+  subject: Subject;
+  /** Whether its own code makes an assertion, or might. */
+  asserts(test: TestResult): boolean;
+}
+
+const reachedIn = ({ inquiry, circle }: Examination): Site[] =>
+  inquiry.lab.sites.filter(({ id }) => circle.tests.has(id));
+
+/** The probes that speak for the code that new tests reach: those in the functions that they name. */
+export function subjectProbes(examination: Examination): Site[] {
+  const reached = reachedIn(examination).filter(isProbe);
+  const named = reached.filter((site) => isNamed(site, examination.subject));
+  const theirs = named.length > 0 ? named : reached.filter(({ id }) => examination.circle.inTests.has(id));
+  return acrossFunctions(theirs).slice(0, FIRST_PROBES);
 }
 
 /**
  * Whether new tests that have caught nothing so far catch anything at all. To say no rejects them, so they get many
  * more chances first, and any doubt throws `Unmeasured`.
  */
-export async function noticesAnything(
-  inquiry: Inquiry,
-  circle: Circle,
-  subject: Subject,
-  asserts: (test: TestResult) => boolean,
-): Promise<boolean> {
-  const reached = inquiry.lab.sites.filter((site) => isProbe(site) && circle.tests.has(site.id));
-  const fates = [...inquiry.fates];
-  const tryOut = async (groups: Site[][]): Promise<boolean> => {
-    const attempts = groups.flatMap((sites) => attemptOn(circle, sites) ?? []);
+export async function noticesAnything(examination: Examination): Promise<boolean> {
+  const { inquiry, circle, subject, asserts } = examination;
+  const reached = reachedIn(examination);
+  const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
+  const tried = [...inquiry.fates].map(([site, fate]): Tried => ({ sites: [site], fate }));
+  const catches = async (wanted: (Attempt | undefined)[]): Promise<boolean> => {
+    const attempts = wanted.filter((attempt) => attempt !== undefined);
     const findings = await inquiry.lab.try(attempts);
-    for (const [at, { fate }] of findings.entries())
-      for (const site of attempts[at]?.sites ?? []) fates.push([site, fate]);
+    tried.push(...findings.map(({ fate }, at) => ({ sites: attempts[at]?.sites ?? [], fate })));
     return findings.some(({ fate }) => fate === 'caught');
   };
-  // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
-  const untried = reached.filter((site) => !inquiry.fates.has(site));
-  const kinds = [...groupBy(untried, ({ kind }) => kind).values()];
-  if (await tryOut(kinds)) return true;
-  const crashed = new Set(fates.flatMap(([site, fate]) => (fate === 'broke' ? site : [])));
-  const open = acrossFunctions(
-    kinds
-      .filter(({ length }) => length > 1)
-      .flat()
-      .filter((site) => crashed.has(site)),
-  );
-  const alone = new Set([...open.filter((site) => isNamed(site, subject)), ...open]);
-  if (await tryOut([...alone].slice(0, SECOND_PROBES).map((site) => [site]))) return true;
 
-  if (fates.some(([, fate]) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
-  const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
-  if (!fates.some(([site, fate]) => site.kind === 'result' && fate === 'survived' && isTheirs(site)))
+  // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
+  const untried = reached.filter((site) => (isProbe(site) || site.kind === 'error') && !inquiry.fates.has(site));
+  const kinds = [...groupBy(untried, ({ kind }) => kind).values()];
+  const results = attemptOn(
+    circle,
+    reached.filter((site) => site.kind === 'result' && isTheirs(site)),
+  );
+  const nudges = NUDGES.map((nudge) => results && { ...results, nudge });
+  if (await catches([...kinds.map((sites) => attemptOn(circle, sites)), ...nudges])) return true;
+  const crashed = tried.flatMap(({ sites, fate }) => (fate === 'broke' && sites.length > 1 ? sites : []));
+  const open = acrossFunctions([...new Set(crashed)].filter((site) => !inquiry.fates.has(site)));
+  const alone = [...new Set([...open.filter((site) => isNamed(site, subject)), ...open])].slice(0, LAST_PROBES);
+  if (await catches(alone.map((site) => attemptOn(circle, [site])))) return true;
+
+  if (tried.some(({ fate }) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
+  if (inquiry.outOfHand.size > 0) throw new Unmeasured(OUT_OF_HAND);
+  // For a call that throws, the error is the result. Its words may well go unchecked by a test that expects it.
+  const outcomes = ['result', 'throw', ...(circle.members.some(asserts) ? [] : ['error'])];
+  const missed = tried.flatMap(({ sites, fate }) => (fate === 'survived' ? sites : []));
+  if (!missed.some((site) => outcomes.includes(site.kind) && isTheirs(site)))
     throw new Unmeasured('they reach no return value that can be probed');
   const reaching = new Set([...circle.tests.values()].flat().map(keyOf));
   const elsewhere = circle.members.find((test) => !reaching.has(keyOf(test)) && asserts(test));
@@ -67,3 +78,5 @@ export async function noticesAnything(
   if (TYPE_ASSERTIONS.some((word) => subject.words.has(word))) throw new Unmeasured('they make assertions about types');
   return false;
 }
+
+interface Tried extends Pick<Attempt, 'sites'>, Pick<Finding, 'fate'> {}

@@ -3,7 +3,7 @@ import type { Kind } from './languages/language.ts';
 import type { Site } from './sites.ts';
 
 /** From the subtlest. A test that catches an early one on a line would mostly catch the later ones too. */
-const SUBTLETY: Kind[] = ['operator', 'result', 'condition', 'effect', 'value'];
+const SUBTLETY: Kind[] = ['operator', 'result', 'condition', 'effect', 'throw', 'value'];
 const MOST_FOR_A_LINE = 3;
 
 export const isMark = ({ kind }: Site): boolean => kind === 'statement' || kind === 'branch';

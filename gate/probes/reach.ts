@@ -11,12 +11,21 @@ export interface Reach {
   outsideTests: Set<number>;
   /** The tests that are known by name to have reached a site. */
   named: Set<TestResult>;
+  /** The sites that were reached by a process which did not inherit the switch. */
+  outOfHand: Set<number>;
   /** The most sites that one test passed, to within a few thousand. */
   longest: number;
 }
 
 export function readReach(hits: Hit[], results: TestResult[]): Reach {
-  const reach: Reach = { tests: new Map(), inTests: new Set(), outsideTests: new Set(), named: new Set(), longest: 0 };
+  const reach: Reach = {
+    tests: new Map(),
+    inTests: new Set(),
+    outsideTests: new Set(),
+    named: new Set(),
+    outOfHand: new Set(),
+    longest: 0,
+  };
   const bySite = new Map<number, Set<TestResult>>();
   const byTitle = groupBy(results, ({ name }) => outermost(name));
   for (const group of groupBy(hits, ({ file, name }) => `${file}\0${name}`).values()) {
@@ -28,13 +37,14 @@ export function readReach(hits: Hit[], results: TestResult[]): Reach {
     const exact = name === '' ? [] : narrowed(namesakes, file);
     const tests = exact.length > 0 ? exact : narrowed(results, file);
     for (const test of exact) reach.named.add(test);
-    for (const { event } of group) {
+    for (const { event, run } of group) {
       if (event.startsWith('*')) {
         reach.longest = Math.max(reach.longest, Number(event.slice(1)) || 0);
         continue;
       }
       const id = Number(event);
       (name === '' ? reach.outsideTests : reach.inTests).add(id);
+      if (run === 0) reach.outOfHand.add(id);
       const known = bySite.get(id) ?? new Set();
       for (const test of tests) known.add(test);
       bySite.set(id, known);

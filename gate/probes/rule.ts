@@ -71,9 +71,8 @@ export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hol
 
 /** Empty lists must not be taken for a clean result, so evidence that shows nothing is not given as any. */
 export function shown(probes: ProbeEvidence | undefined): ProbeEvidence | null {
-  const { caught = 0, survived = [], unconfirmed = [], unreached = [], lifted = [], new_tests } = probes ?? {};
-  const showsAnything =
-    caught + survived.length + unconfirmed.length + unreached.length + lifted.length > 0 ||
-    new_tests === 'notice_nothing';
-  return probes && showsAnything ? probes : null;
+  if (!probes) return null;
+  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, lifted, new_tests } = probes;
+  const lists = [survived, unconfirmed, unconfirmed_lines, unreached, lifted];
+  return caught > 0 || lists.some(({ length }) => length > 0) || new_tests === 'notice_nothing' ? probes : null;
 }

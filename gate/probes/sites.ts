@@ -112,7 +112,7 @@ function isClamp(comparison: Node, sides: string[]): boolean {
 
 function describe(kind: Kind, node: Node): string {
   const code = quote(node.text.replace(/^return\b\s*(?=\S)|;$/g, ''));
-  if (kind === 'effect') return `${code} being left out`;
+  if (kind === 'effect' || kind === 'throw') return `${code} being left out`;
   if (kind === 'condition') return `${code} being negated`;
   if (kind === 'result') return `a wrong value being returned for ${code}`;
   return `a wrong value for ${code}`;

@@ -79,10 +79,13 @@ function stemOf(path: string): string {
   return /^(?:index|mod|init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem.toLowerCase();
 }
 
-/** Whether the tests name the function that the site is in, or for a constructor, its class. */
-export function isNamed({ owners }: Site, { words }: Subject): boolean {
-  const owner = owners.find((name) => !/^(?:constructor|__\w+__)$/.test(name));
-  return owner !== undefined && words.has(owner);
+/** The function that the site is in, or for a constructor, its class. */
+export function ownerOf({ owners }: Site): string | undefined {
+  return owners.find((name) => !/^(?:constructor|__\w+__)$/.test(name));
+}
+
+export function isNamed(site: Site, { words }: Subject): boolean {
+  return words.has(ownerOf(site) ?? '');
 }
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */

@@ -1,14 +1,14 @@
 import type { ProbeEvidence } from '../../gate/probes/evidence.ts';
 import { capped, oneLine, plural } from './text.ts';
 
-export type Mark = 'caught' | 'survived' | 'unreached';
+export type Mark = 'caught' | 'survived' | 'unreached' | 'unconfirmed';
 
 const MOST_LINES = 10;
 
 /** What the probes showed, as one line for each place that a person could act on. */
 export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   if (!probes) return [];
-  const { caught, survived, unconfirmed, unreached, lifted } = probes;
+  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, lifted } = probes;
   const tried = caught + survived.length + unconfirmed.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
   const byOthers = caught > 0 && probes.new_tests === 'notice_nothing' ? ', by older tests alone' : '';
@@ -22,7 +22,8 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
       unconfirmed.map(({ path, line, change }) => oneLine(`${path}:${line}  the tests tried miss ${change}`)),
       MOST_LINES,
     ),
-    ...capped(stretches(unreached), MOST_LINES),
+    ...capped(stretches(unreached, 'no test reaches'), MOST_LINES),
+    ...capped(stretches(unconfirmed_lines, 'the tests tried do not reach'), MOST_LINES),
     ...capped(
       lifted.map(({ path, test }) => oneLine(`${path}  "${test}" was reworked, and catches all that it did`)),
       MOST_LINES,
@@ -30,7 +31,7 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   ];
 }
 
-function stretches(lines: ProbeEvidence['unreached']): string[] {
+function stretches(lines: ProbeEvidence['unreached'], finding: string): string[] {
   const runs: { path: string; line: number; last: number }[] = [];
   for (const { path, line } of lines) {
     const run = runs.at(-1);
@@ -38,11 +39,7 @@ function stretches(lines: ProbeEvidence['unreached']): string[] {
     else runs.push({ path, line, last: line });
   }
   return runs.map(({ path, line, last }) =>
-    oneLine(
-      last > line
-        ? `${path}:${line}-${last}  no test reaches these lines`
-        : `${path}:${line}  no test reaches this line`,
-    ),
+    oneLine(last > line ? `${path}:${line}-${last}  ${finding} these lines` : `${path}:${line}  ${finding} this line`),
   );
 }
 
@@ -52,8 +49,9 @@ export function markedLines(
   probes: Partial<ProbeEvidence> | null | undefined,
 ): { text: string; mark?: Mark }[] {
   const { caught_lines: caught = [], survived = [], unreached = [] } = probes ?? {};
+  const unconfirmed = [...(probes?.unconfirmed ?? []), ...(probes?.unconfirmed_lines ?? [])];
   const marks = new Map(
-    Object.entries({ caught, survived, unreached }).flatMap(([mark, lines]) =>
+    Object.entries({ caught, unconfirmed, survived, unreached }).flatMap(([mark, lines]) =>
       lines.map(({ path, line }) => [`${line} ${path}`, mark as Mark] as const),
     ),
   );

@@ -194,6 +194,7 @@ func agyValue(id int, addresses ...interface{}) {
 		return
 	}
 	t.changed = false
+	before := t.leaves
 	failure, canFail := addresses[len(addresses)-1].(*error)
 	if canFail && *failure != nil {
 		*failure = []error{agyErrors.New("wrong"), *failure, nil}[t.step()+1]
@@ -207,5 +208,8 @@ func agyValue(id int, addresses ...interface{}) {
 	}
 	if t.changed {
 		t.record(id)
+	}
+	if agyState.nudge >= 1e9 && before < 1000 {
+		agyFmt.Fprintf(agyState.log, "%d\t*%d\t\n", agyState.run, t.leaves)
 	}
 }

@@ -1,18 +1,22 @@
 // Appended to each instrumented file. docs/reference/probes.md describes the switch and the log.
 // biome-ignore lint/correctness/noUnusedVariables: the instrumented code calls it
 function agyProbes() {
+  if (agyProbes.known) return agyProbes.known;
   // biome-ignore lint/suspicious/noShadowRestrictedNames: the file may have given these names other meanings
   const { Array, ArrayBuffer, Date, Error, Map, Math, Number, Object, Promise, Set, Symbol, process } = globalThis;
   const key = Symbol.for('agy-gate.probes LOG_FILE');
-  if (globalThis[key]) return globalThis[key];
+  agyProbes.known = globalThis[key];
+  if (agyProbes.known) return agyProbes.known;
+  const [JEST, ANNOUNCED] = ['$$jest-matchers-object', 'agy-gate.test'].map(Symbol.for);
 
   let setting = '';
   let test = '';
+  let turn = null;
   let state = { run: '', fuel: 0, nudge: 0, active: [], seen: new Set(), hits: 0, leaves: 0 };
   let changed = false;
   let append = () => {};
   try {
-    const { openSync, writeSync } = process.getBuiltinModule('fs');
+    const { openSync, writeSync } = process.getBuiltinModule ? process.getBuiltinModule('fs') : module.require('fs');
     const log = openSync('LOG_FILE', 'a');
     append = (line) => writeSync(log, line);
   } catch (_error) {
@@ -27,7 +31,7 @@ function agyProbes() {
 
   /** Jest and Vitest say so themselves. The other runners are made to. */
   function runningTest() {
-    const { state: jest } = globalThis[Symbol.for('$$jest-matchers-object')] || {};
+    const { state: jest } = globalThis[JEST] || {};
     const { current, filepath } = globalThis.__vitest_worker__ || {};
     if (!filepath) return jest?.testPath ? `${jest.testPath}\t${jest.currentTestName || ''}` : '';
     const titles = [];
@@ -37,12 +41,16 @@ function agyProbes() {
   }
 
   function isActive(id) {
-    const env = process ? process.env : {};
-    const nextSetting = env.AGY_GATE_PROBE || setting;
-    const nextTest = runningTest() || env.AGY_GATE_TEST || '';
-    if (nextSetting !== setting || nextTest !== test) {
-      setting = nextSetting;
-      test = nextTest;
+    // This differs whenever the test does, and is quick to find.
+    const vitest = globalThis.__vitest_worker__;
+    const now = vitest
+      ? vitest.current || vitest.filepath
+      : globalThis[JEST]?.state?.currentTestName || globalThis[ANNOUNCED];
+    if (now !== turn) {
+      const env = process ? process.env : {};
+      turn = now;
+      setting = env.AGY_GATE_PROBE || setting;
+      test = runningTest() || env.AGY_GATE_TEST || '';
       const [run, fuel, nudge, ...active] = setting.split(' ').map(Number);
       state = { run, fuel, nudge, active, seen: new Set(), hits: 0, leaves: 0 };
     }
@@ -124,6 +132,7 @@ function agyProbes() {
   function wrongValue(id, value) {
     changed = false;
     const wrong = spoil(value, 0);
+    if (state.nudge >= 1e9) record(`*${Math.min(state.leaves, 1000)}`);
     if (!changed) return value;
     record(id);
     return wrong;

@@ -5,12 +5,15 @@ import numbers
 import os
 
 write = os.write
+# Ten times as quick as `os.environ`, which encodes and decodes on each look.
+variables = getattr(os.environ, "_data", {})
 try:
     log = os.open("LOG_FILE", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
 except OSError:
     log = None
 
-setting = test = ""
+setting = b"0 0 0"
+running = test = None
 run = fuel = nudge = hits = leaves = 0
 active = seen = frozenset()
 changed = False
@@ -28,12 +31,11 @@ def record(event):
 
 
 def is_active(probe):
-    global setting, test, run, fuel, nudge, active, seen, hits, leaves
-    now = os.environ.get("AGY_GATE_PROBE", setting), os.environ.get("AGY_GATE_TEST", "")
-    if not now[0]:
-        return False
-    if now != (setting, test):
-        setting, test = now
+    global setting, running, test, run, fuel, nudge, active, seen, hits, leaves
+    now = variables.get(b"AGY_GATE_PROBE", setting), variables.get(b"AGY_GATE_TEST", b"")
+    if now != (setting, running):
+        setting, running = now
+        test = running.decode("utf-8", "replace")
         run, fuel, nudge, *active = map(int, setting.split())
         seen, hits, leaves = set(), 0, 0
     hits += 1
@@ -128,6 +130,8 @@ def value(probe, it):
         return it
     changed = False
     wrong = spoil(it, 0)
+    if nudge >= 1e9:
+        record("*{}".format(min(leaves, 1000)))
     if not changed:
         return it
     record(probe)

@@ -71,7 +71,11 @@ pub fn value<F: FnOnce(&mut Test)>(id: i64, spoil: F) -> bool {
     let apply = |test: &mut Test| {
         test.changed = false;
         if test.is_active(id) {
+            let before = test.leaves;
             spoil(test);
+            if test.nudge >= 1_000_000_000 && before < 1000 {
+                test.log("*", test.leaves);
+            }
         }
         if test.changed {
             test.record(id);

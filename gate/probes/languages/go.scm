@@ -12,6 +12,8 @@
 
 ((statement_list [(expression_statement) (assignment_statement) (inc_statement) (dec_statement)] @effect)
   (#not-match? @effect "^(panic[(]|_ =)|[.]R?(Lock|Unlock|Done|Wait|Close|Grow)[(]"))
+; Elsewhere a function may not compile without it.
+((if_statement consequence: (block (statement_list (expression_statement) @throw)) !alternative) (#match? @throw "^panic[(]"))
 
 (const_spec value: (expression_list [(int_literal) (float_literal) (binary_expression)] @constant))
 [(const_declaration) (array_type)] @ignored

@@ -1,7 +1,9 @@
 import type { Node } from '../../../base/syntax.ts';
-import { COMPARISONS, enclosing, type Insertion, type Language, parts } from './language.ts';
+import { COMPARISONS, enclosing, type Insertion, type Language, type Place, parts, type Wrapping } from './language.ts';
 
 const FUNCTIONS = ['function_declaration', 'method_declaration', 'func_literal'];
+
+const leftOut = ({ id, prefix }: Place): Wrapping => [`if !${prefix}On(${id}) { `, ' }'];
 
 /** Names a function's results and lists their addresses, so that a deferred call can change them, of any type. */
 function exposeResults(result: Node, body: Node): Insertion[] {
@@ -38,7 +40,8 @@ export const go: Language = {
   swaps: COMPARISONS,
   wrap: {
     statement: ({ id, prefix }) => [`${prefix}On(${id}); `, ''],
-    effect: ({ id, prefix }) => [`if !${prefix}On(${id}) { `, ' }'],
+    effect: leftOut,
+    throw: leftOut,
     result({ id, prefix, node }) {
       const owner = enclosing(node, FUNCTIONS);
       const [result, body] = [owner?.childForFieldName('result'), owner?.childForFieldName('body')];

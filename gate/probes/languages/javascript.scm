@@ -13,7 +13,7 @@
 (ternary_expression condition: (_) @condition)
 (binary_expression) @operator
 
-(throw_statement) @effect
+(throw_statement) @throw
 (expression_statement [
   (call_expression) (await_expression) (assignment_expression) (augmented_assignment_expression) (update_expression)
 ]) @effect

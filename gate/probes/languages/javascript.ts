@@ -15,6 +15,11 @@ const UNCHECKED = '/* eslint-disable */ /* istanbul ignore file */ /* c8 ignore 
 
 const spoiled = ({ id, prefix }: Place): Wrapping => [` ${prefix}Value(${id}, (`, '))'];
 
+function leftOut({ id, prefix, node }: Place): Wrapping | undefined {
+  const isInFunction = enclosing(node, FUNCTIONS) && !node.parent?.childForFieldName('condition')?.equals(node);
+  return isInFunction ? [`{ if (!${prefix}On(${id})) `, ' }'] : undefined;
+}
+
 /** What takes a function, and has no use for its exact result. */
 const DISCARDS =
   /(?:^|\.)(?:forEach|on|once|finally|addEventListener|set(?:Timeout|Interval|Immediate)|Promise|sort|toSorted)$/;
@@ -42,10 +47,8 @@ export const javascript: Language = {
       return isBody ? [`{ ${prefix}On(${id}); `, ' }'] : undefined;
     },
     branch: ({ id, prefix }) => [`(${prefix}On(${id}), `, ')'],
-    effect({ id, prefix, node }) {
-      const isInFunction = enclosing(node, FUNCTIONS) && !node.parent?.childForFieldName('condition')?.equals(node);
-      return isInFunction ? [`{ if (!${prefix}On(${id})) `, ' }'] : undefined;
-    },
+    effect: leftOut,
+    throw: leftOut,
     result: (place) => (matters(place.node) ? spoiled(place) : undefined),
     error: spoiled,
     value: spoiled,

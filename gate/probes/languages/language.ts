@@ -4,7 +4,17 @@ import type { Grammar, Node } from '../../../base/syntax.ts';
  * What a language's query may capture as a place to instrument, from the outermost wrapping to the innermost.
  * A `statement` or a `branch` only records that it ran. Each of the others can also be switched to a wrong version.
  */
-export const KINDS = ['statement', 'branch', 'effect', 'result', 'error', 'value', 'condition', 'operator'] as const;
+export const KINDS = [
+  'statement',
+  'branch',
+  'effect',
+  'throw',
+  'result',
+  'error',
+  'value',
+  'condition',
+  'operator',
+] as const;
 export type Kind = (typeof KINDS)[number];
 
 export interface Insertion {

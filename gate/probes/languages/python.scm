@@ -13,7 +13,7 @@
 (if_clause (_) @condition)
 [(comparison_operator) (boolean_operator) (binary_operator)] @operator
 
-(raise_statement) @effect
+(raise_statement) @throw
 (delete_statement) @effect
 (expression_statement [(call) (await) (augmented_assignment) (assignment left: [(attribute) (subscript)])]) @effect
 

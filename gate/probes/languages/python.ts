@@ -18,6 +18,11 @@ function indentOf({ tree, startIndex, startPosition }: Node): string {
   return tree.rootNode.text.slice(offset - startPosition.column, offset);
 }
 
+function leftOut({ id, node }: Place): Wrapping | undefined {
+  const canGo = enclosing(node, FUNCTIONS) && standsAlone(node);
+  return canGo ? [`\n${indentOf(node)}if not _agy.on(${id}): `, ''] : undefined;
+}
+
 function isPreamble(node: Node, index: number): boolean {
   const isDocstring = index === 0 && node.type === 'expression_statement' && parts(node)[0]?.type === 'string';
   return isDocstring || node.type === 'future_import_statement';
@@ -34,8 +39,8 @@ export const python: Language = {
   wrap: {
     statement: ({ id }) => [`_agy.on(${id}); `, ''],
     branch: ({ id }) => [` (_agy.on(${id}) or (`, '))'],
-    effect: ({ id, node }) =>
-      enclosing(node, FUNCTIONS) && standsAlone(node) ? [`\n${indentOf(node)}if not _agy.on(${id}): `, ''] : undefined,
+    effect: leftOut,
+    throw: leftOut,
     result: (place) => (['self', 'NotImplemented'].includes(place.node.text) ? undefined : spoiled(place)),
     error: spoiled,
     value: spoiled,

@@ -8,11 +8,11 @@ agy_session=${agy_report%/*/*}
 agy_cargo_round() {
   ln -sf ../../hooks/cargo-test.sh "$agy_report/${0##*/}" && ulimit -t "$agy_seconds" && "$agy_report/${0##*/}" "$@"
 }
-agy_in_rounds "${agy_report##*/}" agy_cargo_round "$@"
 
 if [ "${0##*/}" = rustdoc ]; then
   agy_has --test "$@" || exec rustdoc "$@"
   agy_focused && ! grep -qE "$(printf '\t')(doc( > .*)?)?\$" "$agy_focus" && exit 0
+  agy_in_rounds "${agy_report##*/}" agy_cargo_round "$@"
   agy_begin_part "${agy_report##*/}"
   : >"$agy_part/doctests"
   agy_run_part rustdoc "$@"
@@ -28,25 +28,21 @@ fi
 # rustdoc starts each example through the runner too.
 case $1 in */rustdoctest*) exec "$@" ;; esac
 
-agy_begin_part "${agy_report##*/}"
-cp "$1.d" "$agy_part/sources" 2>/dev/null
 if agy_focused; then
   # Gives the wanted tests that this program may hold, with `*` for all of them.
-  agy_names=$(agy_part=$agy_part agy_session=$agy_session awk -F '\t' '
-    BEGIN {
-      getline here <(ENVIRON["agy_part"] "/folder"); getline root <(ENVIRON["agy_session"] "/root")
-      getline sources <(ENVIRON["agy_part"] "/sources")
-    }
+  agy_names=$(cd -P . && export PWD && agy_program=$1 agy_session=$agy_session awk -F '\t' '
+    BEGIN { here = ENVIRON["PWD"]; getline root <(ENVIRON["agy_session"] "/root"); getline sources <(ENVIRON["agy_program"] ".d") }
     { file = $1; sub(/.*\//, "", file); gsub(/ > /, "::", $2) }
     index(root "/" $1 "/", here "/") == 1 && (file !~ /\.rs$/ || index(sources, file)) { print ($2 ~ /^(\(file\))?$/ ? "*" : $2) }
   ' "$agy_focus")
-  [ -n "$agy_names" ] || { rm -r "$agy_part" && exit 0; }
-  if ! agy_has --exact "$@"; then
-    case $agy_names in *'*'*) ;; *) set -f && set -- "$@" --exact $agy_names ;; esac
-  fi
+  [ -n "$agy_names" ] || exit 0
+  agy_in_rounds "${agy_report##*/}" agy_cargo_round "$@"
+  case " $* $agy_names" in *' --exact '* | *'*'*) ;; *) set -f && set -- "$@" --exact $agy_names ;; esac
 fi
+agy_begin_part "${agy_report##*/}"
+cp "$1.d" "$agy_part/sources" 2>/dev/null
 agy_run_part "$@"
-cat "$agy_part/output"
+[ -n "${AGY_GATE_ROUND-}" ] || cat "$agy_part/output"
 # A program with a harness of its own might take no notice of --list, and run again.
 if grep -q '^test result: ' "$agy_part/output"; then
   "$@" --list >"$agy_part/all" 2>/dev/null

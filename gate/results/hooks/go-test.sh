@@ -6,19 +6,19 @@ agy_session=${0%/*/*}
 agy_run=$1
 shift
 agy_go_round() { "$0" "${agy_report##*/}" "$@" "-test.timeout=${agy_seconds}s"; }
-agy_in_rounds "$agy_run" agy_go_round "$@"
-agy_begin_part "$agy_run"
 
 if agy_focused; then
   # Gives the titles of the package's wanted tests, or `.*` for all of them.
-  agy_titles=$(agy_part=$agy_part agy_session=$agy_session awk -F '\t' '
-    BEGIN { getline here <(ENVIRON["agy_part"] "/folder"); getline root <(ENVIRON["agy_session"] "/root") }
+  agy_titles=$(cd -P . && export PWD && agy_session=$agy_session awk -F '\t' '
+    BEGIN { here = ENVIRON["PWD"]; getline root <(ENVIRON["agy_session"] "/root") }
     { sub(/(^|\/)[^\/]*\.go$/, "", $1); sub(/ > .*/, "", $2) }
     ($1 == "." || $1 == "" ? root : root "/" $1) == here && !seen[$2]++ { printf "|%s", ($2 ~ /^(\(file\))?$/ ? ".*" : $2) }
   ' "$agy_focus")
-  [ -n "$agy_titles" ] || { rm -r "$agy_part" && exit 0; }
+  [ -n "$agy_titles" ] || exit 0
+  agy_in_rounds "$agy_run" agy_go_round "$@"
   case $agy_titles in *'.*'*) ;; *) set -- "$@" "-test.run=^(${agy_titles#|})\$" ;; esac
 fi
+agy_begin_part "$agy_run"
 
 if agy_has '-test\.v(=true|=test2json)?' "$@"; then
   agy_run_part sh -c 'exec "$@" 2>&1' sh "$@"

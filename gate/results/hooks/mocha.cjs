@@ -1,11 +1,12 @@
 const { readFileSync } = require('node:fs');
 const path = require('node:path');
 const { failureOf } = require('./failure.cjs');
-const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
+const { WHOLE_FILE, Run, announce, focus, focusPattern, quietly } = require('./session.cjs');
 
 const adapted = new WeakSet();
 /** Each Mocha that has begun, with its run unless a test started it. */
 const runs = new WeakMap();
+const laterRounds = new WeakMap();
 
 function adapt({ prototype }) {
   if (!prototype?.loadFiles || !prototype.run || adapted.has(prototype)) return;
@@ -14,30 +15,48 @@ function adapt({ prototype }) {
   if (loadFilesAsync) {
     prototype.loadFilesAsync = async function (...args) {
       const run = quietly(begin)(this);
-      let file;
-      this.suite.on('pre-require', (_, loading) => {
-        file = path.resolve(loading);
-      });
+      const failedToLoad = watchLoading(this, run);
       try {
         return await loadFilesAsync.apply(this, args);
       } catch (error) {
-        run?.add({ name: WHOLE_FILE, file, status: 'failed', ...failureOf(error, file), failure: 'load' });
-        throw error;
+        throw failedToLoad(error);
       }
     };
   }
   prototype.run = function (...args) {
     const run = quietly(begin)(this);
-    const runner = runTests.apply(this, args);
+    const failedToLoad = watchLoading(this, run);
+    const later = laterRounds.get(this);
+    let runner;
+    try {
+      runner = runTests.apply(this, later ? [() => later.goOn()] : args);
+    } catch (error) {
+      throw failedToLoad(error);
+    }
     if (run) quietly(listen)(runner, run, this.options);
+    later?.loaded();
     return runner;
+  };
+}
+
+/** Gives a function that records an error as that of the file which was loading, and gives it back. */
+function watchLoading({ suite }, run) {
+  let file;
+  suite.on('pre-require', (_, loading) => {
+    file = loading && path.resolve(loading);
+  });
+  return (error) => {
+    if (file) run?.add({ name: WHOLE_FILE, file, status: 'failed', ...failureOf(error, file), failure: 'load' });
+    return error;
   };
 }
 
 function begin(mocha) {
   if (runs.has(mocha)) return runs.get(mocha);
+  const opensRound = !Run.begun && process.env.AGY_GATE_ROUND !== undefined;
   const run = Run.begin('mocha');
   runs.set(mocha, run);
+  if (opensRound) laterRounds.set(mocha, require('./mocha-rounds.cjs').LaterRounds.of(mocha));
   if (run && focus) {
     mocha.files = mocha.files.filter((file) => focus.has(path.resolve(file)) || servesOthers(file));
     const pattern = focusPattern();
@@ -67,9 +86,9 @@ function listen(runner, run, { bail, parallel }) {
     if (!over) run.end(complete);
     over = true;
   };
-  on('test', (test) => run.announce(fileOf(test), identify(test).name));
+  on('test', (test) => announce(fileOf(test), identify(test).name));
   on('test end', () => ended++);
-  on('suite end', () => run.announce());
+  on('suite end', () => announce());
   on('pass', (test) => run.add({ ...identify(test), status: 'passed' }));
   on('pending', (test) => run.add({ ...identify(test), status: 'skipped' }));
   on('fail', (test, error) => {

@@ -2,7 +2,7 @@
 // that it sends to the runner are lost if it exits. The runner adds what became of the file as a whole.
 const { readFileSync } = require('node:fs');
 const path = require('node:path');
-const { PRELOAD, WHOLE_FILE, Run, callersOfExit, escaped, focus, quietly } = require('./session.cjs');
+const { PRELOAD, WHOLE_FILE, Run, announce, callersOfExit, escaped, focus, quietly } = require('./session.cjs');
 
 const PART_OF = 'AGY_GATE_PART_OF';
 const IS_RUNNER = process.execArgv.includes('--test');
@@ -64,9 +64,9 @@ function tap(stream) {
   on('enqueue', () => waiting++);
   on('dequeue', ({ name, nesting }) => {
     running.splice(nesting, Infinity, name);
-    run.announce(main, running.join(' > '));
+    announce(main, running.join(' > '));
   });
-  on('complete', ({ nesting }) => run.announce(nesting > 0 && main, running.slice(0, nesting).join(' > ')));
+  on('complete', ({ nesting }) => announce(nesting > 0 && main, running.slice(0, nesting).join(' > ')));
   on('start', ({ name, nesting }) => open.splice(nesting, Infinity, { name }));
   on('pass', record);
   on('fail', record);

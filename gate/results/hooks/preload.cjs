@@ -12,6 +12,9 @@ function watch() {
   const typeCheck = /\/bin\/(vue-)?tsc(\.js)?$/.test(main) && process.argv.includes('--noEmit');
   if (testsOnly && (typeCheck || CHECKERS.test(main))) process.exit(0);
 
+  // What instrumented code needs in order to keep its record, before Node 20.16.
+  if (testsOnly) process.getBuiltinModule ??= require;
+
   const { PATH = '', npm_lifecycle_event: script, npm_package_json: manifest } = process.env;
   if (!PATH.split(':').includes(SHIMS)) process.env.PATH = `${SHIMS}:${PATH}`;
   // Many programs overwrite the arguments that the system shows for them.

@@ -7,6 +7,8 @@ const PRELOAD = `--require "${path.join(__dirname, 'preload.cjs')}"`;
 const SHIMS = path.join(SESSION, 'bin');
 const WHOLE_FILE = '(file)';
 const LONGEST_TEXT = 8000;
+/** The number of a round that nobody asked for. Its focus is that of all the others together. */
+const REHEARSAL = -1;
 
 // Tests may replace any of these.
 const { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } = fs;
@@ -28,7 +30,7 @@ function readFocus() {
   if (!existsSync(path.join(SESSION, 'focus'))) return undefined;
   const root = readFileSync(path.join(SESSION, 'root'), 'utf8').slice(0, -1);
   const files = new Map();
-  const list = path.join(SESSION, round === undefined ? '' : `rounds/${round}`, 'focus');
+  const list = path.join(SESSION, round >= 0 ? `rounds/${round}` : '', 'focus');
   for (const line of readFileSync(list, 'utf8').split('\n').filter(Boolean)) {
     const [relative, name] = line.split('\t');
     const file = path.join(root, relative);
@@ -61,6 +63,13 @@ function conceal() {
   keep('PYTHONPATH', without('PYTHONPATH', __dirname).join(':'));
   keep('PATH', without('PATH', SHIMS).join(':'));
   if (process.env._?.startsWith(SESSION)) process.env._ = process.execPath;
+}
+
+/** Says which test is running, for code that was put in to find what each test reaches. The variable is slower to read. */
+function announce(file, name) {
+  if (!testsOnly) return;
+  process.env.AGY_GATE_TEST = file ? `${file}\t${name}` : '';
+  globalThis[Symbol.for('agy-gate.test')] = {};
 }
 
 /** Our own faults must never reach the user's command. */
@@ -123,11 +132,6 @@ class Run {
     this.write('records', test);
   }
 
-  /** Says which test is running, for code that was put in to find what each test reaches. */
-  announce(file, name) {
-    if (testsOnly) process.env.AGY_GATE_TEST = file ? `${file}\t${name}` : '';
-  }
-
   end(complete) {
     current = undefined;
     this.write('records', { complete });
@@ -154,10 +158,12 @@ function newFolder(runner) {
 
 module.exports = {
   PRELOAD,
+  REHEARSAL,
   SESSION,
   SHIMS,
   WHOLE_FILE,
   Run,
+  announce,
   callersOfExit,
   enterRound,
   escaped,

@@ -3,7 +3,7 @@
 const path = require('node:path');
 const { failureOf } = require('./failure.cjs');
 const { hasRounds, inThisProcess } = require('./rounds.cjs');
-const { WHOLE_FILE, Run, focus, focusPattern, quietly } = require('./session.cjs');
+const { WHOLE_FILE, Run, focus, focusPattern, quietly, testsOnly } = require('./session.cjs');
 
 /** Only some releases export the main class. In all of them its constructor makes a logger, which keeps it as `ctx`. */
 function prepare() {
@@ -82,7 +82,9 @@ function record({ state, isCancelling, config }, run) {
       run.add({ ...test, status: 'skipped', message: note });
     } else complete = false;
   };
-  for (const file of state.getFiles()) visit(file, [], file.filepath);
+  // Instrumented code can keep no record in a browser, so what ran there must not be taken to have reached nothing.
+  const isHeard = ({ pool = 'forks' }) => !testsOnly || /^(threads|forks|vm\w+|typescript)$/.test(pool);
+  for (const file of state.getFiles().filter(isHeard)) visit(file, [], file.filepath);
   if (config.bail && run.failed >= config.bail) complete = false;
   for (const error of config.dangerouslyIgnoreUnhandledErrors ? [] : state.getUnhandledErrors()) {
     const file = error?.VITEST_TEST_PATH;
