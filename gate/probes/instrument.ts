@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
 import { packageFile } from '../../base/package.ts';
 import { grammarOf, readSyntax } from '../../base/syntax.ts';
 import { languageOf } from './languages/index.ts';
@@ -17,6 +18,8 @@ export interface Instrumented extends Omit<Survey, 'found'> {
   path: string;
   text: string;
   sites: Site[];
+  /** Another file that it needs. */
+  beside?: Source;
 }
 
 const shipped = (...path: string[]): string => readFileSync(packageFile('gate', 'probes', ...path), 'utf8');
@@ -33,7 +36,9 @@ export async function instrument(source: Source, firstId: number, log: string): 
 
   const instrumented = await readSyntax(grammar, text, (root, compile): Instrumented => {
     const { found, ...unfit } = survey(root, language, compile(query), lines);
-    const prefix = `agy${firstId}`;
+    const hook = shipped('hooks', language.hook).replaceAll('LOG_FILE', () => JSON.stringify(log).slice(1, -1));
+    const [name, held = ''] = language.beside?.(root, hook) ?? [];
+    const prefix = name ? 'agy' : `agy${firstId}`;
     const sites: Site[] = [];
     const [opening, closing]: [Insertion[], Insertion[]] = [[], []];
     const shared = new Map<string, Insertion>();
@@ -48,12 +53,12 @@ export async function instrument(source: Source, firstId: number, log: string): 
       for (const insertion of elsewhere) shared.set(`${insertion.at} ${insertion.text}`, insertion);
     }
     if (sites.length === 0) return { path, text, sites, ...unfit };
-    const hook = shipped('hooks', language.hook).replaceAll('LOG_FILE', () => JSON.stringify(log).slice(1, -1));
-    const runtime = language.install({ root, grammar, prefix, hook, length: text.length });
+    const runtime = name ? [] : language.install({ root, grammar, prefix, hook, length: text.length });
     return {
       path,
       text: insert(text, [...closing.reverse(), ...runtime, ...shared.values(), ...opening]),
       sites,
+      ...(name && { beside: { path: posix.join(posix.dirname(path), name), text: held } }),
       ...unfit,
     };
   });

@@ -42,6 +42,8 @@ export class Lab {
       files.push(file);
       firstId += file.sites.length;
       if (file.sites.length > 0) changes.set(file.path, await trial.written(file.path, file.text, source.mode));
+      const { beside } = file;
+      if (beside && !changes.has(beside.path)) changes.set(beside.path, await trial.written(beside.path, beside.text));
     }
     return new Lab(bench, await trial.candidateWith([...changes.values()]), files);
   }

@@ -9,7 +9,8 @@ import type { Site } from './sites.ts';
 import { acrossFunctions, isNamed, type Subject } from './subject.ts';
 
 const FIRST_PROBES = 8;
-const LAST_PROBES = 10;
+/** Tests that make assertions of their own get more of them, since one of those may be all that they are for. */
+const LAST_PROBES = { asserting: 24, others: 8 };
 /** A test that compares two results passes when both are wrong alike, so the first and the second are changed alone. */
 const NUDGES = [1, 2];
 /** Assertions for the compiler, which no run can fail. */
@@ -53,7 +54,8 @@ export async function noticesAnything(examination: Examination): Promise<boolean
 
   // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
   const untried = reached.filter((site) => (isProbe(site) || site.kind === 'error') && !inquiry.fates.has(site));
-  const kinds = [...groupBy(untried, ({ kind }) => kind).values()];
+  // What runs as the code loads would stop every test before it began, so that is kept apart.
+  const kinds = [...groupBy(untried, ({ id, kind }) => (circle.outsideTests.has(id) ? 'loading' : kind)).values()];
   const results = attemptOn(
     circle,
     reached.filter((site) => site.kind === 'result' && isTheirs(site)),
@@ -62,13 +64,15 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   if (await catches([...kinds.map((sites) => attemptOn(circle, sites)), ...nudges])) return true;
   const crashed = tried.flatMap(({ sites, fate }) => (fate === 'broke' && sites.length > 1 ? sites : []));
   const open = acrossFunctions([...new Set(crashed)].filter((site) => !inquiry.fates.has(site)));
-  const alone = [...new Set([...open.filter((site) => isNamed(site, subject)), ...open])].slice(0, LAST_PROBES);
+  const isAsserting = circle.members.some(asserts);
+  const likeliest = new Set([...open.filter((site) => isNamed(site, subject)), ...open]);
+  const alone = [...likeliest].slice(0, LAST_PROBES[isAsserting ? 'asserting' : 'others']);
   if (await catches(alone.map((site) => attemptOn(circle, [site])))) return true;
 
   if (tried.some(({ fate }) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
   if (inquiry.outOfHand.size > 0) throw new Unmeasured(OUT_OF_HAND);
   // For a call that throws, the error is the result. Its words may well go unchecked by a test that expects it.
-  const outcomes = ['result', 'throw', ...(circle.members.some(asserts) ? [] : ['error'])];
+  const outcomes = ['result', 'throw', ...(isAsserting ? [] : ['error'])];
   const missed = tried.flatMap(({ sites, fate }) => (fate === 'survived' ? sites : []));
   if (!missed.some((site) => outcomes.includes(site.kind) && isTheirs(site)))
     throw new Unmeasured('they reach no return value that can be probed');

@@ -39,3 +39,22 @@ test.each([
     [2, 'one passed', 'two assertion'],
   ]);
 });
+
+test.each([
+  ['stays warm', '', 1],
+  ['starts again after a stub is left behind', "if (process.env.FAIL === 'one') Date.now = () => 0;", 3],
+  [
+    'starts again each time for tests that cannot load twice',
+    "require('assert').ok(!global.loaded); global.loaded = true;",
+    5,
+  ],
+])('Mocha %s', async (_, fault, processes) => {
+  const body = `${fault} require('assert').equal(String(process.pid), process.env.FAIL === '0' ? String(process.pid) : 'nobody')`;
+  const focus = { tests: [{ file: JS.file, name: 'one' }] };
+  const rounds = ['', '', 'one', '', ''].map((FAIL) => ({ focus, env: { FAIL }, timeoutMs: 60_000 }));
+  const files = { [JS.file]: `it('one', () => { ${body} });\n` };
+  const { reports } = await project(files).observe(`${BIN}/mocha`, { rounds, focus, testsOnly: true });
+  const asked = reports.filter(({ round = -1 }) => round >= 0);
+  expect(asked.map(({ round }) => round)).toEqual([0, 1, 2, 3, 4]);
+  expect(new Set(asked.map(({ tests }) => /'(\d+)'/.exec(tests[0]?.message ?? '')?.[1])).size).toBe(processes);
+});

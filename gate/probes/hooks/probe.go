@@ -1,4 +1,4 @@
-// Added to each instrumented file, with names of its own. docs/reference/probes.md describes the switch and the log.
+// Added to each instrumented package, or with names of its own to a file. docs/reference/probes.md describes the switch and the log.
 package hooks
 
 import (

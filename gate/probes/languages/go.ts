@@ -55,6 +55,14 @@ export const go: Language = {
     condition: ({ id, prefix }) => [` ${prefix}On(${id}) != bool(`, ')'],
     operator: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'],
   },
+  // A file that only some builds include may be of another package than its folder.
+  beside(root, hook) {
+    const isConstrained = root.children.some(
+      (node) => node?.type === 'comment' && /^\/\/(go:| *\+)build /.test(node.text),
+    );
+    const clause = parts(root).find(({ type }) => type === 'package_clause');
+    return clause && !isConstrained ? ['agy_gate_probes.go', hook.replace('package hooks', clause.text)] : undefined;
+  },
   install({ root, prefix, hook, length }) {
     const [, imports = '', declarations = ''] =
       /(import \([^)]*\))(.*)/s.exec(hook.replace(/\bagy(?=[A-Z])/g, prefix)) ?? [];

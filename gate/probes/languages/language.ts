@@ -49,7 +49,9 @@ export interface Language {
   swaps: Record<string, string>;
   /** Gives nothing for a place that would not compile, or is not worth probing. */
   wrap: Partial<Record<Kind, (place: Place) => Wrapping | undefined>>;
-  /** Puts the run-time in a file. */
+  /** For a file that can share one run-time with its neighbours: the name and text of the file that holds it. */
+  beside?(root: Node, hook: string): [name: string, text: string] | undefined;
+  /** Puts the run-time in any other file. */
   install(file: { root: Node; grammar: Grammar; prefix: string; hook: string; length: number }): Insertion[];
 }
 

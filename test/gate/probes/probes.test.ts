@@ -58,6 +58,32 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect([exit, probes.new_tests]).toEqual([0, 'notice']);
   });
 
+  test('a test that compares two results notices something', async () => {
+    const change = backfill('assert.equal(cart.total([1, 2]), cart.total([2, 1]));');
+    const source = 'exports.total = (prices) => String(prices.length);\n';
+    const { exit, probes } = await judged({ ...UNTESTED, 'src/cart.js': source }, change, VERIFY);
+    expect(exit).toBe(0);
+    expect(probes?.new_tests).not.toBe('notice_nothing');
+  });
+
+  test('a test that swallows the error which it is about notices nothing', async () => {
+    const base = { ...UNTESTED, 'src/cart.js': "exports.total = () => {\n  throw new RangeError('empty');\n};\n" };
+    expect(codes(await judged(base, backfill('try { cart.total(); } catch {}'), VERIFY))).toEqual([
+      'tests_notice_nothing',
+    ]);
+  });
+
+  test('code that a test runs with an empty environment is reached, and has no survivors', async () => {
+    const run = "require('node:child_process').execFileSync(process.execPath, ['src/cli.js'], { env: {} })";
+    const change = {
+      'src/cli.js': 'process.stdout.write(String(1 < 2));\n',
+      ...cartTests({ ...OLD, prints: `assert.equal(String(${run}), 'true');` }),
+    };
+    const { exit, probes, notes } = await judged(BASE, change, VERIFY);
+    expect([exit, probes]).toEqual([0, null]);
+    expect(notes.join()).toContain('no probe can be switched on');
+  });
+
   test('a crash is not a catch, and an endless loop is cut short', async () => {
     const source = 'exports.total = (n) => {\n  let i = 0;\n  while (i !== n) {\n    i += 1;\n  }\n  return [i];\n};\n';
     const { exit, probes } = await judged({ ...UNTESTED, 'src/cart.js': source }, backfill('cart.total(3);'), VERIFY);

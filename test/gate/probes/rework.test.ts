@@ -15,6 +15,16 @@ describe.skipIf(noSandbox)('reworked tests', { timeout: 120_000 }, () => {
     expect([exit, probes.lifted]).toEqual([0, [{ path: 'test/cart.test.js', suites: [], test: 'adds' }]]);
   });
 
+  test('stay held if they no longer come to a branch whose result they checked', async () => {
+    const source = 'exports.total = (prices) => {\n  if (prices.length === 1) return 4;\n  return 3;\n};\n';
+    const result = await judged(
+      { ...base, 'src/cart.js': source },
+      two('assert.equal(cart.total([2, 1]), 3);'),
+      VERIFY,
+    );
+    expect(codes(result)).toEqual(['assertion_changed']);
+  });
+
   test.each(['>= 4', '<= 4'])('stay held if one of two assertions becomes %s', async (bound) => {
     expect(codes(await judged(base, two(`assert.ok(cart.total([4]) ${bound});`), VERIFY))).toEqual([
       'assertion_changed',
