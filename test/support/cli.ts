@@ -25,7 +25,13 @@ export const startCli = (args: string[], { cwd, env, input = '' }: CliOptions = 
 
 /** It is of no test file's family, and so outlives the file that started it. */
 const startWarm = () =>
-  execaNode(WARM_COMMAND, [BIN], { cwd: '/', stdin: 'ignore', nodeOptions: [], env: { [FAMILY_VARIABLE]: '' } });
+  execaNode(WARM_COMMAND, [BIN], {
+    cwd: '/',
+    stdin: 'ignore',
+    nodeOptions: [],
+    buffer: { ipc: false },
+    env: { [FAMILY_VARIABLE]: '' },
+  });
 const idle: ReturnType<typeof startWarm>[] = [];
 
 /** Runs the built command to its end, in a process that has run it before. */

@@ -1,6 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { afterAll } from 'vitest';
 import { removeTree } from '../../base/files.ts';
 import { FAMILY_VARIABLE, killFamily } from '../../base/process/family.ts';
@@ -17,11 +18,12 @@ for (const name of Object.keys(process.env)) {
   if (/^(GIT_|XDG_|AGY_|GITHUB_|CODEX_|npm_|FORCE_COLOR|NODE_EXTRA_CA_CERTS)/.test(name)) delete process.env[name];
 }
 Object.assign(process.env, { HOME: join(root, 'home'), TMPDIR: join(root, 'tmp'), GIT_CONFIG_NOSYSTEM: '1' });
-process.env[FAMILY_VARIABLE] = basename(root);
+const mark = randomUUID();
+process.env[FAMILY_VARIABLE] = mark;
 
 afterAll(() => {
   // A test that failed may have left a background job running.
-  killFamily({ mark: basename(root) });
+  killFamily({ mark });
   Object.assign(process.env, original, { TMPDIR: original.TMPDIR ?? '/tmp' });
   removeTree(root);
 });
