@@ -131,7 +131,9 @@ function agyProbes() {
 
   function wrongValue(id, value) {
     changed = false;
-    const wrong = spoil(value, 0);
+    let wrong = spoil(value, 0);
+    // A function, or an object with nothing in it that can be changed, has no wrong form of its own type.
+    if (!changed && !state.nudge && value !== undefined) wrong = pick(value, 'wrong');
     if (state.nudge >= 1e9) record(`*${Math.min(state.leaves, 1000)}`);
     if (!changed) return value;
     record(id);

@@ -130,6 +130,9 @@ def value(probe, it):
         return it
     changed = False
     wrong = spoil(it, 0)
+    # A function, or an object with nothing in it that can be changed, has no wrong form of its own type.
+    if not changed and not nudge:
+        wrong = pick(it, "wrong", it, it)
     if nudge >= 1e9:
         record("*{}".format(min(leaves, 1000)))
     if not changed:

@@ -112,6 +112,9 @@ wrong!(bool => |it, _step| !it);
 wrong!(char => |it, _step| if *it == '~' { '!' } else { '~' });
 wrong!(&'a str => |it, _step| if *it == "wrong" { "" } else { "wrong" });
 wrong!(&'a [u8] => |it, _step| if it.is_empty() { b"wrong" } else { &it[1..] });
+wrong!(Cow<'a, [u8]> => |it, _step| Cow::Owned([&it[..], &b"~"[..]].concat()));
+wrong!(self::std::path::PathBuf => |it, _step| it.join("wrong"));
+wrong!(self::std::time::SystemTime => |it, _step| it.checked_add(self::std::time::Duration::from_secs(1)).unwrap_or(*it));
 wrong!(Ordering => |it, _step| if *it == Ordering::Equal { Ordering::Less } else { it.reverse() });
 wrong!(self::std::time::Duration => |it, _step| it.saturating_add(self::std::time::Duration::from_secs(1)));
 
@@ -196,6 +199,13 @@ pub mod tiers {
         fn agy_spoil(&self, it: &mut Vec<T>, t: &mut Test) {
             if !it.is_empty() && t.step() != 0 {
                 it.pop();
+            }
+        }
+    }
+    impl<'a, 'b, T> AgyHolder<&'b [T]> for &'a Kind<&'b [T]> {
+        fn agy_spoil(&self, it: &mut &'b [T], t: &mut Test) {
+            if !it.is_empty() && t.step() != 0 {
+                *it = &it[1..];
             }
         }
     }
