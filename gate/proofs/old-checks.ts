@@ -58,7 +58,7 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
     // A project's first tests have no old ones to pass.
     const hadTests = testsOf(evidence.baseline?.runs ?? []).length > 0;
     const ranWell = tests ? !hadTests || (results.length > 0 && runs.every(isComplete)) : runs.every(succeeded);
-    const note = `The old tests also pass without the changes to ${someOf(undone.map(({ path }) => path))}.`;
+    const note = `The new code also passes with the old version of ${someOf(undone.map(({ path }) => path))}.`;
     if (faults.length === 0 && found.length === 0 && ranWell) return { notes: tests?.missing.length ? [] : [note] };
     if (failures.length === 0) failures = found;
   }

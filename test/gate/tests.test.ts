@@ -182,7 +182,7 @@ test.each([
 });
 
 test('a base that was only given too little time is not passed over', async () => {
-  const { exit, reasons } = await work(FILES, FIX).judge('--timeout', '12s', '--verify', 'sleep 4.1; node --test');
+  const { exit, reasons } = await work(FILES, FIX).judge('--timeout', '24s', '--verify', 'sleep 8.1; node --test');
   expect([exit, reasons]).toMatchObject([15, [{ code: 'base_not_compared' }]]);
 });
 
