@@ -103,13 +103,27 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
   }
 }
 
+export interface PatchOptions {
+  stat?: boolean;
+  path?: string;
+  /** Just this much of it, for reading: binary and very large files are only named. */
+  firstBytes?: number;
+}
+
+/** To compare lines, git needs many times a file's size in memory. */
+const LARGE_AS_BINARY = ['-c', 'core.bigFileThreshold=4m'];
+
 /** The attempt as a patch that `git apply` takes, whatever the user's display settings. */
 export async function patchOf(
   { plan, attempt, base }: Candidate,
-  { stat, path }: { stat?: boolean; path?: string } = {},
+  { stat, path, firstBytes }: PatchOptions = {},
 ): Promise<Buffer> {
-  const format = stat ? ['--stat'] : ['--patch', '--binary', '--src-prefix=a/', '--dst-prefix=b/'];
+  const isWhole = !stat && firstBytes === undefined;
+  const format = stat
+    ? ['--stat']
+    : ['--patch', ...(isWhole ? ['--binary'] : []), '--src-prefix=a/', '--dst-prefix=b/'];
   const args = [
+    ...(isWhole ? [] : LARGE_AS_BINARY),
     '--literal-pathspecs',
     'diff-tree',
     '-r',
@@ -121,5 +135,5 @@ export async function patchOf(
     attempt.tree,
     ...(path === undefined ? [] : ['--', path]),
   ];
-  return (await storeGit(plan.origin.commonDir).run(args)).stdout;
+  return (await storeGit(plan.origin.commonDir).run(args, { firstBytes })).stdout;
 }

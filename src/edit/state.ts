@@ -72,8 +72,10 @@ const FirstStateSchema = EditStateSchema.omit({ phase: true })
     return { ...state, phase: unsaved ? 'editing' : 'settled' };
   });
 
+const StoredStateSchema = z.union([EditStateSchema, FirstStateSchema]);
+
 export function readEditState(job: string): EditState {
-  const state = readJobFile(job, 'state.json', z.union([EditStateSchema, FirstStateSchema]));
+  const state = readJobFile(job, 'state.json', StoredStateSchema);
   if (state) return state;
   // To start afresh would write over the refs of the attempts that those receipts are for.
   if (readdirSync(jobFolder(job)).some((name) => name.startsWith('receipt-'))) throw missingFile(job, 'state.json');

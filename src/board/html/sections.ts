@@ -93,10 +93,9 @@ async function check(run: Attempt['verifiers'][number]): Promise<Markup> {
 }
 
 async function diff(job: string, { attempt, changes, probes }: Attempt): Promise<Markup> {
-  const patch = await patchOf(await candidateOf(job, attempt));
+  const patch = await patchOf(await candidateOf(job, attempt), { firstBytes: DIFF_LIMIT_BYTES + 1 });
   const shown = new TextDecoder().decode(patch.subarray(0, DIFF_LIMIT_BYTES));
-  const text = shown.replace(/^GIT binary patch\n(?:(?!diff --git ).*\n?)*/gm, 'Binary file\n');
-  const lines = markedLines((await redactSecrets(text)).trimEnd(), probes);
+  const lines = markedLines((await redactSecrets(shown)).trimEnd(), probes);
   const cutShort = patch.length > DIFF_LIMIT_BYTES;
   return html`<details ${lines.length <= OPEN_DIFF_LINES && 'open'}><summary>${plural(changes.length, 'file')}</summary>
     <pre>${lines.map(diffLine)}</pre></details>
