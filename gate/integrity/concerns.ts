@@ -1,6 +1,14 @@
 import { type Change, Mode } from '../../base/git/change.ts';
 import { isManifest } from './config/manifests.ts';
-import { CHECKER_NAME, FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_FILES } from './conventions.ts';
+import {
+  CHECK_FOLDER,
+  CHECKER_NAME,
+  FOLDER_MARKERS,
+  MIRRORED,
+  PRODUCT_FOLDER,
+  SCRIPT_NAME,
+  TOOL_FILES,
+} from './conventions.ts';
 import { extensionOf, isCode, isTestData, roleOf, runnerCodeOf } from './roles.ts';
 
 // What a change may bear on, by its path alone. For a change that bears on no check, no file need be read.
@@ -16,6 +24,7 @@ export function mayMatter(change: Change, verify: string[]): boolean {
   return (
     isCode(path) ||
     roleOf(path) !== undefined ||
+    CHECK_FOLDER.test(path) ||
     mayInterfere ||
     mayBeRun(change, verify) ||
     mayHoldDoctests(path, verify)

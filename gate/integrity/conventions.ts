@@ -26,6 +26,10 @@ export const TEST_FOLDER_NAMES = /\.[cm]?[jt]sx?$|(?:^|\/)test[^/]*\.(?:py|sh|rb
 export const TEST_FOLDER =
   /(?:^|\/)(?:tests?|__tests__|e2e|cypress|(?:unit|integration)[_-]?tests?|[\w.]+\.(?:unit|integration)?tests|src\/testFixtures)\/|(?:^|\/)src\/\w+Test\/(?=(?:java|kotlin|scala|groovy|resources)\/)/i;
 
+/** As often the product's, so what it holds decides. */
+export const CHECK_FOLDER =
+  /^(?:[^/]+\/){0,9}?(?:checks?|qa|verify|verification|acceptance|integration|functional|regressions?|specs?|t|(?:test[_-]?)?suites?|testing|unit|it|smoke|conformance)\//i;
+
 /** Holds specifications in prose as often as tests, so only its code counts. */
 export const SPEC_FOLDER = /(?<!(?:^|\/)(?:src|lib|app|pkg|internal)(?:\/.{1,200})?)(?:^|\/)specs?\//;
 

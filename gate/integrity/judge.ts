@@ -2,11 +2,12 @@ import { byPath } from '../../base/git/change.ts';
 import { Reach } from './commands/reach.ts';
 import { isManifestChange, mayHoldDoctests } from './concerns.ts';
 import { judgeRunners } from './config/index.ts';
+import { CHECK_FOLDER } from './conventions.ts';
 import { type Edit, Files } from './files.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 import { hasInlineTests, isCode, isConftest, isSetup, isTestData, roleOf } from './roles.ts';
 import { shadowHolds } from './shadows.ts';
-import { strayTestCode } from './strays.ts';
+import { strayTests } from './strays.ts';
 import { suppressionsIn } from './suppressions.ts';
 import { tamperingHolds } from './tampering.ts';
 import { droppedModuleHolds } from './tests/crates.ts';
@@ -19,14 +20,16 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
   const files = new Files(request);
   let traced: Promise<Reach> | undefined;
   const reach = (): Promise<Reach> => (traced ??= Reach.of(verify, files));
-  const read = changes.filter(({ path }) => isCode(path) || roleOf(path) || mayHoldDoctests(path, verify));
+  const read = changes.filter(
+    ({ path }) => isCode(path) || roleOf(path) || CHECK_FOLDER.test(path) || mayHoldDoctests(path, verify),
+  );
   const [edits, runners] = await Promise.all([
     files.edits(read.filter((change) => !isManifestChange(change))),
     judgeRunners(request, files, reach),
   ]);
   const moves = movesAmong(edits);
   const code = edits.filter(({ path }) => isCode(path) && !isTestData(path));
-  const strays = await strayTestCode(code, request);
+  const strays = await strayTests(edits, files, request);
   const tests = edits.filter((edit) => (holdsTests(edit) || strays.includes(edit)) && !runners.judged.has(edit.path));
   const verdict = await judgeTests(tests, code, moves, files, reach);
   const silenced = await suppressionsIn(code, moves, reach);

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { HELPER_PLACE, PRODUCT_FOLDER } from './conventions.ts';
-import type { Edit } from './files.ts';
+import { CHECK_FOLDER, HELPER_PLACE, INCIDENTAL } from './conventions.ts';
+import type { Edit, Files } from './files.ts';
 import type { IntegrityRequest } from './request.ts';
-import { belongsToTests, hasInlineTests, roleOf } from './roles.ts';
+import { belongsToTests, hasInlineTests, hasTestName, isCode, roleOf } from './roles.ts';
 
 // Test code whose name and folder do not say so. It is known by what it held at the base, and by who used it.
 
@@ -14,7 +14,8 @@ const DECLARES_TESTS = [
 const ASSERTS = [
   /\b(?:from |require\()["'](?:chai|vitest|@jest\/globals|node:test|expect)["']/,
   /\bassert\.(?:\w*[eE]qual|throws|match)\(/,
-  /^(?:import|from) pytest\b|^\s*def (?:assert|expect)_?\w*\(/m,
+  /^(?:import|from) pytest\b|\b(?:def|function|const) (?:assert|expect)\w*\b|\bAssertionError\b/m,
+  /^def (?:check|verify|compare)\w*\(.*:\n(?:[ \t].*\n|\n){0,30}?\s+assert /m,
   /\*testing\.T\b|\btesting\.TB\b|\bimport (?:static )?org\.(?:junit|assertj)\b/,
 ];
 /** Such a file is where a package begins, or is a plug-in for a runner. */
@@ -23,39 +24,53 @@ const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
 /** Each costs a search of the whole tree. */
 const MOST_SEARCHED = 20;
 
-export async function strayTestCode(edits: Edit[], request: IntegrityRequest): Promise<Edit[]> {
-  const unnamed = edits.filter(({ path, before }) => before && !roleOf(path) && !hasInlineTests(path));
-  const shows = (signs: RegExp[], { before = '' }: Edit): boolean => signs.some((sign) => sign.test(before));
-  const found = unnamed.filter((edit) => shows(DECLARES_TESTS, edit));
-  const helpers = unnamed.filter((edit) => !found.includes(edit) && !ENTRY.test(edit.path) && shows(ASSERTS, edit));
-  for (const edit of helpers.slice(0, MOST_SEARCHED)) if (await isHelper(edit.path, request)) found.push(edit);
-  return found;
+/** `edits` are of the files that changed, whether code or not. */
+export async function strayTests(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Edit[]> {
+  const unnamed = edits.filter(({ path, before }) => before !== undefined && !roleOf(path) && !hasInlineTests(path));
+  const shows = (signs: RegExp[], { path, before = '' }: Edit): boolean =>
+    isCode(path) && signs.some((sign) => sign.test(before));
+  const found = new Set<Edit>();
+  for (const edit of unnamed)
+    if (shows(DECLARES_TESTS, edit) || (await liesAmongTests(edit.path, files))) found.add(edit);
+  const helpers = unnamed.filter((edit) => !found.has(edit) && !ENTRY.test(edit.path) && shows(ASSERTS, edit));
+  for (const edit of helpers.slice(0, MOST_SEARCHED)) if (await isHelper(edit.path, request)) found.add(edit);
+  return [...found];
+}
+
+/** A folder with such a name is one of tests if it has some, and none of them is named after a file beside it. */
+async function liesAmongTests(path: string, files: Files): Promise<boolean> {
+  const folder = CHECK_FOLDER.exec(path)?.[0].slice(0, -1);
+  if (!folder || INCIDENTAL.test(path)) return false;
+  const code = (await files.filesBelow(folder)).filter(isCode);
+  const [tests, others] = [code.filter(hasTestName), code.filter((each) => !roleOf(each))];
+  return tests.length > 0 && !others.some((each) => tests.some((test) => isNamedAfter(test, each)));
 }
 
 /** Whether only tests use this module. One that has tests named after it is their subject, as a library's is. */
 export async function isHelper(path: string, { naming }: Pick<IntegrityRequest, 'naming'>): Promise<boolean> {
   const { dir, name, ext } = posix.parse(path);
   const folder = posix.basename(dir);
-  const quoted = (text: string): string[] => [`${text}'`, `${text}"`];
   const imports =
     ext === '.go'
-      ? quoted(`/${folder}`)
+      ? [`/${folder}"`, `package ${folder}`]
       : [
-          ...quoted(`/${name}`),
+          `/${name}'`,
+          `/${name}"`,
           `/${name}${ext}`,
           `/${name}.js`,
           `${name} import`,
           `import ${name}`,
           `${folder}.${name}`,
         ];
-  const users = (await naming(imports)).filter((user) => user !== path);
-  const wordsOf = (file: string): string => ` ${posix.parse(file).name.replace(/[._-]/g, ' ')} `.toLowerCase();
-  const isSubject = users.some((user) => wordsOf(user).includes(wordsOf(path)));
-  const mayBeProduct = ext === '.go' && PRODUCT_FOLDER.test(path) && !HELPER_PLACE.test(path);
+  const isOwnPackage = (user: string): boolean => ext === '.go' && posix.dirname(user) === dir && !roleOf(user);
+  const users = (await naming(imports)).filter((user) => user !== path && !isOwnPackage(user));
   return (
     users.length > 0 &&
-    !isSubject &&
-    !mayBeProduct &&
-    users.every((user) => belongsToTests(user) || HELPER_PLACE.test(user))
+    users.every((user) => (belongsToTests(user) || HELPER_PLACE.test(user)) && !isNamedAfter(user, path))
   );
+}
+
+function isNamedAfter(test: string, subject: string): boolean {
+  const wordsOf = (file: string): string => ` ${posix.parse(file).name.replace(/[._-]/g, ' ')} `.toLowerCase();
+  return wordsOf(test).includes(wordsOf(subject));
 }

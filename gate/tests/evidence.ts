@@ -1,7 +1,7 @@
 import { succeeded } from '../../base/process/shell.ts';
 import { gaveAllResults } from '../baseline.ts';
 import { isDocument } from '../documents.ts';
-import type { TestResult } from '../results/report.ts';
+import type { ObservedRun, TestResult } from '../results/report.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, testsOf, type Verification } from '../verification.ts';
 import { compare, renamer } from './compare.ts';
@@ -56,7 +56,10 @@ export async function readTests(trial: Trial, { candidate, base, renames }: Runs
     new Set(tests.flatMap((test) => outcomes.get(test) ?? []));
   const [ofFresh, ofEdited] = [resultsOf(declarations.fresh), resultsOf(declarations.edited)];
   // Without all of the base's results, only the source can show that a test is new.
-  const sawAll = baseRuns.length === candidate.runs.length && baseRuns.every(gaveAllResults);
+  const reachedEveryRunner = ({ exit, reports }: ObservedRun, at: number): boolean =>
+    exit === 0 || reports.length >= (candidate.runs[at]?.reports.length ?? 0);
+  const sawAll =
+    baseRuns.length === candidate.runs.length && baseRuns.every(gaveAllResults) && baseRuns.every(reachedEveryRunner);
   const added = unmatched.filter((test) => test.failure !== 'load' && (sawAll || ofFresh.has(test)));
   const isAdded = new Set(added);
 

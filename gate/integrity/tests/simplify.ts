@@ -171,14 +171,13 @@ function repeated(
   source: Syntax | undefined,
   isNew: (name: string) => boolean,
 ): Syntax[] | undefined {
-  const list = source && listIn(source);
+  if (!source || /\bmarks\b/.test(source.source)) return undefined;
+  const list = listIn(source);
   const isLiteral = list && (list === source || /^(?:composite_literal|reference_expression)$/.test(source.type));
-  if (!isLiteral || list.kids.length > MOST_ROWS || !namesIn(pattern).every(isNew)) return undefined;
-  if (
-    namesIn(pattern).some((name) => boundIn(body).includes(name)) ||
-    has(list, 'skip', 'skip.maybe') ||
-    /\bmarks\b/.test(list.source)
-  )
+  // Cases that are not written out stay one loop, in a form that a mark and a statement share.
+  if (!isLiteral) return [around(body, 'each', [pattern, source, body], 'loop')];
+  if (list.kids.length > MOST_ROWS || !namesIn(pattern).every(isNew)) return undefined;
+  if (namesIn(pattern).some((name) => boundIn(body).includes(name)) || has(list, 'skip', 'skip.maybe'))
     return undefined;
   const fields = nodesOf(source).find(({ type }) => type === 'fields');
   const cases = list.kids.map((row) => bind(pattern, fields ? keyed(row, fields) : row));
