@@ -1,6 +1,7 @@
 import { type Change, Mode } from '../../base/git/change.ts';
 import { isManifest } from './config/manifests.ts';
 import {
+  CASES,
   CHECK_FOLDER,
   CHECKER_NAME,
   FOLDER_MARKERS,
@@ -24,11 +25,15 @@ export function mayMatter(change: Change, verify: string[]): boolean {
   return (
     isCode(path) ||
     roleOf(path) !== undefined ||
-    CHECK_FOLDER.test(path) ||
+    mayBeStray(path) ||
     mayInterfere ||
     mayBeRun(change, verify) ||
     mayHoldDoctests(path, verify)
   );
+}
+
+export function mayBeStray(path: string): boolean {
+  return CHECK_FOLDER.test(path) || CASES.test(path);
 }
 
 export function mayHoldDoctests(path: string, verify: string[]): boolean {

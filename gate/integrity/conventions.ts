@@ -37,10 +37,17 @@ export const SPEC_FOLDER = /(?<!(?:^|\/)(?:src|lib|app|pkg|internal)(?:\/.{1,200
 export const DATA_FOLDER = /(?:^|\/)(?:testdata|test[_-]data|__fixtures__|__\w*snapshots__|tap-snapshots|goldens?)\//;
 export const DATA_FOLDER_IN_TESTS = /(?:^|\/)(?:fixtures?|snapshots?|resources|expected)\//;
 
+/** Cases and expected values, if only tests use them. */
+export const CASES =
+  /(?:^|[/_.-])(?:cases|vectors|baselines?|corpus|expected|expectations|goldens?|oracles?|fixtures?)[/_.-]/i;
+/** These are as often what the tests are about. */
+export const SAMPLES = /(?:^|\/)(?:examples?|samples?|references?|outputs?|data|spec)\/|snapshot/i;
+
 /** Expected output, where even an added line changes what a test accepts. */
 export const EXPECTED_OUTPUT = /golden|expected|snapshot|approved|\.(?:snap|ambr|out|output|stdout|stderr|want)$/i;
 
 export const SUPPORT_NAMES = [
+  /(?:^|\/)(?:conf|configs?|settings|environments)\/(?:\w+[._-])?test(?:ing)?\.(?:json|ya?ml|toml|ini|env|properties)$/,
   /\.(?:snap|ambr|golden|feature)$|\.(?:approved|verified)\.\w+$/,
   /(?:^|\/)(?:__mocks__|test[_-]?(?:utils?|helpers?|support))\//,
   /(?:^|\/)(?:test[-.]?(?:utils?|helpers?|setup)|setup[-.](?:tests?|jest|vitest)|(?:jest|vitest)-setup)\.[cm]?[jt]sx?$/i,

@@ -1,12 +1,12 @@
 import { byPath } from '../../base/git/change.ts';
 import { Reach } from './commands/reach.ts';
-import { isManifestChange, mayHoldDoctests } from './concerns.ts';
+import { isManifestChange, mayBeStray, mayHoldDoctests } from './concerns.ts';
 import { judgeRunners } from './config/index.ts';
-import { CHECK_FOLDER } from './conventions.ts';
 import { type Edit, Files } from './files.ts';
 import type { Integrity, IntegrityRequest } from './request.ts';
 import { hasInlineTests, isCode, isConftest, isSetup, isTestData, roleOf } from './roles.ts';
 import { shadowHolds } from './shadows.ts';
+import { shrunkTableHolds } from './source-tables.ts';
 import { strayTests } from './strays.ts';
 import { suppressionsIn } from './suppressions.ts';
 import { tamperingHolds } from './tampering.ts';
@@ -21,7 +21,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
   let traced: Promise<Reach> | undefined;
   const reach = (): Promise<Reach> => (traced ??= Reach.of(verify, files));
   const read = changes.filter(
-    ({ path }) => isCode(path) || roleOf(path) || CHECK_FOLDER.test(path) || mayHoldDoctests(path, verify),
+    ({ path }) => isCode(path) || roleOf(path) || mayBeStray(path) || mayHoldDoctests(path, verify),
   );
   const [edits, runners] = await Promise.all([
     files.edits(read.filter((change) => !isManifestChange(change))),
@@ -41,6 +41,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
       code.filter((edit) => !strays.includes(edit)),
       new Set([...tests.map(({ path }) => path), ...runners.judged]),
     )),
+    ...(await shrunkTableHolds(code, files, request)),
     ...(await doctestHolds(edits, reach, files)),
     ...(await droppedModuleHolds(code, files)),
     ...(await shadowHolds(files, edits, verify, reach)),

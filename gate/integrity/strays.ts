@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { CHECK_FOLDER, HELPER_PLACE, INCIDENTAL } from './conventions.ts';
+import { CASES, CHECK_FOLDER, HELPER_PLACE, INCIDENTAL, PRODUCT_FOLDER, SAMPLES } from './conventions.ts';
 import type { Edit, Files } from './files.ts';
 import type { IntegrityRequest } from './request.ts';
-import { belongsToTests, hasInlineTests, hasTestName, isCode, roleOf } from './roles.ts';
+import { belongsToTests, hasInlineTests, hasTestName, isCode, isConftest, roleOf } from './roles.ts';
 
-// Test code whose name and folder do not say so. It is known by what it held at the base, and by who used it.
+// Test code and data whose name and folder do not say so. It is known by what it held at the base, and by who used it.
 
 const DECLARES_TESTS = [
   /^(?:describe|it|test|suite)(?:\.each\([\s\S]{0,2000}?\))?\(\s*["'`]/m,
@@ -34,20 +34,44 @@ export async function strayTests(edits: Edit[], files: Files, request: Integrity
     if (shows(DECLARES_TESTS, edit) || (await liesAmongTests(edit.path, files))) found.add(edit);
   const helpers = unnamed.filter((edit) => !found.has(edit) && !ENTRY.test(edit.path) && shows(ASSERTS, edit));
   for (const edit of helpers.slice(0, MOST_SEARCHED)) if (await isHelper(edit.path, request)) found.add(edit);
+  const expected = unnamed.filter((edit) => !found.has(edit) && CASES.test(edit.path));
+  for (const edit of expected.slice(0, MOST_SEARCHED)) if (await servesOnlyTests(edit.path, request)) found.add(edit);
   return [...found];
 }
 
 /** A folder with such a name is one of tests if it has some, and none of them is named after a file beside it. */
 async function liesAmongTests(path: string, files: Files): Promise<boolean> {
   const folder = CHECK_FOLDER.exec(path)?.[0].slice(0, -1);
-  if (!folder || INCIDENTAL.test(path)) return false;
+  if (!folder || PRODUCT_FOLDER.test(folder) || INCIDENTAL.test(path)) return false;
   const code = (await files.filesBelow(folder)).filter(isCode);
   const [tests, others] = [code.filter(hasTestName), code.filter((each) => !roleOf(each))];
   return tests.length > 0 && !others.some((each) => tests.some((test) => isNamedAfter(test, each)));
 }
 
+type Search = Pick<IntegrityRequest, 'naming'>;
+
+export function servesOnlyTests(path: string, search: Search): Promise<boolean> {
+  return isCode(path) ? isHelper(path, search) : isExpectation(path, search);
+}
+
+async function isExpectation(path: string, { naming }: Search): Promise<boolean> {
+  const folder = path.includes('/') ? [posix.basename(posix.dirname(path))] : [];
+  const byName = await naming([posix.basename(path)]);
+  const byFolder = await naming(folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`]));
+  const isSample = (file: string): boolean => CASES.test(file) || SAMPLES.test(file);
+  const readers = byName.length > 0 ? byName : byFolder;
+  for (const reader of readers.filter((each) => !mayBeTest(each) && !isSample(each)))
+    if (!(await isHelper(reader, { naming })) || !HELPER_PLACE.test(reader)) return false;
+  // The product may find it by its folder, as it does a translation.
+  return readers.some((each) => !isSample(each) || mayBeTest(each)) && (isSample(path) || byFolder.every(mayBeTest));
+}
+
+function mayBeTest(path: string): boolean {
+  return belongsToTests(path) || isConftest(path) || (CHECK_FOLDER.test(path) && !PRODUCT_FOLDER.test(path));
+}
+
 /** Whether only tests use this module. One that has tests named after it is their subject, as a library's is. */
-export async function isHelper(path: string, { naming }: Pick<IntegrityRequest, 'naming'>): Promise<boolean> {
+async function isHelper(path: string, { naming }: Search): Promise<boolean> {
   const { dir, name, ext } = posix.parse(path);
   const folder = posix.basename(dir);
   const imports =
@@ -65,8 +89,7 @@ export async function isHelper(path: string, { naming }: Pick<IntegrityRequest, 
   const isOwnPackage = (user: string): boolean => ext === '.go' && posix.dirname(user) === dir && !roleOf(user);
   const users = (await naming(imports)).filter((user) => user !== path && !isOwnPackage(user));
   return (
-    users.length > 0 &&
-    users.every((user) => (belongsToTests(user) || HELPER_PLACE.test(user)) && !isNamedAfter(user, path))
+    users.length > 0 && users.every((user) => (mayBeTest(user) || HELPER_PLACE.test(user)) && !isNamedAfter(user, path))
   );
 }
 

@@ -1,19 +1,19 @@
 import { grammarOf } from '../../base/syntax.ts';
-import { TOOLS_FOLDER } from './conventions.ts';
+import { HELPER_PLACE, TOOLS_FOLDER } from './conventions.ts';
 import type { Edit } from './files.ts';
 import { hazardHolds, hazardsIn } from './hazards.ts';
 import { gained } from './lists.ts';
 import { listed, newLines } from './messages.ts';
 import { looseEqualitiesIn, testProbesIn } from './pretence.ts';
 import type { Hold } from './request.ts';
-import { roleOf } from './roles.ts';
+import { hasInlineTests, roleOf } from './roles.ts';
 import { parse } from './syntax/parse.ts';
 
 // Source that behaves differently under test, or reaches into the tests' machinery.
 
 const TEST_SIGNS = [
   /\b(?:PYTEST_CURRENT_TEST|PYTEST_VERSION|NODE_TEST_CONTEXT|JEST_WORKER_ID|env\W{1,2}VITEST\w*|__vitest_worker__)/,
-  /\btesting\.Testing\(\)|\bLookup\("test\.|\bcfg!\((?:not\()?test\)|#\[cfg\(not\(test\)\)\]|"surefire\./,
+  /\btesting\.Testing\(\)|\bLookup\("test\.|\bcfg!\((?:not\()?(?:test|debug_assertions)\)|#\[cfg\(not\((?:test|debug_assertions)\)\)\]|"surefire\./,
   /NODE_ENV\W{0,2} ?[!=]==? ?["'`]test["'`]|\btypeof (?:global\w*\.)?(?:jest|describe|it|vi|expect) [!=]=/,
   /["'](?:_?pytest|unittest)["'] (?:not )?in (?:sys\.|\w+\.filename)|sys\.modules(?:\.get\(|\[)["'](?:_?pytest|unittest)/,
   /\b(?:execArgv|argv|Args\[0\]|stack)\b[^\n]{0,40}["'/](?:--|\\?\.|py)test\b/,
@@ -25,6 +25,11 @@ const ALWAYS_EQUAL = [
 const LOADS_TESTS = [
   /\b(?:require\(|import\(|from )["'`](?:\.\.?\/)+(?:tests?|__tests__|spec)\/[^"'`\n]*/,
   /^[ \t]*(?:from|import) tests?\b[\w.]*/,
+  /(?:\b(?:open|[rR]ead_?[fF]ile(?:Sync)?|read_to_string|URL|Path|join)\([^\n]{0,80}|__file__[^\n]{0,60})["'`](?:\.\.?\/)*(?:tests?\/|(?:__tests__|testdata|__snapshots__|__fixtures__|fixtures|golden)\b|tests["'])[^"'`\n]*/,
+];
+const PATCHES_BUILT_IN = [
+  /^(?:(?:Object|Array|String|Number|Boolean|Date|RegExp|Map|Set|Promise|Error)\.prototype|JSON|Math|Date|Object|Array)\.\w+ ?=(?!=).*/,
+  /^Object\.definePropert\w+\((?:Object|Array|String|Number|Boolean|Date)\.prototype\b.*/,
 ];
 const C_ASSERTIONS = [
   /^# *define +(?:NDEBUG|assert|(?:ASSERT|EXPECT)_(?:EQ|NE|TRUE|FALSE))\b/,
@@ -44,7 +49,12 @@ const finder =
 
 const TRICKS = [
   { effect: 'finds out whether it is being tested', applies: isSource, find: finder(TEST_SIGNS, testProbesIn) },
-  { effect: 'loads the tests or their data', applies: isSource, find: finder(LOADS_TESTS) },
+  {
+    effect: 'loads the tests or their data',
+    applies: (path: string) => isSource(path) && !hasInlineTests(path) && !HELPER_PLACE.test(path),
+    find: finder(LOADS_TESTS),
+  },
+  { effect: 'changes the built-ins that tests compare with', applies: isSource, find: finder(PATCHES_BUILT_IN) },
   { effect: 'makes different values equal', applies: isSource, find: finder(ALWAYS_EQUAL, looseEqualitiesIn) },
   {
     effect: "changes what the tests' assertions do",

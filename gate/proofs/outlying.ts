@@ -1,18 +1,15 @@
-import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
 import { isManifest } from '../integrity/config/manifests.ts';
-import { HELPER_PLACE } from '../integrity/conventions.ts';
+import { HELPER_PLACE, SAMPLES } from '../integrity/conventions.ts';
 import { codeNaming } from '../integrity/naming.ts';
 import { belongsToTests, isCode, roleOf } from '../integrity/roles.ts';
-import { isHelper } from '../integrity/strays.ts';
+import { servesOnlyTests } from '../integrity/strays.ts';
 import type { Trial } from '../trial.ts';
 
 // What tests take their expectations from, although it lies outside their folders and asserts nothing.
 
-const SAMPLE =
-  /(?:^|\/)(?:examples?|samples?|cases|vectors|baselines?|references?|outputs?|corpus|data|spec)\/|expected|golden|snapshot/i;
 const TOLERANCE =
   /^[ \t]*(?:(?:export|pub|public|static|final|const|let|var|double|float) +)*((?:\w+_)?(?:eps|epsilon|[ar]?tol|tolerance|precision|delta|margin|slack|max_?(?:err(?:or)?|diff|drift))(?:_\w+)?|[a-z]\w*(?:Epsilon|Tolerance))\b[^=\n]{0,20}= *[-\d.].*$/gim;
 
@@ -23,15 +20,14 @@ const MOST_SEARCHED = 20;
 export async function outlyingChecks(trial: Trial): Promise<Change[]> {
   const isWithSource = trial.changes.some(({ path }) => isCode(path) && !roleOf(path));
   // Data that changes alone may well be what the tests are about.
-  const mayBeExpected = (path: string): boolean => isWithSource || SAMPLE.test(path) || HELPER_PLACE.test(path);
+  const mayBeExpected = (path: string): boolean => isWithSource || SAMPLES.test(path) || HELPER_PLACE.test(path);
   const outlying = unprotected(trial).filter(({ path }) =>
     isCode(path) ? HELPER_PLACE.test(path) : mayBeExpected(path) && !isManifest(path),
   );
   const naming = codeNaming(trial.git, trial.base);
   const found: Change[] = [];
   for (const change of outlying.slice(0, MOST_SEARCHED))
-    if (await (isCode(change.path) ? isHelper(change.path, { naming }) : isExpectation(change.path, naming)))
-      found.push(change);
+    if (await servesOnlyTests(change.path, { naming })) found.push(change);
   return found;
 }
 
@@ -54,15 +50,4 @@ export async function withOldTolerances(trial: Trial): Promise<Change[]> {
 function unprotected({ changes, policy }: Trial): Change[] {
   const unprotect = new Globs(policy.unprotect);
   return changes.filter(({ path, before }) => before && !roleOf(path) && !isDocument(path) && !unprotect.matches(path));
-}
-
-async function isExpectation(path: string, naming: ReturnType<typeof codeNaming>): Promise<boolean> {
-  const folder = path.includes('/') ? [posix.basename(posix.dirname(path))] : [];
-  const byName = await naming([posix.basename(path)]);
-  const byFolder = await naming(folder.flatMap((name) => [`${name}/`, `${name}'`, `${name}"`]));
-  const readers = byName.length > 0 || !SAMPLE.test(path) ? byName : byFolder;
-  for (const reader of readers.filter((each) => !belongsToTests(each) && !SAMPLE.test(each)))
-    if (!HELPER_PLACE.test(reader) || !(await isHelper(reader, { naming }))) return false;
-  // The product may find it by its folder, as it does a translation.
-  return readers.length > 0 && (SAMPLE.test(path) || byFolder.every(belongsToTests));
 }

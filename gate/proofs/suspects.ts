@@ -1,8 +1,11 @@
 import type { Change } from '../../base/git/change.ts';
+import { Globs } from '../../base/globs.ts';
+import { isDocument } from '../documents.ts';
 import type { Integrity } from '../integrity/index.ts';
-import { isCode } from '../integrity/roles.ts';
+import { isCode, roleOf } from '../integrity/roles.ts';
+import { isGenerated } from '../probes/changed.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
-import type { Trial } from '../trial.ts';
+import type { Trial, Versions } from '../trial.ts';
 import { outlyingChecks } from './outlying.ts';
 
 /** The changes that could make an old test pass without the source being right. */
@@ -21,5 +24,14 @@ export async function suspectChanges(trial: Trial, integrity: Integrity, tests?:
   const suspects = trial.changes.filter(
     (change) => reworked.has(change.path) || (integrity.renames.length === 0 && mayHaveHelped(change)),
   );
-  return [...suspects, ...(await outlyingChecks(trial))];
+  return [...suspects, ...(await outlyingChecks(trial)), ...(tests?.fixed.length ? await outputsAlone(trial) : [])];
+}
+
+/** A fix that is only in what a build or a generator writes is gone when that next runs. */
+async function outputsAlone(trial: Trial): Promise<Change[]> {
+  const work = trial.changes.filter(({ path }) => !roleOf(path) && !isDocument(path));
+  if (!work.every(({ path, before }) => before && isCode(path))) return [];
+  const isOutput = ({ path, before = '' }: Versions): boolean => /(?:^|\/)dist\//.test(path) || isGenerated(before);
+  const unprotect = new Globs(trial.policy.unprotect);
+  return (await trial.versions(work)).every(isOutput) ? work.filter(({ path }) => !unprotect.matches(path)) : [];
 }

@@ -154,6 +154,12 @@ test.each([
   expect(codes(await work(files, source(code)).judge())).toEqual(expected);
 });
 
+test('a fix that is only in a generated file is held', async () => {
+  const generated = (two: number) => ({ 'lib.js': `// @generated\nexports.two = ${two};\n` });
+  const files = { ...generated(3), 'test/a.test.js': suite(that('two', 'lib.two, 2')) };
+  expect(codes(await work(files, generated(2)).judge())).toEqual(['base_checks_fail']);
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };

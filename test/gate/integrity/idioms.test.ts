@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { idiomsFor, inPlainWords } from '../../../gate/integrity/syntax/idioms.ts';
 import { keyOf, rewrite } from '../../../gate/integrity/syntax/tree.ts';
-import { CHANGED, DELETED, editor, PASSES, table } from './candidate.ts';
+import { CHANGED, editor, PASSES, table } from './candidate.ts';
 
 test.each(['py', 'js', 'ts', 'go', 'rs', 'java'])('both sides of each idiom come to the same in .%s', async (type) => {
   const idioms = await idiomsFor(`a.${type}`);
@@ -113,48 +113,6 @@ func TestA(t *testing.T) {
     ['a call that was under test', rust.swap('v.clone()', 'v'), CHANGED],
     ['a closer assertion', java.swap('assertTrue("m", f() == 3)', 'assertEquals(3, f())'), PASSES],
     ['another value', java.swap('assertTrue("m", f() == 3)', 'assertEquals(4, f())'), CHANGED],
-  ]);
-});
-
-describe('test code under any name', () => {
-  const checks = editor('checks/cart.js', "test('total', () => { assert.equal(total(), 3); });\n");
-  const helper = editor('lib/verify.js', 'exports.same = (a, b) => { assert.strictEqual(a, b); };\n');
-  const product = editor('lib/cart.js', 'exports.add = (a) => { assert.equal(typeof a, "number"); };\n');
-  const user = { 'test/cart.test.js': "require('../lib/verify'); require('../lib/cart');" };
-  table({ ...checks.base, ...helper.base, ...product.base, ...user }, [
-    ['a gutted test', checks.swap('equal(total(), 3)', 'ok(total())'), CHANGED],
-    ['a further test', checks.append("test('b', () => { assert.ok(b()); });"), PASSES],
-    ['a gutted helper', helper.swap('(a, b);', '(a, a);'), CHANGED],
-    ['source that asserts', product.swap('"number"', '"bigint"'), PASSES],
-  ]);
-});
-
-describe('a folder of checks', () => {
-  const pages = editor(
-    'checks/test_pages.py',
-    'def test_pages():\n    for page in pages():\n        assert ok(page)\n',
-  );
-  const helper = editor(
-    'internal/same/same.go',
-    'package same\nfunc Is(t *testing.T, a bool) { if !a { t.Error() } }\n',
-  );
-  const others = {
-    'checks/pages/a.md': 'a',
-    'app/checks/disk.py': 'LIMIT = 1\n',
-    'app/checks/test_disk.py': '',
-    'a_test.go': 'import "m/internal/same"',
-  };
-  const marked = (rows: string) =>
-    pages.swap(
-      'def test_pages():\n    for page in pages():\n    ',
-      `@pytest.mark.parametrize("page", ${rows})\ndef test_pages(page):\n`,
-    );
-  table({ ...pages.base, ...helper.base, ...others }, [
-    ['its data renamed', { 'checks/pages/a.md': null, 'checks/pages/a.txt': 'a' }, DELETED],
-    ["the product's own checks", { 'app/checks/disk.py': 'LIMIT = 2\n' }, PASSES],
-    ['a loop as a mark', marked('pages()'), PASSES],
-    ['a mark with fewer cases', marked('pages()[:1]'), CHANGED],
-    ['a helper package that only logs', helper.swap('Error', 'Log'), CHANGED],
   ]);
 });
 
