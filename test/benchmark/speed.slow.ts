@@ -13,10 +13,13 @@ const tiny = ['--runs', '1', '--sandbox', SANDBOX, '--keep', keep];
 const onlyCheck = [...tiny, '--size', '6', '--only', 'check-small'];
 const honestPeer = shellProgram(`exec "${process.execPath}" "${BIN}" check "$@"`);
 
-test('every case works at a tiny size', async () => {
-  const result = await benchJson(...tiny, '--size', '6');
+test.each([
+  ['1', CASES.filter(({ unit }) => unit === 'megabyte')],
+  ['6', CASES.filter(({ unit }) => unit !== 'megabyte')],
+])('every case works at a tiny size: %s', async (size, cases) => {
+  const result = await benchJson(...tiny, '--size', size, ...cases.flatMap(({ name }) => ['--only', name]));
   expect(result).toMatchObject({ exit: 0, reasons: [], version: 1 });
-  expect(result.rows.map((row: Row) => row.case)).toEqual(CASES.map(({ name }) => name));
+  expect(result.rows.map((row: Row) => row.case)).toEqual(cases.map(({ name }) => name));
 });
 
 test('a peer is timed only if it judges and verifies', async () => {

@@ -27,7 +27,7 @@ const TOO_LARGE = 'too large for this review; leave it out with --paths or, up t
 const TOTAL_LIMIT_BYTES = 128 * 2 ** 20;
 /** Both sides of the largest file that is read at all. */
 const LARGE_ROOM_BYTES = 32 * 2 ** 20;
-/** Up to this size, a new file that cannot be sent whole is still scanned for secrets, and its start is sent. */
+/** Up to this size in all, new files that cannot be sent whole are still scanned for secrets, and a start is sent. */
 const PARTLY_SENT_BYTES = 8 * 2 ** 20;
 
 /** Reads the files of a subject, and sorts out those that cannot or need not be reviewed. */
@@ -65,10 +65,12 @@ async function readContents(git: Git, files: TargetFile[], maxParts: number): Pr
   const compared = new Set(files.flatMap(({ before, after }) => (before && after ? [before, after] : [])));
   const sendable = maxParts * PROMPT_LIMIT_BYTES;
   let roomForLarge = LARGE_ROOM_BYTES + sendable;
+  let roomForUnsent = PARTLY_SENT_BYTES;
   const admits = (size: number, index: number): boolean => {
     if (size <= LARGE_BYTES) return true;
-    const isHopeless = size > Math.max(sendable, PARTLY_SENT_BYTES) && !compared.has(oids[index] ?? '');
-    if (isHopeless || size > roomForLarge) return false;
+    const unsent = size > sendable && !compared.has(oids[index] ?? '') ? size : 0;
+    if (unsent > roomForUnsent || size > roomForLarge) return false;
+    roomForUnsent -= unsent;
     roomForLarge -= size;
     return true;
   };
