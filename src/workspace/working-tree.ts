@@ -1,6 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { foldersAbove } from '../../base/files.ts';
 import { isSubmodule } from '../../base/git/objects.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
 import type { Repository } from '../../base/git/repository.ts';
+import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
 import { isCredentialFile } from '../../base/secrets/files.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../gate/snapshot/disk.ts';
@@ -41,7 +44,11 @@ export async function captureWorkingTree(
     const [tops, stat] = [new Set(untracked), statWithin(root)];
     const isUntracked = (path: string): boolean => [path, ...foldersAbove(path)].some((part) => tops.has(part));
     const strays = changes.flatMap(({ path, before }) => (!before && isUntracked(path) ? path : []));
-    const credentials = strays.filter(isCredentialFile);
+    const isPlainSettings = (path: string): boolean =>
+      /(^|\/)\.npmrc$/.test(path) &&
+      stat(path)?.isFile() === true &&
+      !mayHoldToken(readFileSync(onDisk(root, path), 'utf8'));
+    const credentials = strays.filter((path) => isCredentialFile(path) && !isPlainSettings(path));
     const tooLarge = strays.filter((path) => (stat(path)?.size ?? 0) > largest);
     const dropped = new Set([...credentials, ...tooLarge]);
     const kept = changes.filter(({ path }) => !dropped.has(path));
