@@ -1,7 +1,7 @@
-import { copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { constants, copyFileSync, mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { removeTree, unlessMissing } from '../../base/files.ts';
-import type { Change } from '../../base/git/change.ts';
+import { type Change, sameEntry } from '../../base/git/change.ts';
 import { Git, nulTerminated } from '../../base/git/git.ts';
 import { indexInfo } from '../../base/git/objects.ts';
 import { bytesOfText } from '../../base/git/path-bytes.ts';
@@ -44,10 +44,13 @@ export class PrivateGit {
     const git = checkout.git.with({ GIT_INDEX_FILE: index });
     copyIndex(this.#workspace, index);
     // Or else `git ls-files`, `git grep` and `git diff` would pass new files over.
-    if (tree === undefined) await add(git, ['--intent-to-add', '--force'], added);
+    if (tree === undefined) await announce(git, added);
     else if (laid.length > 0) {
       const commit = ['commit-tree', '-p', this.#base.id, '-m', 'Candidate', tree];
-      const [id] = await Promise.all([new Git(root, { GIT_DIR: folder }).text(commit), stageChanges(git, laid, tree)]);
+      const [id] = await Promise.all([
+        new Git(root, { GIT_DIR: folder }).text(commit),
+        stageChanges(git, this.#workspace),
+      ]);
       write(this.#branch, `${id}\n`);
     }
     await passOverFiltered(git, this.#origin.conventions);
@@ -94,15 +97,17 @@ export function readsTheChange(command: string): boolean {
   return diffs.some(([, isTested, flags = '']) => !isTested && !/--exit-code|--quiet/.test(flags));
 }
 
-async function stageChanges(git: Git, changes: Change[], tree: string): Promise<void> {
-  const gone = { mode: '0', oid: '0'.repeat(tree.length) };
-  const written = changes.filter(({ after }) => after);
+/** Each call rewrites the whole index. Files are added from the disk where they can be, which records their times too. */
+async function stageChanges(git: Git, { checkout, laid }: Workspace): Promise<void> {
+  const stored = await checkout.read(laid);
+  const isOnDisk = ({ path, after }: Change): boolean => after !== undefined && sameEntry(stored.get(path), after);
+  const gone = { mode: '0', oid: '0'.repeat(checkout.tree.length) };
   // Deletions go first, because a file may take the place of a folder.
-  const ordered = [...changes.filter(({ after }) => !after), ...written];
-  const input = indexInfo(ordered.map(({ path, after }) => [path, after ?? gone]));
-  await git.run(['update-index', '-z', '--index-info'], { input });
-  const paths = written.map(({ path }) => path);
-  await add(git, ['--refresh'], paths);
+  const others = [...laid.filter(({ after }) => !after), ...laid.filter((each) => each.after && !isOnDisk(each))];
+  const entries = indexInfo(others.map(({ path, after }) => [path, after ?? gone]));
+  const files = nulTerminated(laid.filter(isOnDisk).map(({ path }) => path));
+  if (entries) await git.run(['update-index', '-z', '--index-info'], { input: entries });
+  if (files) await git.run(['update-index', '--add', '--replace', '--info-only', '-z', '--stdin'], { input: files });
 }
 
 /** Without its filter, git would take every decrypted file for a changed one. */
@@ -117,11 +122,19 @@ async function passOverFiltered(git: Git, { settings }: Conventions): Promise<vo
 export function copyIndex({ index }: Workspace, copy: string): void {
   const { atime, mtime } = statSync(index);
   for (const stale of [copy, `${copy}.lock`]) removeTree(stale);
-  copyFileSync(index, copy);
+  // Without the flag Node truncates the copy first, which makes ext4 write it to disk at once.
+  copyFileSync(index, copy, constants.COPYFILE_EXCL);
   utimesSync(copy, atime, mtime);
 }
 
-async function add(git: Git, flags: string[], paths: string[]): Promise<void> {
-  const args = ['--literal-pathspecs', 'add', ...flags, '--pathspec-from-file=-', '--pathspec-file-nul'];
+async function announce(git: Git, paths: string[]): Promise<void> {
+  const args = [
+    '--literal-pathspecs',
+    'add',
+    '--intent-to-add',
+    '--force',
+    '--pathspec-from-file=-',
+    '--pathspec-file-nul',
+  ];
   if (paths.length > 0) await git.run(args, { input: nulTerminated(paths) });
 }
