@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -7,7 +8,8 @@ export default defineConfig({
     setupFiles: ['test/support/environment.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
-    maxWorkers: '100%',
+    // Tests also wait for timers and the disk, so one worker more keeps the processors busy.
+    maxWorkers: availableParallelism() + 1,
     // A worker keeps its modules, grammars and warm commands from one file to the next.
     isolate: false,
     restoreMocks: true,

@@ -61,7 +61,7 @@ export function isLockFile(path: string): boolean {
 /** Lock files whose packages we do not read. */
 const OTHER_LOCKS = named('(Pipfile|pdm|Gemfile|composer|flake|pubspec|deno|mix)\\.lock|bun\\.lockb');
 
-/** Of any package manager, read by us or not. */
+/** A lock file of any package manager, whether or not we read its packages. */
 export function isAnyLockFile(path: string): boolean {
   return isLockFile(path) || OTHER_LOCKS.test(path);
 }

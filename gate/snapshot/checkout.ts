@@ -18,7 +18,7 @@ import { inspectSubmodule } from './submodule.ts';
 import { Surveyor, type SurveySource } from './survey.ts';
 
 export interface CheckoutSource extends ShadowSource, SurveySource {
-  /** What the file system cannot show, by the user's own word. A file then keeps the mode that it has in the base. */
+  /** Set where git's configuration says that the file system has no modes or links. Files keep the base's modes. */
   lacks?: { modes: boolean; links: boolean };
   /** Whether a submodule has been checked out here, so that finding it empty is an edit. */
   wasCheckedOut?: (path: string) => boolean;
@@ -146,7 +146,7 @@ export class Checkout {
     if (folder === this.root) await git.run(checkOut);
     else if (!changes.some(({ path }) => isAttributesFile(path))) await git.run([...checkOut, `--prefix=${folder}/`]);
     else {
-      // Among our own files, git would heed the attributes that are about to be replaced.
+      // git runs in `folder`, since in the checkout it would read the old `.gitattributes`.
       copyAttributes(this.root, folder, changes);
       await git.run(['-C', folder, ...checkOut], { env: { GIT_WORK_TREE: folder } });
     }

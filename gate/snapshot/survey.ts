@@ -88,7 +88,7 @@ export class Surveyor {
   }
 
   #compare(signal: AbortSignal): Promise<string[]> {
-    // The first time, we have as much to do as git has on one thread, and its twenty would only hold us up.
+    // On a first survey we walk the disk while git works, and git's twenty threads would only slow that down.
     const threads = ['-c', `core.preloadIndex=${this.#baseline !== undefined}`];
     // Looking inside a submodule is left to us, since git would run the programs that its configuration names.
     const answer = this.#git.fields(

@@ -10,7 +10,7 @@ const settingNamed = (names: string): RegExp =>
     'gim',
   );
 const SECRET_SETTING = settingNamed(`[\\w.-]*(?:${SECRET})[\\w.-]*`);
-/** The key and the hooks are out of reach, and would fail a test that commits. */
+/** The user's signing key and git hooks are hidden, so these settings would fail any test that commits. */
 const GIT_SETTING = settingNamed('gpgsign|hookspath');
 const PROXY_SETTING = settingNamed('(https?.?)?proxy');
 const SECRET_ELEMENT =
@@ -18,7 +18,7 @@ const SECRET_ELEMENT =
 const REGISTRY_VARIABLE =
   /^((NPM_CONFIG|YARN|COREPACK|PIP|UV|CARGO|RUSTUP)_.*(REGISTRY|INDEX|LINKS|MIRROR|SERVER)|GOPROXY)/i;
 const COMMENT = /^[ \t]*[#;].*\n?/gm;
-/** Tables of variables, whose names say nothing of what they hold. */
+/** Cargo's `[env]` tables, where a secret may have any name. */
 const VARIABLES_TABLE = /^\[env\b.*(\n(?!\[).*)*\n?/gm;
 
 /** The user's package settings, by their paths in the home folder. */

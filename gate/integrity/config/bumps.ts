@@ -16,7 +16,7 @@ const RELEASE =
   /^((?:ubuntu|macos|windows|pypy|graalpy)?)-?(\d+(?:\.\d+)*|latest|stable|slim)(?:[.-]?(?:x|t|dev|rc|alpha|beta|intel|arm|large|vs)[.\d]*)*$/i;
 /** Whose action or image it is. A digit there is no version. */
 const SOURCE = /\b(?:uses|image|container) = [^@:]*/;
-/** It can name a commit of any fork. */
+/** A commit's hash is no version: it may name a commit of any fork. */
 const HASH = /\b[\da-f]{7,}\b/;
 
 /** Two versions of a file's `key = value` lines, without what they share, bumps, or new entries of a matrix. */
@@ -31,7 +31,7 @@ export function withoutBumps(before: string[], after: string[]): [string[], stri
   return [lost, added.filter((line) => !MATRIX.test(line) || /[$`;|&]|\bskip|"\S+ -/.test(line))];
 }
 
-/** Such a list is a line for each entry. */
+/** Splits a matrix or a list of exemptions into one line for each entry. */
 function entriesOf(line: string): string[] {
   const isList = MATRIX.test(line) || EXEMPTIONS.test(line);
   const [, key, list] = isList ? (/^(\S+) = "?(\[.*\]|(?<!")[^"{].*?)"?$/.exec(line.replaceAll('\\"', '"')) ?? []) : [];
@@ -50,7 +50,7 @@ function isBump(old: string, now: string): boolean {
 
 /** Whether two texts differ in nothing but versions, none of which is older. */
 function isLater(old: string, now: string, versions: RegExp): boolean {
-  // A canary's date says how new it is, and its commit does not.
+  // A canary version is compared by its date, so its commit is left out.
   const [before, after] = [old, now].map((text) => text.replace(/"|(?<=@)v|(?<=-)[\da-f]{8}(?=-\d{8})/g, '')) as [
     string,
     string,

@@ -86,7 +86,7 @@ function compare(
 ): TestVerdict {
   const fileOf = (path: string, tree: Syntax): TestFile => testFileOf(path, tree, idioms.get(extensionOf(path)) ?? []);
   const oldFiles = trees.flatMap(({ path, before }) => (before ? fileOf(path, before) : []));
-  // A word that the tests had already means something else.
+  // A new name that the old tests already used is no rename to them: there it meant something else.
   const known = new Set(oldFiles.flatMap(({ words }) => [...words]));
   const renamed = new Map([...oldNames].filter(([name]) => !known.has(name)));
   const newFiles = trees.flatMap(({ path, after }) =>
@@ -205,7 +205,7 @@ function movedNames(all: Trees[]): string[] {
     .filter((name) => left.has(name));
 }
 
-/** Source and test code, since nothing that passes from one to the other is still the same thing. */
+/** Splits source from test code. A definition that goes from one to the other does not count as moved. */
 function apart(all: Trees[], tests: Trees[]): Trees[][] {
   const isTestCode = (each: Trees): boolean => tests.includes(each) && !hasInlineTests(each.path);
   return [all.filter((each) => !isTestCode(each)), all.filter(isTestCode)];

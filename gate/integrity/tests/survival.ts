@@ -109,7 +109,7 @@ function contrasted(old: string, now: string | undefined): string[] {
 
 /** A test without its title and marks. */
 export function bare(test: Syntax): Syntax {
-  // What stands first in a call without a body may be its input.
+  // Without a body, the first argument may be an input rather than a title, so it stays.
   const dropped = new Set([bodyOf(test) && partOf(test, 'title'), ...marksOf(test)]);
   return {
     ...rewrite(test, (node) => (dropped.has(node) ? [] : undefined)),

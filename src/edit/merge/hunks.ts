@@ -11,7 +11,7 @@ export interface Hunk {
 
 export type Presence = 'held' | 'edited' | 'absent';
 
-/** No line of a text file, so they stand for its two ends. */
+/** Markers for a file's two ends. No line of text has a NUL. */
 const [START, END] = ['\0start', '\0end'];
 
 export class Lines {
