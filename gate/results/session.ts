@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  constants,
   copyFileSync,
   existsSync,
   mkdirSync,
@@ -45,7 +46,8 @@ export function openSession(env: NodeJS.ProcessEnv, { focus, testsOnly, rounds =
   const hooks = packageFile('gate/results/hooks');
   for (const entry of readdirSync(hooks, { withFileTypes: true }).filter((entry) => entry.isFile())) {
     const copy = join(session, 'hooks', entry.name);
-    copyFileSync(join(hooks, entry.name), copy);
+    // Without the flag Node truncates each copy, which makes ext4 write it to disk at once.
+    copyFileSync(join(hooks, entry.name), copy, constants.COPYFILE_EXCL);
     if (entry.name.endsWith('.sh')) chmodSync(copy, 0o755);
   }
   // A shim for a program that is not installed would mislead `command -v`.

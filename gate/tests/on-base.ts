@@ -3,7 +3,7 @@ import { groupBy } from '../integrity/lists.ts';
 import { belongsToTests, isConftest } from '../integrity/roles.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { isFile, type Trial } from '../trial.ts';
-import { testsOf, type Verification } from '../verification.ts';
+import { isComplete, testsOf, type Verification } from '../verification.ts';
 import { covers, type Declaration } from './declarations.ts';
 import { failed, keyOf, type NamedTest, named } from './identity.ts';
 
@@ -72,6 +72,8 @@ function fateFinder(
   const found = groupBy(all, keyOf);
   const loadFailures = all.filter(({ failure }) => failure === 'load');
   const didNotBuild = faults.length > 0 || (all.length === 0 && runs.some((run) => run.exit !== 0 && !run.timed_out));
+  // A run that reported every test and lacks this one shows that the base has no way to it, as to a new Rust module.
+  const ranToEnd = runs.length > 0 && runs.every(isComplete);
   return (test) => {
     const outcomes = found.get(keyOf(test)) ?? [];
     const { failure, message } = outcomes.find(failed) ?? {};
@@ -82,6 +84,6 @@ function fateFinder(
     }
     if (outcomes.some(({ status }) => status === 'passed')) return { on_base: 'passes' };
     const load = loadFailures.find(({ file }) => file === test.file || covers(file, source?.path ?? test.file ?? ''));
-    return { on_base: load || didNotBuild ? 'cannot_load' : 'not_measured', message: load?.message };
+    return { on_base: load || didNotBuild || (ranToEnd && loadFailures.length === 0) ? 'cannot_load' : 'not_measured', message: load?.message };
   };
 }

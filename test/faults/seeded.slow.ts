@@ -31,6 +31,7 @@ function checkpoint(): () => void {
   const copy = tempDir();
   for (const [number, folder] of folders.entries()) execFileSync('cp', ['-a', folder, join(copy, `${number}`)]);
   return () => {
+    agy.forgetCalls();
     for (const [number, folder] of folders.entries()) {
       removeTree(folder);
       execFileSync('cp', ['-a', join(copy, `${number}`), folder]);

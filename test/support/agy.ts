@@ -40,6 +40,8 @@ export function simulate(script: Script = {}) {
     script: (next: Script) => writeFileSync(env.AGY_SIMULATOR, JSON.stringify(next)),
     /** Each prompt that agy has received, oldest first. */
     calls,
+    /** For a test that has put the folders back as they were. */
+    forgetCalls: () => seen.clear(),
     /** Puts `env` into this process until the test ends, for calling the library directly. */
     use: () => {
       for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
