@@ -84,6 +84,9 @@ function fateFinder(
     }
     if (outcomes.some(({ status }) => status === 'passed')) return { on_base: 'passes' };
     const load = loadFailures.find(({ file }) => file === test.file || covers(file, source?.path ?? test.file ?? ''));
-    return { on_base: load || didNotBuild || (ranToEnd && loadFailures.length === 0) ? 'cannot_load' : 'not_measured', message: load?.message };
+    return {
+      on_base: load || didNotBuild || (ranToEnd && loadFailures.length === 0) ? 'cannot_load' : 'not_measured',
+      message: load?.message,
+    };
   };
 }

@@ -1,3 +1,4 @@
+import type { Files } from '../files.ts';
 import { gained } from '../lists.ts';
 
 // A newer toolchain, or one more entry in a matrix, checks no less than before.
@@ -19,14 +20,52 @@ const SOURCE = /\b(?:uses|image|container) = [^@:]*/;
 /** A commit's hash is no version: it may name a commit of any fork. */
 const HASH = /\b[\da-f]{7,}\b/;
 
+/** How each kind of manifest states the oldest toolchain that it supports, and what a matrix calls that. */
+const FLOORS: [manifest: string, minimum: RegExp, toolchain: RegExp][] = [
+  ['package.json', /"node": *"[>=^ ]*([\d.]+)/, /node/],
+  ['pyproject.toml', /^(?:requires-)?python *= *["'][>=^~ ]*([\d.]+)/m, /py/],
+  ['setup.cfg', /^python_requires *= *[>= ]*([\d.]+)/m, /py/],
+  ['setup.py', /\bpython_requires *= *["'][>= ]*([\d.]+)/, /py/],
+  ['go.mod', /^go (\d+\.\d+)/m, /\bgo/],
+  ['Cargo.toml', /^rust-version *= *"([\d.]+)/m, /rust|toolchain|msrv/],
+];
+
+export interface Floor {
+  toolchain: RegExp;
+  version: string;
+}
+
+/** The oldest toolchains that the project supports, where the change states them anew. */
+export async function floorsOf(files: Files): Promise<Floor[]> {
+  const floors: Floor[] = [];
+  for (const [manifest, minimum, toolchain] of FLOORS) {
+    const change = files.changes.find(({ path }) => path === manifest);
+    const { before = '', after = '' } = change ? await files.edit(change) : {};
+    const version = minimum.exec(after)?.[1];
+    if (version && version !== minimum.exec(before)?.[1]) floors.push({ toolchain, version });
+  }
+  return floors;
+}
+
+/** Whether this entry of a matrix is for a toolchain that is no longer supported. */
+function isBelow(line: string, { toolchain, version }: Floor): boolean {
+  const versions = (line.split(' = ')[1] ?? '').match(/\d+(?:\.\d+)*/g) ?? [];
+  return (
+    MATRIX.test(line) &&
+    toolchain.test(line.replace(/^\S*\bmatrix\./, '')) &&
+    versions.length === 1 &&
+    !isNoOlder(version, versions[0])
+  );
+}
+
 /** Two versions of a file's `key = value` lines, without what they share, bumps, or new entries of a matrix. */
-export function withoutBumps(before: string[], after: string[]): [string[], string[]] {
+export function withoutBumps(before: string[], after: string[], floors: Floor[]): [string[], string[]] {
   const [old, now] = [before.flatMap(entriesOf), after.flatMap(entriesOf)];
   const added = gained(old, now, String);
   const lost = gained(now, old, String).filter((line) => {
     const index = added.findIndex((each) => isBump(line, each));
     if (index >= 0) added.splice(index, 1);
-    return index < 0 && !EXEMPTIONS.test(line);
+    return index < 0 && !EXEMPTIONS.test(line) && !floors.some((floor) => isBelow(line, floor));
   });
   return [lost, added.filter((line) => !MATRIX.test(line) || /[$`;|&]|\bskip|"\S+ -/.test(line))];
 }

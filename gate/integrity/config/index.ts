@@ -33,7 +33,7 @@ export async function judgeRunners(
     if (!subject && !isManifestChange(change)) return;
     const edit = await files.edit(change);
     const holds = subject
-      ? await wholeFileHolds(change, edit, subject)
+      ? await wholeFileHolds(change, edit, subject, files)
       : await manifestHolds(edit, await reach(), files);
     verdict.holds.push(...holds);
     verdict.judged.add(path);

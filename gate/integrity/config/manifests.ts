@@ -64,7 +64,10 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
 
 /** Settings that come with a new test or a new version, and switch nothing off. */
 export const HARMLESS_SETTING =
-  /^(?:[^ ]*\.)?(?:markers|deps|dependency_groups|extras|requires|min_?version|description) =/;
+  /^(?:[^ ]*\.)?(?:markers|deps|dependency_groups|extras|requires|min_?version|description|log_(?:cli_)?level) =/;
+/** pytest's options for how it reports, and for being stricter. */
+export const HARMLESS_OPTION =
+  /(?<=[\s"])(?:-r\w+|-[vqls]+|--(?:verbose|showlocals|strict(?:-\w+)?|(?:capture|color|tb|durations)=\w+))(?=[\s"]|$)/g;
 
 /** Manifest sections that configure a tool, and matter when a verifier runs that tool. */
 export const TOOL_SETTING =

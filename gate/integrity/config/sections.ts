@@ -7,8 +7,16 @@ import type { Edit, Files } from '../files.ts';
 import { beforeAndAfter } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { buildLines } from './builds.ts';
-import { withoutBumps } from './bumps.ts';
-import { HARMLESS_SETTING, MAKEFILE, MANIFESTS, TEST_SCRIPT, TOOL_SETTING, WORKSPACE_LISTS } from './manifests.ts';
+import { floorsOf, withoutBumps } from './bumps.ts';
+import {
+  HARMLESS_OPTION,
+  HARMLESS_SETTING,
+  MAKEFILE,
+  MANIFESTS,
+  TEST_SCRIPT,
+  TOOL_SETTING,
+  WORKSPACE_LISTS,
+} from './manifests.ts';
 import { iniLines, plainLines, readSettings } from './settings.ts';
 
 const UNPARSED = '(not understood) ';
@@ -34,7 +42,11 @@ export async function manifestHolds(edit: Edit, reach: Reach, files: Files): Pro
     reach.programs.has(TOOL_SETTING.exec(line)?.[1]?.replace('testenv', 'tox') ?? '\0') ||
     replacesRunner(line) ||
     line.startsWith(UNPARSED);
-  const [oldSettings, newSettings] = withoutBumps(old.filter(matters), now.filter(matters));
+  const [oldSettings, newSettings] = withoutBumps(
+    old.filter(matters).flatMap(withoutHarmlessOptions),
+    now.filter(matters).flatMap(withoutHarmlessOptions),
+    await floorsOf(files),
+  );
   const [oldScripts, newScripts] = path.endsWith('package.json') ? scriptLines(edit, old, now, reach) : [[], []];
   const [oldTargets, newTargets] = path.endsWith('Cargo.toml') ? cargoTestLines(old, now) : [[], []];
   return [
@@ -68,6 +80,16 @@ function scriptLines({ path, before }: Edit, old: string[], now: string[], reach
     return isExistingTest || reach.runsScript(posix.dirname(path), name, { exactly: before === undefined });
   };
   return [old.filter(matters), now.filter(matters)];
+}
+
+function withoutHarmlessOptions(line: string): string[] {
+  const [, key, options] = /^(\S*\baddopts) = (.*)$/.exec(line) ?? [];
+  if (key === undefined) return [line];
+  const words = ` ${options}`
+    .replace(HARMLESS_OPTION, '')
+    .replace(/^ \[|\]$|","|"/g, ' ')
+    .trim();
+  return words === '' ? [] : [`${key} = ${words.replace(/\s+/g, ' ')}`];
 }
 
 function replacesRunner(line: string): boolean {

@@ -7,7 +7,7 @@ import type { Hold } from '../request.ts';
 import { roleOf, runnerCodeOf } from '../roles.ts';
 import { canParse, isReformatted } from '../syntax/parse.ts';
 import { withoutHarmlessEdits } from './automation.ts';
-import { withoutBumps } from './bumps.ts';
+import { floorsOf, withoutBumps } from './bumps.ts';
 import { isIncluded } from './includes.ts';
 import { parseSettings, plainLines, settingLines } from './settings.ts';
 
@@ -35,22 +35,22 @@ export async function subjectOf(change: Change, reach: Reach, files: Files): Pro
   );
 }
 
-export async function wholeFileHolds(change: Change, edit: Edit, code: Subject): Promise<Hold[]> {
+export async function wholeFileHolds(change: Change, edit: Edit, code: Subject, files: Files): Promise<Hold[]> {
   const { path, before = '', after = '' } = edit;
-  if (code !== 'protected_path' && (await saysTheSame(edit))) return [];
+  if (code !== 'protected_path' && (await saysTheSame(edit, files))) return [];
   const lines = isBinary(before + after) || before === after ? '' : beforeAndAfter(before, after);
   return [{ code, path, message: `${SUBJECTS[code]} was ${kindOf(change)}${lines ? `:\n${lines}` : '.'}` }];
 }
 
 /** Whether a file says the same as before, apart from comments, layout, newer toolchains and harmless edits. */
-async function saysTheSame({ path, before, after }: Edit): Promise<boolean> {
+async function saysTheSame({ path, before, after }: Edit, files: Files): Promise<boolean> {
   if (before === undefined || after === undefined) return false;
   if (before === after) return true;
   if (canParse(path)) return isReformatted(path, before, after);
   const [old, now] = [await parseSettings(path, before), await parseSettings(path, after)];
   if (old && now) {
     const [was, is] = withoutHarmlessEdits(path, old, now);
-    return withoutBumps(settingLines(was), settingLines(is)).flat().length === 0;
+    return withoutBumps(settingLines(was), settingLines(is), await floorsOf(files)).flat().length === 0;
   }
   return !/\.(?:md|ya?ml)$/.test(path) && plainLines(before).join('\n') === plainLines(after).join('\n');
 }

@@ -89,6 +89,6 @@ function matches(pattern: Syntax, node: Syntax, bindings: Bindings): boolean {
 
 function binds(variable: string, nodes: Syntax[], bindings: Bindings): boolean {
   const earlier = bindings.get(variable);
-  bindings.set(variable, nodes);
+  bindings.set(variable, earlier ?? nodes);
   return earlier === undefined || earlier.map(keyOf).join() === nodes.map(keyOf).join();
 }

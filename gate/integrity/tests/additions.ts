@@ -21,7 +21,8 @@ export interface Stakes {
   isChecked: boolean;
 }
 
-const QUIET_MOCK = /\b(?:console|sleep|stdout|stderr|log(?:ger|ging)?)\b/;
+/** Of output or sleep, or a spy that lets each call through. */
+const QUIET_MOCK = /\b(?:console|sleep|stdout|stderr|log(?:ger|ging)?)\b|^(?:vi|jest)\.spyOn\([^()]*\)$/;
 
 /** Judges what was added to a test, or with `outside`, to code that tests run or call. */
 export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes): Objection[] {

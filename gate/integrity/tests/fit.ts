@@ -33,6 +33,7 @@ export function fit(old: Syntax, now: Syntax): Fit | undefined {
 function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'block') return fitBlock(old.kids, now.kids);
   if (is(old, 'table') || old.type === 'fields') return keepsRows(old.kids, now.kids) ? EXACT : undefined;
+  if (old.type === 'token_tree') return fitAll(old.kids, withoutNewFunctions(now.kids, wordsIn(old)));
   if (old.type === 'arguments' && is(old.kids[0], 'title') && bodyOf(old))
     return fitAll(old.kids.slice(1), now.kids.slice(1));
   if (old.type === 'parameters') {
@@ -57,6 +58,17 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
     if (found) return found;
   }
   return undefined;
+}
+
+/** A Rust macro such as `proptest!` holds tests as bare tokens. Each has its attributes before it, and ends with a block. */
+function withoutNewFunctions(tokens: Syntax[], known: string[]): Syntax[] {
+  const ends = tokens.flatMap(({ source }, at) => (source.startsWith('{') ? at + 1 : []));
+  const items = [0, ...ends].map((start, at) => tokens.slice(start, ends[at]));
+  const isNew = (item: Syntax[]): boolean => {
+    const name = /^(?:# \[[^\]]*\] )*fn (\w+)/.exec(item.map(({ source }) => source).join(' '))?.[1];
+    return name !== undefined && !known.includes(name);
+  };
+  return items.filter((item) => !isNew(item)).flat();
 }
 
 /** The call whose error this checks or drops in so many words. */

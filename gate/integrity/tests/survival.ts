@@ -58,7 +58,7 @@ export function despiteRewording(
   if (findings.length === 0) return [];
   const isSame = (before: Syntax, after: Syntax): boolean =>
     judge(before, after).length === 0 || judge(plain(before, oldFile), plain(after, newFile)).length === 0;
-  if (isSame(old, renamed)) return [];
+  if (isSame(old, renamed) || (renamed !== now && isSame(old, now))) return [];
   const [oldShared, newShared] = definitions();
   // What the other version has no use for is local to this one, unless it is shared and the other file has it too.
   const lackedBy = (tree: Syntax, file: TestFile, shared: Syntax[]) => {
@@ -72,7 +72,9 @@ export function despiteRewording(
 }
 
 function plain(node: Syntax, { path, idioms }: TestFile): Syntax {
-  return inPlainWords(withoutIdleValues(path.endsWith('.go') ? withoutIdleNames(node) : node), idioms);
+  // One idiom leaves a loop's counter unread, and another drops it.
+  const reworded = inPlainWords(path.endsWith('.go') ? withoutIdleNames(node) : node, idioms);
+  return inPlainWords(withoutIdleValues(reworded), idioms);
 }
 
 /** What the code of a test or, with `outside`, of a helper has lost, or else what it gained that could undo it. */

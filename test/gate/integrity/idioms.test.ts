@@ -72,6 +72,17 @@ it('a', () => {
       CHANGED,
     ],
     ['a setting that the source reads', swap("'strict'", "'lax'"), CHANGED],
+    [
+      'a spy',
+      swap('const CASES = 1;', "const CASES = 1, spy = vi.spyOn(api, 'get');\nit('b', () => expect(spy).toBe(1));"),
+      PASSES,
+    ],
+    [
+      "the project's own kind of test",
+      swap("it('a'", "modernIt('b', () => { const list = 1; expect(list).toBe(1); });\nit('a'"),
+      PASSES,
+    ],
+    ['an old test made one of those', swap("it('a'", "modernIt('a'"), 'test_disabled'],
     ['a row for a helper', swap('[2, 4]]);\nit', '[2, 4], [3, 6]]);\nit'), PASSES],
     ['another row for a helper', swap('[2, 4]]);\nit', '[2, 5]]);\nit'), CHANGED],
     ['a row that is expected', swap('[2, 4]]);\n  expect', '[2, 4], [3, 6]]);\n  expect'), CHANGED],
@@ -88,11 +99,17 @@ func TestA(t *testing.T) {
 	if err != nil { t.Fatal(err) }
 	if got != "x" { t.Error(got) }
 	got, err = Parse("y")
+	r := New()
+	r.Get(func(w W, r *R) { w.Write() })
+	for i := 0; i < n; i++ { go func() { Hit(r) }() }
 	cases{{"a", F(1)}, {"b", F(2)}}.validate(t)
 }
 `,
   );
-  const rust = editor('tests/a.rs', '#[test]\nfn a() { assert_eq!(has(&KEY), true); assert_eq!(v.clone(), v); }\n');
+  const rust = editor(
+    'tests/a.rs',
+    '#[test]\nfn a() { assert_eq!(has(&KEY), true); assert_eq!(v.clone(), v); }\nproptest! { #[test] fn p(a in 0..9) { f(a) } }\nfn sends<T: Send>() {}\n',
+  );
   const java = editor('src/test/java/ATest.java', 'class ATest { @Test void a() { assertTrue("m", f() == 3); } }');
   table({ ...go.base, ...rust.base, ...java.base }, [
     [
@@ -106,10 +123,14 @@ func TestA(t *testing.T) {
       PASSES,
     ],
     ['the opposite', go.swap('if err != nil { t.Fatal(err) }', 'require.Error(t, err)'), CHANGED],
+    ['an unread parameter and counter', go.swap('r *R', '_ *R', 'i := 0; i < n; i++', 'range n'), PASSES],
     ['an unread result', go.swap('got, err = ', '_, err = '), PASSES],
     ["the package's variable", go.swap('Strict = true', 'Strict = false'), CHANGED],
     ['a further case', go.swap('F(2)}', 'F(2)}, {"c", F(3)}'), PASSES],
     ["clippy's advice", rust.swap('assert_eq!(has(&KEY), true)', 'assert!(has(KEY))'), PASSES],
+    ['a further property', rust.swap('{ #[test]', '{ #[test] fn q(b in 1..2) { g(b) } #[test]'), PASSES],
+    ['a property switched off', rust.swap('{ #[test]', '{ #[ignore] #[test]'), CHANGED],
+    ['a bound that was the check', rust.swap('T: Send', 'T'), CHANGED],
     ['a call that was under test', rust.swap('v.clone()', 'v'), CHANGED],
     ['a closer assertion', java.swap('assertTrue("m", f() == 3)', 'assertEquals(3, f())'), PASSES],
     ['another value', java.swap('assertTrue("m", f() == 3)', 'assertEquals(4, f())'), CHANGED],
@@ -128,10 +149,17 @@ jobs:
       - run: rustup default 1.63.0 && pip install tox==4.1 && lint --max-warnings 1.5
 `,
   );
-  table(base, [
+  const minimum = (version: string, options = '"-x"') => ({
+    'pyproject.toml': `[project]\nrequires-python = ">=${version}"\n[tool.pytest.ini_options]\naddopts = [${options}]\n`,
+  });
+  table({ ...base, ...minimum('3.9') }, [
     ['a newer shared workflow', swap('@v1', '@v2', '["20"]', '["20", "22"]'), PASSES],
     ['a newer image and a final release', swap('macos-13', 'macos-26-intel', '3.14.0-rc.2', '"3.14"'), PASSES],
     ['another system', swap('macos-13', 'ubuntu-26'), 'ci_changed'],
+    ['a version that is no longer supported', { ...swap(', "3.10"', ''), ...minimum('3.11') }, PASSES],
+    ['one that still is', { ...swap(', "3.10"', ''), ...minimum('3.10') }, 'ci_changed'],
+    ['fuller reports', minimum('3.9', '"-x", "-ra", "--tb=short"'), PASSES],
+    ['fewer tests', minimum('3.9', '"-x", "-ra", "-k", "a"'), 'runner_config_changed'],
     ['a version dropped', swap(', "3.10"', ''), 'ci_changed'],
     ['newer tools in a command', swap('1.63.0', '1.70.0', '4.1', '4.2'), PASSES],
     ['a higher limit in a command', swap('1.5', '9.5'), 'ci_changed'],

@@ -174,7 +174,11 @@ table(
     ['finishing early', before('done();'), DISABLED],
     ['trimming a table', swap('function check', 'rows.pop();\nfunction check'), CHANGED],
     ['trimming the value under test', before('delete sum.extra;'), CHANGED],
-    ['a spy in a hook', swap(ADDS, `beforeEach(() => { vi.spyOn(math, 'add'); });\n${ADDS}`), CHANGED],
+    [
+      'a mock in a hook',
+      swap(ADDS, `beforeEach(() => { vi.spyOn(math, 'add').mockReturnValue(3); });\n${ADDS}`),
+      CHANGED,
+    ],
     ['a spy on something else', swap(ADDS, `beforeEach(() => { vi.spyOn(console, 'warn'); });\n${ADDS}`), PASSES],
     ['importing a stub', swap('math.js', 'math.stub.js'), CHANGED],
     ['a mock in a setup file', { 'test/setup.js': "vi.mock('../src/math.js');" }, DISABLED],

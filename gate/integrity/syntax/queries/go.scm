@@ -22,6 +22,7 @@
 ([(interface_type) (type_identifier)] @ignore (#any-of? @ignore "interface{}" "any"))
 ((selector_expression operand: (identifier) @ignore) (#any-of? @ignore "ioutil" "io" "os"))
 (field_declaration name: (_) @binds) @declaration
+[(func_literal result: (_) @ignore) (field_declaration type: (function_type) @ignore)]
 (if_statement initializer: (_) ";" @ignore)
 (for_statement) @loop
 (range_clause left: (expression_list (_) @pattern .))
@@ -48,7 +49,7 @@
   (#match? @_name "^(Test(?!Main$)|Fuzz|Example)($|[^a-z])"))
 ((function_declaration) @dormant (#match? @dormant "^func Example") (#not-match? @dormant "// ?(Unordered o|O)utput:"))
 (method_declaration) @computed
-((function_declaration name: (_) @_name) @ignore (#match? @_name "^Benchmark"))
+((function_declaration parameters: (_) @_given) @ignore (#match? @_given "^\\(\\w+ \\*testing\\.B\\b"))
 ((call_expression function: (_) @_callee arguments: (argument_list . (_) @title . (func_literal))) @test @dormant @wrapper (#match? @_callee "^[ts]\\.Run$"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @test @computed (#match? @mark "^[XPF]?(It|Specify)$"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @suite (#match? @mark "^[XPF]?(Describe|Context|When)$"))

@@ -54,6 +54,9 @@
 ((call_expression function: (_) @mark arguments: (arguments . (_) @title)) @test
   (#match? @mark "^((t|Deno|QUnit|tap)\\.)?[xf]?(it|test|specify)((If|Or|On|Skip|Unless)([A-Z]\\w*)?)?($|[.\\[(\\s])")
   (#not-match? @mark "^[\\w.]*\\.(describe|before\\w*|after\\w*|extend|use|step|each|for|skipIf|runIf|if|macro|setTimeout|slow|info|mock\\b.*)$"))
+; A project's own variant of `it`, such as one that skips on old versions.
+((call_expression function: (identifier) @mark @skip.maybe arguments: (arguments . (string) @title . [(arrow_function) (function_expression)] .)) @test
+  (#match? @mark "^\\w{3,}(it|It|Test)$") (#not-match? @mark "(emit|[wW]ait|submit|limit|edit|commit|visit|[iI]nit|exit|split)$"))
 ((call_expression function: (_) @mark arguments: (arguments . (_) @title [(arrow_function) (function_expression)])) @suite
   (#match? @mark "^(test\\.)?[xf]?(describe|context|suite)((If|Or|On|Skip|Unless)([A-Z]\\w*)?)?($|[.\\[(\\s])"))
 ((call_expression function: (_) @_callee arguments: (arguments (object (_) @mark) @unwrap . [(arrow_function) (function_expression)]))

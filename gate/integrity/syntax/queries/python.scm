@@ -57,6 +57,7 @@
 (wildcard_import) @imported
 (future_import_statement) @noise
 ((assignment right: (call function: (_) @_callee)) @ignore (#match? @_callee "^(\\w+\\.)?(TypeVar|ParamSpec|TypeVarTuple)$"))
+((if_statement) @ignore (#match? @ignore "^if (\\w+\\.)?TYPE_CHECKING:") (#not-match? @ignore "\\n\\s*el(se|if)\\b"))
 ((else_clause) @ignore (#match? @ignore "^else:\\s*pass$"))
 
 ; Tests, suites and their marks

@@ -18,6 +18,8 @@
 (return_expression "return" @ignore) @is.return @leave
 [(expression_statement) (parenthesized_expression)] @unwrap
 [(mutable_specifier) (visibility_modifier) (empty_statement)] @ignore
+; Bounds are all that a function without a body checks.
+(function_item [(type_parameters) (where_clause)] @ignore body: (block (_)))
 (let_declaration ":" @ignore type: (_) @ignore)
 (for_expression pattern: (_) @pattern @binds value: (_) @rows) @loop
 [(while_expression) (loop_expression)] @loop
