@@ -58,7 +58,8 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     const { snapshot, changes } = inspection;
     const inTree = new Set(changes);
     const keptOut = snapshot.changes.filter((change) => !inTree.has(change));
-    const tree = await checkout.freeze(changes);
+    // The static rules load while git stores the tree.
+    const [tree] = await Promise.all([checkout.freeze(changes), import('./integrity/judge.ts')]);
     const runner = standingRunner({ ...request, repository, checkout, snapshot, staged: await staged });
     const scope = [...linkViolations(repository), ...inspection.scope];
     const evidence = await judge({
