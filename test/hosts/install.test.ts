@@ -115,3 +115,10 @@ test.for(['plugins = { "o@o" = { enabled = true } }\n', 'a = """\n[marketplaces.
   'a layout that cannot be edited safely is refused: %j',
   (text) => expect(() => withPlugin(text, '/p', 'f')).toThrow('cannot edit safely'),
 );
+
+test("Codex is told the names of agy's variables, and none of their values", async () => {
+  const { json, read } = user({}, { AGY_LLM_GATEWAY_URL: 'http://gateway.invalid' });
+  await json('install', 'codex');
+  const manifest = read(`.codex/plugins/cache/agy-gate/agy-gate/${VERSION}/.mcp.json`);
+  expect([manifest.includes('"AGY_LLM_GATEWAY_URL"'), manifest.includes('gateway.invalid')]).toEqual([true, false]);
+});

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { quote } from 'shell-quote';
 import { unlessMissing } from '../../../base/files.ts';
 import { packageFile, SELF } from '../../../base/package.ts';
+import { ownVariables } from '../../agy/environment.ts';
 
 /** How one agent takes a plugin. */
 export interface Host {
@@ -35,7 +36,9 @@ const LAUNCH = /^command -v agy-gate .*exec agy-gate ([a-z -]+)$/;
 export function copyPinned(plugin: string, target: string): void {
   cpSync(packageFile('plugins', plugin), target, { recursive: true });
   const [node, script] = SELF.map((path) => quote([path]));
-  const pin = (_key: string, value: unknown): unknown => {
+  const pin = (key: string, value: unknown): unknown => {
+    // Codex passes on only the variables that are named in full, and agy would go past a gateway that it is not told of.
+    if (key === 'env_vars' && Array.isArray(value)) return [...new Set([...value, ...ownVariables(process.env)])];
     const words = typeof value === 'string' && LAUNCH.exec(value)?.[1];
     return words ? `[ -x ${node} ] && [ -f ${script} ] && exec ${node} ${script} ${words}; ${value}` : value;
   };
