@@ -10,6 +10,7 @@ import { codeNaming } from './integrity/naming.ts';
 import type { Ruling } from './ruling.ts';
 import { knownFailures } from './tests/failures.ts';
 import type { History } from './tests/flaky.ts';
+import type { NamedTest } from './tests/identity.ts';
 import { type Matter, Trial } from './trial.ts';
 import { isRejected, needsVerifying } from './verdict.ts';
 import { isMeasured, type Verification } from './verification.ts';
@@ -29,6 +30,8 @@ export interface Further {
   baseline(): Promise<Verification>;
   /** Asked for once the base has run. */
   history(): History;
+  /** Tests that a part of this work has fixed, so that their old failure is no excuse. */
+  mended?: NamedTest[];
   prove: string[];
   /** Globs of the new dependencies that need no consent. */
   allowedDependencies: string[];
@@ -85,7 +88,7 @@ async function readDependencies(
 
 async function verifyCandidate(trial: Trial, evidence: Evidence, further?: Further): Promise<Evidence> {
   const baseline = await further?.baseline();
-  const isKnown = knownFailures((trial.policy.known_failures && baseline?.runs) || []);
+  const isKnown = knownFailures((trial.policy.known_failures && baseline?.runs) || [], further?.mended);
   const verification = await trial.run(trial.tree, 'verifying', { goesOn: isKnown });
   const excused = verification.runs.flatMap((run, at) => (isKnown(run) ? at : []));
   const runs = { candidate: verification, base: baseline, renames: evidence.integrity?.renames ?? [] };

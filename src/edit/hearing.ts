@@ -87,6 +87,7 @@ export class Hearing {
     const further = {
       baseline: () => this.baseline(),
       history: () => this.#memory.historyOf(tree, [...broken, ...already_failing]),
+      mended: job.plan.mended,
       prove,
       allowedDependencies: job.plan.allow_dependency ?? [],
       holdout: sealedHoldout(job),

@@ -4,6 +4,7 @@ import { type Commit, conventionsOf, openRepository, type Repository, requireRoo
 import { usageError } from '../../base/outcome.ts';
 import { isDocument } from '../../gate/documents.ts';
 import { type Policy, validatePolicy } from '../../gate/policy.ts';
+import type { NamedTest } from '../../gate/tests/identity.ts';
 import { DEFAULT_VERIFY_TIMEOUT_MS } from '../../gate/verification.ts';
 import { loadConfig, parseRequest } from '../config/load.ts';
 import { type Config, toList } from '../config/schema.ts';
@@ -24,6 +25,8 @@ export interface EditPlan extends SitePlan {
   repairs: number;
   /** A tree that was made elsewhere. It is judged in place of a worker's first attempt. */
   supplied?: string;
+  /** The tests that the parts of that tree fixed when they were gated alone. */
+  mended?: NamedTest[];
   /** Set when that tree is the user's own work, rather than work that they have yet to take. */
   judges?: 'commit' | 'uncommitted';
   /** Whether work that passes is reviewed too. */

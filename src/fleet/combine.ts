@@ -13,7 +13,7 @@ import { COMBINED } from './schema.ts';
 
 const LISTED_TASKS = 50;
 
-type Member = Part & { plan: EditPlan };
+type Member = Part & Pick<EditPlan, 'mended'> & { plan: EditPlan };
 
 /** The lane that gates the merge of the edits that passed, and their ids. Without any there is none. */
 export async function planCombined(
@@ -26,7 +26,7 @@ export async function planCombined(
     const { exit, job } = results[at] ?? {};
     if (!isEdit(plan) || exit !== Exit.passed || !job) continue;
     const { attempt } = await candidateOf(job, results[at]?.attempts);
-    members.push({ ...(await partOf(git, fleet.base, id, attempt.tree)), plan });
+    members.push({ ...(await partOf(git, fleet.base, id, attempt.tree)), plan, mended: attempt.tests?.fixed });
   }
   const [first] = members;
   if (!first) return undefined;
@@ -65,6 +65,7 @@ function jointTerms(name: string, first: EditPlan, members: Member[]): EditPlan 
       results: plans.some(({ policy }) => policy.results) ? all(({ policy }) => policy.results ?? []) : undefined,
       known_failures: plans.some(({ policy }) => policy.known_failures) || undefined,
     },
+    mended: members.flatMap(({ mended = [] }) => mended),
     setup: all(({ setup }) => setup),
     copy: all(({ copy }) => copy),
     services: [...new Map(plans.flatMap(({ services = [] }) => services).map((each) => [each.run, each])).values()],

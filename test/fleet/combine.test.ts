@@ -70,3 +70,19 @@ test('a failed lane stays out of the merge, and the fleet still fails', async ()
   expect(codes(result)).toEqual(['outside_scope']);
   expect(repo.git('diff', '--name-only', repo.base, result.combined.branch)).toBe('good.txt');
 });
+
+test('a test that one lane fixed is no known failure when the merge breaks it again', async () => {
+  const sets = (name: string) => does(name, { [`${name}.json`]: '1' });
+  const { fleet } = fleetProject([sets('a'), sets('b')], {
+    'a.json': '0',
+    'b.json': '0',
+    'a.test.js': `const test = require('node:test');
+      test('green', () => {});
+      test('red', () => require('node:assert').ok(require('./a.json') - require('./b.json') === 1));`,
+  });
+  const result = await fleet(
+    { verify: 'node --test', known_failures: true, jobs: [lane('a'), lane('b')] },
+    '--combine',
+  );
+  expect([exits(result), result.combined.exit]).toEqual([{ a: 0, b: 0 }, 14]);
+});
