@@ -55,9 +55,9 @@ export function onlyDownloads(command: string): boolean {
   return [...ecosystems].join() === 'jvm' && build.length === 0;
 }
 
-/** For `git diff -G`: a line of a script that installs a program outside the project. */
+/** For `git diff -G`: a line of a script that installs something outside the project. */
 export const GLOBAL_INSTALL =
-  '(npm|bun) .* (-g|--global)|npm (-g|--global) |yarn global |(cargo|go|gem|pipx|pip[0-9.]*|uv tool|rustup [a-z]+) (install|add) ';
+  '(npm|bun) .* (-g|--global)|npm (-g|--global) |yarn global |(cargo|go|gem|pipx|pip[0-9.]*|uv tool|rustup [a-z]+) (install|add) |(^|[ =>])~/|[$][{]?HOME';
 
 /** pip without a virtual environment installs into the toolchain or the home folder, and not the workspace. */
 export function installsInHome(commands: string[]): boolean {
