@@ -3,7 +3,7 @@ import type { ScriptedTurn } from '../support/agy.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
 import { writeFiles } from '../support/repo.ts';
-import { noSandbox } from '../support/sandbox.ts';
+import { noSandbox, SANDBOX } from '../support/sandbox.ts';
 import { serveRegistry, TOKEN } from './registry.ts';
 
 const PACKAGES = {
@@ -102,4 +102,13 @@ test.skipIf(noSandbox)('a new private package is held, with no repair', async ()
     '*',
   );
   expect([result.exit, codes(result), agy.calls().length]).toEqual([15, ['credential_needed'], 1]);
+});
+
+test.each([
+  ['@a:registry=https://example.invalid\n//example.invalid/:_authToken=${TOKEN}\n', 'new_dependency_source'],
+  ['//example.invalid/:_authToken=abc\n', 'no_edits'],
+])('judge takes an untracked .npmrc for part of the change unless it has a token: %j', async (text, code) => {
+  const { repo, json } = project([]);
+  writeFiles(repo.root, { '.npmrc': text });
+  expect(codes(await json('judge', '--sandbox', SANDBOX, '--verify', 'true'))).toEqual([code]);
 });
