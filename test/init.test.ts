@@ -52,6 +52,12 @@ test.each<[string, Files, string[], string[]]>([
     ['.venv/bin/python -m pytest'],
   ],
   [
+    'tests that pytest would not find',
+    { 'setup.py': '', 'test.py': '' },
+    ['python3 -m venv .venv', '.venv/bin/pip install -e . pytest'],
+    [".venv/bin/python -m pytest -o 'python_files=test*.py *_test.py *_tests.py'"],
+  ],
+  [
     'a cargo workspace',
     { 'Cargo.toml': '[workspace]\r\n', 'Cargo.lock': '', '.gitignore': '/target/\n' },
     ['cargo fetch --locked'],

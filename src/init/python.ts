@@ -27,9 +27,21 @@ export const python: Ecosystem = {
     const pyproject = await manifestOf(project, 'pyproject.toml', parseToml, PyprojectSchema);
     const { python, ...installed } = await environmentOf(project, pyproject);
     const isDjango = files.has('manage.py') && !(await mentionsPytest(project));
-    return { ...installed, verify: [`${python} ${isDjango ? 'manage.py test' : '-m pytest'}`] };
+    return { ...installed, verify: [`${python} ${isDjango ? 'manage.py test' : await pytestArguments(project)}`] };
   },
 };
+
+const FOUND_BY_PYTEST = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const OTHER_TESTS = /(^|\/)(test[^/]*|[^/]*_tests)\.py$/;
+const PYTEST_SETTINGS = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'];
+
+/** Left to itself, pytest finds nothing in a project whose tests are in `test.py` or `tests.py`. */
+async function pytestArguments(project: Project): Promise<string> {
+  const has = (pattern: RegExp): boolean => [...project.files].some((path) => pattern.test(path));
+  const settings = await Promise.all(PYTEST_SETTINGS.map((name) => textOf(project, name)));
+  const findsNone = !has(FOUND_BY_PYTEST) && has(OTHER_TESTS) && !settings.some((text) => /^python_files/m.test(text));
+  return findsNone ? "-m pytest -o 'python_files=test*.py *_test.py *_tests.py'" : '-m pytest';
+}
 
 async function environmentOf(project: Project, pyproject: Pyproject): Promise<Environment> {
   const { files } = project;

@@ -105,7 +105,7 @@ test.skipIf(noSandbox)('a new private package is held, with no repair', async ()
 });
 
 test.each([
-  ['@a:registry=https://example.invalid\n//example.invalid/:_authToken=${TOKEN}\n', 'new_dependency_source'],
+  [`@a:registry=https://example.invalid\n//example.invalid/:_authToken=\${TOKEN}\n`, 'new_dependency_source'],
   ['//example.invalid/:_authToken=abc\n', 'no_edits'],
 ])('judge takes an untracked .npmrc for part of the change unless it has a token: %j', async (text, code) => {
   const { repo, json } = project([]);
