@@ -97,13 +97,20 @@ function failures({ verification, excused, policy }: Evidence, tests: TestEviden
   const old = tests.alreadyFailing.filter((test) => !forgiven.has(test));
   const lingering = old.map((test) => {
     const history = otherwise.has(test) ? 'in another way than on the base' : 'as it does on the base';
-    return about(test, 'test_already_failing', `${fails(test)}, ${history}.${ownWords(test)}`);
+    const told = test.failure === 'load' ? 'and did not on the base either' : history;
+    return about(test, 'test_already_failing', `${fails(test)}, ${told}.${ownWords(test)}`);
   });
   const onlyOld = broken.length === 0 && old.length > 0 && otherwise.size === 0;
-  const advice = policy.known_failures
-    ? '--known-failures cannot excuse these: that takes a complete run in which some test passes, and no later step left unrun. Give each step as a verifier of its own, and switch off stopping at the first failure.'
-    : 'The change breaks no test. If these failures are not part of the task, excuse them with --known-failures.';
+  const advice = adviceOnOldFailures(tests, policy.known_failures);
   return [...when(onlyOld, 'only_old_failures', advice), ...[...broken, ...lingering].slice(0, MOST_REASONS)];
+}
+
+function adviceOnOldFailures({ results }: TestEvidence, areKnown = false): string {
+  if (!results.some(({ status }) => status === 'passed'))
+    return 'No test passes, with the change or without it. If that is not part of the task, mend the setup or the verifier: it may lack a package.';
+  return areKnown
+    ? '--known-failures cannot excuse these: that takes a complete run, and no later step left unrun. Give each step as a verifier of its own, and switch off stopping at the first failure.'
+    : 'The change breaks no test. If these failures are not part of the task, excuse them with --known-failures.';
 }
 
 function missing({ policy, changed, integrity }: Evidence, { missing: lost, declarations }: TestEvidence): Reason[] {

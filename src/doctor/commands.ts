@@ -75,6 +75,13 @@ function findingOf({ runs, mutated }: Verification): Finding {
       'verifier_changed_files',
       `They change ${mutated.slice(0, 3).join(', ')}, for which a job is rejected. Have them only check.`,
     );
+  if (broken && isMeasured(runs) && failing.length === tests.length) {
+    const cause = failing[0]?.message ?? broken.output;
+    return warn(
+      'base_fails',
+      `No test passes. Unless that is a job's task, mend the setup or the verifier.\n${lastLines(cause, 10)}`.trim(),
+    );
+  }
   if (failing.length > 0) {
     const names = failing.slice(0, 5).map(({ name }) => name);
     const summary = `${failing.length} of ${plural(tests.length, 'test')} fail already. A job must mend them, or be given --known-failures.`;
@@ -83,7 +90,7 @@ function findingOf({ runs, mutated }: Verification): Finding {
   if (broken)
     return warn(
       'base_fails',
-      `${commandFault(broken)[0]?.message} A job must mend that.\n${lastLines(broken.output, 10)}`.trim(),
+      `${commandFault(broken)[0]?.message} Unless that is a job's task, mend the setup or the verifier.\n${lastLines(broken.output, 10)}`.trim(),
     );
   return ok(isMeasured(runs) ? `${plural(tests.length, 'test')} passed` : 'passed, with no results for single tests');
 }

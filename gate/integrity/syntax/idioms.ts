@@ -54,7 +54,10 @@ export function inPlainWords(tree: Syntax, idioms: Idiom[]): Syntax {
       const bindings: Bindings = new Map();
       if (!matches(from, node, bindings)) continue;
       const [now = node] = filled(to, bindings);
-      return { ...now, source: node.source, tags: new Set([...now.tags, ...node.tags]) };
+      // What is left of `_ = f()` declares nothing.
+      const own = [...now.tags].filter((tag) => tag !== 'value');
+      const inherited = [...node.tags].filter((tag) => tag !== 'declaration');
+      return { ...now, source: node.source, tags: new Set([...own, ...inherited]) };
     }
     return asTemplate(node);
   };
