@@ -181,7 +181,7 @@ export class Workspace {
   /** Stops counting as touched the files that only got new times, as when an installer hard-links them. */
   async settle(): Promise<void> {
     await this.#git.run(['update-index', '-q', '--ignore-submodules', '--refresh']);
-    this.reopen(this.checkout.tree);
+    this.reopen(this.checkout.tree, this.#listings);
   }
 
   /** Keeps the lease, so that the files stay as they are. */
@@ -237,7 +237,9 @@ export class Workspace {
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
     if (staysPut) return this.lay(to, { current: snapshot });
     if (!this.#clear(snapshot)) return false;
-    await this.#readTree(to);
+    // The other folders hold the same tracked names as before.
+    for (const folder of ['', ...changes.flatMap(({ path }) => [path, ...foldersAbove(path)])]) listings.delete(folder);
+    await this.#readTree(to, listings);
     return true;
   }
 
@@ -247,8 +249,8 @@ export class Workspace {
     return [...this.#listings.values()].some(({ mode = usual }) => mode !== usual);
   }
 
-  async #readTree(tree: string): Promise<void> {
-    this.reopen(tree);
+  async #readTree(tree: string, listings?: Listings): Promise<void> {
+    this.reopen(tree, listings);
     await this.#git.run(['-c', 'checkout.workers=0', 'read-tree', '--reset', '-u', tree]);
   }
 
