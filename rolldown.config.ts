@@ -31,8 +31,9 @@ const BUNDLE: RolldownOptions = {
  */
 const LAYERS = {
   start: ['src/cli/execute.ts', 'src/cli/program.ts'],
-  status: ['src/cli/commands/jobs/status.ts'],
+  gate: ['gate/verdict.ts', 'gate/envelope.ts', 'base/git/repository.ts', 'src/render/layout.ts'],
   check: ['src/cli/commands/check/check.ts'],
+  status: ['src/cli/commands/jobs/status.ts'],
   integrity: ['gate/integrity/judge.ts'],
   sandbox: ['base/sandbox/confine.ts'],
   job: ['src/cli/jobs.ts', 'src/workspace/workspace.ts', 'src/workspace/working-tree.ts'],
@@ -54,9 +55,10 @@ const program = (input: string, dir: string, name: string, output: OutputOptions
     cleanDir: true,
     format: 'cjs',
     dynamicImportInCjs: false,
+    charset: 'ascii',
     entryFileNames: '[name].cjs',
     chunkFileNames: 'chunks/[name]-[hash].cjs',
-    minify: { compress: true, mangle: false, codegen: { removeWhitespace: true } },
+    minify: { compress: true, mangle: { toplevel: false, keepNames: true }, codegen: { removeWhitespace: true } },
     ...output,
   },
   plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
