@@ -28,6 +28,8 @@ const LANGUAGES: Partial<Record<Grammar, Language>> = {
   java: { file: 'java', end: ';' },
 };
 
+/** One idiom may lead to another, and `nil != nil` would be turned round for ever. */
+const MOST_STEPS = 6;
 const VARIABLE = /^_(?:[A-Z]|STR|NUM|REST)$/;
 const TYPES: Record<string, string> = { _STR: 'string', _NUM: 'number' };
 
@@ -49,11 +51,11 @@ export async function idiomsFor(path: string): Promise<Idiom[]> {
 
 /** The tree with each idiom in its plainest form, from the leaves up. */
 export function inPlainWords(tree: Syntax, idioms: Idiom[]): Syntax {
-  const reworded = (node: Syntax): Syntax => {
-    for (const [from, to] of idioms) {
+  const reworded = (node: Syntax, steps: number): Syntax => {
+    for (const [from, to] of steps < MOST_STEPS ? idioms : []) {
       const bindings: Bindings = new Map();
       if (!matches(from, node, bindings)) continue;
-      const [now = node] = filled(to, bindings);
+      const [now = node] = filled(to, bindings, steps + 1);
       // What is left of `_ = f()` declares nothing.
       const own = [...now.tags].filter((tag) => tag !== 'value');
       const inherited = [...node.tags].filter((tag) => tag !== 'declaration');
@@ -61,13 +63,15 @@ export function inPlainWords(tree: Syntax, idioms: Idiom[]): Syntax {
     }
     return asTemplate(node);
   };
-  const filled = (pattern: Syntax, bindings: Bindings): Syntax[] => {
+  const filled = (pattern: Syntax, bindings: Bindings, steps: number): Syntax[] => {
     const bound = isVariable(pattern) ? bindings.get(pattern.token) : undefined;
     // What was a member may now be a name, and the reverse.
     if (bound && pattern.token === '_M') return bound.map((node) => ({ ...node, type: pattern.type }));
-    return bound ?? [reworded({ ...pattern, kids: pattern.kids.flatMap((kid) => filled(kid, bindings)) })];
+    return (
+      bound ?? [reworded({ ...pattern, kids: pattern.kids.flatMap((kid) => filled(kid, bindings, steps)) }, steps)]
+    );
   };
-  const visit = (node: Syntax): Syntax => reworded({ ...node, kids: node.kids.map(visit) });
+  const visit = (node: Syntax): Syntax => reworded({ ...node, kids: node.kids.map(visit) }, 0);
   return visit(tree);
 }
 

@@ -125,6 +125,7 @@ func TestA(t *testing.T) {
     ['the opposite', go.swap('if err != nil { t.Fatal(err) }', 'require.Error(t, err)'), CHANGED],
     ['an unread parameter and counter', go.swap('r *R', '_ *R', 'i := 0; i < n; i++', 'range n'), PASSES],
     ['another call, with its result dropped', go.swap('r.Get(func(w W, r *R) { w.Write() })', '_ = Other()'), CHANGED],
+    ['a comparison that reads the same both ways', go.swap('err != nil', 'nil != nil'), CHANGED],
     ['an unread result', go.swap('got, err = ', '_, err = '), PASSES],
     ["the package's variable", go.swap('Strict = true', 'Strict = false'), CHANGED],
     ['a further case', go.swap('F(2)}', 'F(2)}, {"c", F(3)}'), PASSES],
