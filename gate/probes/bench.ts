@@ -73,7 +73,11 @@ export class Bench {
       const timeoutMs = Math.min(options.timeoutMs ?? Infinity, this.msLeft);
       if (timeoutMs <= 0) throw new Unmeasured(OUT_OF_TIME);
       const terms = { results: this.trial.policy.results, writable: [this.#folder], testsOnly: true };
-      runs.push(await observe(staged.stage, command, { ...options, ...terms, timeoutMs }));
+      // Each run has a temporary folder of its own, so what Jest and Node compiled would be lost.
+      const env = { AGY_GATE_CACHE: join(this.#folder, 'jest'), NODE_COMPILE_CACHE: join(this.#folder, 'node') };
+      runs.push(
+        await observe(staged.stage, command, { ...options, ...terms, env: { ...env, ...options.env }, timeoutMs }),
+      );
     }
     // What the others build stays built, since probes are switched at run time.
     staged.commands = this.#commands.tests;

@@ -44,7 +44,8 @@ const ADAPTERS = {
       readConfigs(argv, ...rest) {
         const testNamePattern = focusPattern() ?? argv.testNamePattern;
         const narrowed = { testNamePattern, passWithNoTests: true, coverage: false, collectCoverage: false };
-        return exported.readConfigs({ ...argv, ...narrowed }, ...rest);
+        const { AGY_GATE_CACHE: cacheDirectory } = process.env;
+        return exported.readConfigs({ ...argv, ...narrowed, ...(cacheDirectory && { cacheDirectory }) }, ...rest);
       },
     },
 };
