@@ -1,4 +1,5 @@
 /** Times probes against mutation tools on the same changed lines. docs/reference/probes.md has the command and the method. */
+import { execFileSync } from 'node:child_process';
 import { mkdtempSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
@@ -18,7 +19,7 @@ import { type Row, tableOf } from './report.ts';
 async function checkOut(project: Project, commit: string, folder: string): Promise<Change> {
   const root = join(mkdtempSync(join(folder, 'clone-')), basename(project.repository));
   const git = new Git(root);
-  await new Git(folder).run(['clone', '--quiet', '--no-checkout', project.repository, root]);
+  execFileSync('git', ['clone', '--quiet', '--no-checkout', project.repository, root]);
   await git.run(['checkout', '--quiet', '--detach', commit]);
   const paths = await git.fields(['diff', '-z', '--name-only', '--no-renames', '--diff-filter=M', 'HEAD^', 'HEAD']);
   const lines = new Map<string, number[]>();
@@ -66,7 +67,7 @@ async function main(file: string | undefined): Promise<void> {
     }
   }
   removeTree(folder);
-  console.log(renderTable(tableOf(rows), true));
+  if (rows.length > 0) console.log(renderTable(tableOf(rows), true));
 }
 
 await main(process.argv[2]);

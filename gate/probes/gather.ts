@@ -156,7 +156,7 @@ class Gathering {
       ...gapAt(linesIn('unparsed'), 'it could not be parsed'),
     );
     if (lab.sites.length === 0) return undefined;
-    const [inquiry, mayBeBuilt] = [new Inquiry(lab, this.#suite), changed.some(isBuilt)];
+    const [inquiry, mayBeBuilt] = [this.#inquiryIn(lab), changed.some(isBuilt)];
     this.#study = {
       of: 'change',
       inquiry,
@@ -165,6 +165,11 @@ class Gathering {
       mayBeBuilt,
     };
     return this.#study;
+  }
+
+  #inquiryIn(lab: Lab): Inquiry {
+    const sourceOf = declarationFinder(this.#given.tests.declarations.after);
+    return new Inquiry(lab, this.#suite, (test) => sourceOf(test)?.assertions !== 0);
   }
 
   #onBase(): TriedTest['on_base'][] {
@@ -185,10 +190,10 @@ class Gathering {
     const changedTests = changed.filter(({ path }) => belongsToTests(path) || path.endsWith('.rs')).map(changedText);
     const texts = [...(await textsOf(bench.trial, bench.trial.tree, declared)), ...changedTests];
     const subject = await subjectOf(bench.trial, texts);
-    const inquiry = new Inquiry(await Lab.open(bench, subject.sources), this.#suite);
+    const inquiry = this.#inquiryIn(await Lab.open(bench, subject.sources));
     if (inquiry.lab.sites.length === 0) throw new Unmeasured('they reach no code that can be probed');
     const circle = await inquiry.listen(added);
-    const examination = { inquiry, circle, subject, asserts: (test: TestResult) => sourceOf(test)?.assertions !== 0 };
+    const examination = { inquiry, circle, subject };
     // With no changed line to report on, the report is about the code that the new tests are for.
     if (!this.#study) {
       this.#study = { of: 'subject', inquiry, probes: subjectProbes(examination), marks: [] };

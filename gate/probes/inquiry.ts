@@ -3,6 +3,7 @@ import { keyOf } from '../tests/identity.ts';
 import { type Attempt, type Finding, passedOf } from './attempt.ts';
 import { Unmeasured } from './bench.ts';
 import type { Lab } from './lab.ts';
+import { failedInSource } from './own-checks.ts';
 import type { Reach } from './reach.ts';
 import type { Site } from './sites.ts';
 
@@ -22,11 +23,14 @@ export class Inquiry {
   /** The keys of the tests that have caught a probe. */
   readonly catchers = new Set<string>();
   readonly #suite: TestResult[];
+  /** Whether a test's own code makes an assertion, or might. */
+  readonly asserts: (test: TestResult) => boolean;
   readonly #heard = new Set<string>();
 
   /** `suite` is the tests that pass on the candidate. */
-  constructor(lab: Lab, suite: TestResult[]) {
+  constructor(lab: Lab, suite: TestResult[], asserts: Inquiry['asserts']) {
     this.lab = lab;
+    this.asserts = asserts;
     this.#suite = suite;
   }
 
@@ -42,6 +46,11 @@ export class Inquiry {
   /** Whether a wider circle of tests could still change its fate. */
   isOpen(probe: Site): boolean {
     return (this.fates.get(probe) ?? 'survived') === 'survived';
+  }
+
+  /** Whether a test's failure is to its credit. */
+  noticed(test: TestResult): boolean {
+    return test.failure === 'assertion' && (this.asserts(test) || !failedInSource(test, this.lab.files));
   }
 
   /** Finds what these tests reach. */
@@ -98,8 +107,7 @@ export class Inquiry {
       const probe = attempts[at]?.sites[0] as Site;
       if (fate !== 'idle' || !this.fates.has(probe)) this.fates.set(probe, fate);
       if (fate === 'survived') this.missed.add(probe);
-      for (const test of failures)
-        if (fate === 'caught' && test.failure === 'assertion') this.catchers.add(keyOf(test));
+      for (const test of failures) if (fate === 'caught' && this.noticed(test)) this.catchers.add(keyOf(test));
     }
     return findings;
   }

@@ -1,5 +1,4 @@
 import { groupBy } from '../integrity/lists.ts';
-import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
 import type { Attempt, Finding } from './attempt.ts';
 import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './bench.ts';
@@ -21,8 +20,6 @@ export interface Examination {
   inquiry: Inquiry;
   circle: Circle;
   subject: Subject;
-  /** Whether its own code makes an assertion, or might. */
-  asserts(test: TestResult): boolean;
 }
 
 const reachedIn = ({ inquiry, circle }: Examination): Site[] =>
@@ -41,7 +38,8 @@ export function subjectProbes(examination: Examination): Site[] {
  * more chances first, and any doubt throws `Unmeasured`.
  */
 export async function noticesAnything(examination: Examination): Promise<boolean> {
-  const { inquiry, circle, subject, asserts } = examination;
+  const { inquiry, circle, subject } = examination;
+  const { asserts } = inquiry;
   const reached = reachedIn(examination);
   const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
   const tried = [...inquiry.fates].map(([site, fate]): Tried => ({ sites: [site], fate }));
@@ -49,7 +47,10 @@ export async function noticesAnything(examination: Examination): Promise<boolean
     const attempts = wanted.filter((attempt) => attempt !== undefined);
     const findings = await inquiry.lab.try(attempts);
     tried.push(...findings.map(({ fate }, at) => ({ sites: attempts[at]?.sites ?? [], fate })));
-    return findings.some(({ fate }) => fate === 'caught');
+    // With no test among the failures, it was a hook that caught it.
+    const isTheirCatch = ({ failures }: Finding): boolean =>
+      failures.length === 0 || failures.some((test) => inquiry.noticed(test));
+    return findings.some((finding) => finding.fate === 'caught' && isTheirCatch(finding));
   };
 
   // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
@@ -62,7 +63,9 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   );
   const nudges = NUDGES.map((nudge) => results && { ...results, nudge });
   if (await catches([...kinds.map((sites) => attemptOn(circle, sites)), ...nudges])) return true;
-  const crashed = tried.flatMap(({ sites, fate }) => (fate === 'broke' && sites.length > 1 ? sites : []));
+  const crashed = tried.flatMap(({ sites, fate }) =>
+    ['broke', 'caught'].includes(fate) && sites.length > 1 ? sites : [],
+  );
   const open = acrossFunctions([...new Set(crashed)].filter((site) => !inquiry.fates.has(site)));
   const isAsserting = circle.members.some(asserts);
   const likeliest = new Set([...open.filter((site) => isNamed(site, subject)), ...open]);

@@ -11,7 +11,8 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   const { caught, survived, unconfirmed, unconfirmed_lines, unreached, lifted } = probes;
   const tried = caught + survived.length + unconfirmed.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
-  const byOthers = caught > 0 && probes.new_tests === 'notice_nothing' ? ', by older tests alone' : '';
+  const byOthers =
+    caught > 0 && probes.new_tests === 'notice_nothing' ? ', though not by an assertion of the new tests' : '';
   return [
     ...(tried > 0 ? [`${caught} of ${what} ${tried === 1 ? 'was' : 'were'} caught${byOthers}`] : []),
     ...capped(

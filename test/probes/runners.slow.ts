@@ -160,3 +160,16 @@ describe.each(PROJECTS)('$runner', ({ verify, fixed, path, source: [before, afte
     expect([exit, probes?.lifted.length]).toEqual([0, 1]);
   });
 });
+
+test.each([
+  ['unittest', 'import os; os.environ.clear(); '],
+  ['go test', 'clear(); '],
+])('under %s, a test that clears its environment is still probed', async (name, clears) => {
+  const { verify, fixed, path, source, tests, equal } = PROJECTS.find(({ runner }) => runner === name) as Project;
+  const helper: Files = fixed
+    ? { 'clear_test.go': 'package cart\n\nimport "os"\n\nfunc clear() { os.Clearenv() }\n' }
+    : {};
+  const base = { ...fixed, ...helper, [path]: source[0], ...tests([clears + equal('double(3)', 6)]) };
+  const { probes } = await judged(base, { [path]: source[0].replace('n * 2', 'n + n') }, verify);
+  expect(probes).toMatchObject({ caught_lines: [{ path }], not_measured: [] });
+});

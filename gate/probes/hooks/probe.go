@@ -26,15 +26,20 @@ var agyState struct {
 	log              *agyOS.File
 	run, fuel, nudge int
 	active           map[int]bool
+	passes           map[int]int
 	byLabel          map[string]*agyTest
 	byCaller         map[uintptr]*agyTest
 }
 
+// Read before any test can clear the environment.
+var agySwitch = agyOS.Getenv("AGY_GATE_PROBE")
+
 func agyStart() {
 	s := &agyState
 	s.active, s.byLabel, s.byCaller = map[int]bool{}, map[string]*agyTest{}, map[uintptr]*agyTest{}
+	s.passes = map[int]int{}
 	s.log, _ = agyOS.OpenFile("LOG_FILE", agyOS.O_WRONLY|agyOS.O_APPEND|agyOS.O_CREATE, 0600)
-	for at, field := range agyStrings.Fields(agyOS.Getenv("AGY_GATE_PROBE")) {
+	for at, field := range agyStrings.Fields(agySwitch) {
 		number, _ := agyStrconv.Atoi(field)
 		if at < 3 {
 			*[]*int{&s.run, &s.fuel, &s.nudge}[at] = number
@@ -47,9 +52,6 @@ func agyStart() {
 // The test is the function that the testing package called: the third from the bottom of the stack.
 func agyCurrent() *agyTest {
 	s := &agyState
-	if s.active == nil {
-		agyStart()
-	}
 	var stack [128]uintptr
 	var caller uintptr
 	if depth := agyRuntime.Callers(0, stack[:]); depth >= 3 && depth < 128 {
@@ -81,19 +83,38 @@ func (t *agyTest) record(id int) {
 	}
 }
 
-func (t *agyTest) isActive(id int) bool {
-	t.hits++
-	if len(agyState.active) > 0 {
-		if t.hits > agyState.fuel {
-			panic("agy-gate: this probe made an endless loop")
+// Gives the running test if this probe is on. To find the test is slow, so a site in a hot loop is put down to every
+// test, and from then on only one pass in many is looked at.
+func agyActive(id int) *agyTest {
+	const hot, sampled = 20000, 256
+	s := &agyState
+	if s.active == nil {
+		agyStart()
+	}
+	s.passes[id]++
+	passes, weight, isOn := s.passes[id], 1, s.active[id]
+	if passes == hot && len(s.active) == 0 {
+		agyFmt.Fprintf(s.log, "%d\t%d\t\n", s.run, id)
+	}
+	if passes > hot && !isOn {
+		if weight = sampled; passes%sampled != 0 {
+			return nil
 		}
-		return agyState.active[id]
 	}
-	t.record(id)
-	if t.hits%4096 == 0 {
-		agyFmt.Fprintf(agyState.log, "%d\t*%d\t\n", agyState.run, t.hits)
+	t := agyCurrent()
+	t.hits += weight
+	if len(s.active) == 0 {
+		t.record(id)
+		if t.hits%4096 < weight {
+			agyFmt.Fprintf(s.log, "%d\t*%d\t\n", s.run, t.hits)
+		}
+	} else if t.hits > s.fuel {
+		panic("agy-gate: this probe made an endless loop")
 	}
-	return false
+	if !isOn {
+		return nil
+	}
+	return t
 }
 
 // Whether to change this part of a value, and which way: every part, or under a nudge one part alone.
@@ -177,8 +198,8 @@ func (t *agyTest) spoil(v agyReflect.Value, depth int) {
 func agyOn(id int) bool {
 	agyState.Lock()
 	defer agyState.Unlock()
-	t := agyCurrent()
-	if !t.isActive(id) {
+	t := agyActive(id)
+	if t == nil {
 		return false
 	}
 	t.record(id)
@@ -189,8 +210,8 @@ func agyOn(id int) bool {
 func agyValue(id int, addresses ...interface{}) {
 	agyState.Lock()
 	defer agyState.Unlock()
-	t := agyCurrent()
-	if !t.isActive(id) {
+	t := agyActive(id)
+	if t == nil {
 		return
 	}
 	t.changed = false

@@ -47,7 +47,7 @@ function agyProbes() {
       ? vitest.current || vitest.filepath
       : globalThis[JEST]?.state?.currentTestName || globalThis[ANNOUNCED];
     if (now !== turn) {
-      const env = process ? process.env : {};
+      const env = globalThis[ANNOUNCED] || (process ? process.env : {});
       turn = now;
       setting = env.AGY_GATE_PROBE || setting;
       test = runningTest() || env.AGY_GATE_TEST || '';

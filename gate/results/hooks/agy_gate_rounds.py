@@ -4,7 +4,7 @@ import shutil
 import signal
 import sys
 
-from agy_gate_session import FOCUS, SESSION, Run, read, read_focus
+from agy_gate_session import FOCUS, SESSION, Run, announce, read, read_focus
 
 HAS_ROUNDS = os.path.isdir(os.path.join(SESSION, "rounds"))
 
@@ -23,6 +23,7 @@ def fork_rounds(loaded, runner):
 def enter(folder, number, runner):
     signal.alarm(int(read(os.path.join(folder, "seconds"))))
     os.environ.update(line.split("=", 1) for line in read(os.path.join(folder, "env")).splitlines())
+    announce()
     FOCUS.clear()
     FOCUS.update(read_focus(folder))
     run = Run(runner)

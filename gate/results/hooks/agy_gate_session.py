@@ -1,6 +1,7 @@
 """What the hooks in Python share. The folder that they work in is described in ../session.ts."""
 import os
 import subprocess
+import sys
 from json import dumps
 from os import write
 
@@ -39,6 +40,11 @@ def announce(file=None, name=None):
     """Says which test is running, for code that was put in to find what each test reaches."""
     if TESTS_ONLY:
         os.environ["AGY_GATE_TEST"] = "{}\t{}".format(file, name).replace("\0", "") if file else ""
+        ours = {key: value for key, value in os.environb.items() if key.startswith(b"AGY_GATE_")}
+        vars(sys).setdefault("agy_gate_variables", {}).update(ours)
+
+
+announce()
 
 
 def conceal():

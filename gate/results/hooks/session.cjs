@@ -65,11 +65,12 @@ function conceal() {
   if (process.env._?.startsWith(SESSION)) process.env._ = process.execPath;
 }
 
-/** Says which test is running, for code that was put in to find what each test reaches. The variable is slower to read. */
+/** Says which test is running, for code that was put in to find what each test reaches. No test clears the copy. */
 function announce(file, name) {
   if (!testsOnly) return;
   process.env.AGY_GATE_TEST = file ? `${file}\t${name}` : '';
-  globalThis[Symbol.for('agy-gate.test')] = {};
+  const { AGY_GATE_PROBE, AGY_GATE_TEST } = process.env;
+  globalThis[Symbol.for('agy-gate.test')] = { AGY_GATE_PROBE, AGY_GATE_TEST };
 }
 
 /** Our own faults must never reach the user's command. */

@@ -84,6 +84,13 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(notes.join()).toContain('no probe can be switched on');
   });
 
+  test("the source's own assertion is no credit to a test", async () => {
+    const source =
+      "exports.total = (prices) => {\n  const sum = prices[0] + 1;\n  require('node:assert').ok(sum === 2);\n  return sum;\n};\n";
+    const result = await judged({ ...UNTESTED, 'src/cart.js': source }, backfill('cart.total([1]);'), VERIFY);
+    expect(codes(result)).toEqual(['tests_notice_nothing']);
+  });
+
   test('a crash is not a catch, and an endless loop is cut short', async () => {
     const source = 'exports.total = (n) => {\n  let i = 0;\n  while (i !== n) {\n    i += 1;\n  }\n  return [i];\n};\n';
     const { exit, probes } = await judged({ ...UNTESTED, 'src/cart.js': source }, backfill('cart.total(3);'), VERIFY);
