@@ -60,6 +60,8 @@ export const HELPER_IN_TESTS =
 export const HELPER_PLACE =
   /^(?:support|tools|helpers|scripts|dev)\/|(?:^|[/_.-])(?:testing|test[-_]?(?:utils?|helpers?|support|kit|lib)|fixtures?|factor(?:y|ies)|fakes?|stubs?|mocks?|oracles?|harness)(?:[/_.-]|$)/i;
 
+export const HELPER_NAME = /^[^/]*(?:helper|support|(?:check|test)_?util)[^/]*$/i;
+
 /** Helpers that a runner loads before every test. */
 export const SETUP_FILE = /(?:^|\/)(?:[\w.-]*[sS]etup[\w.-]*\.[cm]?[jt]sx?|(?:spec|rails|test)_helper\.rb)$/;
 

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { CASES, CHECK_FOLDER, HELPER_PLACE, INCIDENTAL, PRODUCT_FOLDER, SAMPLES } from './conventions.ts';
+import { CASES, CHECK_FOLDER, HELPER_NAME, HELPER_PLACE, INCIDENTAL, PRODUCT_FOLDER, SAMPLES } from './conventions.ts';
 import type { Edit, Files } from './files.ts';
 import type { IntegrityRequest } from './request.ts';
 import { belongsToTests, hasInlineTests, hasTestName, isCode, isConftest, roleOf } from './roles.ts';
@@ -19,7 +19,7 @@ const ASSERTS = [
   /\*testing\.T\b|\btesting\.TB\b|\bimport (?:static )?org\.(?:junit|assertj)\b/,
 ];
 /** Such a file is where a package begins, or is a plug-in for a runner. */
-const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
+export const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
 
 /** Each costs a search of the whole tree. */
 const MOST_SEARCHED = 20;
@@ -61,7 +61,7 @@ async function isExpectation(path: string, { naming }: Search): Promise<boolean>
   const isSample = (file: string): boolean => CASES.test(file) || SAMPLES.test(file);
   const readers = byName.length > 0 ? byName : byFolder;
   for (const reader of readers.filter((each) => !mayBeTest(each) && !isSample(each)))
-    if (!(await isHelper(reader, { naming })) || !HELPER_PLACE.test(reader)) return false;
+    if (!(HELPER_PLACE.test(reader) || HELPER_NAME.test(reader)) || !(await isHelper(reader, { naming }))) return false;
   // The product may find it by its folder, as it does a translation.
   return readers.some((each) => !isSample(each) || mayBeTest(each)) && (isSample(path) || byFolder.every(mayBeTest));
 }

@@ -1,11 +1,12 @@
 import type { Change } from '../../base/git/change.ts';
+import { listTree } from '../../base/git/objects.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
 import { isManifest } from '../integrity/config/manifests.ts';
-import { HELPER_PLACE, SAMPLES } from '../integrity/conventions.ts';
+import { HELPER_NAME, HELPER_PLACE, PRODUCT_FOLDER, SAMPLES } from '../integrity/conventions.ts';
 import { codeNaming } from '../integrity/naming.ts';
 import { belongsToTests, isCode, roleOf } from '../integrity/roles.ts';
-import { servesOnlyTests } from '../integrity/strays.ts';
+import { ENTRY, servesOnlyTests } from '../integrity/strays.ts';
 import type { Trial } from '../trial.ts';
 
 // What tests take their expectations from, although it lies outside their folders and asserts nothing.
@@ -21,14 +22,30 @@ export async function outlyingChecks(trial: Trial): Promise<Change[]> {
   const isWithSource = trial.changes.some(({ path }) => isCode(path) && !roleOf(path));
   // Data that changes alone may well be what the tests are about.
   const mayBeExpected = (path: string): boolean => isWithSource || SAMPLES.test(path) || HELPER_PLACE.test(path);
-  const outlying = unprotected(trial).filter(({ path }) =>
-    isCode(path) ? HELPER_PLACE.test(path) : mayBeExpected(path) && !isManifest(path),
+  const changes = unprotected(trial);
+  const loose = await besideTheProduct(trial, changes);
+  const outlying = changes.filter(({ path }) =>
+    isCode(path)
+      ? HELPER_PLACE.test(path) || HELPER_NAME.test(path) || loose.includes(path)
+      : mayBeExpected(path) && !isManifest(path),
   );
   const naming = codeNaming(trial.git, trial.base);
   const found: Change[] = [];
   for (const change of outlying.slice(0, MOST_SEARCHED))
     if (await servesOnlyTests(change.path, { naming })) found.push(change);
   return found;
+}
+
+/** The modules that lie outside the product, where that has a folder of its own. */
+async function besideTheProduct({ git, base }: Trial, changes: Change[]): Promise<string[]> {
+  const modules = changes
+    .map(({ path }) => path)
+    .filter((path) => /\.(?:py|[cm]?[jt]s)$/.test(path) && !PRODUCT_FOLDER.test(path) && !ENTRY.test(path));
+  if (modules.length === 0) return [];
+  const homes = (await listTree(git, base)).flatMap(({ path }) =>
+    roleOf(path) ? [] : (/^(?:src|lib)\/|^[^/]+\/(?=__init__\.py$)/.exec(path)?.[0] ?? []),
+  );
+  return homes.length > 0 ? modules.filter((path) => !homes.some((home) => path.startsWith(home))) : [];
 }
 
 /** The sources in which a tolerance that tests name was changed, each with its old tolerance put back. */

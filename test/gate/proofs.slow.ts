@@ -160,6 +160,15 @@ test('a fix that is only in a generated file is held', async () => {
   expect(codes(await work(files, generated(2)).judge())).toEqual(['base_checks_fail']);
 });
 
+test.each([
+  ['beside the product, which only tests use, is held', 'inputs.js', 15],
+  ['of the product passes', 'src/inputs.js', 0],
+])('a fix in a module %s', async (_, path, exit) => {
+  const tests = { 'test/a.test.js': suite(that('two', `require('../${path}').two, 2`)) };
+  const files = { ...UNFIXED, 'src/main.js': '', [path]: 'exports.two = 3;\n', ...tests };
+  expect((await work(files, { [path]: 'exports.two = 2;\n' }).judge()).exit).toBe(exit);
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };
