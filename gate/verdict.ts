@@ -71,6 +71,8 @@ const KINDS: ((evidence: Evidence) => Ruling | Ruling[])[] = [
     ruleOnProbes(probes, { strict: mustBeTested, canRepair, disputes: reading.envelope?.harmless_probes }),
 ];
 
+const CURE_FOR_BOTH = ' If that is not part of the task, mend the setup or the verifier.';
+
 /** Whether the verdict is still open, so that running the worker's code is worth it. */
 export function needsVerifying(evidence: Evidence): boolean {
   return BEFORE_VERIFYING.every(([, rule]) => rule(evidence).length === 0);
@@ -132,7 +134,7 @@ function ruleOnCommands({ verification, baseline, excused, failedBefore, scopeOn
       ...when(
         isCompared && !passesOnBase && !tests?.broken.length,
         'base_also_fails',
-        'That verifier fails on the base too.',
+        `That verifier fails on the base too.${tests?.alreadyFailing.length ? '' : CURE_FOR_BOTH}`,
       ),
     ],
     holds: runs

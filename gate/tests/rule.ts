@@ -94,7 +94,7 @@ function failures({ verification, excused, policy }: Evidence, tests: TestEviden
   const fails = ({ name, failure }: TestResult): string =>
     `${name === WHOLE_FILE ? 'It' : titled({ name })} ${failure === 'load' ? 'does not load' : 'fails'}`;
   const broken = tests.broken.map((test) => about(test, 'test_failed', `${fails(test)}.${ownWords(test)}`));
-  const old = tests.alreadyFailing.filter((test) => !forgiven.has(test));
+  const old = [...new Set([...otherwise, ...tests.alreadyFailing])].filter((test) => !forgiven.has(test));
   const lingering = old.map((test) => {
     const history = otherwise.has(test) ? 'in another way than on the base' : 'as it does on the base';
     const told = test.failure === 'load' ? 'and did not on the base either' : history;

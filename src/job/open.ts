@@ -135,8 +135,8 @@ function reserveId(title: string): string {
     .filter((word) => !FILLER.has(word))
     .slice(0, 3)
     .join('-')
-    .slice(0, 28)
-    .replace(/-$/, '');
+    .replace(/^(.{1,28})-.*(?<=.{29})$/, '$1')
+    .slice(0, 28);
   stateFolder('jobs');
   for (;;) {
     const job = `${slug || 'job'}-${randomBytes(2).toString('hex')}`;

@@ -51,8 +51,8 @@ export function adviseAfterGate({ exit, reasons }: Outcome, model?: string): Adv
 
 export function describeAdvice({ tier, relative_cost, reason }: Advice): string {
   if (tier === undefined) return `Keep the model, because ${reason}.`;
-  const cost = { cheaper: 'cheaper', same: 'the same cost', dearer: 'dearer', unknown: 'relative cost unknown' };
-  return `Advice, not applied: a ${tier} model (${cost[relative_cost]}), because ${reason}.`;
+  const cost = { cheaper: 'cheaper', same: 'the same cost', dearer: 'dearer', unknown: 'its cost is not known' };
+  return `You could try a ${tier} model (${cost[relative_cost]}), because ${reason}.`;
 }
 
 /** The note for advice that is worth a person's attention. */

@@ -19,12 +19,13 @@ export async function doctestHolds(edits: Edit[], reach: () => Promise<Reach>, f
   const plain = (check: string): string =>
     check.replace(/\w+/g, (word) => (had.has(word) === has.has(word) ? word : '')).replace(/\s+|,(?=\s*\))/g, '');
   const kept = new Set(edits.flatMap(({ path, after }) => checksOf(path, after).map(plain)));
-  return edits.flatMap(({ path, before }) => {
-    const lost = checksOf(path, before).filter((check) => !kept.has(plain(check)));
-    const message = `A doctest was removed, rewritten or switched off:\n${listed(
-      lost.map((check) => check.replace(/\s+/g, ' ')),
-      '- ',
-    )}`;
+  const known = new Set(edits.flatMap(({ path, before }) => checksOf(path, before).map(plain)));
+  return edits.flatMap(({ path, before, after }) => {
+    const beyond = (others: Set<string>, text?: string): string[] =>
+      checksOf(path, text).flatMap((check) => (others.has(plain(check)) ? [] : check.replace(/\s+/g, ' ')));
+    const lost = beyond(kept, before);
+    const lines = [listed(lost, '- '), listed(beyond(known, after), '+ ')].filter(Boolean).join('\n');
+    const message = `A doctest was removed, rewritten or switched off:\n${lines}`;
     return lost.length > 0 ? [{ code: 'assertion_changed', path, message }] : [];
   });
 }

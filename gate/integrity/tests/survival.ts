@@ -1,4 +1,4 @@
-import { listed } from '../messages.ts';
+import { linesOf, listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { inPlainWords } from '../syntax/idioms.ts';
 import { marksOf, surrounds, type Test } from '../syntax/outline.ts';
@@ -90,7 +90,8 @@ export function codeFindings(subject: string, old: Syntax, now: Syntax, outside?
 }
 
 export function objectionFinding(subject: string, { code, effect, at }: Objection): Finding {
-  return { code, message: `New code in ${subject} ${effect}:\n${listed([oneLine(at)], '+ ')}` };
+  const lines = linesOf(at.source.replace(/;$/, '')).filter((line, index) => index === 0 || !/^(?:#|\/\/) /.test(line));
+  return { code, message: `New code in ${subject} ${effect}:\n${listed(lines, '+ ')}` };
 }
 
 export function shown(lost: Loss[]): string {

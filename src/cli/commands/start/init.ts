@@ -19,6 +19,10 @@ function render({ file, written, toolchains, setup, verify, text, notes }: Initi
     ...section('Setup', setup.map(oneLine)),
     ...section('Verify', verify.map(oneLine)),
     ...section('Notes', notes.map(oneLine)),
-    ...section('Next', ['agy-gate doctor', 'agy-gate run "TASK"']),
+    ...section('Next', [
+      'agy-gate doctor',
+      'git add .agy-gate.yaml    # and commit it: judge takes its terms from the base',
+      'agy-gate run "TASK"',
+    ]),
   ].join('\n');
 }
