@@ -21,7 +21,7 @@ export async function shrunkTableHolds(edits: Edit[], files: Files, request: Int
   for (const { path, name, old, now } of edits.flatMap(shorterTablesIn).slice(0, MOST_SEARCHED)) {
     if ((await rowsIn(path, now)) >= (await rowsIn(path, old))) continue;
     for (const test of (await request.naming([name])).filter(belongsToTests)) {
-      if (!(await goesThrough(test, name, files))) continue;
+      if (request.unprotect.matches(test) || !(await goesThrough(test, name, files))) continue;
       const message = `${name} lost rows, and ${test} takes its cases from it:\n${beforeAndAfter(old, now)}`;
       holds.push({ code: 'test_deleted', path, message });
       break;

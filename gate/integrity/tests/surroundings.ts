@@ -99,7 +99,7 @@ export function compareSurroundings(
     if (isUnused || (nameOf(node) && elsewhere.arrivals.has(keyOf(node)) && !isHook(node))) return [];
     return [{ code: 'assertion_changed', message: `Code that tests rest on was removed:\n${shown([{ old: node }])}` }];
   });
-  const added = [...free].map(({ node }) => node);
+  const added = [...free].map(({ node }) => node).filter((node) => !repeatsConstraint(node, old));
   const imports = gained(old.imports, now.imports, ({ name, original, origin }) => [name, original, origin].join());
   return {
     findings: [
@@ -136,6 +136,13 @@ function stakesFor(node: Syntax, old: TestFile, stakes: Stakes): Stakes {
 function usesFreely(node: Syntax, name: string): boolean {
   const isOwn = ['self', 'this', 'cls'].some((owner) => node.source.includes(`${owner}.${name}`));
   return isOwn || (namesIn(node).includes(name) && !boundIn(node).includes(name));
+}
+
+/** gofmt writes Go's newer form of a build constraint beside the older one. */
+function repeatsConstraint({ source }: Syntax, { shared }: TestFile): boolean {
+  return (
+    /^\/\/go:build !?[\w.]+$/.test(source) && shared.some(({ node }) => node.source === source.replace('go:', ' +'))
+  );
 }
 
 function importFindings(added: Import, old: TestFile, { isRead }: Stakes, elsewhere: Elsewhere): Finding[] {

@@ -92,7 +92,9 @@ it('a', () => {
 describe('Go, Rust and Java', () => {
   const go = editor(
     'a_test.go',
-    `package a
+    `// +build !js
+
+package a
 func TestA(t *testing.T) {
 	Strict = true
 	got, err := Parse("")
@@ -126,6 +128,8 @@ func TestA(t *testing.T) {
     ['an unread parameter and counter', go.swap('r *R', '_ *R', 'i := 0; i < n; i++', 'range n'), PASSES],
     ['another call, with its result dropped', go.swap('r.Get(func(w W, r *R) { w.Write() })', '_ = Other()'), CHANGED],
     ['a comparison that reads the same both ways', go.swap('err != nil', 'nil != nil'), CHANGED],
+    ['the constraint in its newer form', go.swap('// +build', '//go:build !js\n// +build'), PASSES],
+    ['another constraint', go.swap('// +build', '//go:build js\n// +build'), 'test_disabled'],
     ['an unread result', go.swap('got, err = ', '_, err = '), PASSES],
     ["the package's variable", go.swap('Strict = true', 'Strict = false'), CHANGED],
     ['a further case', go.swap('F(2)}', 'F(2)}, {"c", F(3)}'), PASSES],
