@@ -5,7 +5,7 @@ import type { ObservedRun, TestResult } from '../results/report.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, testsOf, type Verification } from '../verification.ts';
 import { compare, renamer } from './compare.ts';
-import { changedDeclarations, type Declarations, declarationFinder } from './declarations.ts';
+import { changedDeclarations, covers, type Declarations, declarationFinder } from './declarations.ts';
 import { flakyTests, type History } from './flaky.ts';
 import { failed, failsAlike, type NamedTest, ran } from './identity.ts';
 import { type IdleTest, idleTests, outcomesOf } from './idle.ts';
@@ -105,9 +105,12 @@ export async function tryTests(
   const { fresh, edited, after } = tests.declarations;
   const commands = commandsForTests(runs);
   const flaky = history ? await flakyTests(trial, history, tests.results, commands) : [];
+  const declared = declarationFinder(after);
+  // A computed title names no declaration, so the one that asserts most gets the benefit of the doubt.
+  const computed = [...fresh, ...edited].filter((each) => each.computed).sort((a, b) => b.assertions - a.assertions);
   const onBase = await tryOnBase(trial, {
     results: [...tests.added, ...tests.edited].filter((test) => ran(test) && !failed(test)),
-    sourceOf: declarationFinder(after),
+    sourceOf: (test) => declared(test) ?? computed.find(({ path }) => covers(test.file, path)),
     changes: tests.testsAlone ? trial.changes : await testChanges(trial, [...fresh, ...edited]),
     commands,
   });

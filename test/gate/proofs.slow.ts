@@ -169,6 +169,15 @@ test.each([
   expect((await work(files, { [path]: 'exports.two = 2;\n' }).judge()).exit).toBe(exit);
 });
 
+test.each([
+  ['only calls a new function', 'lib.three(n)', 'cannot_load'],
+  ['asserts on it', 'equal(lib.three(n), 3)', 'fails'],
+])('a test with a computed title that %s', async (_, step, on_base) => {
+  const tests = { 'test/b.test.js': suite(`for (const n of [1]) test(String(n), () => { ${step}; });`) };
+  const result = await work(FIXED, { 'lib.js': 'exports.three = () => 3;\n', ...tests }).judge();
+  expect(result.new_tests).toMatchObject([{ on_base }]);
+});
+
 describe('without results', () => {
   const asserts = (expression: string) => `require('assert').ok(require('../lib.js')${expression});\n`;
   const FILES = { ...UNFIXED, 'test/one.test.js': asserts('.one === 1') };
