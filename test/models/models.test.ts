@@ -50,7 +50,7 @@ test.each([
 test("a slug given as a flag outranks the configuration's effort, and is advised on without being changed", async () => {
   const plan = await planWorker({ model: `${PRO}-high` }, { effort: 'low' }, edit('Fix a typo'));
   expect(plan).toMatchObject({ model: `${PRO}-high`, advice: { tier: 'light', relative_cost: 'cheaper' } });
-  expect(plan.notes).toEqual([expect.stringContaining('not applied')]);
+  expect(plan.notes).toEqual([expect.stringContaining('You could try a light model')]);
 });
 
 test("suggests a dearer model only for a failure that is the model's own", () => {
