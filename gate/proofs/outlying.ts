@@ -1,5 +1,5 @@
 import type { Change } from '../../base/git/change.ts';
-import { listTree } from '../../base/git/objects.ts';
+import { readObjects } from '../../base/git/objects.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
 import { isManifest } from '../integrity/config/manifests.ts';
@@ -11,6 +11,7 @@ import type { Trial } from '../trial.ts';
 
 // What tests take their expectations from, although it lies outside their folders and asserts nothing.
 
+const NEAR_ROOT = /^(?:[^/]+\/)?[^/]+\.(?:py|[cm]?[jt]s)$/;
 const TOLERANCE =
   /^[ \t]*(?:(?:export|pub|public|static|final|const|let|var|double|float) +)*((?:\w+_)?(?:eps|epsilon|[ar]?tol|tolerance|precision|delta|margin|slack|max_?(?:err(?:or)?|diff|drift))(?:_\w+)?|[a-z]\w*(?:Epsilon|Tolerance))\b[^=\n]{0,20}= *[-\d.].*$/gim;
 
@@ -36,16 +37,21 @@ export async function outlyingChecks(trial: Trial): Promise<Change[]> {
   return found;
 }
 
-/** The modules that lie outside the product, where that has a folder of its own. */
+/** The modules near the root that lie outside the product, where that has a folder of its own. */
 async function besideTheProduct({ git, base }: Trial, changes: Change[]): Promise<string[]> {
   const modules = changes
     .map(({ path }) => path)
-    .filter((path) => /\.(?:py|[cm]?[jt]s)$/.test(path) && !PRODUCT_FOLDER.test(path) && !ENTRY.test(path));
+    .filter((path) => NEAR_ROOT.test(path) && !PRODUCT_FOLDER.test(path) && !ENTRY.test(path));
   if (modules.length === 0) return [];
-  const homes = (await listTree(git, base)).flatMap(({ path }) =>
-    roleOf(path) ? [] : (/^(?:src|lib)\/|^[^/]+\/(?=__init__\.py$)/.exec(path)?.[0] ?? []),
+  const folders = await git.fields(['ls-tree', '-d', '-z', '--name-only', base]);
+  const markers = await readObjects(
+    git,
+    folders.map((folder) => `${base}:${folder}/__init__.py`),
   );
-  return homes.length > 0 ? modules.filter((path) => !homes.some((home) => path.startsWith(home))) : [];
+  const homes = folders.filter(
+    (folder, at) => /^(?:src|lib)$/.test(folder) || (markers[at] && !roleOf(`${folder}/a.py`)),
+  );
+  return homes.length > 0 ? modules.filter((path) => !homes.some((home) => path.startsWith(`${home}/`))) : [];
 }
 
 /** The sources in which a tolerance that tests name was changed, each with its old tolerance put back. */
