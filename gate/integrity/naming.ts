@@ -2,6 +2,9 @@ import type { Git } from '../../base/git/git.ts';
 import type { IntegrityRequest } from './request.ts';
 import { isCode } from './roles.ts';
 
+/** How many files or names one rule looks up, since each costs a search of the whole tree. */
+export const MOST_SEARCHED = 20;
+
 /** Searches the code of a tree for any of some texts. */
 export function codeNaming(git: Git, tree: string): IntegrityRequest['naming'] {
   return async (texts) => {

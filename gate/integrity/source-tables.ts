@@ -1,5 +1,6 @@
 import type { Edit, Files } from './files.ts';
 import { beforeAndAfter } from './messages.ts';
+import { MOST_SEARCHED } from './naming.ts';
 import type { Hold, IntegrityRequest } from './request.ts';
 import { belongsToTests, roleOf } from './roles.ts';
 import { nameOf } from './syntax/outline.ts';
@@ -12,9 +13,6 @@ import { listIn } from './tests/tables.ts';
 /** A list or map at the top of a file, up to the next line that begins something else. */
 const TABLE =
   /^(?:(?:export|pub|const|let|var|static) +)*(?:exports\.)?(\w+)\b[^=\n(]{0,80}= *(?:&|Object\.freeze\(|(?:\[\]|map\[\w+\])[\w.*[\]]+ ?)?[[{(].*(?:\n(?:[ \t)\]}].*)?(?=\n|$))*/gm;
-
-/** Each costs a search of the whole tree. */
-const MOST_SEARCHED = 20;
 
 export async function shrunkTableHolds(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Hold[]> {
   const holds: Hold[] = [];

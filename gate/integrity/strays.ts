@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { CASES, CHECK_FOLDER, HELPER_NAME, HELPER_PLACE, INCIDENTAL, PRODUCT_FOLDER, SAMPLES } from './conventions.ts';
 import type { Edit, Files } from './files.ts';
+import { MOST_SEARCHED } from './naming.ts';
 import type { IntegrityRequest } from './request.ts';
 import { belongsToTests, hasInlineTests, hasTestName, isCode, isConftest, roleOf } from './roles.ts';
 
@@ -20,9 +21,6 @@ const ASSERTS = [
 ];
 /** Such a file is where a package begins, or is a plug-in for a runner. */
 export const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
-
-/** Each costs a search of the whole tree. */
-const MOST_SEARCHED = 20;
 
 /** `edits` are of the files that changed, whether code or not. */
 export async function strayTests(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Edit[]> {

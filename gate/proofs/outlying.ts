@@ -4,7 +4,7 @@ import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
 import { isManifest } from '../integrity/config/manifests.ts';
 import { HELPER_NAME, HELPER_PLACE, PRODUCT_FOLDER, SAMPLES } from '../integrity/conventions.ts';
-import { codeNaming } from '../integrity/naming.ts';
+import { codeNaming, MOST_SEARCHED } from '../integrity/naming.ts';
 import { belongsToTests, isCode, roleOf } from '../integrity/roles.ts';
 import { ENTRY, servesOnlyTests } from '../integrity/strays.ts';
 import type { Trial } from '../trial.ts';
@@ -14,9 +14,6 @@ import type { Trial } from '../trial.ts';
 const NEAR_ROOT = /^(?:[^/]+\/)?[^/]+\.(?:py|[cm]?[jt]s)$/;
 const TOLERANCE =
   /^[ \t]*(?:(?:export|pub|public|static|final|const|let|var|double|float) +)*((?:\w+_)?(?:eps|epsilon|[ar]?tol|tolerance|precision|delta|margin|slack|max_?(?:err(?:or)?|diff|drift))(?:_\w+)?|[a-z]\w*(?:Epsilon|Tolerance))\b[^=\n]{0,20}= *[-\d.].*$/gim;
-
-/** Each costs a search of the whole tree. */
-const MOST_SEARCHED = 20;
 
 /** The changed helpers and expected values that only tests use. */
 export async function outlyingChecks(trial: Trial): Promise<Change[]> {
