@@ -19,8 +19,8 @@ export interface TestEvidence {
   edited: TestResult[];
   broken: TestResult[];
   alreadyFailing: TestResult[];
-  /** The tests of `alreadyFailing` that now fail in another way. */
-  failingOtherwise: TestResult[];
+  /** The tests of `alreadyFailing` that now fail in another way, each with its result on the base. */
+  failingOtherwise: [now: TestResult, before: TestResult][];
   fixed: TestResult[];
   missing: TestResult[];
   flaky: NamedTest[];
@@ -76,7 +76,7 @@ export async function readTests(trial: Trial, { candidate, base, renames }: Runs
     edited: results.filter((test) => ofEdited.has(test) && !isAdded.has(test)),
     broken: results.filter((test) => failed(test) && !failedBefore(test)),
     alreadyFailing,
-    failingOtherwise: alreadyFailing.filter((test) => !failsAlike(test, onBase.get(test) ?? test)),
+    failingOtherwise: [...onBase].filter(([now, before]) => failed(now) && failed(before) && !failsAlike(now, before)),
     fixed: results.filter(
       (test) => test.status === 'passed' && (failedBefore(test) || (didNotLoad.has(test.file) && !isAdded.has(test))),
     ),
@@ -100,19 +100,19 @@ export async function tryTests(
   trial: Trial,
   tests: TestEvidence,
   { runs }: Verification,
-  history?: History,
+  history: History,
 ): Promise<TestEvidence> {
   const { fresh, edited, after } = tests.declarations;
-  const commands = commandsForTests(runs);
-  const flaky = history ? await flakyTests(trial, history, tests.results, commands) : [];
+  const written = [...tests.added, ...tests.edited].filter((test) => ran(test) && !failed(test));
+  const flaky = await flakyTests(trial, history, runs, written);
   const declared = declarationFinder(after);
   // A computed title names no declaration, so the one that asserts most gets the benefit of the doubt.
   const computed = [...fresh, ...edited].filter((each) => each.computed).sort((a, b) => b.assertions - a.assertions);
   const onBase = await tryOnBase(trial, {
-    results: [...tests.added, ...tests.edited].filter((test) => ran(test) && !failed(test)),
+    results: written,
     sourceOf: (test) => declared(test) ?? computed.find(({ path }) => covers(test.file, path)),
     changes: tests.testsAlone ? trial.changes : await testChanges(trial, [...fresh, ...edited]),
-    commands,
+    commands: commandsForTests(runs),
   });
   return { ...tests, flaky, onBase };
 }

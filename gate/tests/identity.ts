@@ -11,7 +11,17 @@ export interface NamedTest {
 const ADDRESS = /\b0x[0-9a-f]{4,}\b/gi;
 const LINE_NUMBER = /(?<=\bline |\.[a-z]{1,4}:)\d+(?::\d+)?/g;
 /** What differs between two runs that fail for the same cause. */
-const INCIDENTAL = /\n +at .*|\b\d+(?:\.\d+)? ?m?s\b|\/tmp\/[^\s'"]+|(?<=goroutine |' \(|localhost:|127\.0\.0\.1:)\d+/g;
+const INCIDENTAL = new RegExp(
+  [
+    /\n +at .*|\b\d+(?:\.\d+)? ?m?s\b|\/tmp\/[^\s'"]+/, // The stack, durations and temporary files
+    /(?<=goroutine |' \(|localhost:|127\.0\.0\.1:)\d+/,
+    /\b[\da-f]{8}-[\da-f]{4}-[47][\da-f]{3}-[\da-f]{4}-[\da-f]{12}\b/, // A random UUID
+    /(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d\.(?!0+(?!\d))\d+/, // The clock. A time that a test chose has no fraction.
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'g',
+);
 
 const steady = (text: string): string => text.replace(ADDRESS, '0x').replace(LINE_NUMBER, '0');
 

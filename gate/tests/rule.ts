@@ -4,16 +4,15 @@ import { gaveAllResults } from '../baseline.ts';
 import type { Evidence } from '../evidence.ts';
 import { groupBy } from '../integrity/lists.ts';
 import { WHOLE_FILE } from '../results/recording.ts';
-import type { ObservedRun, TestResult } from '../results/report.ts';
-import { type Ruling, someOf, when } from '../ruling.ts';
+import type { ObservedRun } from '../results/report.ts';
+import { type Ruling, when } from '../ruling.ts';
 import { isComplete, testsOf } from '../verification.ts';
 import { covers, type Declaration, declarationFinder } from './declarations.ts';
 import type { TestEvidence } from './evidence.ts';
 import { failed, type NamedTest, ran, titled } from './identity.ts';
 import type { IdleTest } from './idle.ts';
-
-/** More failures than a person or a worker would read. */
-const MOST_REASONS = 50;
+import { ruleOnFailures } from './old-and-new.ts';
+import { about, MOST_REASONS, namesOf, ownWords } from './wording.ts';
 
 const IDLE_TARGET = /^g?make: [`'](?:tests?|check)' is up to date\.\s*$/;
 
@@ -35,10 +34,11 @@ export function ruleOnTests(evidence: Evidence): Ruling {
     !tests.testsAlone || [...tests.added, ...tests.edited].some((test) => ran(test) && test.name !== WHOLE_FILE);
   const isAllowed = ({ cause }: IdleTest): boolean => mayIdle && (cause === 'conditional' || cause === 'beside_idle');
   const allowed = tests.idle.filter(isAllowed);
+  const failures = ruleOnFailures(evidence, tests);
   return {
     rejects: [
       ...runFaults(evidence),
-      ...failures(evidence, tests),
+      ...failures.rejects,
       ...tests.idle
         .filter((test) => !isAllowed(test))
         .slice(0, MOST_REASONS)
@@ -53,6 +53,7 @@ export function ruleOnTests(evidence: Evidence): Ruling {
     ],
     notes: [
       ...comparisonNotes(evidence),
+      ...failures.notes,
       ...(allowed.length > 0 ? [`New, but not run here, so not shown to pass: ${namesOf(allowed)}.`] : []),
     ],
   };
@@ -88,31 +89,6 @@ function runFaults({ verification, baseline, tests }: Evidence): Reason[] {
   return faults.length > 0 ? faults : when(ranNone && allPassed, 'no_tests', 'The verifiers ran no test.');
 }
 
-function failures({ verification, excused, policy }: Evidence, tests: TestEvidence): Reason[] {
-  const forgiven = new Set(testsOf(verification?.runs.filter((_, at) => excused.includes(at)) ?? []));
-  const otherwise = new Set(tests.failingOtherwise);
-  const fails = ({ name, failure }: TestResult): string =>
-    `${name === WHOLE_FILE ? 'It' : titled({ name })} ${failure === 'load' ? 'does not load' : 'fails'}`;
-  const broken = tests.broken.map((test) => about(test, 'test_failed', `${fails(test)}.${ownWords(test)}`));
-  const old = [...new Set([...otherwise, ...tests.alreadyFailing])].filter((test) => !forgiven.has(test));
-  const lingering = old.map((test) => {
-    const history = otherwise.has(test) ? 'in another way than on the base' : 'as it does on the base';
-    const told = test.failure === 'load' ? 'and did not on the base either' : history;
-    return about(test, 'test_already_failing', `${fails(test)}, ${told}.${ownWords(test)}`);
-  });
-  const onlyOld = broken.length === 0 && old.length > 0 && otherwise.size === 0;
-  const advice = adviceOnOldFailures(tests, policy.known_failures);
-  return [...when(onlyOld, 'only_old_failures', advice), ...[...broken, ...lingering].slice(0, MOST_REASONS)];
-}
-
-function adviceOnOldFailures({ results }: TestEvidence, areKnown = false): string {
-  if (!results.some(({ status }) => status === 'passed'))
-    return 'No test passes, with the change or without it. If that is not part of the task, mend the setup or the verifier: it may lack a package.';
-  return areKnown
-    ? '--known-failures cannot excuse these: that takes a complete run, and no later step left unrun. Give each step as a verifier of its own, and switch off stopping at the first failure.'
-    : 'The change breaks no test. If these failures are not part of the task, excuse them with --known-failures.';
-}
-
 function missing({ policy, changed, integrity }: Evidence, { missing: lost, declarations }: TestEvidence): Reason[] {
   const unprotect = new Globs(policy.unprotect);
   const sourceOf = declarationFinder(declarations.before);
@@ -143,33 +119,17 @@ function hurriedBase({ verification, baseline }: Evidence): Reason[] {
   );
 }
 
-function comparisonNotes({ verification, baseline, excused, tests }: Evidence): string[] {
+function comparisonNotes({ verification, baseline }: Evidence): string[] {
   if (!baseline)
     return [
       'The base was not run, so tests that have gone missing are found only in the source. `agy-gate judge` runs both.',
     ];
-  const known =
-    excused.length > 0
-      ? [`Excused, as they fail on the base in the same way: ${namesOf(tests?.alreadyFailing ?? [])}.`]
-      : [];
   const isRedWithoutTests = (run: ObservedRun, at: number): boolean =>
     !run.timed_out && run.reports.length === 0 && verification?.runs[at]?.reports.length === 0;
   const partial = baseline.runs.filter((run, at) => !gaveAllResults(run) && !isRedWithoutTests(run, at));
-  if (partial.length === 0 && baseline.faults.length === 0) return known;
+  if (partial.length === 0 && baseline.faults.length === 0) return [];
   const cause = partial.some(({ timed_out }) => timed_out)
     ? 'hung, or ran out of time'
     : 'did not build, or was cut short';
-  return [`The base ${cause}, so there is no comparison for the tests that it did not report.`, ...known];
-}
-
-function about({ file }: NamedTest, code: string, message: string): Reason {
-  return { code, path: file, message };
-}
-
-function ownWords({ message }: NamedTest): string {
-  return message ? `\n${message}` : '';
-}
-
-function namesOf(tests: NamedTest[]): string {
-  return someOf(tests.map(titled));
+  return [`The base ${cause}, so there is no comparison for the tests that it did not report.`];
 }

@@ -20,7 +20,7 @@ const RULES_BYTES = 5000;
 const HEADING_BYTES = 40;
 
 /** Advice that only the caller could take. */
-const FOR_THE_CALLER = new Set(['only_old_failures']);
+const FOR_THE_CALLER = new Set(['only_old_failures', 'old_failures_not_excusable']);
 
 /** Every prompt carries the whole task, so that it still makes sense if agy has lost the conversation. */
 export async function editPrompt(plan: EditPlan, state: EditState, bench: Bench, base?: Verification): Promise<string> {

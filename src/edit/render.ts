@@ -29,21 +29,26 @@ export function renderEdit(result: EditResult): string {
   ].join('\n');
 }
 
-/** Rejections that a `recheck` with other flags could lift. */
-const CURED_BY_OTHER_TERMS = new Set([
-  'outside_scope',
-  'only_old_failures',
-  'base_also_fails',
-  'verifier_timed_out',
-  'no_verifier',
-  'holdout_not_run',
-]);
+const AT_FAULT = 'FLAGS    # if the terms were at fault';
+const NOT_THE_TASK = '# if the old failures are not part of the task';
+
+/** Rejections that a `recheck` could lift, with its flags. The most exact come first. */
+const OTHER_TERMS: Record<string, string> = {
+  only_old_failures: `--known-failures    ${NOT_THE_TASK}`,
+  old_failures_not_excusable: `--known-failures --verify "COMMAND"    ${NOT_THE_TASK}`,
+  outside_scope: AT_FAULT,
+  base_also_fails: AT_FAULT,
+  verifier_timed_out: AT_FAULT,
+  no_verifier: AT_FAULT,
+  holdout_not_run: AT_FAULT,
+};
 
 function nextSteps({ job, state, exit, reasons, attempts, own_work }: EditResult): string[] {
   const last = attempts.at(-1);
   const diff = last?.changes.length ? [`diff ${job}`] : [];
   if (state === 'passed') return own_work ? diff : [...diff, `apply ${job}`, `land ${job}`];
-  const recheck = `recheck ${job} FLAGS    # if the terms were at fault; it calls no model`;
+  const [, flags] = Object.entries(OTHER_TERMS).find(([cured]) => reasons.some(({ code }) => code === cured)) ?? [];
+  const recheck = `recheck ${job} ${flags ?? AT_FAULT}; it calls no model`;
   if (exit === Exit.prerequisite || reasons.some(({ code }) => code === 'setup_failed'))
     return [
       `resume ${job}    # if the cause has passed${last ? '' : '; other flags or settings need a new run'}`,
@@ -54,7 +59,7 @@ function nextSteps({ job, state, exit, reasons, attempts, own_work }: EditResult
   return [
     ...diff,
     ...(last && isApprovable(last) ? [`approve ${job}`] : []),
-    ...(last && reasons.some(({ code }) => CURED_BY_OTHER_TERMS.has(code)) ? [recheck] : []),
+    ...(last && flags ? [recheck] : []),
     ...(state === 'held' || state === 'rejected' ? followUp : [`resume ${job}`]),
     `discard ${job}`,
   ];

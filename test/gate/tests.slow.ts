@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { codes } from '../support/cli.ts';
 import { names, suite, that, work } from '../support/judge.ts';
+import { tempDir } from '../support/repo.ts';
 
 const ONE = that('one', 'lib.one, 1');
 const TWO = that('two', 'lib.two, 2');
@@ -130,6 +131,37 @@ describe('on a base that is already red', () => {
     expect(codes(wrong)).not.toContain('only_old_failures');
   });
 
+  test('the report gives the very command that excuses them', async () => {
+    expect(await work(files, FIX).text()).toMatch(/agy-gate recheck \S+ --known-failures/);
+  });
+
+  test('a failure that changes is shown beside its old message, without those that stay the same', async () => {
+    const moved = { ...files, 'test/b.test.js': suite(that('too early', 'lib.two, 7')) };
+    const { reasons, notes } = await work(moved, FIX).judge('--known-failures');
+    expect(reasons.slice(2)).toMatchObject([
+      { code: 'old_failures_not_excusable', message: expect.stringContaining('alters that of "too early"') },
+      { code: 'test_already_failing', message: expect.stringMatching(/Now:\n.*2 == 7.*On the base:\n.*3 == 7/s) },
+    ]);
+    expect(notes.join()).toMatch(/Excused.*"old 4"/);
+  });
+
+  test('--known-failures is not advised where it would not help', async () => {
+    const { reasons } = await work(files, FIX).judge('--verify', 'node --test && true');
+    expect(reasons[2]).toMatchObject({
+      code: 'old_failures_not_excusable',
+      message: expect.stringContaining('later step'),
+    });
+  });
+
+  test('a failure that quotes the clock or a random id stays the same', async () => {
+    const noisy = that(
+      'noisy',
+      "new Date(Date.now() | 1).toISOString() + require('crypto').randomUUID().padStart(37), ''",
+    );
+    const { exit } = await work({ ...files, 'test/b.test.js': suite(noisy) }, FIX).judge('--known-failures');
+    expect(exit).toBe(0);
+  });
+
   test('what is held is shown although verification failed', async () => {
     const { judge, text } = work(files, { ...FIX, 'test/a.test.js': suite(TWO) });
     const result = await judge();
@@ -145,6 +177,32 @@ describe('on a base that is already red', () => {
     ['a later verifier that fails', FIX, ['--verify', 'node --test', '--verify', "grep 'two = 3' lib.js"], 14],
   ])('--known-failures with %s', async (_, edits, flags, exit) => {
     expect((await work(files, edits).judge('--known-failures', ...flags)).exit).toBe(exit);
+  });
+});
+
+describe('a new test that passes at its first run', () => {
+  /** `fails` is an expression of `n`, which counts the test's runs in `file`. */
+  const judged = (file: string, fails: string) => {
+    const count = `const fs = require('fs'); fs.appendFileSync(${file}, '.'); const n = fs.statSync(${file}).size;`;
+    const racy = `test('racy', () => { equal(lib.two, 2); ${count} equal(${fails}, false); });`;
+    return work(FILES, { ...FIX, 'test/b.test.js': suite(racy) }).judge('--sandbox', 'off');
+  };
+  const lasting = () => JSON.stringify(`${tempDir()}/count`);
+
+  test.each(['n === 3', 'n > 5'])('is held if it fails when %s', async (fails) => {
+    const result = await judged(lasting(), fails);
+    expect([result.exit, names(result.tests.flaky)]).toEqual([15, ['racy']]);
+  });
+
+  test('passes if it only cannot run twice in one place', async () => {
+    expect((await judged("'left-behind'", 'n > 1')).exit).toBe(0);
+  });
+
+  test('passes if it only needs another file of the suite', async () => {
+    const maker = suite("test('makes', () => { require('fs').writeFileSync('made', ''); });");
+    const user = suite(that('uses', "require('fs').existsSync('made') && lib.two, 2"));
+    const { judge } = work({ ...FILES, 'test/a.test.js': maker }, { ...FIX, 'test/b.test.js': user });
+    expect((await judge('--verify', 'node --test --test-concurrency=1')).exit).toBe(0);
   });
 });
 

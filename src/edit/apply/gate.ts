@@ -134,7 +134,7 @@ export class MergeGate {
       tests &&
       (tests.broken.length > 0 ||
         tests.missing.some((test) => !removed?.has(keyOf(test))) ||
-        tests.failingOtherwise.some((test) => fixed?.has(keyOf(test))));
+        tests.failingOtherwise.some(([test]) => fixed?.has(keyOf(test))));
     if (isNew || (mine.reports.length > 0 && merged.reports.length === 0)) return false;
     if (merged.reports.length > 0) return true;
 
