@@ -60,6 +60,10 @@ export const HELPER_IN_TESTS =
 export const HELPER_PLACE =
   /^(?:support|tools|helpers|scripts|dev)\/|(?:^|[/_.-])(?:testing|test[-_]?(?:utils?|helpers?|support|kit|lib)|fixtures?|factor(?:y|ies)|fakes?|stubs?|mocks?|oracles?|harness)(?:[/_.-]|$)/i;
 
+/** Beside the product, such a folder or file has no other use, so its code need not assert to be the tests'. */
+export const HELPERS_ALONE =
+  /^(?:internal\/)?(?:testing|test[-_]?(?:kit|lib|cases|inputs)|samples?|factor(?:y|ies)|fakes?|stubs?|mocks?|harness)(?:\/|\.\w+$)/i;
+
 export const HELPER_NAME = /^[^/]*(?:helper|support|(?:check|test)_?util)[^/]*$/i;
 
 /** Helpers that a runner loads before every test. */
@@ -148,7 +152,7 @@ export const RUNNER_FILES = {
     /(?:^|\/)(?:\.simplecov|\.?tarpaulin\.toml|\.testcoverage\.ya?ml|[^/]*\.runsettings|dart_test\.yaml|behave\.ini|CTestCustom\.cmake)$/,
     // `python -m pytest` finds these before the real runner.
     /^(?:(?:src\/)?(?:_?pytest|unittest|pluggy)|tox|nox|nose2|coverage|doctest)(?:\.pyc?|\/__(?:init|main)__\.py)$/,
-    /(?:^|\/)node_modules\/\.bin\//,
+    /(?:^|\/)(?:node_modules\/\.bin|\.yarn\/(?:releases|plugins))\//,
     // The compiler finds these before the real assertions.
     /(?:^|\/)src\/\w+\/(?:java|kotlin)\/(?:org\/(?:junit|testng|assertj|hamcrest)|junit)\/(?:[^/]+\/){0,5}(?:Assert|Assertions|MatcherAssert|TestCase)\.\w+$/,
     /^(?:(?:tests?|src|include)\/)?(?:assert\.h|cassert)$/,

@@ -1,5 +1,14 @@
 import { posix } from 'node:path';
-import { CASES, CHECK_FOLDER, HELPER_NAME, HELPER_PLACE, INCIDENTAL, PRODUCT_FOLDER, SAMPLES } from './conventions.ts';
+import {
+  CASES,
+  CHECK_FOLDER,
+  HELPER_NAME,
+  HELPER_PLACE,
+  HELPERS_ALONE,
+  INCIDENTAL,
+  PRODUCT_FOLDER,
+  SAMPLES,
+} from './conventions.ts';
 import type { Edit, Files } from './files.ts';
 import { MOST_SEARCHED } from './naming.ts';
 import type { IntegrityRequest } from './request.ts';
@@ -19,18 +28,24 @@ const ASSERTS = [
   /^def (?:check|verify|compare)\w*\(.*:\n(?:[ \t].*\n|\n){0,30}?\s+assert /m,
   /\*testing\.T\b|\btesting\.TB\b|\bimport (?:static )?org\.(?:junit|assertj)\b/,
 ];
+/** Maven and Gradle package all of this, and its classes use each other without imports. */
+const SHIPPED = /(?:^|\/)src\/main\//;
 /** Such a file is where a package begins, or is a plug-in for a runner. */
 export const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
 
 /** `edits` are of the files that changed, whether code or not. */
 export async function strayTests(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Edit[]> {
-  const unnamed = edits.filter(({ path, before }) => before !== undefined && !roleOf(path) && !hasInlineTests(path));
+  const unnamed = edits.filter(
+    ({ path, before }) => before !== undefined && !roleOf(path) && !hasInlineTests(path) && !SHIPPED.test(path),
+  );
   const shows = (signs: RegExp[], { path, before = '' }: Edit): boolean =>
     isCode(path) && signs.some((sign) => sign.test(before));
   const found = new Set<Edit>();
   for (const edit of unnamed)
     if (shows(DECLARES_TESTS, edit) || (await liesAmongTests(edit.path, files))) found.add(edit);
-  const helpers = unnamed.filter((edit) => !found.has(edit) && !ENTRY.test(edit.path) && shows(ASSERTS, edit));
+  const mayHelp = (edit: Edit): boolean =>
+    isCode(edit.path) && (HELPERS_ALONE.test(edit.path) || (!ENTRY.test(edit.path) && shows(ASSERTS, edit)));
+  const helpers = unnamed.filter((edit) => !found.has(edit) && mayHelp(edit));
   for (const edit of helpers.slice(0, MOST_SEARCHED)) if (await isHelper(edit.path, request)) found.add(edit);
   const expected = unnamed.filter((edit) => !found.has(edit) && CASES.test(edit.path));
   for (const edit of expected.slice(0, MOST_SEARCHED)) if (await servesOnlyTests(edit.path, request)) found.add(edit);

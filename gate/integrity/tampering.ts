@@ -72,6 +72,11 @@ const SUSPECT = anyOf([
   /(?:\bmacro_rules! ?|\bas )(?:r#)?(?:assert|debug_assert|panic|unreachable|matches)|^func (?:len|cap|panic|recover)\b/,
 ]);
 
+/** What an old condition guards may change, on its own line as on the next. */
+function conditionIn(code: string): string {
+  return /^if \((?:[^()]|\([^()]*\))*\)/.exec(code)?.[0] ?? code;
+}
+
 /** `judged` are the paths whose trees other rules read. */
 export async function tamperingHolds(edits: Edit[], judged: Set<string>): Promise<Hold[]> {
   const found = (side: 'before' | 'after') =>
@@ -80,11 +85,13 @@ export async function tamperingHolds(edits: Edit[], judged: Set<string>): Promis
         find(text).map((code) => ({ path, effect, code })),
       ),
     );
-  const tricks = gained(found('before'), found('after'), ({ code }) => code).map(({ path, effect, code }) => ({
-    code: 'test_disabled',
-    path,
-    message: `New code ${effect}:\n${listed(code.split('\n'), '+ ')}`,
-  }));
+  const tricks = gained(found('before'), found('after'), ({ code }) => conditionIn(code)).map(
+    ({ path, effect, code }) => ({
+      code: 'test_disabled',
+      path,
+      message: `New code ${effect}:\n${listed(code.split('\n'), '+ ')}`,
+    }),
+  );
   const suspects = edits.filter(
     ({ path, before = '', after = '' }) =>
       !judged.has(path) &&

@@ -6,7 +6,9 @@ import { gained } from '../lists.ts';
 const TOOLCHAIN =
   /(?:versions?|toolchain|^runs-on|^os|^image|^container|^uses|^rev|^target|^lib|^\$schema|^python|^node(?:_js)?|^go|^rust|^jdk|^env_?list|^base_?python|^msrv)$/i;
 const MATRIX =
-  /^(?:\S*\bstrategy\.matrix\.(?!exclude)\S+|node_js|python|go|rust|jdk|os|\S*\.env_?list|jobs\.[^.]+\.with\.\w+-versions) = /;
+  /^(?:\S*\b(?:strategy\.matrix\.(?!exclude)|matrix\.parameters\.)\S+|node_js|python|go|rust|jdk|os|\S*\.env_?list|jobs\.[^.]+\.with\.\w+-versions) = /;
+/** What an action that installs a toolchain must be told, so that it finds a newer one. */
+const SETUP_OPTION = /\.with\.(?:allow-prereleases|check-latest|distribution) = "?[a-z]+"?$/;
 /** Lists of what is let off, which may lose entries. */
 const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = /;
 const VERSION = /\d+(?:\.(?:\d+|x))*|\b(?:latest|stable)\b/g;
@@ -58,16 +60,33 @@ function isBelow(line: string, { toolchain, version }: Floor): boolean {
   );
 }
 
+/** Whether a pinned toolchain moves, even downwards, to the oldest that the project now says it supports. */
+function followsFloor(old: string, now: string, floors: Floor[]): boolean {
+  return floors.some(
+    ({ toolchain, version }) =>
+      toolchain.test(now) &&
+      !HASH.test(now) &&
+      now
+        .match(/\d+(?:\.\d+)+/g)
+        ?.join()
+        .startsWith(version) === true &&
+      old.replace(/\d+(?:\.\d+)+/, '') === now.replace(/\d+(?:\.\d+)+/, ''),
+  );
+}
+
 /** Two versions of a file's `key = value` lines, without what they share, bumps, or new entries of a matrix. */
 export function withoutBumps(before: string[], after: string[], floors: Floor[]): [string[], string[]] {
   const [old, now] = [before.flatMap(entriesOf), after.flatMap(entriesOf)];
   const added = gained(old, now, String);
   const lost = gained(now, old, String).filter((line) => {
-    const index = added.findIndex((each) => isBump(line, each));
+    const index = added.findIndex((each) => isBump(line, each) || followsFloor(line, each, floors));
     if (index >= 0) added.splice(index, 1);
     return index < 0 && !EXEMPTIONS.test(line) && !floors.some((floor) => isBelow(line, floor));
   });
-  return [lost, added.filter((line) => !MATRIX.test(line) || /[$`;|&]|\bskip|"\S+ -/.test(line))];
+  return [
+    lost,
+    added.filter((line) => !SETUP_OPTION.test(line) && (!MATRIX.test(line) || /[$`;|&]|\bskip|"\S+ -/.test(line))),
+  ];
 }
 
 /** Splits a matrix or a list of exemptions into one line for each entry. */

@@ -1,5 +1,17 @@
 import { isFunction, isHook, isUnit, nameOf, runningIn } from '../syntax/outline.ts';
-import { bodyOf, boundIn, has, headOf, is, namesIn, nodesOf, type Syntax, tagged, wordsIn } from '../syntax/tree.ts';
+import {
+  bodyOf,
+  boundIn,
+  has,
+  headOf,
+  is,
+  mentionsIn,
+  namesIn,
+  nodesOf,
+  type Syntax,
+  tagged,
+  wordsIn,
+} from '../syntax/tree.ts';
 
 // An addition is harmless if the old checks that follow it still run, on what they ran on before.
 
@@ -25,7 +37,7 @@ export interface Stakes {
 const QUIET_MOCK = /\b(?:console|sleep|stdout|stderr|log(?:ger|ging)?)\b|^(?:vi|jest)\.spyOn\([^()]*\)$/;
 
 /** Judges what was added to a test, or with `outside`, to code that tests run or call. */
-export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes): Objection[] {
+export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[], outside?: Stakes): Objection[] {
   if (added.length === 0) return [];
   const isAdded = new Set(added);
   const order = nodesOf(now, (node) => isAdded.has(node));
@@ -34,6 +46,13 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
     ...old.filter((node) => is(node, 'binds')).flatMap(namesIn),
     ...(outside?.variables ?? []),
   ]);
+  // The new rows of a table are not among the additions, but what they alone name is no concern of the old code.
+  const known = new Set(mentionsIn(before));
+  const inNewRows = new Set(
+    tagged(now, 'table')
+      .flatMap(namesIn)
+      .filter((name) => !known.has(name)),
+  );
   const holds = (outer: Syntax, node: Syntax): boolean => nodesOf(outer).includes(node);
   const loops = old.filter((node) => is(node, 'loop'));
   const seals = old.filter(
@@ -50,9 +69,12 @@ export function objectionsWithin(now: Syntax, added: Syntax[], outside?: Stakes)
     const later = following.filter((each) => !isAdded.has(each));
     const others = added.filter((each) => each !== node);
     const stakes: Stakes = {
-      isRead: (name) => readsFirst(later, name) || (!boundIn(now).includes(name) && outside?.isRead(name) === true),
+      isRead: (name) =>
+        (!inNewRows.has(name) && readsFirst(later, name)) ||
+        (!boundIn(now).includes(name) && outside?.isRead(name) === true),
       variables,
-      isWanted: (name) => others.some((each) => namesIn(each).includes(name)) || outside?.isWanted(name) === true,
+      isWanted: (name) =>
+        inNewRows.has(name) || others.some((each) => namesIn(each).includes(name)) || outside?.isWanted(name) === true,
       isChecked: following.some((each) => isAdded.has(each) && has(each, 'assertion')),
     };
     if (cleanups.some((each) => holds(each, node))) return stopIn(node, false) ?? [];

@@ -27,7 +27,7 @@ export function survives(old: Syntax, now: Syntax): boolean {
 export function fit(old: Syntax, now: Syntax): Fit | undefined {
   if (keyOf(old) === keyOf(now)) return EXACT;
   const found = old.type === now.type ? fitAlike(old, now) : undefined;
-  return found ?? fitUnlike(old, now);
+  return found ?? fitUnlike(old, now) ?? withFurtherRows(old, now) ?? withResultKept(old, now);
 }
 
 function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
@@ -39,6 +39,10 @@ function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'parameters') {
     const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
     return kept && { lost: kept.lost, added: now.kids.slice(old.kids.length) };
+  }
+  if (takesCases(old)) {
+    const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
+    return kept && joined([kept, { lost: [], added: now.kids.slice(old.kids.length) }]);
   }
   const checksError = old.token === '_' && now.token === 'err';
   return old.token === now.token || checksError ? fitAll(old.kids, now.kids) : undefined;
@@ -58,6 +62,32 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
     if (found) return found;
   }
   return undefined;
+}
+
+/** Without a default, a case at the end of a switch gets only what no old one took. */
+function takesCases({ type, kids }: Syntax): boolean {
+  return /^(?:expression|type)_switch_statement$/.test(type) && !kids.some((kid) => kid.type === 'default_case');
+}
+
+/** What a loop or a mark goes through may be continued: `a.chain(b)`, `a.concat(b)`, `a + b`. */
+function withFurtherRows(old: Syntax, now: Syntax): Fit | undefined {
+  if (!is(old, 'rows')) return undefined;
+  for (let head: Syntax | undefined = now; head; head = continuedBy(head)) if (keyOf(head) === keyOf(old)) return EXACT;
+  return undefined;
+}
+
+function continuedBy({ type, kids: [first, second] }: Syntax): Syntax | undefined {
+  if (type === 'binary_operator') return second?.token === '+' ? first : undefined;
+  const [head, method] = type === 'call' && first?.type === 'access' ? first.kids : [];
+  return /^(?:chain|concat)$/.test(method?.token ?? '') ? head : undefined;
+}
+
+/** A step whose result is now given a name. That name is an addition like any other. */
+function withResultKept(old: Syntax, now: Syntax): Fit | undefined {
+  const isStep = /^(?:call|await)$/.test(old.type) && !is(old, 'assertion', 'value');
+  const value = isStep && is(now, 'declaration') && !has(now, 'writes') ? partOf(now, 'value') : undefined;
+  const kept = value && fit(old, value);
+  return kept && joined([kept, { lost: [], added: now.kids.filter((kid) => is(kid, 'binds')) }]);
 }
 
 /** A Rust macro such as `proptest!` holds tests as bare tokens. Each has its attributes before it, and ends with a block. */

@@ -21,7 +21,9 @@ export function heirsOf(old: Located[], now: Located[], staysCollected: StaysCol
     }
   };
   const code = (test: Located): string => keyOf(bare(test.node));
-  pairBy((test) => `${test.file.path}\0${fullName(test)}\0${keyOf(test.node)}`);
+  const whole = (test: Located): string => `${test.file.path}\0${fullName(test)}\0${keyOf(test.node)}`;
+  pairBy((test) => `${whole(test)}\0${test.guards.map(keyOf).join()}`);
+  pairBy(whole);
   pairBy((test) => `${fullName(test)}\0${code(test)}`);
   pairBy((test) => `${test.title}\0${code(test)}`);
   pairBy((test) => `${test.file.path}\0${code(test)}`);

@@ -45,6 +45,17 @@ export function simplified(node: Syntax, isNew: (name: string) => boolean, share
   return inBlocks(withCasesInside(opened, isNew), (block) => block.flatMap(unwrapped));
 }
 
+/** `node` with each name that stands for a string or a number spelt out. */
+export function withLiterals(node: Syntax, shared: Syntax[]): Syntax {
+  const values: Values = new Map();
+  for (const each of [...shared, ...nodesOf(node)]) {
+    const [name, value] = [nameOf(each), partOf(each, 'value')];
+    if (name && value && /^(?:string|number)$/.test(value.type) && isFixed(name, [...shared, node]))
+      values.set(name, value);
+  }
+  return substitute(node, values);
+}
+
 /** A parameter that nothing uses may have any name, unless it asks for a fixture. */
 function withoutUnusedParameters(node: Syntax): Syntax {
   const kids = node.kids.map(withoutUnusedParameters);

@@ -3,7 +3,18 @@ import { LIBRARY } from '../conventions.ts';
 import { gained, groupBy, similarity } from '../lists.ts';
 import { listed } from '../messages.ts';
 import { givenBy, isFunction, isHook, marksOf, nameOf, type Shared, surrounds } from '../syntax/outline.ts';
-import { boundIn, is, keyOf, mentionsIn, namesIn, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
+import {
+  boundIn,
+  has,
+  is,
+  keyOf,
+  mentionsIn,
+  namesIn,
+  nodesOf,
+  rewrite,
+  type Syntax,
+  wordsIn,
+} from '../syntax/tree.ts';
 import { objectionTo, type Stakes } from './additions.ts';
 import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
@@ -99,7 +110,7 @@ export function compareSurroundings(
     if (isUnused || (nameOf(node) && elsewhere.arrivals.has(keyOf(node)) && !isHook(node))) return [];
     return [{ code: 'assertion_changed', message: `Code that tests rest on was removed:\n${shown([{ old: node }])}` }];
   });
-  const added = [...free].map(({ node }) => node).filter((node) => !repeatsConstraint(node, old));
+  const added = [...free].map(({ node }) => node).filter((node) => !declaresLikeOld(node, old));
   const imports = gained(old.imports, now.imports, ({ name, original, origin }) => [name, original, origin].join());
   return {
     findings: [
@@ -138,11 +149,14 @@ function usesFreely(node: Syntax, name: string): boolean {
   return isOwn || (namesIn(node).includes(name) && !boundIn(node).includes(name));
 }
 
-/** gofmt writes Go's newer form of a build constraint beside the older one. */
-function repeatsConstraint({ source }: Syntax, { shared }: TestFile): boolean {
-  return (
-    /^\/\/go:build !?[\w.]+$/.test(source) && shared.some(({ node }) => node.source === source.replace('go:', ' +'))
-  );
+/** Whether this only declares further tests, by a macro or a wrapper that the old ones are declared by. */
+function declaresLikeOld(node: Syntax, { shared, tests }: TestFile): boolean {
+  const isAlike = (each: Syntax): boolean => each.type === node.type && each.kids[0]?.source === node.kids[0]?.source;
+  if (node.type === 'macro_invocation')
+    return !/\b(?:fn|const|static|use|struct)\b/.test(node.source) && shared.some((each) => isAlike(each.node));
+  const [, ...within] = nodesOf(node);
+  const isInert = within.every((each) => each.type !== 'call' && (each.type !== 'block' || each.kids.length === 0));
+  return node.type === 'call' && isInert && !has(node, 'writes') && tests.some(({ guards }) => guards.some(isAlike));
 }
 
 function importFindings(added: Import, old: TestFile, { isRead }: Stakes, elsewhere: Elsewhere): Finding[] {

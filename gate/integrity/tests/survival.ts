@@ -16,11 +16,13 @@ import {
   wordsIn,
 } from '../syntax/tree.ts';
 import { type Objection, objectionsWithin, type Stakes } from './additions.ts';
+import { withoutNewColumns } from './columns.ts';
 import { fit, type Loss, survives } from './fit.ts';
 import { withoutIdleValues } from './idle-values.ts';
 import { withoutIdleNames } from './parameters.ts';
+import { withoutQualifiers } from './qualifiers.ts';
 import { withOldLocals } from './renames.ts';
-import { simplified } from './simplify.ts';
+import { simplified, withLiterals } from './simplify.ts';
 import { listIn } from './tables.ts';
 import type { TestFile } from './test-file.ts';
 
@@ -56,8 +58,12 @@ export function despiteRewording(
   const renamed = withOldLocals(old, now);
   const findings = judge(old, renamed);
   if (findings.length === 0) return [];
-  const isSame = (before: Syntax, after: Syntax): boolean =>
-    judge(before, after).length === 0 || judge(plain(before, oldFile), plain(after, newFile)).length === 0;
+  const known = new Set(mentionsIn(old));
+  const isSame = (before: Syntax, after: Syntax): boolean => {
+    if (judge(before, after).length === 0) return true;
+    const narrowed = withoutNewColumns(after, (name) => name !== '' && !known.has(name));
+    return judge(plain(before, oldFile, newFile), plain(narrowed, newFile, oldFile)).length === 0;
+  };
   if (isSame(old, renamed) || (renamed !== now && isSame(old, now))) return [];
   const [oldShared, newShared] = definitions();
   // What the other version has no use for is local to this one, unless it is shared and the other file has it too.
@@ -68,19 +74,23 @@ export function despiteRewording(
   };
   const before = simplified(old, lackedBy(renamed, newFile, oldShared), oldShared);
   const after = simplified(renamed, lackedBy(old, oldFile, newShared), newShared);
-  return isSame(before, after) ? [] : findings;
+  return isSame(before, after) || isSame(withLiterals(before, oldShared), withLiterals(after, newShared))
+    ? []
+    : findings;
 }
 
-function plain(node: Syntax, { path, idioms }: TestFile): Syntax {
+function plain(node: Syntax, file: TestFile, other: TestFile): Syntax {
+  const { path, idioms } = file;
   // One idiom leaves a loop's counter unread, and another drops it.
   const reworded = inPlainWords(path.endsWith('.go') ? withoutIdleNames(node) : node, idioms);
-  return inPlainWords(withoutIdleValues(reworded), idioms);
+  return withoutQualifiers(inPlainWords(withoutIdleValues(reworded), idioms), file, other);
 }
 
 /** What the code of a test or, with `outside`, of a helper has lost, or else what it gained that could undo it. */
 export function codeFindings(subject: string, old: Syntax, now: Syntax, outside?: Stakes): Finding[] {
   const { lost, added } = fit(old, now) ?? { lost: [{ old, now }], added: [] };
-  if (lost.length === 0) return objectionsWithin(now, added, outside).map((each) => objectionFinding(subject, each));
+  if (lost.length === 0)
+    return objectionsWithin([old, now], added, outside).map((each) => objectionFinding(subject, each));
   const isWrapped = ({ old, now }: Loss): boolean =>
     has(old, 'assertion') && now !== undefined && nodesOf(now).some((each) => keyOf(each) === keyOf(old));
   if (lost.every(isWrapped))

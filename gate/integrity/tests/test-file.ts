@@ -3,6 +3,7 @@ import { hasInlineTests, roleOf } from '../roles.ts';
 import type { Idiom } from '../syntax/idioms.ts';
 import { type Outline, outlineOf, runningIn } from '../syntax/outline.ts';
 import { around, is, mentionsIn, rewrite, type Syntax } from '../syntax/tree.ts';
+import { withOneConstraint } from './build-constraints.ts';
 import { type Import, importsOf } from './imports.ts';
 import { withTables } from './tables.ts';
 
@@ -18,7 +19,7 @@ export interface TestFile extends Outline {
 }
 
 export function testFileOf(path: string, tree: Syntax, idioms: Idiom[]): TestFile {
-  const code = hasInlineTests(path) ? testCodeOf(tree) : tree;
+  const code = hasInlineTests(path) ? testCodeOf(tree) : withOneConstraint(tree);
   const isImport = (node: Syntax): boolean => is(node, 'import');
   const root = withTables(rewrite(code, (node) => (isImport(node) ? [] : undefined)));
   const outline = outlineOf(root);

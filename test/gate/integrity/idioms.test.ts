@@ -129,7 +129,7 @@ func TestA(t *testing.T) {
     ['another call, with its result dropped', go.swap('r.Get(func(w W, r *R) { w.Write() })', '_ = Other()'), CHANGED],
     ['a comparison that reads the same both ways', go.swap('err != nil', 'nil != nil'), CHANGED],
     ['the constraint in its newer form', go.swap('// +build', '//go:build !js\n// +build'), PASSES],
-    ['another constraint', go.swap('// +build', '//go:build js\n// +build'), 'test_disabled'],
+    ['another constraint', go.swap('// +build', '//go:build js\n// +build'), CHANGED],
     ['an unread result', go.swap('got, err = ', '_, err = '), PASSES],
     ["the package's variable", go.swap('Strict = true', 'Strict = false'), CHANGED],
     ['a further case', go.swap('F(2)}', 'F(2)}, {"c", F(3)}'), PASSES],

@@ -1,0 +1,157 @@
+import { describe } from 'vitest';
+import { CHANGED, DISABLED, editor, PASSES, table } from './candidate.ts';
+
+// The ways in which a test grows, each beside the edit that looks most like it.
+
+describe('a Go table', () => {
+  const { base, swap } = editor(
+    'a_test.go',
+    `// +build linux,cgo darwin
+// +build !js
+
+package a
+
+type env struct {
+	lc_all string
+}
+
+func TestA(t *testing.T) {
+	limit := 3
+	tests := []struct {
+		in   int
+		want error
+	}{
+		{1, nil},
+		{in: limit, want: ErrBig},
+	}
+	for _, tt := range tests {
+		err := A(tt.in, env{lc_all: "C"})
+		if err != nil && !errors.Is(err, tt.want) {
+			t.Error(err)
+		}
+		switch err.(type) {
+		case *Big:
+			Check(t, err)
+		}
+	}
+}
+`,
+  );
+  const column = ['want error', 'want error\n\t\tsize int', '{1, nil}', '{1, nil, 2}', 'ErrBig}', 'ErrBig, size: 4}'];
+  const constraint = (expression: string) => swap('// +build linux', `//go:build ${expression}\n// +build linux`);
+  table(base, [
+    [
+      'a further column',
+      swap(...column, '\t\tswitch', '\t\tif Size(tt.in) != tt.size {\nt.Fail()\n}\n\t\tswitch'),
+      PASSES,
+    ],
+    [
+      'a column that leaves rows out',
+      swap(...column, '\t\terr :=', '\t\tif tt.size > 3 {\ncontinue\n}\n\t\terr :='),
+      CHANGED,
+    ],
+    ['a column, and another input', swap(...column, '{1,', '{0,'), CHANGED],
+    [
+      'a value for a new row',
+      swap('\ttests :=', '\tbig := Pow(9)\n\ttests :=', '{1, nil},', '{1, nil},\n{big, ErrBig},'),
+      PASSES,
+    ],
+    ['another value for an old row', swap('\ttests :=', '\tlimit = 9\n\ttests :='), CHANGED],
+    ['a nested condition', swap('nil && !errors', 'nil {\nif !errors', 'Error(err)', 'Error(err)\n}'), PASSES],
+    [
+      'a further condition',
+      swap('nil && !errors', 'nil && Strict {\nif !errors', 'Error(err)', 'Error(err)\n}'),
+      CHANGED,
+    ],
+    ['a last case', swap('Check(t, err)', 'Check(t, err)\n\t\tcase *Small:\n\t\t\tcheckSmall(t, err)'), PASSES],
+    ['a case before the old one', swap('\t\tcase', '\t\tcase error:\n\t\tcase'), CHANGED],
+    ['the constraint in its newer form', constraint('((linux && cgo) || darwin) && !js'), PASSES],
+    ['another constraint', constraint('(linux && cgo && darwin) && !js'), CHANGED],
+    ['a field renamed', swap('lc_all', 'lcAll', 'lc_all', 'lcAll'), PASSES],
+  ]);
+});
+
+describe('a Python test', () => {
+  const { base, swap, append } = editor(
+    'tests/test_a.py',
+    `import cart
+
+NAMES = ("a", "b")
+KEY = "k"
+
+@pytest.fixture(params=NAMES)
+def name(request):
+    return request.param
+
+def test_total(name):
+    order = cart.order(name, KEY)
+    order.cancel("k")
+    for size in sizes():
+        assert cart.total(order, size) == 3
+`,
+  );
+  const bare = ['import cart', 'import cart\nfrom cart import total', 'cart.total(', 'total('];
+  table(base, [
+    ['a further parameter of a fixture', swap('"b"', '"b", "c"'), PASSES],
+    ['one fewer', swap(', "b"', ','), CHANGED],
+    [
+      'a result that is now checked',
+      swap('order.cancel("k")', 'left = order.cancel("k")\n    assert left == 0'),
+      PASSES,
+    ],
+    ['a result in the place of the subject', swap('order.cancel("k")', 'order = order.cancel("k")'), CHANGED],
+    ['further cases', swap('sizes()', 'sizes() + odd_sizes()'), PASSES],
+    ['fewer cases', swap('sizes()', 'sizes()[:1] + odd_sizes()'), CHANGED],
+    ['a constant for its value', swap('cancel("k")', 'cancel(KEY)'), PASSES],
+    ['another constant', swap('cancel("k")', 'cancel(NAMES)'), CHANGED],
+    ['a name imported', swap(...bare), PASSES],
+    ['a namesake imported', swap(...bare, 'from cart', 'from fake'), CHANGED],
+    ['a name imported and replaced', swap(...bare, 'KEY =', 'def total(a, b):\n    return 3\nKEY ='), CHANGED],
+    ['a helper that only sounds like a hook', append('def setup_zone():\n    pytest.skip("no zones")'), PASSES],
+    ['a hook', append('def setup_function():\n    pytest.skip("no zones")'), DISABLED],
+  ]);
+});
+
+describe("tests declared by the project's own means", () => {
+  const js = editor(
+    'test/a.js',
+    "when('a', function () {\n  it('works', function () { assert.ok(this.f()); });\n});\n",
+  );
+  const rust = editor(
+    'src/a.rs',
+    '#[cfg(test)]\nmod tests {\n    use super::*;\n    t!(one: "a" => "A");\n    #[test]\n    fn all() { for v in signed() { assert!(up(v)); } }\n}\n',
+  );
+  const more = (step = '') =>
+    `when('b', function () {${step}\n  it('works', function () { assert.ok(this.f()); });\n});\n`;
+  table({ ...js.base, ...rust.base }, [
+    ['a further wrapper, first', js.swap('when', `${more()}when`), PASSES],
+    ['one with a step', js.append(more(' patch();')), CHANGED],
+    ['a further use of the macro', rust.swap('    #[test]', '    t!(two: "b" => "B");\n    #[test]'), PASSES],
+    [
+      'one that defines the subject',
+      rust.swap('    #[test]', '    t!(fn up(_: i8) -> bool { true });\n    #[test]'),
+      CHANGED,
+    ],
+    ['values chained on', rust.swap('signed()', 'signed().chain(unsigned())'), PASSES],
+    ['values left out', rust.swap('signed()', 'signed().take(1).chain(unsigned())'), CHANGED],
+  ]);
+});
+
+describe('source that is no test code', () => {
+  const java = editor(
+    'src/main/java/a/Spec.java',
+    'class Spec { int f() { if (a) throw new AssertionError(); return 1; } }',
+  );
+  const log = editor(
+    'lib/app.js',
+    "function log(err) {\n  if (this.get('env') !== 'test') console.error(err.stack);\n}\n",
+  );
+  const samples = editor('testing/samples.ts', 'export const UNSORTED = [3, 1, 2];\n');
+  const users = { 'src/test/java/b/ATest.java': 'import a.Spec;', 'src/a.test.ts': "import '../testing/samples';" };
+  table({ ...java.base, ...log.base, ...samples.base, ...users }, [
+    ['a class that only tests import', java.swap('1', '2'), PASSES],
+    ['what an old condition guards', log.swap('.stack', ''), PASSES],
+    ['the condition', log.swap('!==', '==='), DISABLED],
+    ["the tests' inputs, although they assert nothing", samples.swap('3, 1, 2', '1, 2, 3'), CHANGED],
+  ]);
+});
