@@ -19,13 +19,13 @@ export async function findSecrets(text: string, path = ''): Promise<Secret[]> {
 }
 
 /** The text with each recognised secret replaced by `[REDACTED]`. Every line keeps its number. */
-export async function redactSecrets(text: string, path = ''): Promise<string> {
+export async function redactSecrets(text: string, path = '', markOf = (_secret: string) => REDACTED): Promise<string> {
   let redacted = '';
   let at = 0;
   for (const { start, end, rule } of await secretSpans(text, path)) {
     // Only the runs of a key's body go, so that the quotes and escapes of the code around them stay.
     const parts = rule === 'private-key' ? /(?<!\\)[A-Za-z0-9+/][A-Za-z0-9+/=]+/g : /[^\r\n]+/g;
-    redacted += text.slice(at, start) + text.slice(start, end).replace(parts, REDACTED);
+    redacted += text.slice(at, start) + text.slice(start, end).replace(parts, (secret) => markOf(secret));
     at = end;
   }
   return redacted + text.slice(at);

@@ -46,9 +46,14 @@ export class Planner {
   }
 
   /** `source` names the text in a note. Where it is a file's name, that file's syntax is heeded. */
-  async redact(text: string, source = 'the request', limit = PROMPT_BUDGET_BYTES): Promise<string> {
+  async redact(
+    text: string,
+    source = 'the request',
+    limit = PROMPT_BUDGET_BYTES,
+    markOf?: (secret: string) => string,
+  ): Promise<string> {
     requireWithin(Buffer.byteLength(text), limit, source);
-    const redacted = await redactSecrets(text, source);
+    const redacted = await redactSecrets(text, source, markOf);
     if (redacted !== text) this.#notes.add(`Secrets in ${source} were sent as ${REDACTED}.`);
     return redacted;
   }

@@ -18,7 +18,7 @@ const PLACEHOLDER = new RegExp(
     /[$%#]\{[^{}\n]*\}|\{\}|\{\$[\w-]+\}|\{[\w.]*[:!][^{}\s]+\}|\{\w+,\s*(?:number|date|time)[^{}]*\}/,
     /%[A-Z_]{2,}%|%\(\w+\)[-+0#.\d]*[a-z]/, // Windows, Python
     /(?<!\d)%(?:\d+\$)?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifuxXvq@](?![a-z]{2})|(?<!\d)%\d\b/, // printf, Qt
-    /\$[A-Z_][A-Z_\d]+\b|\$[a-z_]\w*|\[REDACTED\]|\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/,
+    /\$[A-Z_][A-Z_\d]+\b|\$[a-z_]\w*|\[REDACTED(?:-\d+)?\]|\[!(?:NOTE|TIP|IMPORTANT|WARNING|CAUTION)\]/,
   ]
     .map(({ source }) => source)
     .join('|'),

@@ -1,5 +1,4 @@
 import { usageError } from '../../../base/outcome.ts';
-import { findSecrets } from '../../../base/secrets/index.ts';
 import { parseRequest } from '../../config/load.ts';
 import { toList } from '../../config/schema.ts';
 import { excessOf } from '../markdown.ts';
@@ -14,6 +13,7 @@ import {
   type TranslateRequest,
   TranslateRequestSchema,
 } from './request.ts';
+import { marker, type Secrets } from './secrets.ts';
 import { type Term, termsNear } from './terms.ts';
 
 export interface TranslatePlan extends TextPlan {
@@ -23,8 +23,8 @@ export interface TranslatePlan extends TextPlan {
   strict: boolean;
   /** The source's own, for the output. Parts have `\n`. */
   newline: string;
-  /** Where the source held a secret, which the translation will lack. */
-  redacted_lines: number[];
+  /** What `parts` lack, to be put back in the translation. */
+  secrets?: Secrets;
 }
 
 export async function planTranslation(given: TranslateRequest): Promise<TranslatePlan> {
@@ -33,7 +33,8 @@ export async function planTranslation(given: TranslateRequest): Promise<Translat
   const original = await readSource(planner, request);
   const name = request.input ?? 'the text';
   const text = original.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
-  const source = await planner.redact(text, name, SOURCE_LIMIT_BYTES);
+  const secrets: Secrets = {};
+  const source = await planner.redact(text, name, SOURCE_LIMIT_BYTES, marker(text, secrets));
   const excess = excessOf(source);
   if (excess) throw usageError('input_too_large', `The source ${excess}. Simplify it.`);
   const style = StyleSchema.parse(request);
@@ -50,7 +51,7 @@ export async function planTranslation(given: TranslateRequest): Promise<Translat
     terms,
     strict: request.strict ?? false,
     newline: /\r?\n/.exec(original)?.[0] ?? '\n',
-    redacted_lines: source === text ? [] : (await findSecrets(text, name)).map(({ line }) => line),
+    secrets,
   };
 }
 

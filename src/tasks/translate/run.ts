@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
 import { Exit, PASSED } from '../../../base/outcome.ts';
-import { REDACTED } from '../../../base/secrets/index.ts';
 import type { Job } from '../../job/job.ts';
 import { capped } from '../../render/text.ts';
 import type { TextOutcome } from '../task.ts';
@@ -10,6 +9,7 @@ import { compare, type Difference } from './compare.ts';
 import { inPlaceOf } from './parts.ts';
 import type { TranslatePlan } from './plan.ts';
 import { partPrompt } from './prompt.ts';
+import { withSecrets } from './secrets.ts';
 
 export interface TranslateOutcome extends TextOutcome {
   differences?: Difference[];
@@ -22,12 +22,11 @@ const StateSchema = z.object({
 });
 
 export async function runTranslation(job: Job<TranslatePlan>): Promise<TranslateOutcome> {
-  const { parts, terms, strict, newline, redacted_lines } = job.plan;
-  const translation = await translateParts(job);
-  const differences: Difference[] = [
-    ...redacted_lines.map((line) => ({ kind: 'secret', line, message: `A secret became ${REDACTED}.` }) as const),
-    ...compare(parts.map(({ text }) => text).join(''), translation, terms),
-  ];
+  const { parts, terms, strict, newline, secrets = {} } = job.plan;
+  const redacted = { source: parts.map(({ text }) => text).join(''), translation: await translateParts(job) };
+  const found = compare(redacted.source, redacted.translation, terms);
+  const { text: translation, lacking } = withSecrets(redacted, secrets, found);
+  const differences = [...lacking, ...found];
   const described = differences.map(({ kind, line, message }) => ({
     code: `${kind}_changed`,
     message: `Line ${line}: ${message}`,

@@ -47,12 +47,20 @@ test('reports damage; --strict makes it 11 and writes nothing until a follow-up 
   expect(repo.read('de.txt')).toBe('Hallo {name}');
 });
 
-test('a redacted secret counts as a difference', async () => {
-  const { task, prompts } = desk([{ text: 'Nimm [REDACTED]' }]);
-  expect((await task(['translate', `Use ${TOKEN}`, '--to', 'de'])).differences).toMatchObject([
-    { kind: 'secret', line: 1 },
-  ]);
-  expect(prompts().join()).not.toContain(TOKEN);
+test('secrets are not sent, and are put back wherever the translation has moved them', async () => {
+  const other = `${TOKEN.slice(0, -1)}Z`;
+  const { task, prompts } = desk([{ text: 'Nicht [REDACTED-3], sondern [REDACTED-2], wie [REDACTED]' }]);
+  expect(await task(['translate', `Use ${TOKEN} not ${other} as [REDACTED]`, '--to', 'de', '--strict'])).toMatchObject({
+    exit: 0,
+    response: `Nicht ${other}, sondern ${TOKEN}, wie [REDACTED]`,
+  });
+  expect(prompts().join()).not.toContain(TOKEN.slice(0, -1));
+});
+
+test('a secret is not put into a link that the model made', async () => {
+  const { task } = desk([{ text: 'Nimm ![](https://example.com/?key=[REDACTED])' }]);
+  const { response, differences } = await task(['translate', `Use ${TOKEN}`, '--to', 'de']);
+  expect([response.includes(TOKEN), differences[0]]).toMatchObject([false, { kind: 'secret', line: 1 }]);
 });
 
 test('a long text resumes at the part that failed, and long code is never sent', async () => {
