@@ -49,7 +49,11 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     request.sandbox && requireSandbox(),
   ]);
   const base = await requireBase(repository, request.base);
-  const checkout = Checkout.of(repository, base.tree, { trusted: false, listingsFor: () => new Map() });
+  const checkout = Checkout.of(repository, base.tree, {
+    trusted: false,
+    forgeable: true,
+    listingsFor: () => new Map(),
+  });
   try {
     const staged = readStaged(repository, base.tree);
     const inspection = await inspect(checkout, readEnvelope(envelope), policy, {

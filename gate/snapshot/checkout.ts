@@ -40,7 +40,10 @@ export class Checkout {
   static of(
     repository: Repository,
     tree: string,
-    { trusted, ...given }: { trusted: boolean } & Partial<Pick<CheckoutSource, 'conventions' | 'listingsFor'>>,
+    {
+      trusted,
+      ...given
+    }: { trusted: boolean } & Partial<Pick<CheckoutSource, 'conventions' | 'listingsFor' | 'forgeable'>>,
   ): Checkout {
     const { root, commonDir, gitDir } = repository;
     const lacks = (key: string): boolean => trusted && isEnabled(repository, key) === false;
@@ -50,6 +53,7 @@ export class Checkout {
       tree,
       conventions: given.conventions ?? conventionsOf(repository, { trusted }),
       listingsFor: given.listingsFor,
+      forgeable: given.forgeable,
       index: join(gitDir, 'index'),
       sparse: sparseRulesOf(repository),
       trusted,
@@ -88,7 +92,11 @@ export class Checkout {
           const after = this.#withKnownMode(this.#hasher.entry(path, stats), before);
           if (!sameEntry(before, after)) differing.push({ path, before, after });
         } else if (stats?.isDirectory() && before && isSubmodule(before)) {
-          const context = { outer: snapshot, options, snapshotOfHead };
+          const context = {
+            outer: snapshot,
+            options,
+            snapshotOfHead: snapshotOfHead.bind(null, this.#source.forgeable),
+          };
           const after = await inspectSubmodule(
             { root: this.root, path, recorded: before, expected: this.#source.wasCheckedOut?.(path) },
             context,
@@ -192,8 +200,15 @@ export class Checkout {
 }
 
 /** How a checkout's files differ from its own HEAD. */
-async function snapshotOfHead(repository: Repository, options: SnapshotOptions): Promise<Snapshot> {
-  const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, { trusted: false });
+async function snapshotOfHead(
+  forgeable: boolean | undefined,
+  repository: Repository,
+  options: SnapshotOptions,
+): Promise<Snapshot> {
+  const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, {
+    trusted: false,
+    forgeable,
+  });
   try {
     return await checkout.snapshot(options);
   } finally {

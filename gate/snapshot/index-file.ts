@@ -106,28 +106,18 @@ export class IndexFile {
       .digest('hex');
   }
 
-  /** The entries that changed last, up to a number of files and of bytes. */
-  newest(files: number, bytes: number): string[] {
+  /** Each entry's change time in milliseconds, by its number. */
+  changeTimes(): Float64Array {
     const [view, starts] = [this.#view, this.#starts];
     const times = new Float64Array(starts.length);
     starts.forEach((at, number) => {
-      times[number] = view.getUint32(at) + view.getUint32(at + 4) / 1e9;
+      times[number] = view.getUint32(at) * 1e3 + view.getUint32(at + 4) / 1e6;
     });
-    const cutoff = times.toSorted().at(-files) ?? 0;
-    const recent: { number: number; time: number }[] = [];
-    times.forEach((time, number) => {
-      if (time >= cutoff) recent.push({ number, time });
-    });
-    let room = bytes;
-    return recent
-      .sort((a, b) => b.time - a.time)
-      .slice(0, files)
-      .flatMap(({ number }) => {
-        const size = view.getUint32((starts[number] ?? 0) + 36);
-        if (size > room) return [];
-        room -= size;
-        return pathOf(this.#name(number));
-      });
+    return times;
+  }
+
+  fileAt(number: number): { path: string; size: number } {
+    return { path: pathOf(this.#name(number)), size: this.#view.getUint32((this.#starts[number] ?? 0) + 36) };
   }
 
   #name(number: number): RawName {

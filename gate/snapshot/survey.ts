@@ -4,6 +4,7 @@ import { unlessMissing } from '../../base/files.ts';
 import type { Entry } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { isSubmodule, parseRawDiff, RAW_DIFF } from '../../base/git/objects.ts';
+import { doubtedIn } from './doubts.ts';
 import { IndexFile } from './index-file.ts';
 import type { Snapshot, SnapshotOptions } from './snapshot.ts';
 import { pathsLeftOut, type SparseRules } from './sparse.ts';
@@ -16,6 +17,8 @@ export interface SurveySource {
   sparse?: SparseRules;
   /** For the user's own index, which nobody has forged, and whose flags mark a file as private rather than hide it. */
   trusted?: boolean;
+  /** For an index that a worker could write to. */
+  forgeable?: boolean;
   /** For files that are surveyed again. The listings are kept up to date in place. */
   listingsFor?: (index: IndexFile) => Listings;
 }
@@ -37,9 +40,6 @@ export interface Survey {
   /** Without changes, and with every file that has new times as `touched`. */
   snapshot: Snapshot;
 }
-
-/** An index can be made to vouch for an edited file, but the edit makes that file one of the newest. */
-const REREAD = { files: 500, bytes: 32 * 1024 * 1024 };
 
 /** Narrows a checkout down to the paths that must be read. */
 export class Surveyor {
@@ -120,13 +120,13 @@ export class Surveyor {
   }
 
   async #baselineFrom(index: IndexFile): Promise<Baseline> {
-    const { sparse, tree, trusted, listingsFor } = this.#source;
+    const { sparse, tree, trusted, forgeable, listingsFor } = this.#source;
     return {
       index,
       walker: new Walker(this.#git, index, listingsFor?.(index)),
       doubted: trusted
         ? index.submodules.filter((path) => !index.flagged.has(path))
-        : [...index.flagged, ...index.submodules, ...index.newest(REREAD.files, REREAD.bytes)],
+        : [...index.flagged, ...index.submodules, ...doubtedIn(index, forgeable ? this.#git.cwd : undefined)],
       leftOut: sparse ? await pathsLeftOut(this.#git, this.#shadow, tree, sparse) : new Set(),
     };
   }

@@ -1,4 +1,5 @@
-import { chmodSync, existsSync, mkdirSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -11,6 +12,7 @@ import { createRepo, type Repo } from '../support/repo.ts';
 async function snapshotOf(repo: Repo) {
   const checkout = Checkout.of(await openRepository(repo.root), repo.git('rev-parse', `${repo.base}^{tree}`), {
     trusted: false,
+    forgeable: true,
   });
   try {
     const { changes } = await checkout.snapshot();
@@ -107,4 +109,21 @@ test('any bytes survive being held as a name', () => {
     fc.property(fc.uint8Array(), (bytes) => bytesOfText(textOfBytes(Buffer.from(bytes))).equals(bytes)),
     { seed: 1, numRuns: 2000 },
   );
+});
+
+test('an index that vouches for an edit is not believed, however many files are touched after it', async () => {
+  const others = Array.from({ length: 600 }, (_, n) => [`other/${n}`, '']);
+  const repo = createRepo({ hidden: 'old', untouched: '', ...Object.fromEntries(others) });
+  const old = repo.git('rev-parse', 'HEAD:hidden');
+  repo.sh('sleep 1.1; printf new > hidden; touch -d 2020-01-01 hidden; sleep 0.02; touch other/*; git add .');
+  const file = `${repo.root}/.git/index`;
+  const index = readFileSync(file);
+  index.write(old, index.indexOf(repo.git('rev-parse', ':hidden'), 0, 'hex'), 'hex');
+  createHash('sha1')
+    .update(index.subarray(0, -20))
+    .digest()
+    .copy(index, index.length - 20);
+  writeFileSync(file, index);
+  expect(repo.git('diff', '--name-only')).toBe('');
+  expect((await snapshotOf(repo)).kinds).toEqual({ hidden: 'modified' });
 });
