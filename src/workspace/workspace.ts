@@ -16,6 +16,7 @@ import { mutationsSince } from '../../gate/snapshot/mutations.ts';
 import type { Snapshot } from '../../gate/snapshot/snapshot.ts';
 import type { Listings } from '../../gate/snapshot/walk.ts';
 import { readCached, writeStored } from '../state/stored.ts';
+import { haveOwnAttributes } from './attributes.ts';
 import { requireLfs } from './lfs.ts';
 import { readListings, writeListings } from './listings.ts';
 import { leaseSlot, releaseSlot, slotsOf } from './pool.ts';
@@ -42,6 +43,9 @@ const ContentsSchema = z.object({
   conventions: z.string(),
   reused: z.boolean(),
 });
+
+/** `since` is when they were set. */
+type Contents = z.infer<typeof ContentsSchema> & { since: number };
 
 /** Beyond this many files with new times, it pays to rewrite the index rather than to read them at each snapshot. */
 const MOST_TOUCHED = 200;
@@ -113,14 +117,14 @@ export class Workspace {
     this.laid = [];
     const notes = join(this.slot, 'contents.json');
     const conventions = sha256(JSON.stringify([this.root, this.#origin.conventions]));
-    const earlier = readCached(notes, ContentsSchema);
+    const [earlier, since = 0] = [readCached(notes, ContentsSchema), lstatIfPresent(notes)?.mtimeMs];
     const listings = readListings(join(this.slot, 'listings.json'));
     for (const file of [notes, join(this.slot, 'listings.json')]) rmSync(file, { force: true });
     // Whatever keeps the old files from being reused, starting afresh is the cure.
     const warm =
       !cold &&
       earlier?.conventions === conventions &&
-      (await this.#move(earlier.tree, tree, earlier.reused, listings).catch(() => false));
+      (await this.#move({ ...earlier, since }, tree, listings).catch(() => false));
     if (!warm) {
       for (const path of [join(this.slot, 'files'), this.index, `${this.index}.lock`]) removeTree(path);
       mkdirSync(this.root, { recursive: true });
@@ -225,14 +229,14 @@ export class Workspace {
       .map(({ path, ...after }) => ({ path, after }));
   }
 
-  async #move(from: string, to: string, reused: boolean, listings: Listings): Promise<boolean> {
+  async #move({ tree: from, reused, since }: Contents, to: string, listings: Listings): Promise<boolean> {
     const { git } = this.reopen(from, listings);
     const [snapshot, changes] = await Promise.all([this.snapshot(), diffTrees(git, from, to)]);
     // Attributes decide the bytes on disk of files that have not changed themselves.
     const unsettling = ({ path }: Change): boolean =>
       isAttributesFile(path) ||
       [path, ...foldersAbove(path)].some((part) => this.spared.has(part) || this.provisions.shared.has(part));
-    if (changes.some(unsettling) || this.#hasOddMode()) return false;
+    if (changes.some(unsettling) || (await this.#hasOddFolder(since))) return false;
     // An index fresh from a checkout is as new as the files, so git would read them all until it is rewritten once.
     const staysPut = from === to && reused && snapshot.touched.length <= MOST_TOUCHED;
     if (staysPut) return this.lay(to, { current: snapshot });
@@ -243,10 +247,21 @@ export class Workspace {
     return true;
   }
 
-  /** git neither sees nor restores the permissions of a folder. */
-  #hasOddMode(): boolean {
-    const usual = lstatIfPresent(join(this.slot, 'files'))?.mode;
-    return [...this.#listings.values()].some(({ mode = usual }) => mode !== usual);
+  /** git neither sees nor restores a folder's permissions or extended attributes. To set one moves its change time. */
+  async #hasOddFolder(since: number): Promise<boolean> {
+    const parent = dirname(this.root);
+    const usual = lstatIfPresent(parent)?.mode;
+    const listings = [...this.#listings];
+    if (listings.some(([, { mode = usual }]) => mode !== usual)) return true;
+    const stat = statWithin(this.root);
+    const folders = [
+      ...listings.flatMap(([folder, { changed = since }]) => (changed >= since ? folder : [])),
+      ...this.provisions.shared.keys(),
+    ].filter((folder) => folder === '' || stat(folder)?.isDirectory());
+    return haveOwnAttributes(
+      parent,
+      folders.map((folder) => join(basename(this.root), folder)),
+    );
   }
 
   async #readTree(tree: string, listings?: Listings): Promise<void> {

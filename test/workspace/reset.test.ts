@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -26,4 +27,20 @@ test('a workspace whose base has moved still shows every stray file', async () =
   const strays = ['goes/a', 'loses/b', 'same/new/b'];
   writeFiles(next.root, Object.fromEntries(strays.map((path) => [path, ''])));
   expect((await next.snapshot()).changes.map(({ path }) => path)).toEqual(strays);
+});
+
+test.runIf(process.platform === 'linux').each([
+  ['a stray file is cleared away', 'open("folder/stray", "w")', true],
+  ['an extended attribute makes the next job start cold', 'import os; os.setxattr("folder", "user.note", b"x")', false],
+])('%s', async (_, script, isWarm) => {
+  const repo = createRepo({ 'folder/a': '' });
+  const tree = repo.git('rev-parse', 'HEAD^{tree}');
+  vi.stubEnv('AGY_GATE_HOME', tempDir());
+  const conventions = { settings: [], exclude: '', attributes: '' };
+  const origin = { root: repo.root, commonDir: join(repo.root, '.git'), conventions };
+  const workspace = new Workspace('job', { origin, setup: [] });
+  onTestFinished(() => workspace.close());
+  await workspace.reset(tree);
+  execFileSync('python3', ['-c', script], { cwd: workspace.root });
+  expect(await workspace.reset(tree)).toBe(isWarm);
 });
