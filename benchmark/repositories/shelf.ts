@@ -110,7 +110,8 @@ export function writeAll(root: string, files: Iterable<File>): void {
 async function forgetJobs(root: string): Promise<void> {
   const git = plainGit(root);
   removeTree(join(root, '.git/worktrees'));
-  const input = (await git.run(['for-each-ref', '--format=delete %(refname)', 'refs/heads/agy', 'refs/agy-gate']))
-    .stdout;
+  const input = (
+    await git.run(['for-each-ref', '--format=delete %(refname)', 'refs/heads/agy', 'refs/agy-gate', 'refs/agy-gate.*'])
+  ).stdout;
   await git.run(['update-ref', '--stdin'], { input });
 }

@@ -4,6 +4,7 @@ export { type Agy, findAgy } from './find.ts';
 export { ARTIFACTS, geminiFolderIn, usersGeminiFolder } from './folders.ts';
 export { PROMPT_LIMIT_BYTES, resumeCommand } from './invocation.ts';
 export { listModels, type Model, type QuotaBucket, type QuotaGroup, readQuota } from './queries.ts';
+export { keyFinder } from './redaction.ts';
 export { runTurn } from './run-turn.ts';
 export type { Access, Progress, Turn, TurnRequest } from './turn.ts';
 export { addUsage, NO_USAGE, type Usage } from './usage.ts';

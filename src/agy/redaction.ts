@@ -14,6 +14,8 @@ const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
 const SECRET_FIELD = /"\w*(?:token|secret|private_key)"\s*:\s*"([^"]{8,})"/gi;
 /** What a token becomes when agy refreshes it. */
 const ACCESS_TOKEN = /\bya29\.[\w.-]{20,}/g;
+/** An example in a test or a manual is shorter. */
+const REAL_TOKEN_CHARACTERS = 120;
 /** agy streams an answer in pieces, which may cut a key in two. */
 const PIECE = /(?<="text_delta":\s?")[\w.~+/=-]{10,}|(?<![\w.~+/=-])[\w.~+/=-]{10,}(?="[,}])/g;
 
@@ -41,6 +43,18 @@ export function keyRemover(env = process.env): (line: string) => string {
       ? whole.replace(PIECE, (text) => (isPiece(text) ? REDACTED : text))
       : whole;
   };
+}
+
+/** The function returned gives the keys that a file holds. Nothing, if agy has none that a worker could read. */
+export function keyFinder(env = process.env): ((content: Buffer) => string[]) | undefined {
+  const keys = keysOf(env);
+  const refreshed = (content: Buffer): string[] =>
+    (content.includes('ya29.') && content.toString('latin1').match(ACCESS_TOKEN)) || [];
+  const find = (content: Buffer): string[] => [
+    ...keys.filter((key) => content.includes(key)),
+    ...refreshed(content).filter(({ length }) => length >= REAL_TOKEN_CHARACTERS),
+  ];
+  return keys.length > 0 ? find : undefined;
 }
 
 /** The function returned overwrites the keys in what agy has saved in a folder since, such as its transcripts. */

@@ -4,12 +4,22 @@ import type { Change } from '../../base/git/change.ts';
 import type { Git } from '../../base/git/git.ts';
 import { Exit, type Outcome } from '../../base/outcome.ts';
 import { VERSION } from '../../base/package.ts';
+import type { Inspection } from '../../gate/inspect.ts';
 import { listed } from '../../gate/judgement.ts';
 import { createReceipt, type Receipt, readReceipt } from '../../gate/receipt.ts';
 import type { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Job } from '../job/job.ts';
 import { jobFolder } from '../job/store.ts';
-import { commitTree, isMerged, refFolderOf, setRefs, storeGit, UNCOMMITTED } from '../workspace/refs.ts';
+import {
+  commitTree,
+  isMerged,
+  keepingRef,
+  setRefs,
+  storeGit,
+  UNCOMMITTED,
+  withoutUncommitted,
+} from '../workspace/refs.ts';
+import { KEY_WRITTEN } from './keys.ts';
 import { commitMessage, earlierSubjects } from './land/commit.ts';
 import { subjectFor, taskOf } from './land/subject.ts';
 import type { EditPlan } from './plan.ts';
@@ -31,17 +41,20 @@ export async function saveAttempt(
   plan: EditPlan,
   earlier: Attempt[],
   checkout: Checkout,
-  changes: Change[],
+  { changes, scope }: Pick<Inspection, 'changes' | 'scope'>,
 ): Promise<Attempt> {
   const git = storeGit(plan.origin.commonDir);
-  const [tree, parent, message] = await Promise.all([
+  const [tree, parent, message, committed] = await Promise.all([
     checkout.freeze(changes),
     parentOf(git, plan, earlier),
     commitMessageFor(git, job, plan, changes),
+    withoutUncommitted(git, plan.base.id),
   ]);
   const commit = await commitTree(git, tree, [parent], message);
   const attempt = earlier.length + 1;
-  const ref = `${refFolderOf(job)}/${attempt}`;
+  const isPrivate =
+    committed !== plan.base.id || message === UNCOMMITTED || scope.some(({ code }) => code === KEY_WRITTEN);
+  const ref = keepingRef(job, attempt, { isPrivate });
   await setRefs(git, { [ref]: commit });
   return { attempt, verdict: 'failed', ...UNJUDGED, tree, commit, ref, changes: listed(changes), verifiers: [] };
 }

@@ -3,8 +3,8 @@ import { usageError } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
 import {
   branchOf,
+  keepingRef,
   readRef,
-  refFolderOf,
   requireRoomForBranches,
   setRefs,
   storeGit,
@@ -17,8 +17,10 @@ import { type EditState, readEditState } from './state.ts';
 /** Puts the job's branch at the last attempt that passed, or else at the base, but never on uncommitted work. */
 export async function placeBranch({ id, plan }: Pick<Job<EditPlan>, 'id' | 'plan'>, state: EditState): Promise<void> {
   const git = storeGit(plan.origin.commonDir);
-  const tip = await withoutUncommitted(git, state.tip ?? plan.base.id);
-  const refs = { [`refs/heads/${branchOf(id)}`]: tip, [`${refFolderOf(id)}/base`]: plan.base.id };
+  const wanted = state.tip ?? plan.base.id;
+  const tip = await withoutUncommitted(git, wanted);
+  const isPrivate = tip !== wanted && tip !== plan.base.id;
+  const refs = { [`refs/heads/${branchOf(id)}`]: tip, [keepingRef(id, 'base', { isPrivate })]: plan.base.id };
   await setRefs(git, refs).catch(async (error: unknown) => {
     await requireRoomForBranches(git);
     throw error;

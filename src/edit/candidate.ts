@@ -10,6 +10,7 @@ import { readPlan, readRecord, resolveJob } from '../job/store.ts';
 import { storeGit } from '../workspace/refs.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { saveAttempt } from './attempt.ts';
+import { keysWritten } from './keys.ts';
 import { followRepository, locatedPlan, requireRepository } from './origin.ts';
 import type { EditPlan } from './plan.ts';
 import { isApprovable } from './result.ts';
@@ -96,7 +97,8 @@ async function salvage(job: string, plan: EditPlan): Promise<void> {
     const allowed = new Globs(plan.policy.allow);
     const kept = changes.filter(({ path }) => !allowed.matches(path));
     if ((await checkout.freeze(kept)) === state.attempts.at(-1)?.tree) return;
-    state.attempts.push(await saveAttempt(job, plan, state.attempts, checkout, kept));
+    const scope = await keysWritten(checkout, kept);
+    state.attempts.push(await saveAttempt(job, plan, state.attempts, checkout, { changes: kept, scope }));
     writeEditState(job, state);
   } finally {
     workspace.close();

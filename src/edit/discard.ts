@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { sideJobOf } from '../job/store.ts';
-import { branchOf, readRef, refFolderOf, storeGit } from '../workspace/refs.ts';
+import { branchOf, readRef, refPrefixesOf, storeGit } from '../workspace/refs.ts';
 import { forgetWorktree, userCheckoutOf } from '../workspace/worktree.ts';
 import { isOwnCommit } from './branch.ts';
 import { locatedPlan } from './origin.ts';
@@ -11,11 +11,12 @@ export async function discardEdit(job: string): Promise<string[]> {
   const plan = await locatedPlan(job);
   const { commonDir } = plan.origin;
   if (!existsSync(commonDir)) {
-    return [`${commonDir} has gone. If it was moved, ${branchOf(job)} and ${refFolderOf(job)}/ are still in it.`];
+    return [`${commonDir} has gone. If it was moved, ${branchOf(job)} and the job's refs are still in it.`];
   }
   const [git, branch, state] = [storeGit(commonDir), branchOf(job), readEditState(job)];
   for (const lessee of [job, sideJobOf(job)]) await forgetWorktree(commonDir, lessee);
-  const input = await git.text(['for-each-ref', '--format=delete %(refname)', `${refFolderOf(job)}/`]);
+  const patterns = Object.values(refPrefixesOf(job)).map((prefix) => `${prefix}*`);
+  const input = await git.text(['for-each-ref', '--format=delete %(refname)', ...patterns]);
   if (input) await git.run(['update-ref', '--no-deref', '--stdin'], { input: `${input}\n` });
 
   const tip = await readRef(git, `refs/heads/${branch}`);

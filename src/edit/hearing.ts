@@ -8,11 +8,13 @@ import type { Evidence } from '../../gate/evidence.ts';
 import { type Inspection, inspect } from '../../gate/inspect.ts';
 import { judge } from '../../gate/judge.ts';
 import { ignoredAmong } from '../../gate/snapshot/walk.ts';
+import type { History } from '../../gate/tests/flaky.ts';
 import { showsFailure, testsOf, type Verification } from '../../gate/verification.ts';
 import type { Job } from '../job/job.ts';
 import { storeGit } from '../workspace/refs.ts';
 import type { Bench } from './bench.ts';
 import { sealedHoldout } from './holdout.ts';
+import { keysWritten } from './keys.ts';
 import { Memory } from './memory.ts';
 import type { EditPlan } from './plan.ts';
 import type { Attempt } from './state.ts';
@@ -74,7 +76,8 @@ export class Hearing {
     const moved = inspection.changes.flatMap(({ path, after }) =>
       isSubmodule(after) ? { code: 'submodule_edit', path, message } : [],
     );
-    const scope = [...inspection.scope.map((reason) => withSetupExplained(reason, options.skip)), ...moved];
+    const keys = this.#job.plan.judges ? [] : await keysWritten(checkout, inspection.changes);
+    const scope = [...inspection.scope.map((reason) => withSetupExplained(reason, options.skip)), ...moved, ...keys];
     return { ...inspection, scope };
   }
 
@@ -84,9 +87,10 @@ export class Hearing {
     const { base, origin, policy, prove, task } = job.plan;
     await this.#noteIgnored(inspection);
     const { broken = [], already_failing = [] } = previous?.tests ?? {};
+    let history: History | undefined;
     const further = {
       baseline: () => this.baseline(),
-      history: () => this.#memory.historyOf(tree, [...broken, ...already_failing]),
+      history: () => (history ??= this.#memory.historyOf(tree, [...broken, ...already_failing])),
       mended: job.plan.mended,
       prove,
       allowedDependencies: job.plan.allow_dependency ?? [],

@@ -1,5 +1,6 @@
-import { cpSync, existsSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { copyWithin } from '../../base/copy.ts';
 import type { Commit, Repository } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
 import type { Job } from '../job/job.ts';
@@ -11,10 +12,12 @@ export function sealedHoldout({ plan, folder }: Job<JobPlan & { holdout?: string
   if (plan.holdout === undefined) return undefined;
   const sealed = join(folder, 'holdout');
   if (existsSync(sealed)) return sealed;
-  cpSync(plan.holdout, `${sealed}.part`, {
-    recursive: true,
-    dereference: true,
-    filter: (path) => !path.endsWith('/.git'),
+  copyWithin(plan.holdout, `${sealed}.part`, {
+    folders: [plan.holdout, ...(plan.repo === undefined ? [] : [plan.repo])],
+    links: 'followed',
+    without: '.git',
+    outside: (path) =>
+      usageError('bad_holdout', `${path} leads outside the holdout folder and the repository. Put a copy there.`),
   });
   renameSync(`${sealed}.part`, sealed);
   return sealed;

@@ -11,6 +11,7 @@ export const ORDERS: Record<string, string> = {
   undeclared_change: DECLARE,
   wrong_change_kind: DECLARE,
   declared_but_unchanged: DECLARE,
+  sign_in_written: 'Take your key and tokens out of those files. Use a made-up value, or read it from the environment.',
   no_edits: 'Make the change that the task asks for, or say in status why you cannot.',
   verifier_failed: 'Find out why the command fails, mend the cause, and run it again before you answer.',
   verifier_timed_out: 'Find what hangs or has become slow, and mend it.',

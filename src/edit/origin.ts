@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { findRoot, openRepository } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
 import { readPlan, updateRecord, writePlan } from '../job/store.ts';
-import { exists, refFolderOf, storeGit } from '../workspace/refs.ts';
+import { isKept, storeGit } from '../workspace/refs.ts';
 import { applied, applying } from './apply/journal.ts';
 import type { EditPlan } from './plan.ts';
 
@@ -37,5 +37,5 @@ export function requireRepository(job: string, plan: EditPlan): EditPlan {
 }
 
 async function holdsJob(commonDir: string, job: string): Promise<boolean> {
-  return existsSync(commonDir) && exists(storeGit(commonDir), `${refFolderOf(job)}/base`);
+  return existsSync(commonDir) && isKept(storeGit(commonDir), job, 'base');
 }

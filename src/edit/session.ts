@@ -132,7 +132,7 @@ export class EditSession {
     // An attempt that was left without its verdict keeps its number.
     const isRepeat = (isRecheck || state.phase === 'judging') && last && !isJudged(last);
     const earlier = isRepeat ? state.attempts.slice(0, -1) : state.attempts;
-    const attempt = await saveAttempt(job.id, job.plan, earlier, bench.checkout, inspection.changes);
+    const attempt = await saveAttempt(job.id, job.plan, earlier, bench.checkout, inspection);
     // A cut-off worker may have meant to declare an ignored file.
     const isWhole = !failure && !inspection.scope.some(({ code }) => NOT_IN_TREE.has(code));
     const isWorkers = worker !== undefined || (isRecheck && (state.answer ?? last?.account) !== undefined);

@@ -4,7 +4,7 @@ import { openRepository } from '../../base/git/repository.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import type { Work } from '../job/kind.ts';
 import { readRecord } from '../job/store.ts';
-import { exists, isMerged, refFolderOf, storeGit } from '../workspace/refs.ts';
+import { isKept, isMerged, storeGit } from '../workspace/refs.ts';
 import { historyOf, isAsApplied } from './apply/history.ts';
 import { applied as journal } from './apply/journal.ts';
 import { holdsAllOf } from './apply/merge.ts';
@@ -22,7 +22,7 @@ export async function workOf(job: string): Promise<Work | undefined> {
   const { attempts, phase, applied: places = {} } = readEditState(job);
   const last = attempts.at(-1);
   const git = existsSync(plan.origin.commonDir) ? storeGit(plan.origin.commonDir) : undefined;
-  if (git && (await exists(git, `${refFolderOf(job)}/${attempts.length + 1}`))) return 'unrecorded';
+  if (git && (await isKept(git, job, attempts.length + 1))) return 'unrecorded';
   if (phase === 'editing' && !applied_at) return 'waiting';
   if (!last || attempts.every(({ changes }) => changes.length === 0)) return applied_at ? 'landed' : undefined;
   const landed = landingsOf(job).filter(({ source }) => source === last.tree);

@@ -64,7 +64,7 @@ export function resolveJob(name: string): string {
 }
 
 const afterDamage = (job: string): string =>
-  `Any saved attempts are under refs/agy-gate/${job}/. To remove the job: agy-gate discard ${job} --force`;
+  `Any saved attempts are at refs/agy-gate/${job}/* or refs/agy-gate.${job}.*. To remove the job: agy-gate discard ${job} --force`;
 
 export function readJobFile<T>(job: string, name: JobFile, schema: z.ZodType<T>): T | undefined {
   return readStored(jobFile(job, name), schema, afterDamage(job));

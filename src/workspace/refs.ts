@@ -17,9 +17,21 @@ export function isJobBranch(ref: string): boolean {
   return ref.startsWith(`refs/heads/${branchOf('')}`);
 }
 
-/** Where a job's base and attempts are kept, out of the way of `git branch` and `git push`. */
-export function refFolderOf(job: string): string {
-  return `refs/agy-gate/${job}`;
+/**
+ * What the names of the refs that keep a job's base and attempts start with. Both are out of the way of `git branch`
+ * and `git push`. Not even `--mirror` pushes a ref that lies directly in `refs/`, as the stash does.
+ */
+export function refPrefixesOf(job: string): { usual: string; unpushable: string } {
+  return { usual: `refs/agy-gate/${job}/`, unpushable: `refs/agy-gate.${job}.` };
+}
+
+export function keepingRef(job: string, name: number | 'base', { isPrivate }: { isPrivate: boolean }): string {
+  return refPrefixesOf(job)[isPrivate ? 'unpushable' : 'usual'] + name;
+}
+
+export async function isKept(git: Git, job: string, name: number | 'base'): Promise<boolean> {
+  const found = await Promise.all(Object.values(refPrefixesOf(job)).map((prefix) => exists(git, prefix + name)));
+  return found.includes(true);
 }
 
 /** The subject of a commit that holds the user's working files. */

@@ -253,7 +253,7 @@ function expectPrivateBranch() {
 /** Whether a ref or a leased workspace has the worker's file. An idle one may be reset at any time. */
 function holdsWork(): boolean {
   return (
-    repo.sh(`for ref in $(git for-each-ref --format='%(refname)' refs/agy-gate); do git ls-tree $ref ${WORK}; done
+    repo.sh(`for ref in $(git for-each-ref --format='%(refname)' refs/agy-gate 'refs/agy-gate.*'); do git ls-tree $ref ${WORK}; done
     for slot in "${agy.env.AGY_GATE_HOME}"/workspaces/*; do [ -L $slot/lease ] && ls $slot/files/*/${WORK} || :; done`) !==
     ''
   );

@@ -58,7 +58,7 @@ export function gitStateOf({ repo }: World) {
 export function tracesOf({ repo, agy }: World): string[] {
   const folders = [join(repo.root, '.git/worktrees'), join(agy.env.AGY_GATE_HOME, 'workspaces')];
   return [
-    ...repo.git('for-each-ref', 'refs/agy-gate', 'refs/heads/agy').split('\n').filter(Boolean),
+    ...repo.git('for-each-ref', 'refs/agy-gate', 'refs/agy-gate.*', 'refs/heads/agy').split('\n').filter(Boolean),
     ...[...folders, join(agy.env.AGY_GATE_HOME, 'jobs')].filter(existsSync).flatMap((folder) => readdirSync(folder)),
   ];
 }
