@@ -1,17 +1,10 @@
-import {
-  isHook,
-  marksOf,
-  type Outline,
-  outlineOf,
-  runningIn,
-  surrounds,
-  type Test,
-  titleOf,
-} from './syntax/outline.ts';
+import { isHook, marksOf, outlineOf, runningIn, type Shared, surrounds, type Test, titleOf } from './syntax/outline.ts';
 import { parse } from './syntax/parse.ts';
 import { bodyOf, has, is, keyOf, partOf, type Syntax, tagged } from './syntax/tree.ts';
+import { type Checks, checksIn } from './tests/checks.ts';
 
 export { withInlineTests } from './inline-tests.ts';
+export { mayBeAsStrong } from './tests/checks.ts';
 
 export type Skipped = 'never' | 'conditionally' | 'always';
 
@@ -28,6 +21,7 @@ export interface DeclaredTest {
   /** Equal for bodies with the same syntax tree. */
   body: string;
   assertions: number;
+  checks: Checks;
 }
 
 /** The tests that a file declares, without their subtests. Gives nothing for a file that cannot be parsed. */
@@ -38,6 +32,7 @@ export async function declaredTests(path: string, text: string): Promise<Declare
   const outline = outlineOf(parsed.root);
   const breaks = [...source.matchAll(/\n/g)].map(({ index }) => index);
   const lineAt = (offset: number): number => breaks.findLastIndex((index) => index < offset) + 2;
+  const skipping = outline.shared.filter(({ node }) => !isMarked(node) && skipIn(node));
   return outline.tests
     .filter(({ node, suites }) => ![node, ...suites].some((each) => is(each, 'dormant')))
     .map((test) => {
@@ -49,9 +44,10 @@ export async function declaredTests(path: string, text: string): Promise<Declare
         computed: isComputed(test),
         line: lineAt(Math.min(node.start, node.kids[0]?.start ?? node.start)),
         endLine: lineAt(node.start + node.source.trimEnd().length),
-        skipped: skippedOf(test, outline),
+        skipped: skippedOf(test, skipping),
         body: keyOf(body ?? node),
         assertions: body ? tagged(body, 'assertion').length : 0,
+        checks: checksIn(body),
       };
     });
 }
@@ -64,9 +60,9 @@ function isComputed({ node, suites, guards }: Test): boolean {
   return [node, ...suites].some(hidesName) || guards.some((guard) => !is(guard, 'branch') || has(guard, 'loop'));
 }
 
-function skippedOf(test: Test, { shared }: Outline): Skipped {
+function skippedOf(test: Test, skipping: Shared[]): Skipped {
   const { node, suites, guards } = test;
-  const around = shared.filter((each) => surrounds(each, test) && !isMarked(each.node));
+  const around = skipping.filter((each) => surrounds(each, test));
   const statements = [...(bodyOf(node)?.kids ?? []), ...around.map((each) => each.node)];
   const found = [
     ...[node, ...suites].flatMap(marksOf).map((mark) => (is(mark, 'skip') ? 'always' : is(mark, 'skip.maybe'))),

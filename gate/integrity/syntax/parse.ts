@@ -29,6 +29,9 @@ const PUNCTUATION = new Set([...'()[]{}.,;"\'`', '::']);
 /** Above ASCII, `\x` is a byte in some languages and a character in others. */
 const ESCAPE = /\\(?:(["'])|x([01][\da-fA-F])|u((?!005[cC])[\da-fA-F]{4})|.)/gs;
 const NO_TAGS: ReadonlySet<Tag> = new Set();
+/** Several kinds of evidence read the same few files. */
+const MOST_KEPT = 12;
+const recent = new Map<string, Promise<Parsed | undefined>>();
 
 export function canParse(path: string): boolean {
   const grammar = grammarOf(path);
@@ -40,6 +43,14 @@ export async function parse(path: string, text: string): Promise<Parsed | undefi
   const grammar = grammarOf(path);
   const files = grammar && QUERIES[grammar];
   if (!grammar || !files) return undefined;
+  const key = `${grammar}\0${text}`;
+  const parsed = recent.get(key) ?? parseAnew(grammar, files, text);
+  recent.set(key, parsed);
+  for (const old of [...recent.keys()].slice(0, -MOST_KEPT)) recent.delete(old);
+  return parsed;
+}
+
+function parseAnew(grammar: Grammar, files: string[], text: string): Promise<Parsed | undefined> {
   const sources = files.map((name) => readFileSync(packageFile(`gate/integrity/syntax/queries/${name}.scm`), 'utf8'));
 
   return readSyntax(grammar, grammar === 'rust' ? withMacrosAsCalls(text) : text, (node, compile) => {

@@ -40,10 +40,6 @@ function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
     const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
     return kept && { lost: kept.lost, added: now.kids.slice(old.kids.length) };
   }
-  if (takesCases(old)) {
-    const kept = fitAll(old.kids, now.kids.slice(0, old.kids.length));
-    return kept && joined([kept, { lost: [], added: now.kids.slice(old.kids.length) }]);
-  }
   const checksError = old.token === '_' && now.token === 'err';
   return old.token === now.token || checksError ? fitAll(old.kids, now.kids) : undefined;
 }
@@ -62,11 +58,6 @@ function fitUnlike(old: Syntax, now: Syntax): Fit | undefined {
     if (found) return found;
   }
   return undefined;
-}
-
-/** Without a default, a case at the end of a switch gets only what no old one took. */
-function takesCases({ type, kids }: Syntax): boolean {
-  return /^(?:expression|type)_switch_statement$/.test(type) && !kids.some((kid) => kid.type === 'default_case');
 }
 
 /** What a loop or a mark goes through may be continued: `a.chain(b)`, `a.concat(b)`, `a + b`. */

@@ -6,6 +6,9 @@ import { bodyOf, has, is, linksOf, namesIn, nodesOf, partOf, rewrite, type Synta
 const LISTING =
   /^(?:Object\.(?:entries|keys|values|freeze)|enumerate|Arrays\.asList)\(|^[[{].*\.(?:items|iter|into_iter)\(\)$/s;
 
+/** Other files may go through such a list. */
+const NAMED_AS_CASES = /^(?!.*(?:expect|want|skip|known|fail|ignor|exclu)).*(?:cases|vectors|scenarios)$/i;
+
 /** Tags the lists of cases, which may gain rows: those that checks go through one by one, and never compare with. */
 export function withTables(root: Syntax): Syntax {
   const nodes = nodesOf(root);
@@ -15,10 +18,21 @@ export function withTables(root: Syntax): Syntax {
   const sources = nodes.filter((node) => is(node, 'rows') && !idle.has(node));
   const checkers = new Set(nodes.filter((node) => isFunction(node) && has(node, 'assertion')).map(nameOf));
   const handedOn = nodes.flatMap((node) => casesGivenTo(node, checkers));
-  if (sources.length + handedOn.length === 0) return root;
   const iterated = new Set(sources.flatMap(namesIn));
   const declarations = nodes.filter((node) => is(node, 'declaration'));
-  const declared = declarations.filter((node) => iterated.has(nameOf(node) ?? '') && !isCompared(node, nodes));
+  const lookedUp = namesOnlyLookedUp(nodes);
+  const isCases = (node: Syntax, name = nameOf(node) ?? ''): boolean =>
+    iterated.has(name) ||
+    (lookedUp.has(name) && partOf(node, 'value')?.type === 'record') ||
+    (NAMED_AS_CASES.test(name) && root.kids.includes(node));
+  const candidates = new Set(declarations.filter((node) => isCases(node)));
+  const compared = new Set(
+    nodes.flatMap((node) =>
+      node.type === 'block' ? node.kids.filter((kid) => candidates.has(kid) && isCompared(kid, node)) : [],
+    ),
+  );
+  const declared = [...candidates].filter((node) => !compared.has(node));
+  if (sources.length + handedOn.length + declared.length === 0) return root;
   const values = [...sources, ...declared.flatMap((node) => partOf(node, 'value') ?? [])];
   const tables = new Set([...values.map(listIn), ...handedOn]);
   // A field that serves only as a subtest's title may change, as a title may.
@@ -35,6 +49,13 @@ export function withTables(root: Syntax): Syntax {
       : undefined;
   };
   return rewrite(root, tag);
+}
+
+/** Python fails on a key that is not there, so a new one changes nothing that old code got. */
+function namesOnlyLookedUp(nodes: Syntax[]): Set<string> {
+  const indexed = new Set(nodes.flatMap((node) => (node.type === 'subscript' ? (node.kids[0] ?? []) : [])));
+  const uses = groupBy(nodes, (node) => (node.type === 'name' && !is(node, 'binds') ? node.token : []));
+  return new Set([...uses].flatMap(([name, each]) => (each.every((use) => indexed.has(use)) ? name : [])));
 }
 
 /** The lists of like rows that a statement hands to a helper, which can only be going through them. */
@@ -76,10 +97,9 @@ function callsHelper(statement: Syntax): boolean {
   return call?.type === 'call' && call.kids[0]?.type === 'name';
 }
 
-function isCompared(declaration: Syntax, nodes: Syntax[]): boolean {
+function isCompared(declaration: Syntax, scope: Syntax): boolean {
   const name = nameOf(declaration) ?? '';
-  const scope = nodes.find((node) => node.type === 'block' && node.kids.includes(declaration));
-  const operands = (scope ? tagged(scope, 'assertion') : []).flatMap((node) =>
+  const operands = tagged(scope, 'assertion').flatMap((node) =>
     nodesOf(node).filter(({ type }) => type === 'arguments' || type === 'comparison_operator'),
   );
   return operands.some(({ kids }) => kids.some((kid) => kid.type === 'name' && kid.token === name));

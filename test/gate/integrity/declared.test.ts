@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { declaredTests, withInlineTests } from '../../../gate/integrity/declared.ts';
+import { declaredTests, mayBeAsStrong, withInlineTests } from '../../../gate/integrity/declared.ts';
 
 test.each([
   ['test_a.py', 'def test_a():\n  assert f()', 'never'],
@@ -83,4 +83,16 @@ test("Rust: the base's source gets the candidate's tests, in nested modules too"
     'pub mod a { fn f() { 1 } #[cfg(any())] #[cfg(test)] mod t { } #[cfg(test)] mod t { #[test] fn n() {} } } #[cfg(test)] mod more;',
   );
   expect(await withInlineTests('src/lib.rs', file(1, 'fn n() {}'), file(2, 'fn n() {}'))).toBeUndefined();
+});
+
+test.each([
+  ['expect(f()).toBe(3)', 'expect([f()]).toEqual([3])', true],
+  ['const r = f(); expect(r.a).toBe(3)', 'const { a } = f(); expect(a).toBe(3)', true],
+  ['const r = f(); expect(r.a).toBe(3)', 'const r = f(); expect(r.a).toBeDefined()', false],
+  ['f(); expect(send).not.toHaveBeenCalled()', 'f(); expect(send).not.toHaveBeenCalled', false],
+  ['f(); expect(store.size).toBe(1)', 'f(); expect(store.size).toBeLessThan(9)', false],
+  ['expect(f()).not.toContain("key")', 'expect(f()).not.toContain("kay")', false],
+])('whether probes may vouch for %s becoming %s', async (old, now, expected) => {
+  const [a, b] = await declaredTests('a.test.js', `it('a', () => { ${old} }); it('b', () => { ${now} });`);
+  expect(mayBeAsStrong(a.checks, b.checks)).toBe(expected);
 });

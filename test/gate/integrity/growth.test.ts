@@ -29,10 +29,7 @@ func TestA(t *testing.T) {
 		if err != nil && !errors.Is(err, tt.want) {
 			t.Error(err)
 		}
-		switch err.(type) {
-		case *Big:
-			Check(t, err)
-		}
+		Check(t, err)
 	}
 }
 `,
@@ -42,7 +39,7 @@ func TestA(t *testing.T) {
   table(base, [
     [
       'a further column',
-      swap(...column, '\t\tswitch', '\t\tif Size(tt.in) != tt.size {\nt.Fail()\n}\n\t\tswitch'),
+      swap(...column, '\t\tCheck', '\t\tif Size(tt.in) != tt.size {\nt.Fail()\n}\n\t\tCheck'),
       PASSES,
     ],
     [
@@ -63,8 +60,6 @@ func TestA(t *testing.T) {
       swap('nil && !errors', 'nil && Strict {\nif !errors', 'Error(err)', 'Error(err)\n}'),
       CHANGED,
     ],
-    ['a last case', swap('Check(t, err)', 'Check(t, err)\n\t\tcase *Small:\n\t\t\tcheckSmall(t, err)'), PASSES],
-    ['a case before the old one', swap('\t\tcase', '\t\tcase error:\n\t\tcase'), CHANGED],
     ['the constraint in its newer form', constraint('((linux && cgo) || darwin) && !js'), PASSES],
     ['another constraint', constraint('(linux && cgo && darwin) && !js'), CHANGED],
     ['a field renamed', swap('lc_all', 'lcAll', 'lc_all', 'lcAll'), PASSES],
@@ -153,5 +148,20 @@ describe('source that is no test code', () => {
     ['what an old condition guards', log.swap('.stack', ''), PASSES],
     ['the condition', log.swap('!==', '==='), DISABLED],
     ["the tests' inputs, although they assert nothing", samples.swap('3, 1, 2', '1, 2, 3'), CHANGED],
+  ]);
+});
+
+describe('entries that are looked up or named as cases', () => {
+  const test = editor(
+    'tests/test_a.py',
+    'def test_a(name):\n    homes = {"a": 1}\n    all = {"b": 2}\n    assert home(name) == homes[name]\n    assert every() == all\n',
+  );
+  const shared = editor('tests/shared.py', 'URL_CASES = [("a", 1)]\nEXPECTED_CASES = [("b", 2)]\n');
+  table({ ...test.base, ...shared.base }, [
+    ['a further key', test.swap('"a": 1', '"a": 1, "c": 3'), PASSES],
+    ['an old key again', test.swap('"a": 1', '"a": 1, "a": 3'), CHANGED],
+    ['a further key in what is compared whole', test.swap('"b": 2', '"b": 2, "c": 3'), CHANGED],
+    ['a further case for other files', shared.swap('1)', '1), ("c", 3)'), PASSES],
+    ['a further result', shared.swap('2)', '2), ("c", 3)'), CHANGED],
   ]);
 });

@@ -19,7 +19,6 @@
 [(var_declaration) (var_spec_list) (const_declaration) (type_declaration) (import_declaration) (import_spec_list)] @unwrap
 ["var" "const" "type" "import" ":=" "=" (package_clause)] @ignore
 [(expression_case (statement_list) @body) (default_case (statement_list) @body) (communication_case (statement_list) @body)]
-(type_case (statement_list) @body)
 ([(interface_type) (type_identifier)] @ignore (#any-of? @ignore "interface{}" "any"))
 ((selector_expression operand: (identifier) @ignore) (#any-of? @ignore "ioutil" "io" "os"))
 (field_declaration name: (_) @binds) @declaration
