@@ -137,6 +137,27 @@ export const DEPENDENCY_STORES: Record<string, number> = {
   '.local/share/virtualenvs': 1,
 };
 
+/** Where the packages that pip has installed are kept as wheels, since its own cache needs the index. */
+export const REPACKED_WHEELS = '.cache/wheels';
+
+/**
+ * Where tools keep what they have downloaded, by its version or its content. They take from these only what a project
+ * asks for, so one tree's setup may start with another's. Anything else in a home could stand in for a missing step.
+ */
+export const DOWNLOADS = [
+  ...['.npm/_cacache', '.local/share/pnpm/store', 'Library/pnpm/store', '.bun/install/cache'],
+  ...['.yarn/berry/cache', '.yarn/berry/metadata', '.cache/node/corepack', '.local/share/uv/python'],
+  ...['.cargo/registry', '.cargo/git', 'go/pkg/mod', 'go/pkg/sumdb', '.nuget/packages', '.bundle/cache'],
+  ...['.m2/repository', '.m2/wrapper', '.gradle/caches/modules-2', '.gradle/wrapper', '.gradle/jdks'],
+  ...['.cache', 'Library/Caches'].flatMap((caches) =>
+    [
+      ...['pnpm', 'yarn', 'Yarn', 'deno', 'node-gyp', 'ms-playwright', 'puppeteer', 'Cypress', 'composer', 'go-build'],
+      ...['pip', 'uv', 'pipenv', 'pypoetry/cache', 'pypoetry/artifacts'],
+    ].map((tool) => `${caches}/${tool}`),
+  ),
+  REPACKED_WHEELS,
+];
+
 /** Caches that tools write deep inside and can do without. A home made of links starts them empty. */
 export const DEEP_CACHES = [
   ...['.npm', '.cache/go-build', '.cache/uv', '.cache/pip', '.bun/install/cache', '.gradle/daemon', '.gradle/.tmp'],

@@ -1,19 +1,16 @@
-import { mkdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { removeTree, replaceFile, unlessMissing } from '../../base/files.ts';
 import type { Commit } from '../../base/git/repository.ts';
 import type { Reason } from '../../base/outcome.ts';
+import type { HomeLayers } from '../../base/sandbox/policy.ts';
 import { CREDENTIAL_NEEDED, type StageOptions } from '../../gate/runner.ts';
 import { isSpared, provisionsOf } from '../workspace/provisions.ts';
 import { hasSubmodules } from '../workspace/submodules.ts';
 import type { LayOptions, Workspace } from '../workspace/workspace.ts';
+import { Homes } from './homes.ts';
 import { type Layer, Layers } from './layers.ts';
 import type { Step, Steps } from './steps.ts';
 
 /** How many layers are kept besides the base's. A job needs its candidate's, and one or two for variations on it. */
 const LAYERS_KEPT = 4;
-/** The name of the home that all the base's steps share. */
-const BASE = 'base';
 
 /** One run of a step, on the files that are in the workspace. */
 export interface Making {
@@ -22,7 +19,7 @@ export interface Making {
   isFirst: boolean;
   /** Only the user's own code is then there, so it may have their credentials. */
   onBase: boolean;
-  home: { layers: string[]; keep: string };
+  home: HomeLayers;
 }
 
 export type ProvideOptions = LayOptions & Pick<StageOptions, 'installOf'>;
@@ -34,7 +31,7 @@ export interface Maker {
   /** Looks over the result, with the step's changes to tracked files still there. */
   accept(making: Making, layer: Layer): Promise<Reason | undefined>;
   /** Puts more of the base's packages within a candidate's reach. Gives whether there were any. */
-  share(layer: Layer, home: string): Promise<boolean>;
+  share(layer: Layer, home: HomeLayers): Promise<boolean>;
   /** Makes the workspace the bare base, whatever is in the way. */
   startAfresh(): Promise<void>;
 }
@@ -45,7 +42,7 @@ export class Environment {
   readonly #base: Commit;
   readonly #maker: Maker;
   readonly #layers: Layers;
-  readonly #baseHome: string;
+  readonly #homes: Homes;
   readonly #failures = new Map<string, Reason>();
   #steps?: Steps;
   #baseKeys: string[] = [];
@@ -57,7 +54,7 @@ export class Environment {
     this.#base = base;
     this.#maker = maker;
     this.#layers = new Layers(workspace);
-    this.#baseHome = this.#layers.homeOf(BASE);
+    this.#homes = new Homes(workspace.slot);
   }
 
   /** Stands for all the inputs of the base's setup. */
@@ -70,9 +67,9 @@ export class Environment {
     return this.#layers.top;
   }
 
-  /** What setup has downloaded for the tree that is in the workspace, lowest first. */
+  /** What setup has left in the home folder for the tree that is in the workspace, lowest first. */
   get homes(): string[] {
-    return (this.current?.homes ?? []).map((name) => this.#layers.homeOf(name));
+    return this.current ? this.#homes.stack(this.current.homes) : [];
   }
 
   async open(steps: Steps): Promise<void> {
@@ -82,13 +79,8 @@ export class Environment {
 
   /** Drops what earlier jobs left and this one cannot use. Gives whether the base's setup need not run at all. */
   clearOut({ keepLayers }: { keepLayers: boolean }): boolean {
-    const [label, key = ''] = [join(this.#workspace.slot, 'home.key'), this.#baseKeys[0]];
-    const isSameInstall = unlessMissing(() => readFileSync(label, 'utf8')) === key;
-    if (!isSameInstall) {
-      removeTree(this.#baseHome);
-      replaceFile(label, key, { durable: false });
-    }
-    this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : [], BASE);
+    const isSameInstall = this.#homes.startFor(this.#baseKeys[0] ?? '');
+    this.#homes.prune(this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : []));
     this.#isPristine = true;
     return this.#layers.stackFor(this.#baseKeys).at(-1)?.key === this.#baseKeys.at(-1);
   }
@@ -109,7 +101,11 @@ export class Environment {
 
   async #shareBase(): Promise<boolean> {
     await this.provide(this.#base.tree, this.#base.tree);
-    return this.current !== undefined && this.#maker.share(this.current, this.#baseHome);
+    const top = this.current?.homes.at(-1);
+    if (!this.current || top === undefined) return false;
+    const isShared = await this.#maker.share(this.current, this.#homes.writing(top, this.current.homes.slice(0, -1)));
+    if (isShared) this.#homes.offerDownloads(top);
+    return isShared;
   }
 
   async #build(tree: string, like: string, steps: Step[], options: LayOptions): Promise<Reason | undefined> {
@@ -163,15 +159,12 @@ export class Environment {
   async #make(step: Step, tree: string, isFirst: boolean): Promise<Reason | undefined> {
     const workspace = this.#workspace;
     const onBase = this.#baseKeys.includes(step.key);
-    const own = onBase || step.commands.length === 0 ? BASE : step.key;
-    const lower = own === BASE || step.standsAlone ? [] : (this.current?.homes ?? [BASE]);
-    const [keep, layers] = [this.#layers.homeOf(own), lower.map((name) => this.#layers.homeOf(name))];
-    if (own !== BASE) removeTree(keep);
-    mkdirSync(keep, { recursive: true });
-    const making = { step, tree, isFirst, onBase, home: { layers, keep } };
+    const [lower, own] = [this.current?.homes ?? [], this.#homes.create()];
+    const making = { step, tree, isFirst, onBase, home: this.#homes.writing(own, lower) };
     const mutations = await workspace.watch(tree);
     const failure = await this.#maker.run(making);
     if (failure) return failure;
+    if (onBase) this.#homes.offerDownloads(own);
 
     const changed = await mutations();
     await workspace.settle();
@@ -188,7 +181,7 @@ export class Environment {
       return fault;
     } finally {
       if (!isAccepted) this.#layers.discard(layer);
-      this.#layers.prune([...this.#baseKeys, layer.key, layer.on ?? ''], BASE, LAYERS_KEPT);
+      this.#homes.prune(this.#layers.prune([...this.#baseKeys, layer.key, layer.on ?? ''], LAYERS_KEPT));
     }
   }
 }

@@ -16,6 +16,8 @@ export const MAVEN_DOWNLOAD =
 export const GRADLE_DOWNLOAD = '--write-verification-metadata sha256 --dry-run help';
 
 const WORD = String.raw`[\w@./,:-]+`;
+/** A published package, by its name and perhaps its version. */
+const TOOL = String.raw`(@[\w-]+/)?[a-z][\w-]*((@|==)[\w.]+)?`;
 const flags = (...withValue: string[]): string => String.raw`(?: (?:${withValue.join('|')}) ${WORD}| --?[\w=@./,:-]+)*`;
 const NODE_FLAGS = flags('--prefix', '--dir', '--cwd', '-C', '--filter', '--workspace', '-w', '--registry');
 const PYTHON_FLAGS = flags('--group', '--extra', '--extras', '--with', '--without', '--only', '-E', '--python', '-p');
@@ -34,6 +36,11 @@ const INSTALLERS: [Ecosystem, string][] = [
   ['python', String.raw`(python[\d.]* -m venv|uv venv)${PYTHON_FLAGS}( [\w.-]+)?`],
   ['python', String.raw`([\w./-]*pip3?|[\w./-]*python[\d.]* -m pip|uv pip) install( (${PIP_ARGUMENT}))+`],
   ['python', `(uv sync|poetry install)(?!.* --no-editable)${PYTHON_FLAGS}`],
+  ['node', 'npx playwright install( [a-z-]+)*'],
+  ['node', `npm (install|i) (-g|--global)( ${TOOL})+`],
+  ['python', `(pipx|uv tool) install ${TOOL}`],
+  ['cargo', `(cargo install|rustup (component|target) add)( (--locked|${TOOL}))+`],
+  ['go', String.raw`go install \w[\w./-]*@[\w.-]+`],
   ['cargo', `cargo fetch${flags('--target', '--manifest-path')}`],
   ['go', 'go mod download( -x| all)*'],
   ['jvm', String.raw`(mvn|\./mvnw)( --?[\w=.-]+| dependency:(go-offline|resolve|resolve-plugins))+`],
@@ -55,24 +62,7 @@ export function onlyDownloads(command: string): boolean {
   return [...ecosystems].join() === 'jvm' && build.length === 0;
 }
 
-/** For `git diff -G`: a line of a script that installs something outside the project. */
-export const GLOBAL_INSTALL =
-  '(npm|bun) .* (-g|--global)|npm (-g|--global) |yarn global |(cargo|go|gem|pipx|pip[0-9.]*|uv tool|rustup [a-z]+) (install|add) |(^|[ =>])~/|[$][{]?HOME';
-
-/** pip without a virtual environment installs into the toolchain or the home folder, and not the workspace. */
-export function installsInHome(commands: string[]): boolean {
-  const script = commands.join('\n');
-  return /\bpip[\d.]* install\b/.test(script) && !/venv|virtualenv|\buv sync\b/.test(script);
-}
-
 export function splitSetup(commands: string[]): Split {
-  const split = splitAtBuild(commands);
-  // Such a build could not be told from the install beneath it, as the base's steps share one home.
-  const isOnePiece = installsInHome(commands) && installsInHome(split.build);
-  return isOnePiece ? { install: [], ecosystems: new Set(), editable: false, build: commands } : split;
-}
-
-function splitAtBuild(commands: string[]): Split {
   const split: Split = { install: [], ecosystems: new Set(), editable: false, build: [] };
   for (const [at, command] of commands.entries()) {
     // What follows `||` or `&` depends on the whole of the list before it.

@@ -22,7 +22,7 @@ const LayerSchema = z.object({
   inventory: InventorySchema,
   /** This field and those after it also cover the earlier steps. */
   ...provisions,
-  /** The names of the homes that hold what was downloaded, lowest first. */
+  /** The names of the homes that the steps wrote to, lowest first. */
   homes: z.array(z.string()),
   /** Tracked files that setup changed. */
   undone: z.array(z.string()),
@@ -58,10 +58,6 @@ export class Layers {
     this.#known.delete(key);
     this.#known.set(key, layer);
     return layer;
-  }
-
-  homeOf(key: string): string {
-    return join(this.#workspace.slot, 'homes', key);
   }
 
   /** The layers that cover as many of these steps as can be, lowest first. */
@@ -128,14 +124,13 @@ export class Layers {
     for (const layer of [...this.#known.values()]) if (layer?.on === key) this.discard(layer);
   }
 
-  /** Discards all but these and the `recent` that were used last, and every home but theirs and `home`. */
-  prune(wanted: string[], home: string, recent = 0): void {
+  /** Discards all but these and the `recent` that were used last. Gives the homes that are still needed. */
+  prune(wanted: string[], recent = 0): string[] {
     const used = [...this.#known.values()].flatMap((layer) => (layer && !wanted.includes(layer.key) ? layer.key : []));
     const kept = new Set([...wanted, ...used.toReversed().slice(0, recent)]);
-    const listed = (folder: string): string[] => readFolder(folder);
-    for (const key of listed(this.#path(''))) if (!kept.has(key)) this.discard({ key });
-    const homes = new Set([home, ...[...this.#known.values()].flatMap((layer) => layer?.homes ?? [])]);
-    for (const key of listed(this.homeOf(''))) if (!homes.has(key)) removeTree(this.homeOf(key));
+    for (const key of readFolder(this.#path(''))) if (!kept.has(key)) this.discard({ key });
+    for (const key of wanted) this.get(key);
+    return [...this.#known.values()].flatMap((layer) => layer?.homes ?? []);
   }
 
   #park(layer: Layer): boolean {

@@ -4,6 +4,7 @@ import { quote } from 'shell-quote';
 import { lstatIfPresent } from '../../base/files.ts';
 import { readObjects } from '../../base/git/objects.ts';
 import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
+import { REPACKED_WHEELS } from '../../base/sandbox/known-paths.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 // A candidate gets the base's private packages, but never the credential that they were fetched with.
@@ -27,12 +28,13 @@ for package in metadata.distributions():
 /** A script for each virtual environment among setup's output. */
 export function repackingScripts(root: string, output: string[]): string[] {
   const environments = output.filter((path) => existsSync(join(root, path, 'pyvenv.cfg')));
-  return environments.map((path) => `${quote([`./${path}/bin/python`])} -IB - ~/wheels <<'END'${REPACK}END`);
+  return environments.map(
+    (path) => `${quote([`./${path}/bin/python`])} -IB - ~/${REPACKED_WHEELS} <<'END'${REPACK}END`,
+  );
 }
 
 /** Has a command take from what the base has, rather than ask a registry again. */
-export const FROM_THE_BASE =
-  'export npm_config_prefer_offline=true PIP_NO_INPUT=1 PIP_FIND_LINKS="$HOME/wheels $PIP_FIND_LINKS"\n';
+export const FROM_THE_BASE = `export npm_config_prefer_offline=true PIP_NO_INPUT=1 PIP_FIND_LINKS="$HOME/${REPACKED_WHEELS} $PIP_FIND_LINKS"\n`;
 
 const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', '.netrc', 'pip.conf', 'uv.toml'];
 

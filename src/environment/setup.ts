@@ -4,6 +4,7 @@ import { foldersAbove, removeTree } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
+import type { HomeLayers } from '../../base/sandbox/policy.ts';
 import { versionFilesFor } from '../../base/sandbox/toolchains.ts';
 import { strictScript } from '../../base/shell/strict.ts';
 import type { Job } from '../job/job.ts';
@@ -80,9 +81,9 @@ export class Setup implements Maker {
     return undefined;
   }
 
-  async share({ spared }: Layer, home: string): Promise<boolean> {
+  async share({ spared }: Layer, home: HomeLayers): Promise<boolean> {
     const [{ workspace, env }, { signal, mark }] = [this.#site, this.#job];
-    const sandbox = this.#site.sandbox({ home: { layers: [], keep: home } });
+    const sandbox = this.#site.sandbox({ home });
     const scripts = sandbox ? repackingScripts(workspace.root, spared) : [];
     for (const script of scripts) await runShell(script, { cwd: workspace.root, env, sandbox, signal, mark });
     return scripts.length > 0;

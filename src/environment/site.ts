@@ -7,6 +7,7 @@ import type { Origin, Workspace } from '../workspace/workspace.ts';
 
 /** The part of a plan that says how a tree is set up and run. */
 export interface SitePlan extends JobPlan {
+  task: string;
   origin: Origin;
   base: Commit;
   policy: Policy;

@@ -2,17 +2,14 @@ import { sha256 } from '../../base/files.ts';
 import type { Git } from '../../base/git/git.ts';
 import { diffTrees } from '../../base/git/objects.ts';
 import type { Commit } from '../../base/git/repository.ts';
-import { isDocument } from '../../gate/documents.ts';
 import { type InstallInputs, installInputs } from './install-inputs.ts';
-import { GLOBAL_INSTALL, installsInHome, type Split, splitSetup } from './installers.ts';
+import { type Split, splitSetup } from './installers.ts';
 import { machineInputs } from './machine-inputs.ts';
 
 /** A part of setup. Its key covers its inputs and those of the step before it, so equal keys mean equal output. */
 export interface Step {
   key: string;
   commands: string[];
-  /** It installs into the home folder, where the base's packages would stand in for those that a candidate removes. */
-  standsAlone: boolean;
 }
 
 export interface Terms {
@@ -62,25 +59,10 @@ export class Steps {
     const tags = await this.#tags;
     const first = keyOf([install, inputs?.digest, this.#split.editable && tags, this.#machine.install, given]);
     const second = keyOf([first, build, tree, base.id, tags, this.#machine.build]);
-    if (build.length > 0 && (await this.#changesGlobalInstall(tree)))
-      return [{ key: second, commands: setup, standsAlone: true }];
-    const stepOf = (key: string, commands: string[]): Step => ({
-      key,
-      commands,
-      standsAlone: installsInHome(setup) && installsInHome(commands),
-    });
     return [
-      ...(setup.length + given.length > 0 ? [stepOf(first, install)] : []),
-      ...(build.length > 0 ? [stepOf(second, build)] : []),
+      ...(setup.length + given.length > 0 ? [{ key: first, commands: install }] : []),
+      ...(build.length > 0 ? [{ key: second, commands: build }] : []),
     ];
-  }
-
-  /** What the base's scripts put in the home folder would then stand in for what the candidate's no longer do. */
-  async #changesGlobalInstall(tree: string): Promise<boolean> {
-    const { base } = this.#terms;
-    if (tree === base.tree) return false;
-    const search = ['diff-tree', '-r', '-z', '--name-only', '--diff-filter=a', `-G${GLOBAL_INSTALL}`];
-    return (await this.#git.fields([...search, base.tree, tree])).some((path) => !isDocument(path));
   }
 
   async #installInputs(tree: string): Promise<InstallInputs | undefined> {

@@ -76,8 +76,8 @@ test('a build that rewrites what was installed is made with a new install', asyn
 
 test('a Python manifest has a new time for each build, or uv would install the one that it has cached', async () => {
   const { run } = project([NEW], { ...FILES, 'lib/pyproject.toml': '' });
-  const cached = `~/built-$(node -p "fs.statSync('lib/pyproject.toml').ctimeMs")`;
-  const setup = `built=${cached}; test -e $built || cp a.txt $built; cp $built built.cache`;
+  const cached = `~/.cache/uv/built-$(node -p "fs.statSync('lib/pyproject.toml').ctimeMs")`;
+  const setup = `mkdir -p ~/.cache/uv; built=${cached}; test -e $built || cp a.txt $built; cp $built built.cache`;
   expect((await run('--setup', setup, '--verify', 'cmp a.txt built.cache', '--repairs', '0')).exit).toBe(0);
 });
 
@@ -284,14 +284,4 @@ describe('submodules and LFS', () => {
     await json('apply', job);
     expect(repo.read('y.bin')).toBe('made');
   });
-});
-
-test.skipIf(SANDBOX === 'off')('a program that the candidate stops installing globally is gone', async () => {
-  const script = (line: string) => ({ 'setup.sh': `npm() { touch ~/"$3"; }\nnpm install -g kept\n${line}\n` });
-  const { run } = project(
-    [writes(script('')), writes(script('npm install -g needed # still'))],
-    script('npm install -g needed'),
-  );
-  const { attempts } = await run('--setup', 'sh setup.sh', '--verify', 'ls ~/kept ~/needed');
-  expect(attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
 });

@@ -43,6 +43,36 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
     expect([(await run('--verify', verifier, '--repairs', '0')).exit, agy.calls().length]).toEqual([14, 1]);
   });
 
+  describe('in spite of setup', () => {
+    const crash = (code: string) => `mkdir -p node_modules/runner && echo "${code}" > node_modules/runner/cli.js`;
+    const RUNNER = 'node node_modules/runner/cli.js';
+
+    test.each<[string, string, string, string, Files]>([
+      ['not_installed', 'mock', 'true', 'python3 -S t.py', { 't.py': 'import mock' }],
+      ['not_installed', 'yaml', 'true', 'python3 -S t.py', { 't.py': 'import yaml', 'requirements.txt': 'PyYAML==6' }],
+      ['program_missing', 'nox', 'true', '.venv/bin/nox', {}],
+      ['runner_broken', 'runner', crash("throw new Error('bad plugin')"), RUNNER, {}],
+      ['runner_broken', 'java', 'true', 'echo error: release version 99 not supported; exit 1', {}],
+    ])('is %s, unless the task names %s', async (code, name, setup, verifier, files) => {
+      const { agy, json } = project([EDIT], { ...FILES, ...files });
+      const run = (task: string) => json('run', task, '--setup', setup, '--verify', verifier, '--repairs', '0');
+      const stopped = await run('Change a');
+      expect([stopped.exit, codes(stopped), agy.calls()]).toEqual([2, [code], []]);
+      expect([(await run(`Mend ${name}.`)).exit, agy.calls().length]).toEqual([14, 1]);
+    });
+
+    test.each<[string, string, string, Files]>([
+      ['source that crashes its runner', crash("require(process.cwd() + '/bug.js')"), RUNNER, { 'bug.js': 'let let' }],
+      ['a file that a runner misses', crash("require('fs').readFileSync(process.cwd() + '/out')"), RUNNER, {}],
+      ['a Python module that the task is to write', 'true', 'python3 -S t.py', { 't.py': 'import feature' }],
+      ['a package that an edit can add', 'true', 'node t.js', { 't.js': "require('left-pad')" }],
+    ])('is not %s', async (_, setup, verifier, files) => {
+      const { agy, run } = project([EDIT], { ...FILES, ...files });
+      const { exit } = await run('--setup', setup, '--verify', verifier, '--repairs', '0');
+      expect([exit, agy.calls().length]).toEqual([14, 1]);
+    });
+  });
+
   test('is a test that skips for a withheld variable, until the user decides', async () => {
     const { agy, options, run } = project([EDIT], {
       'test/db.js': 'exports.url = process.env.TEST_DATABASE_URL',

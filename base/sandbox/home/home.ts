@@ -17,6 +17,7 @@ import {
 } from '../known-paths.ts';
 import type { HomeLayers } from '../policy.ts';
 import { ruleAt, type View } from '../rules.ts';
+import { copyDownloads } from './downloads.ts';
 import { mirror } from './links.ts';
 
 /** The most links to make in a home. This many take a few tens of milliseconds. */
@@ -49,6 +50,8 @@ export function copyLayers(home: string, { layers, keep }: HomeLayers): void {
       preserveTimestamps: true,
       mode: constants.COPYFILE_FICLONE,
     });
+    // The lowest may have gained downloads since it was copied.
+    if (layers[0] && layers.length > 1) copyDownloads(homeIn(layers[0]), home);
   }
 }
 

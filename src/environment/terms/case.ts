@@ -1,6 +1,7 @@
 import type { Git } from '../../../base/git/git.ts';
 import type { Reason } from '../../../base/outcome.ts';
 import { withheldVariables } from '../../../base/sandbox/environment.ts';
+import { pathInside } from '../../../base/sandbox/plain-path.ts';
 import type { Site } from '../site.ts';
 
 /** A command that failed. */
@@ -15,6 +16,21 @@ export interface Case extends Site {
 
 /** Names a cause that no edit could mend, with its cure. The output only suggests one, and the machine must bear it out. */
 export type Diagnosis = (failed: Case) => Reason | undefined | Promise<Reason | undefined>;
+
+/** Setup follows the tree, so an edit can mend what it installs. The worker is let try where the task asks for that. */
+export function isTheTask({ plan }: Case, names: string[]): boolean {
+  const spelt = (text: string): string => text.toLowerCase().replaceAll('_', '-');
+  const words = new Set(spelt(plan.task).match(/\w+(-\w+)*/g));
+  return names.some((name) => words.has(spelt(name).replace(/.*\//, '')));
+}
+
+export function orNameIt(name: string): string {
+  return `If that is the very task, name ${name} in it.`;
+}
+
+export function rootSeenBy({ workspace, plan }: Case): string {
+  return plan.worker.sandbox ? pathInside(workspace.root) : workspace.root;
+}
 
 /** The files of a tree that match a `git grep`. */
 export async function filesMatching(git: Git, tree: string, patterns: string[]): Promise<string[]> {

@@ -5,11 +5,21 @@ import type { ObservedRun } from '../../../gate/results/report.ts';
 import { testsOf } from '../../../gate/verification.ts';
 import type { Site } from '../site.ts';
 import type { Case, Diagnosis } from './case.ts';
-import { missingFile, missingPackage, missingProgram, missingSibling, missingVariable } from './missing.ts';
+import { missingPackage, missingProgram } from './installed.ts';
+import { missingFile, missingSibling, missingVariable } from './missing.ts';
 import { absentServer, hiddenPath, noNetwork, ownCheckout, readOnlyPlace } from './out-of-reach.ts';
+import { brokenRunner } from './runner.ts';
 
 const OF_ANY_COMMAND = [ownCheckout, missingSibling, missingFile, missingProgram, readOnlyPlace];
-const OF_A_VERIFIER = [...OF_ANY_COMMAND, missingPackage, missingVariable, absentServer, noNetwork, hiddenPath];
+const OF_A_VERIFIER = [
+  ...OF_ANY_COMMAND,
+  missingPackage,
+  missingVariable,
+  absentServer,
+  noNetwork,
+  hiddenPath,
+  brokenRunner,
+];
 
 /** Why the verifiers failed on a tree, where that is a fault of the terms or the machine, which no edit could mend. */
 export async function faultOfTerms(site: Site, tree: string, runs: ObservedRun[]): Promise<Reason | undefined> {

@@ -1,55 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, relative } from 'node:path';
-import which from 'which';
 import { readFolder } from '../../../base/files.ts';
 import { listTree } from '../../../base/git/objects.ts';
-import { pathInside } from '../../../base/sandbox/plain-path.ts';
 import { isCredentialFile } from '../../../base/secrets/files.ts';
 import { ecosystemOf } from '../../../gate/dependencies/files.ts';
 import { ignoredAmong } from '../../../gate/snapshot/walk.ts';
-import { type Case, type Diagnosis, filesMatching, namedIn, withheldCure, withheldFrom } from './case.ts';
-
-const INSTALL =
-  'A job has none of your installed dependencies: install them with --setup, or save that with `agy-gate init`.';
-const NO_PROGRAM =
-  /([\w./+-]+): (?:command )?not found|(?:make[^:]*|env|line \d+): ['‘]?([\w./+-]+)['’]?: No such file or directory/;
-
-export const missingProgram: Diagnosis = ({ text, command, ranTests, plan, workspace }) => {
-  const name = NO_PROGRAM.exec(text)?.slice(1).find(Boolean);
-  if (name === undefined || ranTests) return undefined;
-  const fault = (cure: string) => ({
-    code: 'program_missing',
-    message: `\`${command}\` needs ${name}, which was not found. ${cure}`,
-  });
-  // A script of the project's may be the very thing that the task is to write.
-  if (name.includes('/')) {
-    const isInstalled = /(^|\/)(\.?venv|node_modules)\//.test(name) && !existsSync(join(workspace.root, name));
-    return isInstalled && plan.setup.length === 0 ? fault(INSTALL) : undefined;
-  }
-  const place = which.sync(name, { nothrow: true });
-  if (place?.startsWith(`${plan.origin.root}/`)) return fault(INSTALL);
-  if (place)
-    return (
-      plan.worker.sandbox &&
-      fault(`The sandbox hides ${place}: add its folder to sandbox_read in your own configuration.`)
-    );
-  // The task may be to add the package that brings it.
-  const throughPackage = /\b(npm|pnpm|yarn|bun)\b/.test(command) && !command.split(/\s+/).includes(name);
-  if (throughPackage) return plan.setup.length === 0 ? fault(INSTALL) : undefined;
-  return fault('Install it, or have setup install it.');
-};
-
-const NO_PACKAGE = /Cannot find (?:module|package) ['"]((?:@[\w.-]+\/)?\w[\w.-]*)|No module named '?(\w+)/;
-
-export const missingPackage: Diagnosis = async ({ text, command, tree, plan, workspace }) => {
-  const name = NO_PACKAGE.exec(text)?.slice(1).find(Boolean);
-  if (name === undefined || plan.setup.length > 0) return undefined;
-  const mention = String.raw`^\s*["']?${name.replaceAll('_', '[-_]')}(["']? *[=<>~:[,]|["']?\s*$)|[[,{] *["']${name}["'=<>~]`;
-  const isDeclared = (await filesMatching(workspace.checkout.git, tree, ['-i', '-E', '-e', mention])).some(ecosystemOf);
-  const isTheRunner = command.includes(`-m ${name}`) && /^(pytest|tox|nox|mypy|ruff|coverage)$/.test(name);
-  if (!isDeclared && !isTheRunner && !existsSync(join(plan.origin.root, 'node_modules', name))) return undefined;
-  return { code: 'not_installed', message: `\`${command}\` needs the package ${name}. ${INSTALL}` };
-};
+import { type Case, type Diagnosis, filesMatching, namedIn, rootSeenBy, withheldCure, withheldFrom } from './case.ts';
 
 const COMPLAINT = /ENOENT|not found|no such file|cannot find|could not (find|open|read|load)|does not exist|missing/i;
 const LOCAL_SETTINGS = /(^|\/)\.env|\.env$|local|config|settings/i;
@@ -137,8 +93,8 @@ export const missingVariable: Diagnosis = (failed) => {
 };
 
 /** The words that could be paths, each from the root. */
-function pathsIn(text: string, { workspace, plan }: Case): string[] {
-  const root = plan.worker.sandbox ? pathInside(workspace.root) : workspace.root;
+function pathsIn(text: string, failed: Case): string[] {
+  const root = rootSeenBy(failed);
   const words = (text.replaceAll('file://', '').match(/[\w@./+-]{2,200}/g) ?? []).map((word) =>
     word.replace(/[./]+$/, ''),
   );

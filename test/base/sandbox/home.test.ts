@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
+import { linkDownloads } from '../../../base/sandbox/home/downloads.ts';
+import { homeIn } from '../../../base/sandbox/home/home.ts';
 import * as overlay from '../../../base/sandbox/home/overlay.ts';
 import { withoutCredentials, withoutProxies } from '../../../base/sandbox/home/settings.ts';
 import { tempDir } from '../../support/repo.ts';
@@ -32,6 +34,22 @@ describe.skipIf(noSandbox).each(['overlays where there are any', 'links'])('a ho
     const use = async (...layers: string[]) =>
       (await inside('cd ~/.cache/tool; cat *; printf bad > a; printf bad > b', { home: { layers } })).output;
     expect([await use(base, candidate), await use(base), await use(base)]).toEqual(['base+candidate', 'base', 'base']);
+  });
+
+  test('downloads alone pass to another setup, which cannot change them', async () => {
+    homeWith({});
+    const [downloads, install, build] = [tempDir(), tempDir(), tempDir()];
+    await inside('touch ~/installed', { home: { layers: [], keep: install } });
+    const files = '.cache/pip/a .cache/tool/b .m2/repository/got/c .m2/repository/own/maven-metadata-local.xml';
+    const fill = `cd; for file in ${files}; do mkdir -p $(dirname $file); echo base > $file; done; ln -s tool .cache/uv`;
+    await inside(fill, { home: { layers: [install], keep: build } });
+    mkdirSync(homeIn(downloads));
+    linkDownloads(homeIn(build), homeIn(downloads));
+    const look = `cd; ls installed .cache/uv/b ${files} 2>/dev/null; cat .cache/pip/a; echo bad >> .cache/pip/a`;
+    for (const keep of [tempDir(), tempDir()]) {
+      const { output } = await inside(look, { home: { layers: [downloads, install], keep } });
+      expect(output.trim().split('\n').sort()).toEqual(['.cache/pip/a', '.m2/repository/got/c', 'base', 'installed']);
+    }
   });
 
   test('only setup on the base has tokens, those that it writes included', async () => {
