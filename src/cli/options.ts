@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { addServiceOptions } from './service-options.ts';
 
 /** An option that may be given many times. Unlike a variadic one, it never swallows the argument after it. */
 export function repeatable(flags: string, description: string): Option {
@@ -37,7 +38,7 @@ export function addPolicyOptions(command: Command): Command {
 
 /** The terms of a job's gate, which can run other trees than the candidate. */
 export function addGateOptions(command: Command): Command {
-  return addPolicyOptions(command)
+  return addServiceOptions(addPolicyOptions(command))
     .addOption(repeatable('--setup <command>', 'a command that installs dependencies'))
     .addOption(repeatable('--copy <path>', 'a git-ignored file to bring along, such as .env'))
     .addOption(repeatable('--allow-dependency <glob>', 'a new dependency that needs no approval'))

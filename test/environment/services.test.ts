@@ -28,6 +28,13 @@ test.runIf(hasOwnLoopback)(
   },
 );
 
+test.runIf(hasOwnLoopback)('services can be given as flags, each with its own --ready', async () => {
+  const { run } = project([writes({ 'a.txt': '' })], { 'server.js': SERVER });
+  const flags = [7001, 7002].flatMap((port) => ['--service', `node server.js ${port}`, '--ready', visit(port)]);
+  expect((await run(...flags, '--verify', `${visit(7001)} && ${visit(7002)}`)).exit).toBe(0);
+  expect((await run('--ready', 'true')).reasons[0].message).toContain('one after each --service');
+});
+
 test.each([
   ['exits', 'echo port taken; exit 3', 'exited with 3.\nport taken'],
   ['never becomes ready', 'echo still loading; sleep 60', 'was not ready after 2 s.\nstill loading'],

@@ -37,7 +37,7 @@ export const absentServer: Diagnosis = async ({ text, command, tree, workspace }
   }
   const server = port ? `${SERVERS[port] ?? 'a server'} on port ${port}` : 'a server';
   const cure =
-    "A job has a loopback of its own. Start the server under services in .agy-gate.yaml (committed, for `judge`), or pass --network to use this machine's.";
+    "A job has a loopback of its own. Start the server with --service, or under services in .agy-gate.yaml, or pass --network to use this machine's.";
   return { code: 'service_missing', message: `\`${command}\` could not connect to ${server}. ${cure}` };
 };
 
