@@ -1,5 +1,6 @@
-import { cpSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { copyWithin } from '../../base/copy.ts';
 import { foldersAbove, isWithin, lstatIfPresent } from '../../base/files.ts';
 import { type Git, nulTerminated } from '../../base/git/git.ts';
 import type { Repository } from '../../base/git/repository.ts';
@@ -45,13 +46,11 @@ export function notCopied(name: string): string {
 
 export function copyFiles(paths: string[], from: string, to: string): void {
   for (const path of paths) {
-    const source = realpathSync(join(from, path));
-    // Whoever can write to the checkout could otherwise fetch any file of the user's into the sandbox.
-    if (!isWithin(from, source))
-      throw usageError('bad_copy', `copy: ${path} is a link that leads outside the repository.`);
     // A candidate may have put something else there, which could lead the copy anywhere.
-    if (makeFoldersFor(to, path) && !lstatIfPresent(join(to, path)))
-      cpSync(source, join(to, path), { recursive: true, verbatimSymlinks: true });
+    if (!makeFoldersFor(to, path) || lstatIfPresent(join(to, path))) continue;
+    // Whoever can write to the checkout could otherwise fetch any file of the user's into the sandbox.
+    const outside = (): Error => usageError('bad_copy', `copy: ${path} is a link that leads outside the repository.`);
+    copyWithin(join(from, path), join(to, path), { folders: [from], links: 'kept', outside });
   }
 }
 
