@@ -8,6 +8,9 @@ import { personalFolders, sessionFolders } from './private-places.ts';
 import { SYSTEM_PROGRAMS } from './toolchains.ts';
 
 const ADD_ONS = '/opt';
+/** The folders of the root that belong to the system. Any other, such as `/data`, is somebody's own. */
+const SYSTEM =
+  /^\/(s?bin|boot|dev|etc|gnu|lib(32|64|x32|exec)?|nix|opt|ostree|proc|snap|sys(root)?|usr|var|Applications|Library|System|private)$/;
 
 export interface Strangers {
   /** Something that the command was given leads into these. */
@@ -16,8 +19,8 @@ export interface Strangers {
 }
 
 /**
- * Sorts what is in `/opt`, and the git checkouts beside any among `hidden`. A place is in use if it holds one of `named`
- * or of the system's libraries, or if a program in one of the folders of `path` is a link into it.
+ * Sorts what is in `/opt`, the root's other folders, and the git checkouts beside any among `hidden`. A place is in use
+ * if it holds one of `named` or of the system's libraries, or if a program in a folder of `path` is a link into it.
  */
 export function strangersTo(hidden: string[], path: string[], named: string[]): Strangers {
   const covered = [...personalFolders(), ...sessionFolders()];
@@ -25,6 +28,9 @@ export function strangersTo(hidden: string[], path: string[], named: string[]): 
   const parents = hidden.filter(isCheckout).map((checkout) => dirname(realPath(checkout)));
   const places = [
     ...placesIn(ADD_ONS),
+    ...entriesOf('/')
+      .flatMap((entry) => (entry.isDirectory() ? `/${entry.name}` : []))
+      .filter((folder) => !SYSTEM.test(folder) && !covered.includes(folder)),
     ...[...new Set(parents)]
       .flatMap((parent) => (isWithinAny(covered, parent) ? [] : placesIn(parent)))
       .filter(isCheckout),
@@ -58,5 +64,7 @@ function linksIn(folder: string): string[] {
 }
 
 function libraries(): string[] {
-  return unlessMissing(() => readFileSync('/etc/ld.so.cache', 'latin1'))?.match(/\/opt\/[^\0]+/g) ?? [];
+  return (
+    unlessMissing(() => readFileSync('/etc/ld.so.cache', 'latin1'))?.match(/(?<=\0)\/(?!usr\/|lib\w*\/)[^\0]+/g) ?? []
+  );
 }

@@ -27,6 +27,14 @@ asRoot('/opt and /srv are hidden, but for the software that a command is led to'
     expect(hiddenPathAdvice(`cat: ${path}: No such file`, { writable: [], network: false })).toMatchObject({ path });
 });
 
+asRoot('a folder of the root is hidden, unless a command is led into it', async () => {
+  const [data, tool] = [folderIn('/', { data: 'canary' }), folderIn('/', { data: 'tool', 'bin/run': '' })];
+  const env = { PATH: `${tool}/bin:${process.env.PATH}` };
+  expect((await inside('cd /; cat agy-gate-test-*/data', {}, env)).output).toBe('tool');
+  const path = `${data}/data`;
+  expect(hiddenPathAdvice(`cat: ${path}: No such file`, { writable: [], network: false })).toMatchObject({ path });
+});
+
 asRoot('the checkouts beside one outside the home folder are hidden, unless the user shows them', async () => {
   const parent = folderIn('/var/lib', {
     ...{ 'mine/.git/HEAD': '', 'other/.git/HEAD': '', 'shown/.git/HEAD': '' },
