@@ -69,11 +69,7 @@ async function grounding({ shelf, machine, size }: Stage): Promise<Contenders> {
   const expected = paths.filter(isReal).map((file) => `${file}:1`);
   return {
     'agy-gate': async () => {
-      const run = await agyGate<ReviewResult>(
-        machine,
-        ['ground', '--report', report, '--repo', root],
-        Exit.inconclusive,
-      );
+      const run = await ground(machine, root, report);
       const places = run.result.findings.map(({ file, line }) => `${file}:${line}`);
       expectEqual('The grounded places', places.sort(), expected.toSorted());
       expectEqual('The number of rejected findings', run.result.rejected.length, size - expected.length);
@@ -96,15 +92,16 @@ async function inventedQuotes({ shelf, machine, size }: Stage): Promise<Contende
   );
   return {
     'agy-gate': async () => {
-      const run = await agyGate<ReviewResult>(
-        machine,
-        ['ground', '--report', report, '--repo', root],
-        Exit.inconclusive,
-      );
+      const run = await ground(machine, root, report);
       expectEqual('The number of rejected findings', run.result.rejected.length, size);
       return run;
     },
   };
+}
+
+/** Some quotes are invented, so the review is inconclusive. */
+function ground(machine: Machine, root: string, report: string) {
+  return agyGate<ReviewResult>(machine, ['ground', '--report', report, '--repo', root], Exit.inconclusive);
 }
 
 function finding(file: string, line: number, quote: string): object {
