@@ -10,6 +10,7 @@ import { type Declaration, declarationsIn } from '../tests/declarations.ts';
 import { knownFailures } from '../tests/failures.ts';
 import { failed, ran } from '../tests/identity.ts';
 import { outcomesOf } from '../tests/idle.ts';
+import { withheldInline } from '../tests/inline-holdout.ts';
 import type { Trial } from '../trial.ts';
 import { isComplete, isMeasured, testsOf, type Verification, verify } from '../verification.ts';
 import { UNUSABLE } from './unusable.ts';
@@ -22,10 +23,11 @@ export async function passHoldout(trial: Trial, evidence: Evidence, folder: stri
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
     .filter((entry) => !entry.isDirectory())
     .map(({ parentPath, name }) => relative(folder, join(parentPath, name)));
+  const grafted = await withheldInline(trial, folder, paths);
   const isKnown = knownFailures(trial.policy.known_failures ? (evidence.verification?.runs ?? []) : []);
   const run = async (purpose: string, text?: string): Promise<Verification> => {
     const stage = await trial.runner.stage(trial.tree, purpose);
-    for (const path of paths) layOver(stage.root, folder, path, text);
+    for (const path of paths) layOver(stage.root, folder, path, text ?? grafted.get(path));
     // The files are no part of the tree, so they would all count as written by the verifiers.
     const unwatched = { ...stage, mutations: async () => [] };
     return verify(unwatched, trial.policy.verify, { results: trial.policy.results, goesOn: isKnown });

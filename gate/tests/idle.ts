@@ -78,7 +78,9 @@ export function outcomesOf(declarations: Declaration[], results: TestResult[]): 
     [path, ...suites, title].join('\0'),
   ).values()) {
     const shared = twins.flatMap((test) => outcomes.get(test) ?? []);
-    if (twins.length > 1 && shared.length >= twins.length) for (const test of twins) outcomes.set(test, shared);
+    // Rust compiles twins only where `cfg` leaves one of them.
+    const needed = twins[0]?.path.endsWith('.rs') ? 1 : twins.length;
+    if (twins.length > 1 && shared.length >= needed) for (const test of twins) outcomes.set(test, shared);
   }
   return outcomes;
 }

@@ -22,7 +22,7 @@ export async function testChanges(trial: Trial, declared: Declaration[]): Promis
   const sources = trial.changes.filter(({ path, after }) => inline.has(path) && isFile(after));
   const grafted: Change[] = [];
   for (const { path, before, after = '' } of await trial.versions(sources)) {
-    const text = await (await import('../integrity/declared.ts')).withInlineTests(path, before, after);
+    const text = await (await import('./inline-source.ts')).withNewTests(path, before, after);
     if (text === after) grafted.push(...sources.filter((change) => change.path === path));
     else if (text !== undefined) grafted.push(await trial.written(path, text));
   }

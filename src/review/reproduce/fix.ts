@@ -4,10 +4,8 @@ import { quote } from 'shell-quote';
 import { removeTree } from '../../../base/files.ts';
 import type { Git } from '../../../base/git/git.ts';
 import { readObjects } from '../../../base/git/objects.ts';
-import { belongsToTests } from '../../../gate/integrity/roles.ts';
 import type { Reproduced } from '../../../gate/reproduction/index.ts';
 import { fenced } from '../../render/markdown.ts';
-import { commitTree, UNCOMMITTED } from '../../workspace/refs.ts';
 import type { ReviewFinding } from '../result.ts';
 import type { ReproductionPlan } from './plan.ts';
 import { findingBlock } from './prompt.ts';
@@ -23,22 +21,20 @@ export interface Fix {
 
 /** Saves a task in `folder`, and gives the command that starts a job which cannot pass unless the test does. */
 export async function fixCommand(git: Git, folder: string, fix: Fix): Promise<string> {
-  const { plan, finding, reproduced, patch, hasOtherFailures } = fix;
+  const { plan, finding, patch, hasOtherFailures } = fix;
   const { origin, policy, setup } = plan.terms;
-  // A holdout file replaces the worker's, so a test within a source file would undo the fix.
-  const isInline = reproduced.changes.some(({ path }) => !belongsToTests(path) && path.endsWith('.rs'));
-  const test = isInline ? 'This test is in place, and fails.' : 'Add this test, which fails now.';
-  const task = [`Fix: ${finding.title}`, findingBlock(finding), `${test} It must pass as it stands.`, fenced(patch)];
+  const request = 'Add this test, which fails now. It must pass as it stands.';
+  const task = [`Fix: ${finding.title}`, findingBlock(finding), request, fenced(patch)];
   removeTree(folder);
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'task.md'), task.join('\n\n'));
   return quote([
     ...['agy-gate', 'run', '--repo', origin.root, '--task-file', join(folder, 'task.md')],
-    ...(isInline ? await withTestInBase(git, fix) : await withTestHeldOut(git, join(folder, 'tests'), fix)),
+    ...(await withTestHeldOut(git, join(folder, 'tests'), fix)),
     // The working files' own configuration may be the change's.
     ...setup.flatMap((command) => ['--setup', command]),
     ...policy.verify.flatMap((command) => ['--verify', command]),
-    ...(hasOtherFailures && !isInline ? ['--known-failures'] : []),
+    ...(hasOtherFailures ? ['--known-failures'] : []),
   ]);
 }
 
@@ -56,9 +52,4 @@ async function withTestHeldOut(
     writeFileSync(join(folder, path), contents[at] ?? '', { mode: Number(`0o${after?.mode.slice(3)}`) });
   }
   return ['--holdout', folder, ...(plan.commit ? ['--base', plan.commit] : [])];
-}
-
-async function withTestInBase(git: Git, { plan, reproduced }: Fix): Promise<string[]> {
-  const message = plan.commit ? 'Add a failing test' : UNCOMMITTED;
-  return ['--base', await commitTree(git, reproduced.tree, [plan.commit ?? plan.terms.base.id], message)];
 }
