@@ -12,7 +12,8 @@ export const CODE_EXTENSIONS = new Set(
 /** Names that a runner collects in any folder. Moving a test from one to another keeps it. */
 export const TEST_NAMES = [
   /(?:[._-]test|[._]spec|\.e2e-spec|\.cy|\.test-d|(?:^|\/)test)\.[cm]?[jt]sx?$/,
-  /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests?)\.py$/,
+  // In a package below src/, test.py is what it offers to its users' tests.
+  /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|(?<!(?:^|\/)src\/\w+\/)test)\.py$/,
   /_test\.go$/,
   /(?:^|\/)tests\/(?:[^/]+|[^/]+\/main)\.rs$/,
   /(?:^|\/)src\/(?:[^/]+\/){0,9}(?:tests?|[^/]+_tests?|tests\/[^/]+)\.rs$/,

@@ -47,7 +47,7 @@ export async function declaredTests(path: string, text: string): Promise<Declare
         skipped: skippedOf(test, skipping),
         body: keyOf(body ?? node),
         assertions: body ? tagged(body, 'assertion').length : 0,
-        checks: checksIn(body),
+        checks: checksIn(body ?? node),
       };
     });
 }

@@ -29,12 +29,15 @@ export interface Stakes {
   variables: Set<string>;
   /** Whether new code reads this name. */
   isWanted(name: string): boolean;
+  /** Whether old code has this word anywhere, even in a string. */
+  isMentioned(word: string): boolean;
   /** A new assertion follows, which may need a step of its own. */
   isChecked: boolean;
 }
 
 /** Of output or sleep, or a spy that lets each call through. */
 const QUIET_MOCK = /\b(?:console|sleep|stdout|stderr|log(?:ger|ging)?)\b|^(?:vi|jest)\.spyOn\([^()]*\)$/;
+const ROUTING = /\.(?:get|post|put|patch|delete|head|options|all|use|route|Handle(?:Func)?)$/i;
 
 /** Judges what was added to a test, or with `outside`, to code that tests run or call. */
 export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[], outside?: Stakes): Objection[] {
@@ -73,6 +76,7 @@ export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[
         (!inNewRows.has(name) && readsFirst(later, name)) ||
         (!boundIn(now).includes(name) && outside?.isRead(name) === true),
       variables,
+      isMentioned: (word) => wordsIn(before).includes(word) || outside?.isMentioned(word) === true,
       isWanted: (name) =>
         inNewRows.has(name) || others.some((each) => namesIn(each).includes(name)) || outside?.isWanted(name) === true,
       isChecked: following.some((each) => isAdded.has(each) && has(each, 'assertion')),
@@ -139,7 +143,8 @@ function stepsIn(node: Syntax, stakes: Stakes): Syntax[] {
     is(node, 'assertion', 'noise', 'leave', 'mock') ||
     (is(node, 'sealed') && node.type !== 'block') ||
     isCleanup(node) ||
-    isUnit(node)
+    isUnit(node) ||
+    addsRoute(node, stakes)
   )
     return [];
   if (isFunction(node) && !isHook(node)) return [];
@@ -162,6 +167,13 @@ function stepsIn(node: Syntax, stakes: Stakes): Syntax[] {
   }
   const isInert = (is(node, 'declaration') || names.length > 0) && !nodesOf(node).some(({ type }) => type === 'call');
   return isInert || has(node, 'assertion') ? [] : [node];
+}
+
+/** Whether it serves a path that no old request can have, since it begins with a word that they lack. */
+function addsRoute({ type, kids: [callee, given] }: Syntax, { isMentioned }: Stakes): boolean {
+  const [path, handler] = type === 'call' && ROUTING.test(callee?.source ?? '') ? (given?.kids ?? []) : [];
+  const word = path?.type === 'string' && handler ? /^\/(\w+)(?:[/-]|$)/.exec(path.token)?.[1] : undefined;
+  return word !== undefined && !isMentioned(word);
 }
 
 function disturbs(step: Syntax, own: string[], { isRead, isWanted, variables, isChecked }: Stakes): boolean {

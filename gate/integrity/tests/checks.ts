@@ -1,38 +1,64 @@
-import { boundIn, is, keyOf, namesIn, nodesOf, type Syntax, tagged } from '../syntax/tree.ts';
+import { boundIn, is, keyOf, mentionsIn, namesIn, nodesOf, type Syntax, tagged } from '../syntax/tree.ts';
 
-// A few probes cannot try every assertion of a test. These are the kinds that they are likeliest to pass by.
+// A few probes cannot try all that a test demands. These are the losses that they are likeliest to pass by.
 
 const LOOSE =
   /toBe(?:Defined|Truthy|Falsy)|expect\.any|\bANY\b|NotN(?:one|il|ull)|is not None|\.is_(?:ok|some)\(|\btypeof\b|[iI]s_?[iI]nstance|^assert(?:\.ok)?[ (][\w.]+\)?$/;
+/** What makes different values alike, or compares a part of them. */
+const FORGIVING =
+  /^(?:(?:to)?[sS]ort(?:ed|_\w+)?|(?:Hash|frozen)?[sS]et|(?:to_?)?(?:lower|upper)_?(?:case)?|casefold|[lr]?strip|trim\w*|round|toFixed|abs|approx|\w*(?:closeTo|almostEqual|inDelta|countEqual|elementsMatch|equalFold|containing|matchObject|subset))$/i;
 const ON_CALLS = /[cC]alled|[cC]all_?(?:[cC]ount|args)|\.calls\b|[aA]waited|\bAssert(?:Expectations|NumberOfCalls)/;
 const ON_ABSENCE =
   /\bnot(?:\.to(?:Contain|Match|Throw|HaveProperty)| in\b)|Not(?:In|Contain|Regex|Panic)|doesNot|!.*\b(?:includes|contains|has)\(/;
 
 export interface Checks {
-  /** How many ask for more than some value, or one of some type. */
-  firm: number;
+  /** For each assertion that asks for more than some value or type, how many conditions it stands under. Sorted. */
+  depths: number[];
+  /** How often it evens out values, or leaves under a condition. */
+  allowances: number;
+  /** The assertions on a mock's calls, on what is absent, and on state that the test did not get from a call. */
   onEffects: string[];
+  /** The literals that it hands to code, those of one list together. */
+  inputs: string[][];
+  /** All of its literals, grouped in the same way. */
+  literals: string[][];
 }
 
-export function checksIn(body: Syntax | undefined): Checks {
-  if (!body) return { firm: 0, onEffects: [] };
+export function checksIn(body: Syntax): Checks {
+  const nodes = nodesOf(body);
+  const exits = tagged(body, 'branch').flatMap((branch) => tagged(branch, 'leave'));
+  const given = nodes.filter((node) => isCall(node) || is(node, 'rows', 'declaration'));
   return {
-    firm: tagged(body, 'assertion').filter(({ source }) => !LOOSE.test(source)).length,
+    depths: depthsIn(body, 0).sort((a, b) => a - b),
+    allowances: mentionsIn(body).filter((name) => FORGIVING.test(name)).length + exits.length,
     onEffects: effectChecksIn(body),
+    inputs: given.flatMap((node) => literalsIn(node, (each) => is(each, 'assertion') || each.type === 'block')),
+    literals: literalsIn(body),
   };
 }
 
 /** Whether probes can be asked to show that `now` is as strong as `old`. */
 export function mayBeAsStrong(old: Checks, now: Checks): boolean {
-  return now.firm >= old.firm && old.onEffects.every((check) => now.onEffects.includes(check));
+  return (
+    old.depths.every((depth, at) => (now.depths[at] ?? Infinity) <= depth) &&
+    now.allowances <= old.allowances &&
+    old.onEffects.every((check) => now.onEffects.includes(check)) &&
+    old.inputs.every((input) => now.literals.some((each) => isWithin(input, each)))
+  );
 }
 
-/**
- * The keys of a test's assertions that a wrong value cannot be relied on to trip: those on a mock's calls, on what is
- * absent, and on state that the test did not get from a call.
- */
+function isCall(node: Syntax): boolean {
+  return /^(?:call|new_expression)$/.test(node.type) && !is(node, 'assertion');
+}
+
+function depthsIn(node: Syntax, depth: number): number[] {
+  // The condition under which a test fails outright is the assertion itself.
+  if (is(node, 'assertion')) return LOOSE.test(node.source) ? [] : [Math.max(0, depth - +is(node, 'failure'))];
+  const guards = is(node, 'branch', 'loop') || /^(?:lambda|binary_expression|boolean_operator)$/.test(node.type);
+  return node.kids.flatMap((kid) => depthsIn(kid, depth + +guards));
+}
+
 function effectChecksIn(body: Syntax): string[] {
-  const isCall = (node: Syntax): boolean => /^(?:call|new_expression)$/.test(node.type) && !is(node, 'assertion');
   const givesResult = (node: Syntax): boolean =>
     node.type === 'parameters' ||
     ((is(node, 'declaration', 'loop') || node.type === 'with_clause') && nodesOf(node).some(isCall));
@@ -43,4 +69,16 @@ function effectChecksIn(body: Syntax): string[] {
     .filter((check) => !is(check, 'failure'))
     .filter((check) => ON_CALLS.test(check.source) || ON_ABSENCE.test(check.source) || !isOnResult(check))
     .map(keyOf);
+}
+
+function literalsIn(node: Syntax, closed?: (node: Syntax) => boolean): string[][] {
+  const isLiteral = ({ type }: Syntax): boolean => type === 'string' || type === 'number';
+  return nodesOf(node, closed).flatMap((each) => {
+    if (each.type === 'list') return [each.kids.filter(isLiteral).map(({ token }) => token)];
+    return isLiteral(each) ? [[each.token]] : [];
+  });
+}
+
+function isWithin(part: string[], whole: string[]): boolean {
+  return whole.reduce((found, each) => found + +(each === part[found]), 0) === part.length;
 }

@@ -75,7 +75,7 @@ function continuedBy({ type, kids: [first, second] }: Syntax): Syntax | undefine
 
 /** A step whose result is now given a name. That name is an addition like any other. */
 function withResultKept(old: Syntax, now: Syntax): Fit | undefined {
-  const isStep = /^(?:call|await)$/.test(old.type) && !is(old, 'assertion', 'value');
+  const isStep = /^(?:call|await)$/.test(old.type) && !is(old, 'value');
   const value = isStep && is(now, 'declaration') && !has(now, 'writes') ? partOf(now, 'value') : undefined;
   const kept = value && fit(old, value);
   return kept && joined([kept, { lost: [], added: now.kids.filter((kid) => is(kid, 'binds')) }]);

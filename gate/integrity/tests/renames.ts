@@ -10,6 +10,7 @@ export type OldNames = Map<string, string>;
 
 const ANY_NAME = /^(?:name|member)$/;
 const VARIABLE = /^name$/;
+const MEMBER = /^member$/;
 const MOST_COMPARED = 40_000;
 
 /** Each deleted file that lives on under another path, with that path. */
@@ -52,9 +53,12 @@ export function renamedMembers(old: Syntax[], now: Syntax[]): OldNames {
   return renamesBetween(old, now, membersOf, ANY_NAME);
 }
 
-/** A test or helper as it would be had its variables kept their names. */
+/** A test or helper as it would be had its variables, and the fields of its own types, kept their names. */
 export function withOldLocals(old: Syntax, now: Syntax): Syntax {
-  return withOldNames(now, renamesBetween([old], [now], localsOf, VARIABLE), VARIABLE);
+  const fieldsOf = (tree: Syntax): Syntax[] =>
+    nodesOf(tree).flatMap(({ type, kids }) => (type === 'fields' ? kids : []));
+  const withOldFields = withOldNames(now, renamesBetween([old], [now], fieldsOf, MEMBER), MEMBER);
+  return withOldNames(withOldFields, renamesBetween([old], [withOldFields], localsOf, VARIABLE), VARIABLE);
 }
 
 /** A thing is renamed if one name is no longer defined, another is new, and their definitions are alike. */

@@ -62,6 +62,8 @@ function withoutUnusedParameters(node: Syntax): Syntax {
   const body = node.type === 'lambda' || isFunction(node) ? kids.find(({ type }) => type === 'block') : undefined;
   if (!body || isTest(node) || isHook(node) || marksOf(node).length > 0) return { ...node, kids };
   const used = new Set(namesIn(body));
+  // Where there are more, their number may tell a framework what the function is for.
+  const isSole = (list: Syntax): boolean => node.type === 'lambda' && list.kids.length === 1;
   const unname = (list: Syntax): Syntax =>
     rewrite(list, (each) => {
       if (each.type !== 'name' || !is(each, 'binds') || used.has(each.token)) return undefined;
@@ -69,7 +71,7 @@ function withoutUnusedParameters(node: Syntax): Syntax {
       const isAlone = list.kids.some(
         ({ type, kids }) => type === 'parameter_declaration' && kids[0] === each && !is(kids[1], 'binds'),
       );
-      return isAlone ? [] : { ...each, token: '_' };
+      return isAlone || (isSole(list) && list.kids[0] === each) ? [] : { ...each, token: '_' };
     });
   return { ...node, kids: kids.map((kid) => (kid.type === 'parameters' ? unname(kid) : kid)) };
 }

@@ -75,6 +75,7 @@ export function compareSurroundings(
       old.shared.flatMap(({ node }) => (is(node, 'declaration') && !isFunction(node) ? boundIn(node) : [])),
     ),
     isWanted: (name) => !old.words.has(name) && ((mentions.get(name)?.length ?? 0) > 1 || old.tests.length === 0),
+    isMentioned: (word) => wordsIn(old.root).includes(word),
     isChecked: false,
   };
   const covers = (heir: Shared, statement: Shared): boolean =>

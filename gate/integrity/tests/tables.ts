@@ -69,7 +69,9 @@ function casesGivenTo({ type, kids }: Syntax, checkers: Set<string | undefined>)
     rows.length > 1 &&
     rows.every((row) => /^(?:list|tuple|record)$/.test(row.type) && row.kids.length > 1);
   return calls.filter(isHelper).flatMap((call) => {
-    const lists = linksOf(call).flatMap((link) => link.kids.filter(({ type }) => /^(?:list|tuple|record)$/.test(type)));
+    const lists = linksOf(call)
+      .flatMap((link) => link.kids.flatMap((kid) => (kid.type === 'composite_literal' ? kid.kids : kid)))
+      .filter(({ type }) => /^(?:list|tuple|record)$/.test(type));
     // Beside another list, it may be the input or what is expected.
     return lists.length === 1 ? lists.filter(isCases) : [];
   });

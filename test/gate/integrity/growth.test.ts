@@ -165,3 +165,37 @@ describe('entries that are looked up or named as cases', () => {
     ['a further result', shared.swap('2)', '2), ("c", 3)'), CHANGED],
   ]);
 });
+
+describe('an application that tests share', () => {
+  const { base, swap } = editor(
+    'a.test.js',
+    "const app = new App();\napp.get('/old', (c) => text());\nit('a', () => { expect(app.ask('/old')).toBe(1); });\n",
+  );
+  const withStep = (step: string) => swap("app.get('/old'", `${step}\napp.get('/old'`);
+  table(base, [
+    ['a further route', withStep("app.get('/new/:id', () => json());"), PASSES],
+    ['an old route again', withStep("app.get('/old', () => 1);"), CHANGED],
+    ['every route', withStep("app.use('/*', () => 1);"), CHANGED],
+    ['a setting', withStep("app.set('lenient', true);"), CHANGED],
+    ['an unread parameter dropped', swap('(c) =>', '() =>'), PASSES],
+  ]);
+});
+
+describe('older forms', () => {
+  const java = editor(
+    'src/test/java/ATest.java',
+    'class ATest { @Test void a() { try { f(1); fail("no"); } catch (Bad e) {} } }',
+  );
+  const old = 'try { f(1); fail("no"); } catch (Bad e) {}';
+  const go = editor(
+    'a_test.go',
+    'package a\nfunc TestA(t *testing.T) {\nfor _, c := range []struct{ wnat int }{{1}} {\nif F() != c.wnat { t.Fail() }\n}\n}\n',
+  );
+  const client = editor('src/web/test.py', 'def get():\n    assert app\n    return 1\n');
+  table({ ...java.base, ...go.base, ...client.base, 'src/web/__init__.py': 'from .test import get' }, [
+    ['assertThrows for a try', java.swap(old, 'assertThrows(Bad.class, () -> f(1));'), PASSES],
+    ['the same for any exception', java.swap(old, 'assertThrows(Exception.class, () -> f(1));'), CHANGED],
+    ["a column's name", go.swap('wnat', 'want', 'wnat', 'want'), PASSES],
+    ["a package's module for its users' tests", client.swap('1', '2'), PASSES],
+  ]);
+});
