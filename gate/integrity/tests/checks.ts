@@ -1,3 +1,4 @@
+import { nameOf } from '../syntax/outline.ts';
 import { boundIn, is, keyOf, mentionsIn, namesIn, nodesOf, type Syntax, tagged } from '../syntax/tree.ts';
 
 // A few probes cannot try all that a test demands. These are the losses that they are likeliest to pass by.
@@ -27,7 +28,8 @@ export interface Checks {
 export function checksIn(body: Syntax): Checks {
   const nodes = nodesOf(body);
   const exits = tagged(body, 'branch').flatMap((branch) => tagged(branch, 'leave'));
-  const given = nodes.filter((node) => isCall(node) || is(node, 'rows', 'declaration'));
+  const isInput = (node: Syntax): boolean => is(node, 'declaration') && !/^(?:want|expect)/i.test(nameOf(node) ?? '');
+  const given = nodes.filter((node) => isCall(node) || is(node, 'rows') || isInput(node));
   return {
     depths: depthsIn(body, 0).sort((a, b) => a - b),
     allowances: mentionsIn(body).filter((name) => FORGIVING.test(name)).length + exits.length,
