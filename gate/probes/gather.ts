@@ -8,7 +8,6 @@ import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
 import { commandsForTests, type TriedTest } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
-import { Bench, OUT_OF_TIME, Unmeasured } from './bench.ts';
 import { changedSources, isBuilt, isGenerated, isProduct, MOST_FILES } from './changed.ts';
 import type { Gap, ProbeEvidence } from './evidence.ts';
 import { type Circle, FEW_TESTS, Inquiry } from './inquiry.ts';
@@ -20,7 +19,8 @@ import { neighboursOf } from './neighbours.ts';
 import { noticesAnything, subjectProbes } from './notice.ts';
 import { chooseProbes, isMark } from './order.ts';
 import { liftable } from './rework.ts';
-import type { Site } from './sites.ts';
+import { OUT_OF_TIME, Rig, Unmeasured } from './rig.ts';
+import type { Spot } from './spots.ts';
 import { subjectOf } from './subject.ts';
 import { changedText, textsOf } from './test-texts.ts';
 import { type Allowance, allowance } from './time.ts';
@@ -74,17 +74,17 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const testRuns = runs.filter(({ reports }) => reports.length > 0);
   const time = allowance(suiteMs, strict, timeMs);
   const commands = { all: commandsForTests(runs), tests: testRuns.map(({ command }) => command) };
-  const bench = new Bench(trial, commands, time.verdict);
+  const rig = new Rig(trial, commands, time.verdict);
   try {
     const testsMs = testRuns.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
-    return await new Gathering({ bench, time, tests, changed: sources, testsMs }).gather(request.integrity);
+    return await new Gathering({ rig, time, tests, changed: sources, testsMs }).gather(request.integrity);
   } finally {
-    bench.close();
+    rig.close();
   }
 }
 
 interface Given {
-  bench: Bench;
+  rig: Rig;
   time: Allowance;
   tests: TestEvidence;
   changed: Required<Source>[];
@@ -107,28 +107,28 @@ class Gathering {
   }
 
   async gather(integrity?: Integrity): Promise<ProbeEvidence> {
-    const { bench, time, tests } = this.#given;
+    const { rig, time, tests } = this.#given;
     const lifted =
       integrity &&
       (await unlessUnmeasured(
-        () => liftable(bench, integrity, tests),
+        () => liftable(rig, integrity, tests),
         () => [],
       ));
     const study = await this.#measure('the changed lines', () => this.#studyChange());
     const changedTests = [...this.#added, ...tests.edited.filter(passed)];
     const isDecided = this.#added.length === 0 || this.#onBase().includes('fails');
-    bench.allow(isDecided ? time.changedTests : time.verdict);
+    rig.allow(isDecided ? time.changedTests : time.verdict);
     const later = study && !isDecided ? study.probes.splice(DECIDING_PROBES) : [];
     const circle = await this.#follow(changedTests);
     const newTests = await this.#measure('the new tests', () => this.#judgeNewTests());
 
-    bench.allow(time.changedTests);
+    rig.allow(time.changedTests);
     // A verdict on the new tests is not put in doubt by probes that only a quick machine would come to.
     if (study && newTests !== 'notice_nothing') {
       study.probes.push(...later);
       if (circle) await study.inquiry.probe(circle, later);
     }
-    if (changedTests.length > 0) bench.allow(time.otherTests);
+    if (changedTests.length > 0) rig.allow(time.otherTests);
     await this.#widen();
     const lines = this.#study && linesOf(this.#study);
     return {
@@ -141,12 +141,12 @@ class Gathering {
   }
 
   async #studyChange(): Promise<Study | undefined> {
-    const { bench, changed } = this.#given;
+    const { rig, changed } = this.#given;
     const product = changed.filter(({ path, text }) => isProduct(path) && !isGenerated(text));
     const foreign = product.flatMap(({ path }) => (languageOf(path) ? [] : path));
     if (foreign.length > 0) this.#gaps.push({ what: someOf(foreign), why: 'that language has no probes' });
     const lab = await Lab.open(
-      bench,
+      rig,
       product.filter(({ path }) => languageOf(path)),
     );
     const linesIn = (key: 'constants' | 'unparsed') =>
@@ -155,13 +155,13 @@ class Gathering {
       ...gapAt(linesIn('constants'), 'the compiler evaluates it'),
       ...gapAt(linesIn('unparsed'), 'it could not be parsed'),
     );
-    if (lab.sites.length === 0) return undefined;
+    if (lab.spots.length === 0) return undefined;
     const [inquiry, mayBeBuilt] = [this.#inquiryIn(lab), changed.some(isBuilt)];
     this.#study = {
       of: 'change',
       inquiry,
-      probes: chooseProbes(lab.sites),
-      marks: lab.sites.filter(isMark),
+      probes: chooseProbes(lab.spots),
+      marks: lab.spots.filter(isMark),
       mayBeBuilt,
     };
     return this.#study;
@@ -178,7 +178,7 @@ class Gathering {
   }
 
   async #judgeNewTests(): Promise<ProbeEvidence['new_tests']> {
-    const { bench, tests, changed } = this.#given;
+    const { rig, tests, changed } = this.#given;
     const [added, onBase] = [this.#added, this.#onBase()];
     if (added.length === 0) return 'none';
     const caughtBy = (inquiry?: Inquiry): boolean => added.some((test) => inquiry?.catchers.has(keyOf(test)));
@@ -188,10 +188,10 @@ class Gathering {
     const sourceOf = declarationFinder(tests.declarations.after);
     const declared = [...new Set(added.flatMap((test) => sourceOf(test) ?? []))];
     const changedTests = changed.filter(({ path }) => belongsToTests(path) || path.endsWith('.rs')).map(changedText);
-    const texts = [...(await textsOf(bench.trial, bench.trial.tree, declared)), ...changedTests];
-    const subject = await subjectOf(bench.trial, texts);
-    const inquiry = this.#inquiryIn(await Lab.open(bench, subject.sources));
-    if (inquiry.lab.sites.length === 0) throw new Unmeasured('they reach no code that can be probed');
+    const texts = [...(await textsOf(rig.trial, rig.trial.tree, declared)), ...changedTests];
+    const subject = await subjectOf(rig.trial, texts);
+    const inquiry = this.#inquiryIn(await Lab.open(rig, subject.sources));
+    if (inquiry.lab.spots.length === 0) throw new Unmeasured('they reach no code that can be probed');
     const circle = await inquiry.listen(added);
     const examination = { inquiry, circle, subject };
     // With no changed line to report on, the report is about the code that the new tests are for.
@@ -208,22 +208,22 @@ class Gathering {
 
   /** Where the whole suite may not fit, the tests nearest the change go first. */
   async #widen(): Promise<void> {
-    const { bench, testsMs } = this.#given;
+    const { rig, testsMs } = this.#given;
     const study = this.#study;
-    const unsettled = (): Site[] => study?.inquiry.unsettled(study.probes, study.marks) ?? [];
+    const unsettled = (): Spot[] => study?.inquiry.unsettled(study.probes, study.marks) ?? [];
     if (!study || unsettled().length === 0) return;
     const { inquiry } = study;
-    const mayNotFit = bench.msLeft < 2 * testsMs;
+    const mayNotFit = rig.msLeft < 2 * testsMs;
     const needsRings = mayNotFit || !inquiry.hasHeardAny;
-    const near = needsRings ? await neighboursOf(bench.trial, unsettled(), inquiry.unheard()) : [];
+    const near = needsRings ? await neighboursOf(rig.trial, unsettled(), inquiry.unheard()) : [];
     const rings = mayNotFit ? near : [near.flat()];
     for (const ring of rings) {
       // They must leave time to run them again with probes on.
-      const most = Math.max(FEW_TESTS, (this.#suite.length * bench.msLeft) / (3 * testsMs));
+      const most = Math.max(FEW_TESTS, (this.#suite.length * rig.msLeft) / (3 * testsMs));
       if (unsettled().length > 0 && inquiry.lab.hasTimeToWiden) await this.#follow(ring.slice(0, most));
     }
     if (unsettled().length === 0) return;
-    if (bench.msLeft > SLOWDOWN * testsMs) await this.#follow(this.#suite);
+    if (rig.msLeft > SLOWDOWN * testsMs) await this.#follow(this.#suite);
     else if (inquiry.unheard().length > 0) study.stopped ??= `${OUT_OF_TIME} before the rest of the suite`;
   }
 

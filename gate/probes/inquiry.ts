@@ -1,11 +1,11 @@
 import type { TestResult } from '../results/report.ts';
 import { keyOf } from '../tests/identity.ts';
-import { type Attempt, type Finding, passedOf } from './attempt.ts';
-import { Unmeasured } from './bench.ts';
+import { type Experiment, type Finding, passedOf } from './experiment.ts';
 import type { Lab } from './lab.ts';
 import { failedInSource } from './own-checks.ts';
 import type { Reach } from './reach.ts';
-import type { Site } from './sites.ts';
+import { Unmeasured } from './rig.ts';
+import type { Spot } from './spots.ts';
 
 /** So few tests run as one, which spares each probe a control of its own. */
 export const FEW_TESTS = 12;
@@ -18,8 +18,8 @@ export class Inquiry {
   readonly reached = new Set<number>();
   readonly outOfHand = new Set<number>();
   /** The probes that some circle of tests has passed with. */
-  readonly missed = new Set<Site>();
-  readonly fates = new Map<Site, Finding['fate']>();
+  readonly missed = new Set<Spot>();
+  readonly fates = new Map<Spot, Finding['fate']>();
   /** The keys of the tests that have caught a probe. */
   readonly catchers = new Set<string>();
   readonly #suite: TestResult[];
@@ -44,7 +44,7 @@ export class Inquiry {
   }
 
   /** Whether a wider circle of tests could still change its fate. */
-  isOpen(probe: Site): boolean {
+  isOpen(probe: Spot): boolean {
     return (this.fates.get(probe) ?? 'survived') === 'survived';
   }
 
@@ -72,7 +72,7 @@ export class Inquiry {
   }
 
   /** Tries each open probe against the tests of the circle that reach it. */
-  async probe(circle: Circle, probes: Site[]): Promise<void> {
+  async probe(circle: Circle, probes: Spot[]): Promise<void> {
     const open = probes.filter((probe) => this.isOpen(probe) && circle.tests.has(probe.id));
     for (let from = 0; from < open.length; from += BATCH) {
       const batch = open.slice(from, from + BATCH);
@@ -81,30 +81,32 @@ export class Inquiry {
     }
   }
 
-  async #probeBatch(circle: Circle, probes: Site[]): Promise<void> {
-    const company = attemptOn(circle, probes)?.tests ?? [];
+  async #probeBatch(circle: Circle, probes: Spot[]): Promise<void> {
+    const company = experimentOn(circle, probes)?.tests ?? [];
     // Each set of tests needs a control, so one that is most of the batch's costs less if it is made all of it.
-    const attempts = probes
-      .flatMap((probe) => attemptOn(circle, [probe]) ?? [])
-      .map((attempt) => (2 * attempt.tests.length > company.length ? { ...attempt, tests: company } : attempt));
-    const findings = await this.#record(attempts);
+    const experiments = probes
+      .flatMap((probe) => experimentOn(circle, [probe]) ?? [])
+      .map((experiment) =>
+        2 * experiment.tests.length > company.length ? { ...experiment, tests: company } : experiment,
+      );
+    const findings = await this.#record(experiments);
     // A runner that goes over many probes may have loaded the modules once, before any was on.
-    const again = attempts.filter(
-      ({ sites: [site] }, at) =>
-        site && circle.outsideTests.has(site.id) && /survived|idle/.test(findings[at]?.fate ?? ''),
+    const again = experiments.filter(
+      ({ spots: [spot] }, at) =>
+        spot && circle.outsideTests.has(spot.id) && /survived|idle/.test(findings[at]?.fate ?? ''),
     );
-    if (this.lab.sharesLoads) await this.#record(again.map((attempt) => ({ ...attempt, fresh: true })));
+    if (this.lab.sharesLoads) await this.#record(again.map((experiment) => ({ ...experiment, fresh: true })));
   }
 
   /** Of these probes and marks, those of which more tests could still show something. */
-  unsettled(probes: Site[], marks: Site[]): Site[] {
+  unsettled(probes: Spot[], marks: Spot[]): Spot[] {
     return [...probes.filter((probe) => this.isOpen(probe)), ...marks.filter(({ id }) => !this.reached.has(id))];
   }
 
-  async #record(attempts: Attempt[]): Promise<Finding[]> {
-    const findings = await this.lab.try(attempts);
+  async #record(experiments: Experiment[]): Promise<Finding[]> {
+    const findings = await this.lab.try(experiments);
     for (const [at, { fate, failures }] of findings.entries()) {
-      const probe = attempts[at]?.sites[0] as Site;
+      const probe = experiments[at]?.spots[0] as Spot;
       if (fate !== 'idle' || !this.fates.has(probe)) this.fates.set(probe, fate);
       if (fate === 'survived') this.missed.add(probe);
       for (const test of failures) if (fate === 'caught' && this.noticed(test)) this.catchers.add(keyOf(test));
@@ -118,10 +120,10 @@ export interface Circle extends Reach {
   members: TestResult[];
 }
 
-/** Switches these sites on for the tests that reach them, if any does. */
-export function attemptOn({ members, tests }: Circle, sites: Site[]): Attempt | undefined {
-  const keys = new Set(sites.flatMap(({ id }) => tests.get(id) ?? []).map(keyOf));
+/** Switches these spots on for the tests that reach them, if any does. */
+export function experimentOn({ members, tests }: Circle, spots: Spot[]): Experiment | undefined {
+  const keys = new Set(spots.flatMap(({ id }) => tests.get(id) ?? []).map(keyOf));
   const reaching = members.filter((test) => keys.has(keyOf(test)));
   if (reaching.length === 0) return undefined;
-  return { sites, tests: members.length <= FEW_TESTS ? members : reaching, untilCaught: true };
+  return { spots, tests: members.length <= FEW_TESTS ? members : reaching, untilCaught: true };
 }

@@ -4,7 +4,7 @@ import { packageFile } from '../../base/package.ts';
 import { grammarOf, readSyntax } from '../../base/syntax.ts';
 import { languageOf } from './languages/index.ts';
 import type { Insertion } from './languages/language.ts';
-import { type Site, type Survey, survey } from './sites.ts';
+import { type Spot, type Survey, survey } from './spots.ts';
 
 export interface Source {
   path: string;
@@ -17,7 +17,7 @@ export interface Source {
 export interface Instrumented extends Omit<Survey, 'found'> {
   path: string;
   text: string;
-  sites: Site[];
+  spots: Spot[];
   /** Another file that it needs. */
   beside?: Source;
 }
@@ -29,7 +29,7 @@ export async function instrument(source: Source, firstId: number, log: string): 
   const { path, lines } = source;
   const text = source.text.replace(/^\uFEFF/, '');
   const [language, grammar] = [languageOf(path), grammarOf(path)];
-  const unreadable = { path, text, sites: [], constants: [], unparsed: [...(lines ?? [])].slice(0, 1) };
+  const unreadable = { path, text, spots: [], constants: [], unparsed: [...(lines ?? [])].slice(0, 1) };
   // Text in another encoding would not be written back as it was.
   if (!language || !grammar || text.includes('\uFFFD')) return unreadable;
   const query = shipped('languages', `${language.name}.scm`);
@@ -39,25 +39,25 @@ export async function instrument(source: Source, firstId: number, log: string): 
     const hook = shipped('hooks', language.hook).replaceAll('LOG_FILE', () => JSON.stringify(log).slice(1, -1));
     const [name, held = ''] = language.beside?.(root, hook) ?? [];
     const prefix = name ? 'agy' : `agy${firstId}`;
-    const sites: Site[] = [];
+    const spots: Spot[] = [];
     const [opening, closing]: [Insertion[], Insertion[]] = [[], []];
     const shared = new Map<string, Insertion>();
-    for (const { node, wrong, ...site } of found) {
-      const id = firstId + sites.length;
-      const wrapping = language.wrap[site.kind]?.({ id, node, prefix, wrong });
+    for (const { node, wrong, ...spot } of found) {
+      const id = firstId + spots.length;
+      const wrapping = language.wrap[spot.kind]?.({ id, node, prefix, wrong });
       if (!wrapping) continue;
       const [before, after, ...elsewhere] = wrapping;
-      sites.push({ id, path, ...site });
+      spots.push({ id, path, ...spot });
       opening.push({ at: node.startIndex, text: before });
       closing.push({ at: node.endIndex, text: after });
       for (const insertion of elsewhere) shared.set(`${insertion.at} ${insertion.text}`, insertion);
     }
-    if (sites.length === 0) return { path, text, sites, ...unfit };
+    if (spots.length === 0) return { path, text, spots, ...unfit };
     const runtime = name ? [] : language.install({ root, grammar, prefix, hook, length: text.length });
     return {
       path,
       text: insert(text, [...closing.reverse(), ...runtime, ...shared.values(), ...opening]),
-      sites,
+      spots,
       ...(name && { beside: { path: posix.join(posix.dirname(path), name), text: held } }),
       ...unfit,
     };

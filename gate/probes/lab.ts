@@ -2,20 +2,20 @@ import type { Change } from '../../base/git/change.ts';
 import type { TestResult } from '../results/report.ts';
 import { keyOf, type NamedTest, named } from '../tests/identity.ts';
 import { testsOf } from '../verification.ts';
-import { type Attempt, type Finding, findingOf, type Outcome, passedOf } from './attempt.ts';
-import { type Bench, type Hit, OUT_OF_TIME, Unmeasured } from './bench.ts';
+import { type Experiment, type Finding, findingOf, passedOf, type Reading } from './experiment.ts';
 import { type Instrumented, instrument, type Source } from './instrument.ts';
 import { languageOf } from './languages/index.ts';
 import { type Reach, readReach } from './reach.ts';
-import type { Site } from './sites.ts';
+import { type Hit, OUT_OF_TIME, type Rig, Unmeasured } from './rig.ts';
+import type { Spot } from './spots.ts';
 
 const SWITCH = 'AGY_GATE_PROBE';
 
 /** One instrumented copy of the candidate, built once, in which any of its probes can be tried. */
 export class Lab {
   readonly files: Instrumented[];
-  readonly sites: Site[];
-  readonly #bench: Bench;
+  readonly spots: Spot[];
+  readonly #rig: Rig;
   readonly #tree: string;
   /** For each set of tests that has run together with no probe, those that passed. */
   readonly #controls = new Map<string, Set<string>>();
@@ -24,49 +24,49 @@ export class Lab {
   #lastMs = 0;
   #hasRounds = true;
 
-  private constructor(bench: Bench, tree: string, files: Instrumented[]) {
-    this.#bench = bench;
+  private constructor(rig: Rig, tree: string, files: Instrumented[]) {
+    this.#rig = rig;
     this.#tree = tree;
     this.files = files;
-    this.sites = files.flatMap(({ sites }) => sites);
+    this.spots = files.flatMap(({ spots }) => spots);
   }
 
-  static async open(bench: Bench, sources: Source[], beneath: Change[] = []): Promise<Lab> {
-    const { trial, log } = bench;
+  static async open(rig: Rig, sources: Source[], beneath: Change[] = []): Promise<Lab> {
+    const { trial, log } = rig;
     const files: Instrumented[] = [];
     const changes = new Map(beneath.map((change) => [change.path, change]));
     let firstId = 1;
     for (const source of sources) {
-      if (bench.msLeft <= 0) throw new Unmeasured(OUT_OF_TIME);
+      if (rig.msLeft <= 0) throw new Unmeasured(OUT_OF_TIME);
       const file = await instrument(source, firstId, log);
       files.push(file);
-      firstId += file.sites.length;
-      if (file.sites.length > 0) changes.set(file.path, await trial.written(file.path, file.text, source.mode));
+      firstId += file.spots.length;
+      if (file.spots.length > 0) changes.set(file.path, await trial.written(file.path, file.text, source.mode));
       const { beside } = file;
       if (beside && !changes.has(beside.path)) changes.set(beside.path, await trial.written(beside.path, beside.text));
     }
-    return new Lab(bench, await trial.candidateWith([...changes.values()]), files);
+    return new Lab(rig, await trial.candidateWith([...changes.values()]), files);
   }
 
   get hasTime(): boolean {
-    return this.#bench.msLeft > 0;
+    return this.#rig.msLeft > 0;
   }
 
   /** Whether there is time to find what some more tests reach, and then to probe that. */
   get hasTimeToWiden(): boolean {
-    return this.#bench.msLeft > 2 * this.#lastMs;
+    return this.#rig.msLeft > 2 * this.#lastMs;
   }
 
-  /** Whether attempts may share one load of the modules. */
+  /** Whether experiments may share one load of the modules. */
   get sharesLoads(): boolean {
     return this.#hasRounds && this.files.some(({ path }) => languageOf(path)?.loadsOnce);
   }
 
   /** Runs these tests, or all, with every probe off. */
   async reach(tests?: NamedTest[]): Promise<Reach & { results: TestResult[] }> {
-    const run = this.#bench.nextRun();
+    const run = this.#rig.nextRun();
     const focus = tests && { tests: tests.map(named) };
-    const { runs, hits } = await this.#bench.run(this.#tree, { focus, env: { [SWITCH]: `${run} 0 0` } });
+    const { runs, hits } = await this.#rig.run(this.#tree, { focus, env: { [SWITCH]: `${run} 0 0` } });
     if (runs.some(({ timed_out }) => timed_out)) throw new Unmeasured(OUT_OF_TIME);
     const results = testsOf(runs);
     const reach = readReach(
@@ -81,67 +81,67 @@ export class Lab {
   }
 
   /**
-   * Makes the attempts in order. A failure counts only of a test that passes in the same company with no probe. That
-   * control follows the first attempt, so that it also finds a test which cannot be run twice.
+   * Makes the experiments in order. A failure counts only of a test that passes in the same company with no probe. That
+   * control follows the first experiment, so that it also finds a test which cannot be run twice.
    */
-  async try(attempts: Attempt[]): Promise<Finding[]> {
-    const controls = new Map<string, Attempt>();
-    const planned = attempts.flatMap((attempt) => {
-      const key = keyOfAll(attempt.tests);
-      if (this.#controls.has(key) || controls.has(key)) return [attempt];
-      controls.set(key, { sites: [], tests: attempt.tests });
-      return [attempt, controls.get(key) as Attempt];
+  async try(experiments: Experiment[]): Promise<Finding[]> {
+    const controls = new Map<string, Experiment>();
+    const planned = experiments.flatMap((experiment) => {
+      const key = keyOfAll(experiment.tests);
+      if (this.#controls.has(key) || controls.has(key)) return [experiment];
+      controls.set(key, { spots: [], tests: experiment.tests });
+      return [experiment, controls.get(key) as Experiment];
     });
-    const outcomes = await this.observe(planned);
+    const readings = await this.observe(planned);
     for (const [key, control] of controls) {
-      const outcome = outcomes.get(control);
-      if (outcome) this.#controls.set(key, passedOf(outcome.results));
+      const reading = readings.get(control);
+      if (reading) this.#controls.set(key, passedOf(reading.results));
     }
-    return attempts.map((attempt) =>
-      findingOf(attempt, outcomes.get(attempt), this.#controls.get(keyOfAll(attempt.tests))),
+    return experiments.map((experiment) =>
+      findingOf(experiment, readings.get(experiment), this.#controls.get(keyOfAll(experiment.tests))),
     );
   }
 
-  /** What the tests did, for each attempt that there was time for. */
-  async observe(attempts: Attempt[]): Promise<Map<Attempt, Outcome>> {
-    const outcomes = new Map<Attempt, Outcome>();
+  /** What the tests did, for each experiment that there was time for. */
+  async observe(experiments: Experiment[]): Promise<Map<Experiment, Reading>> {
+    const readings = new Map<Experiment, Reading>();
     try {
-      const together = attempts.filter(({ fresh }) => !fresh);
-      const begun = new Set(this.#hasRounds && together.length > 1 ? await this.#inRounds(together, outcomes) : []);
-      for (const attempt of attempts.filter((each) => !begun.has(each))) {
-        const { run, env, focus, timeoutMs } = this.#roundOf(attempt);
-        const { runs, hits } = await this.#bench.run(this.#tree, { env, focus, timeoutMs });
-        if (!runs.some(({ timed_out }) => timed_out)) outcomes.set(attempt, outcomeOf(testsOf(runs), hits, run));
+      const together = experiments.filter(({ fresh }) => !fresh);
+      const begun = new Set(this.#hasRounds && together.length > 1 ? await this.#inRounds(together, readings) : []);
+      for (const experiment of experiments.filter((each) => !begun.has(each))) {
+        const { run, env, focus, timeoutMs } = this.#roundOf(experiment);
+        const { runs, hits } = await this.#rig.run(this.#tree, { env, focus, timeoutMs });
+        if (!runs.some(({ timed_out }) => timed_out)) readings.set(experiment, readingOf(testsOf(runs), hits, run));
       }
     } catch (error) {
       if (!(error instanceof Unmeasured)) throw error;
     }
-    return outcomes;
+    return readings;
   }
 
-  /** Starts the command once, and has its runner go over the attempts. Gives those that it came to. */
-  async #inRounds(attempts: Attempt[], outcomes: Map<Attempt, Outcome>): Promise<Attempt[]> {
-    const rounds = attempts.map((attempt) => this.#roundOf(attempt));
+  /** Starts the command once, and has its runner go over the experiments. Gives those that it came to. */
+  async #inRounds(experiments: Experiment[], readings: Map<Experiment, Reading>): Promise<Experiment[]> {
+    const rounds = experiments.map((experiment) => this.#roundOf(experiment));
     const focus = { tests: rounds.flatMap((round) => round.focus.tests) };
-    const { runs, hits } = await this.#bench.run(this.#tree, { rounds, focus });
+    const { runs, hits } = await this.#rig.run(this.#tree, { rounds, focus });
     const reports = runs
       .flatMap((run) => run.reports)
       .filter(({ round, tests }) => round !== undefined || tests.length > 0);
     this.#hasRounds = reports.every(({ round }) => round !== undefined);
     const wasCut = runs.some(({ timed_out }) => timed_out);
-    return attempts.filter((attempt, at) => {
+    return experiments.filter((experiment, at) => {
       const own = this.#hasRounds ? reports.filter(({ round }) => round === at) : [];
       const results = own.flatMap(({ tests }) => tests);
       const hasEnded = own.length > 0 && (!wasCut || own.every(({ complete }) => complete));
-      if (hasEnded) outcomes.set(attempt, outcomeOf(results, hits, rounds[at]?.run));
+      if (hasEnded) readings.set(experiment, readingOf(results, hits, rounds[at]?.run));
       return own.length > 0;
     });
   }
 
-  #roundOf({ sites, tests, nudge = 0, untilCaught }: Attempt) {
-    const run = this.#bench.nextRun();
-    const env = { [SWITCH]: [run, this.#fuel, nudge, ...sites.map(({ id }) => id)].join(' ') };
-    const timeoutMs = Math.ceil(Math.max(2000 + 3 * this.#slowestMs, this.#bench.msLeft / 8));
+  #roundOf({ spots, tests, nudge = 0, untilCaught }: Experiment) {
+    const run = this.#rig.nextRun();
+    const env = { [SWITCH]: [run, this.#fuel, nudge, ...spots.map(({ id }) => id)].join(' ') };
+    const timeoutMs = Math.ceil(Math.max(2000 + 3 * this.#slowestMs, this.#rig.msLeft / 8));
     return { run, env, focus: { tests: tests.map(named) }, untilCaught, timeoutMs };
   }
 }
@@ -150,7 +150,7 @@ function keyOfAll(tests: NamedTest[]): string {
   return [...new Set(tests.map(keyOf))].sort().join('\n');
 }
 
-function outcomeOf(results: TestResult[], hits: Hit[], run: number | undefined): Outcome {
+function readingOf(results: TestResult[], hits: Hit[], run: number | undefined): Reading {
   const events = hits.flatMap((hit) => (hit.run === run ? hit.event : []));
   const counts = events.flatMap((event) => (event.startsWith('*') ? Number(event.slice(1)) : []));
   return { results, fired: events.length > counts.length, parts: counts.reduce((a, b) => Math.max(a, b), 0) };

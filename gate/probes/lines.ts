@@ -1,16 +1,16 @@
 import { byPath } from '../../base/git/change.ts';
 import { someOf } from '../ruling.ts';
-import { OUT_OF_HAND, OUT_OF_TIME } from './bench.ts';
 import type { Gap, Line, ProbeEvidence } from './evidence.ts';
 import type { Inquiry } from './inquiry.ts';
-import type { Site } from './sites.ts';
+import { OUT_OF_HAND, OUT_OF_TIME } from './rig.ts';
+import type { Spot } from './spots.ts';
 
-/** An inquiry, and the sites of it that the report is about. */
+/** An inquiry, and the spots of it that the report is about. */
 export interface Study {
   of: ProbeEvidence['of'];
   inquiry: Inquiry;
-  probes: Site[];
-  marks: Site[];
+  probes: Spot[];
+  marks: Spot[];
   /** Whether the change also holds a build, perhaps of these very lines. */
   mayBeBuilt?: boolean;
   /** Why it stopped early, if it did. */
@@ -26,7 +26,7 @@ export function linesOf({ of, inquiry, probes, marks, stopped, mayBeBuilt }: Stu
   const { fates, reached, missed, outOfHand } = inquiry;
   if (mayBeBuilt && reached.size === 0) return { not_measured: gapAt(marks, 'the tests may load a build of it') };
   const heardAll = inquiry.unheard().length === 0;
-  const withFate = (fate: string): Site[] => probes.filter((probe) => fates.get(probe) === fate);
+  const withFate = (fate: string): Spot[] => probes.filter((probe) => fates.get(probe) === fate);
   const unreached = marks.filter(({ id }) => !reached.has(id));
   const unswitched = probes.filter((probe) => outOfHand.has(probe.id) && fates.get(probe) !== 'caught');
   const passed = probes.filter((probe) => missed.has(probe) && !unswitched.includes(probe));
@@ -56,7 +56,7 @@ export function gapAt(lines: Line[], why: string): Gap[] {
   return lines.length > 0 ? [{ what: someOf(distinct(lines).map(placeOf)), why }] : [];
 }
 
-function listed(probes: Site[]): ProbeEvidence['survived'] {
+function listed(probes: Spot[]): ProbeEvidence['survived'] {
   return inOrder(probes).map(({ path, line, change }) => ({ path, line, change }));
 }
 

@@ -1,7 +1,7 @@
 import { dirname } from 'node:path/posix';
 import type { TestResult } from '../results/report.ts';
 import type { Trial } from '../trial.ts';
-import type { Site } from './sites.ts';
+import type { Spot } from './spots.ts';
 import { likeness, ownerOf } from './subject.ts';
 
 const MOST_READ = 3000;
@@ -10,12 +10,12 @@ const MOST_READ = 3000;
 const squeezed = (text: string): string => text.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /**
- * The tests that are likeliest to reach these sites, in two rings: those with the function's name in their title, and
+ * The tests that are likeliest to reach these spots, in two rings: those with the function's name in their title, and
  * the others of each file that names the function or is named after its file. In each ring the nearest come first.
  */
-export async function neighboursOf(trial: Trial, sites: Site[], suite: TestResult[]): Promise<TestResult[][]> {
-  const paths = [...new Set(sites.map(({ path }) => path))];
-  const names = [...new Set(sites.flatMap((site) => ownerOf(site) ?? []))];
+export async function neighboursOf(trial: Trial, spots: Spot[], suite: TestResult[]): Promise<TestResult[][]> {
+  const paths = [...new Set(spots.map(({ path }) => path))];
+  const names = [...new Set(spots.flatMap((spot) => ownerOf(spot) ?? []))];
   const files = [...new Set(suite.flatMap(({ file }) => file ?? []))];
   const texts = await trial.texts(files.slice(0, MOST_READ).map((file) => `${trial.tree}:${file}`));
   const nearness = new Map(

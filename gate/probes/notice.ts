@@ -1,10 +1,10 @@
 import { groupBy } from '../integrity/lists.ts';
 import { keyOf } from '../tests/identity.ts';
-import type { Attempt, Finding } from './attempt.ts';
-import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './bench.ts';
-import { attemptOn, type Circle, type Inquiry } from './inquiry.ts';
+import type { Experiment, Finding } from './experiment.ts';
+import { type Circle, experimentOn, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
-import type { Site } from './sites.ts';
+import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './rig.ts';
+import type { Spot } from './spots.ts';
 import { acrossFunctions, isNamed, type Subject } from './subject.ts';
 
 const FIRST_PROBES = 8;
@@ -22,13 +22,13 @@ export interface Examination {
   subject: Subject;
 }
 
-const reachedIn = ({ inquiry, circle }: Examination): Site[] =>
-  inquiry.lab.sites.filter(({ id }) => circle.tests.has(id));
+const reachedIn = ({ inquiry, circle }: Examination): Spot[] =>
+  inquiry.lab.spots.filter(({ id }) => circle.tests.has(id));
 
 /** The probes that speak for the code that new tests reach: those in the functions that they name. */
-export function subjectProbes(examination: Examination): Site[] {
+export function subjectProbes(examination: Examination): Spot[] {
   const reached = reachedIn(examination).filter(isProbe);
-  const named = reached.filter((site) => isNamed(site, examination.subject));
+  const named = reached.filter((spot) => isNamed(spot, examination.subject));
   const theirs = named.length > 0 ? named : reached.filter(({ id }) => examination.circle.inTests.has(id));
   return acrossFunctions(theirs).slice(0, FIRST_PROBES);
 }
@@ -41,12 +41,12 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   const { inquiry, circle, subject } = examination;
   const { asserts } = inquiry;
   const reached = reachedIn(examination);
-  const isTheirs = (site: Site): boolean => isNamed(site, subject) || (subject.isWhole && circle.inTests.has(site.id));
-  const tried = [...inquiry.fates].map(([site, fate]): Tried => ({ sites: [site], fate }));
-  const catches = async (wanted: (Attempt | undefined)[]): Promise<boolean> => {
-    const attempts = wanted.filter((attempt) => attempt !== undefined);
-    const findings = await inquiry.lab.try(attempts);
-    tried.push(...findings.map(({ fate }, at) => ({ sites: attempts[at]?.sites ?? [], fate })));
+  const isTheirs = (spot: Spot): boolean => isNamed(spot, subject) || (subject.isWhole && circle.inTests.has(spot.id));
+  const tried = [...inquiry.fates].map(([spot, fate]): Tried => ({ spots: [spot], fate }));
+  const catches = async (wanted: (Experiment | undefined)[]): Promise<boolean> => {
+    const experiments = wanted.filter((experiment) => experiment !== undefined);
+    const findings = await inquiry.lab.try(experiments);
+    tried.push(...findings.map(({ fate }, at) => ({ spots: experiments[at]?.spots ?? [], fate })));
     // With no test among the failures, it was a hook that caught it.
     const isTheirCatch = ({ failures }: Finding): boolean =>
       failures.length === 0 || failures.some((test) => inquiry.noticed(test));
@@ -54,30 +54,30 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   };
 
   // All the rest of a kind are tried at once. Where that only crashes, some are tried alone.
-  const untried = reached.filter((site) => (isProbe(site) || site.kind === 'error') && !inquiry.fates.has(site));
+  const untried = reached.filter((spot) => (isProbe(spot) || spot.kind === 'error') && !inquiry.fates.has(spot));
   // What runs as the code loads would stop every test before it began, so that is kept apart.
   const kinds = [...groupBy(untried, ({ id, kind }) => (circle.outsideTests.has(id) ? 'loading' : kind)).values()];
-  const results = attemptOn(
+  const results = experimentOn(
     circle,
-    reached.filter((site) => site.kind === 'result' && isTheirs(site)),
+    reached.filter((spot) => spot.kind === 'result' && isTheirs(spot)),
   );
   const nudges = NUDGES.map((nudge) => results && { ...results, nudge });
-  if (await catches([...kinds.map((sites) => attemptOn(circle, sites)), ...nudges])) return true;
-  const crashed = tried.flatMap(({ sites, fate }) =>
-    ['broke', 'caught'].includes(fate) && sites.length > 1 ? sites : [],
+  if (await catches([...kinds.map((spots) => experimentOn(circle, spots)), ...nudges])) return true;
+  const crashed = tried.flatMap(({ spots, fate }) =>
+    ['broke', 'caught'].includes(fate) && spots.length > 1 ? spots : [],
   );
-  const open = acrossFunctions([...new Set(crashed)].filter((site) => !inquiry.fates.has(site)));
+  const open = acrossFunctions([...new Set(crashed)].filter((spot) => !inquiry.fates.has(spot)));
   const isAsserting = circle.members.some(asserts);
-  const likeliest = new Set([...open.filter((site) => isNamed(site, subject)), ...open]);
+  const likeliest = new Set([...open.filter((spot) => isNamed(spot, subject)), ...open]);
   const alone = [...likeliest].slice(0, LAST_PROBES[isAsserting ? 'asserting' : 'others']);
-  if (await catches(alone.map((site) => attemptOn(circle, [site])))) return true;
+  if (await catches(alone.map((spot) => experimentOn(circle, [spot])))) return true;
 
   if (tried.some(({ fate }) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
   if (inquiry.outOfHand.size > 0) throw new Unmeasured(OUT_OF_HAND);
   // For a call that throws, the error is the result. Its words may well go unchecked by a test that expects it.
   const outcomes = ['result', 'throw', ...(isAsserting ? [] : ['error'])];
-  const missed = tried.flatMap(({ sites, fate }) => (fate === 'survived' ? sites : []));
-  if (!missed.some((site) => outcomes.includes(site.kind) && isTheirs(site)))
+  const missed = tried.flatMap(({ spots, fate }) => (fate === 'survived' ? spots : []));
+  if (!missed.some((spot) => outcomes.includes(spot.kind) && isTheirs(spot)))
     throw new Unmeasured('they reach no return value that can be probed');
   const reaching = new Set([...circle.tests.values()].flat().map(keyOf));
   const elsewhere = circle.members.find((test) => !reaching.has(keyOf(test)) && asserts(test));
@@ -86,4 +86,4 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   return false;
 }
 
-interface Tried extends Pick<Attempt, 'sites'>, Pick<Finding, 'fate'> {}
+interface Tried extends Pick<Experiment, 'spots'>, Pick<Finding, 'fate'> {}

@@ -1,17 +1,17 @@
 import { groupBy } from '../integrity/lists.ts';
 import type { Kind } from './languages/language.ts';
-import type { Site } from './sites.ts';
+import type { Spot } from './spots.ts';
 
 /** From the subtlest. A test that catches an early one on a line would mostly catch the later ones too. */
 const SUBTLETY: Kind[] = ['operator', 'result', 'condition', 'effect', 'throw', 'value'];
 const MOST_FOR_A_LINE = 3;
 
-export const isMark = ({ kind }: Site): boolean => kind === 'statement' || kind === 'branch';
-export const isProbe = ({ kind }: Site): boolean => SUBTLETY.includes(kind);
+export const isMark = ({ kind }: Spot): boolean => kind === 'statement' || kind === 'branch';
+export const isProbe = ({ kind }: Spot): boolean => SUBTLETY.includes(kind);
 
 /** A few probes for each line. Every line gets its first before any gets its second, so that a short time goes far. */
-export function chooseProbes(sites: Site[]): Site[] {
-  const lines = [...groupBy(sites.filter(isProbe), ({ path, line }) => `${line} ${path}`).values()];
+export function chooseProbes(spots: Spot[]): Spot[] {
+  const lines = [...groupBy(spots.filter(isProbe), ({ path, line }) => `${line} ${path}`).values()];
   return interleave(lines.map(forOneLine));
 }
 
@@ -20,12 +20,12 @@ export function interleave<T>(lists: T[][]): T[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
-function forOneLine(sites: Site[]): Site[] {
-  const rank = ({ kind, change }: Site): number => SUBTLETY.indexOf(kind) - Number(/^`[<>]=?` becoming/.test(change));
-  const hasOperator = sites.some(({ kind }) => kind === 'operator');
-  const isImplied = ({ kind }: Site): boolean => hasOperator && (kind === 'condition' || kind === 'value');
-  return sites
-    .filter((site) => !isImplied(site))
+function forOneLine(spots: Spot[]): Spot[] {
+  const rank = ({ kind, change }: Spot): number => SUBTLETY.indexOf(kind) - Number(/^`[<>]=?` becoming/.test(change));
+  const hasOperator = spots.some(({ kind }) => kind === 'operator');
+  const isImplied = ({ kind }: Spot): boolean => hasOperator && (kind === 'condition' || kind === 'value');
+  return spots
+    .filter((spot) => !isImplied(spot))
     .sort((a, b) => rank(a) - rank(b))
     .slice(0, MOST_FOR_A_LINE);
 }

@@ -1,19 +1,19 @@
 import { groupBy } from '../integrity/lists.ts';
 import type { TestResult } from '../results/report.ts';
-import type { Hit } from './bench.ts';
+import type { Hit } from './rig.ts';
 
-/** Which tests of one run came to which sites. */
+/** Which tests of one run came to which spots. */
 export interface Reach {
-  /** By site. Where the test is not known, as when a module loads, every test that it might have been. */
+  /** By spot. Where the test is not known, as when a module loads, every test that it might have been. */
   tests: Map<number, TestResult[]>;
-  /** The sites that some test is known by name to have reached, and those reached outside any. */
+  /** The spots that some test is known by name to have reached, and those reached outside any. */
   inTests: Set<number>;
   outsideTests: Set<number>;
-  /** The tests that are known by name to have reached a site. */
+  /** The tests that are known by name to have reached a spot. */
   named: Set<TestResult>;
-  /** The sites that were reached by a process which did not inherit the switch. */
+  /** The spots that were reached by a process which did not inherit the switch. */
   outOfHand: Set<number>;
-  /** The most sites that one test passed, to within a few thousand. */
+  /** The most spots that one test passed, to within a few thousand. */
   longest: number;
 }
 
@@ -26,7 +26,7 @@ export function readReach(hits: Hit[], results: TestResult[]): Reach {
     outOfHand: new Set(),
     longest: 0,
   };
-  const bySite = new Map<number, Set<TestResult>>();
+  const bySpot = new Map<number, Set<TestResult>>();
   const byTitle = groupBy(results, ({ name }) => outermost(name));
   for (const group of groupBy(hits, ({ file, name }) => `${file}\0${name}`).values()) {
     const { file, name } = group[0] as Hit;
@@ -45,12 +45,12 @@ export function readReach(hits: Hit[], results: TestResult[]): Reach {
       const id = Number(event);
       (name === '' ? reach.outsideTests : reach.inTests).add(id);
       if (run === 0) reach.outOfHand.add(id);
-      const known = bySite.get(id) ?? new Set();
+      const known = bySpot.get(id) ?? new Set();
       for (const test of tests) known.add(test);
-      bySite.set(id, known);
+      bySpot.set(id, known);
     }
   }
-  for (const [id, tests] of bySite)
+  for (const [id, tests] of bySpot)
     reach.tests.set(
       id,
       results.filter((test) => tests.has(test)),

@@ -5,9 +5,9 @@ import { belongsToTests } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
 import { type Declaration, declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
-import type { Bench } from './bench.ts';
 import type { Source } from './instrument.ts';
 import { Lab } from './lab.ts';
+import type { Rig } from './rig.ts';
 import { LIFTABLE } from './rule.ts';
 import { asStrongAsBefore } from './strength.ts';
 import { subjectOf } from './subject.ts';
@@ -21,10 +21,10 @@ interface Reworked {
 }
 
 /** The holds on reworked tests that are as strong as they were: each catches all that its old version does. */
-export async function liftable(bench: Bench, integrity: Integrity, tests: TestEvidence): Promise<Hold[]> {
+export async function liftable(rig: Rig, integrity: Integrity, tests: TestEvidence): Promise<Hold[]> {
   const reworked = tests.missing.length > 0 ? [] : integrity.holds.flatMap((hold) => reworkedOf(hold, tests) ?? []);
   if (reworked.length === 0) return [];
-  const { trial } = bench;
+  const { trial } = rig;
   const texts = [
     ...(await textsOf(
       trial,
@@ -42,7 +42,7 @@ export async function liftable(bench: Bench, integrity: Integrity, tests: TestEv
   const subject = await subjectOf(trial, texts);
 
   const paths = [...integrity.reworked, ...reworked.map(({ hold }) => hold.path)];
-  const labs = { now: await Lab.open(bench, subject.sources), old: await withOldTests(bench, subject.sources, paths) };
+  const labs = { now: await Lab.open(rig, subject.sources), old: await withOldTests(rig, subject.sources, paths) };
   const asStrong = await asStrongAsBefore(
     labs,
     reworked.map(({ results }) => results),
@@ -65,8 +65,8 @@ function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Rework
 }
 
 /** The same instrumented source, with the base's version of these files of tests. */
-async function withOldTests(bench: Bench, sources: Source[], paths: string[]): Promise<Lab> {
-  const { trial } = bench;
+async function withOldTests(rig: Rig, sources: Source[], paths: string[]): Promise<Lab> {
+  const { trial } = rig;
   const changes = trial.changes.filter(({ path }) => paths.includes(path));
   const inline = changes.filter(({ path }) => path.endsWith('.rs') && !belongsToTests(path));
   const reverted: Change[] = changes.flatMap((change) =>
@@ -79,7 +79,7 @@ async function withOldTests(bench: Bench, sources: Source[], paths: string[]): P
     reverted.push(await trial.written(path, text));
   }
   return Lab.open(
-    bench,
+    rig,
     sources.map((source) => ({ ...source, text: texts.get(source.path) ?? source.text })),
     reverted,
   );

@@ -6,7 +6,7 @@ import { isGenerated, isProduct } from './changed.ts';
 import type { Source } from './instrument.ts';
 import { languageOf } from './languages/index.ts';
 import { chooseProbes, interleave } from './order.ts';
-import type { Site } from './sites.ts';
+import type { Spot } from './spots.ts';
 
 /** The code of some tests. */
 export interface TestText {
@@ -79,19 +79,19 @@ function stemOf(path: string): string {
   return /^(?:index|mod|init__)$/.test(stem) ? posix.basename(posix.dirname(path)) : stem.toLowerCase();
 }
 
-/** The function that the site is in, or for a constructor, its class. */
-export function ownerOf({ owners }: Site): string | undefined {
+/** The function that the spot is in, or for a constructor, its class. */
+export function ownerOf({ owners }: Spot): string | undefined {
   return owners.find((name) => !/^(?:constructor|__\w+__)$/.test(name));
 }
 
-export function isNamed(site: Site, { words }: Subject): boolean {
-  return words.has(ownerOf(site) ?? '');
+export function isNamed(spot: Spot, { words }: Subject): boolean {
+  return words.has(ownerOf(spot) ?? '');
 }
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */
-export function acrossFunctions(sites: Site[]): Site[] {
-  const functions = groupBy(chooseProbes(sites), ({ path, owners }) => `${owners.join()} ${path}`).values();
-  const lastResultFirst = (probes: Site[]): Site[] => {
+export function acrossFunctions(spots: Spot[]): Spot[] {
+  const functions = groupBy(chooseProbes(spots), ({ path, owners }) => `${owners.join()} ${path}`).values();
+  const lastResultFirst = (probes: Spot[]): Spot[] => {
     const result = probes.findLast(({ kind }) => kind === 'result');
     return result ? [result, ...probes.filter((probe) => probe !== result)] : probes;
   };

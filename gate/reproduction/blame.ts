@@ -1,7 +1,7 @@
 import type { LineRange } from '../grounding/index.ts';
-import { Bench, Unmeasured } from '../probes/bench.ts';
 import { Lab } from '../probes/lab.ts';
 import { chooseProbes } from '../probes/order.ts';
+import { Rig, Unmeasured } from '../probes/rig.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import { failed, failsAlike, keyOf, named, ran } from '../tests/identity.ts';
 import { commandsForTests } from '../tests/on-base.ts';
@@ -35,29 +35,29 @@ const MISSED_ERROR =
 export async function blame(failing: Failing): Promise<TestResult | Shortfall> {
   const { trial, claim, runs, timeoutMs } = failing;
   const tests = runs.flatMap(({ command, reports }) => (reports.length > 0 ? command : []));
-  const bench = new Bench(trial, { all: commandsForTests(runs), tests }, timeoutMs * MOST_RUNS);
+  const rig = new Rig(trial, { all: commandsForTests(runs), tests }, timeoutMs * MOST_RUNS);
   try {
     const raised = failing.tests.find((test) =>
       wasRaisedIn(claim.path, claim.cited.length > 0 ? claim.cited : claim.scope, test),
     );
-    return raised ?? (await byProbes(bench, failing));
+    return raised ?? (await byProbes(rig, failing));
   } catch (error) {
     if (!(error instanceof Unmeasured)) throw error;
     return (await movedByUndoing(failing)) ?? 'not_measured';
   } finally {
-    bench.close();
+    rig.close();
   }
 }
 
-async function byProbes(bench: Bench, { trial, claim, tests, passesOnBase }: Failing): Promise<TestResult | Shortfall> {
+async function byProbes(rig: Rig, { trial, claim, tests, passesOnBase }: Failing): Promise<TestResult | Shortfall> {
   const { path, cited, scope } = claim;
   const [text = ''] = await trial.texts([`${trial.tree}:${path}`]);
-  const labFor = (ranges: LineRange[]): Promise<Lab> => Lab.open(bench, [{ path, text, lines: linesIn(ranges) }]);
+  const labFor = (ranges: LineRange[]): Promise<Lab> => Lab.open(rig, [{ path, text, lines: linesIn(ranges) }]);
   const [onCited, onScope] = [await labFor(cited), await labFor(scope)];
   // If the cited lines never run, as with a signature or a brace, their whole function is probed.
-  const narrowest = onCited.sites.length > 0 ? onCited : onScope;
-  if (narrowest.sites.length === 0) throw new Unmeasured('the cited code cannot be instrumented');
-  if (claim.undone !== undefined && narrowest.sites.every(({ owners }) => owners.length === 0)) {
+  const narrowest = onCited.spots.length > 0 ? onCited : onScope;
+  if (narrowest.spots.length === 0) throw new Unmeasured('the cited code cannot be instrumented');
+  if (claim.undone !== undefined && narrowest.spots.every(({ owners }) => owners.length === 0)) {
     throw new Unmeasured('every test reaches what runs as its module loads');
   }
 
@@ -96,14 +96,14 @@ async function followsProbes(lab: Lab, test: TestResult): Promise<boolean> {
   const ownIn = (results: TestResult[]): TestResult | undefined => results.find((each) => keyOf(each) === keyOf(test));
   const reach = await lab.reach([test]);
   const control = ownIn(reach.results);
-  const reached = lab.sites.filter(({ id }) => reach.tests.has(id));
+  const reached = lab.spots.filter(({ id }) => reach.tests.has(id));
   const probes = new Set([...reached.filter(({ kind }) => kind === 'result'), ...chooseProbes(reached)]);
-  const attempts = [...probes].slice(0, MOST_PROBES).map((site) => ({ sites: [site], tests: [test], fresh: true }));
+  const experiments = [...probes].slice(0, MOST_PROBES).map((spot) => ({ spots: [spot], tests: [test], fresh: true }));
   // A message that differs by itself, as one with the time in it does, shows nothing by differing.
   const hasSteadyMessage = control !== undefined && failsAlike(control, test);
-  for (const attempt of attempts) {
-    const outcome = (await lab.observe([attempt])).get(attempt);
-    const probed = outcome?.fired ? ownIn(outcome.results) : undefined;
+  for (const experiment of experiments) {
+    const reading = (await lab.observe([experiment])).get(experiment);
+    const probed = reading?.fired ? ownIn(reading.results) : undefined;
     if (probed?.status === 'passed') return true;
     if (probed && hasSteadyMessage && hasOtherValue(control, probed)) return true;
   }

@@ -83,7 +83,7 @@ func (t *agyTest) record(id int) {
 	}
 }
 
-// Gives the running test if this probe is on. To find the test is slow, so a site in a hot loop is put down to every
+// Gives the running test if this probe is on. To find the test is slow, so a spot in a hot loop is put down to every
 // test, and from then on only one pass in many is looked at.
 func agyActive(id int) *agyTest {
 	const hot, sampled = 20000, 256

@@ -65,17 +65,17 @@ describe.each([
     writeFiles(root, { [path]: text });
     return execFileSync(program, [join(root, path)], { env: { ...process.env, AGY_GATE_PROBE: '1 0 0' } }).toString();
   };
-  const probesOf = async (text: string) => chooseProbes((await instrument({ path, text }, 1, log)).sites);
+  const probesOf = async (text: string) => chooseProbes((await instrument({ path, text }, 1, log)).spots);
 
   test.each([
     ['LF', source],
     ['a BOM and CRLF', `\uFEFF${source.replaceAll('\n', '\r\n')}`],
   ])('with %s does the same once instrumented, and has the same probes', async (_, text) => {
-    const { text: instrumented, unparsed, sites } = await instrument({ path, text }, 1, log);
+    const { text: instrumented, unparsed, spots } = await instrument({ path, text }, 1, log);
     expect(unparsed).toEqual([]);
     expect(output(instrumented)).toBe(output(source));
-    expect(new Set(readFileSync(log, 'utf8').split('\n')).size).toBeGreaterThan(sites.length / 2);
-    expect(chooseProbes(sites)).toEqual(await probesOf(source));
+    expect(new Set(readFileSync(log, 'utf8').split('\n')).size).toBeGreaterThan(spots.length / 2);
+    expect(chooseProbes(spots)).toEqual(await probesOf(source));
   });
 });
 
@@ -94,14 +94,14 @@ test.each([
   ['a.go', 'package a\nconst A = 1 + 2\nfunc f() { log.Printf("%v", 1 < 2) }\n', []],
   ['a.rs', 'const fn f(x: u8) -> bool { x > 1 }\n#[cfg(test)]\nmod tests { fn g() -> bool { 1 < 2 } }\n', []],
 ])('what no test could tell is not probed: %s %s', async (path, text, changes) => {
-  expect(chooseProbes((await instrument({ path, text }, 1, 'log')).sites).map(({ change }) => change)).toEqual(changes);
+  expect(chooseProbes((await instrument({ path, text }, 1, 'log')).spots).map(({ change }) => change)).toEqual(changes);
 });
 
 test.each([
   ['a.py', '__version__ = "1.2"\n__all__ = ["a"]\n'],
   ['a.js', "const VERSION = '1.2';\n"],
 ])('a new version number in %s needs no run', async (path, text) => {
-  expect((await instrument({ path, text }, 1, 'log')).sites).toEqual([]);
+  expect((await instrument({ path, text }, 1, 'log')).spots).toEqual([]);
 });
 
 test('a patch is marked by its new line numbers, whatever its paths and lines look like', () => {

@@ -2,7 +2,7 @@ import type { Node, Query } from '../../base/syntax.ts';
 import { ancestors, enclosing, KINDS, type Kind, type Language, parts } from './languages/language.ts';
 
 /** A place in the source that can record that it ran, and perhaps run a wrong version of itself. */
-export interface Site {
+export interface Spot {
   id: number;
   kind: Kind;
   path: string;
@@ -13,7 +13,7 @@ export interface Site {
   owners: string[];
 }
 
-export interface Found extends Omit<Site, 'id' | 'path'> {
+export interface Found extends Omit<Spot, 'id' | 'path'> {
   node: Node;
   wrong: string;
 }

@@ -7,11 +7,11 @@ import type { ObservedRun, ObserveOptions } from '../results/report.ts';
 import type { Stage } from '../runner.ts';
 import type { Trial } from '../trial.ts';
 
-/** One line of the log: in this run, this test came to this site. */
+/** One line of the log: in this run, this test came to this spot. */
 export interface Hit {
   /** 0 in a process that did not inherit the switch. */
   run: number;
-  /** A site's id, or `*` and how many sites, or parts of values, the test has passed so far. */
+  /** A spot's id, or `*` and how many spots, or parts of values, the test has passed so far. */
   event: string;
   file: string;
   name: string;
@@ -31,7 +31,7 @@ export const OUT_OF_HAND = 'a test runs it in a process where no probe can be sw
 const LONGEST_LOG = 2 ** 27;
 
 /** Runs instrumented trees, one at a time, in the sandbox and within the time for probes. */
-export class Bench {
+export class Rig {
   readonly trial: Trial;
   readonly log: string;
   readonly #commands: Commands;

@@ -1,10 +1,10 @@
 import type { TestResult } from '../results/report.ts';
 import { failed, keyOf, type NamedTest } from '../tests/identity.ts';
-import type { Site } from './sites.ts';
+import type { Spot } from './spots.ts';
 
 /** Some tests, run with some probes switched on. With none it is a control. */
-export interface Attempt {
-  sites: Site[];
+export interface Experiment {
+  spots: Spot[];
   tests: NamedTest[];
   /** Changes only the nth part of the values that each test gets: up, or if negative, down. */
   nudge?: number;
@@ -13,7 +13,7 @@ export interface Attempt {
   fresh?: boolean;
 }
 
-export interface Finding extends Partial<Pick<Outcome, 'parts'>> {
+export interface Finding extends Partial<Pick<Reading, 'parts'>> {
   /** `broke`: a test crashed, which proves nothing. `idle`: the probe had nothing to change. */
   fate: 'caught' | 'survived' | 'broke' | 'idle' | 'unfinished';
   /** Those of the tests asked for that failed. */
@@ -22,8 +22,8 @@ export interface Finding extends Partial<Pick<Outcome, 'parts'>> {
   passed: Set<string>;
 }
 
-/** What one attempt's tests did. */
-export interface Outcome {
+/** What one experiment's tests did. */
+export interface Reading {
   results: TestResult[];
   fired: boolean;
   /** Under the nudge `COUNT_PARTS`, the most parts that one test got. */
@@ -44,22 +44,22 @@ export function passedOf(results: TestResult[]): Set<string> {
   );
 }
 
-/** `sound` is the tests that pass in the attempt's control. */
-export function findingOf({ tests }: Attempt, outcome: Outcome | undefined, sound = new Set<string>()): Finding {
-  if (!outcome) return { fate: 'unfinished', failures: [], passed: new Set() };
+/** `sound` is the tests that pass in the experiment's control. */
+export function findingOf({ tests }: Experiment, reading: Reading | undefined, sound = new Set<string>()): Finding {
+  if (!reading) return { fate: 'unfinished', failures: [], passed: new Set() };
   const asked = new Set(tests.map(keyOf));
-  const passed = passedOf(outcome.results);
-  const failures = outcome.results.filter((test) => failed(test) && asked.has(keyOf(test)) && sound.has(keyOf(test)));
-  const others = outcome.results.filter((test) => failed(test) && !asked.has(keyOf(test)));
+  const passed = passedOf(reading.results);
+  const failures = reading.results.filter((test) => failed(test) && asked.has(keyOf(test)) && sound.has(keyOf(test)));
+  const others = reading.results.filter((test) => failed(test) && !asked.has(keyOf(test)));
   const strays = others.filter(({ name }) => NO_TEST.test(name));
   const fate = (): Finding['fate'] => {
-    if (strays.length === 0 && [...asked].every((key) => passed.has(key))) return outcome.fired ? 'survived' : 'idle';
-    if (!outcome.fired) return 'unfinished';
+    if (strays.length === 0 && [...asked].every((key) => passed.has(key))) return reading.fired ? 'survived' : 'idle';
+    if (!reading.fired) return 'unfinished';
     const hooks = sound.size > 0 ? strays.filter(({ name }) => !name.startsWith('(')) : [];
     if ([...failures, ...hooks].some(({ failure }) => failure === 'assertion')) return 'caught';
     // A test that was only slow, or was killed, might have caught it.
     const crashes = [...failures, ...others];
     return crashes.length > 0 && !crashes.some(({ message = '' }) => CUT_SHORT.test(message)) ? 'broke' : 'unfinished';
   };
-  return { fate: fate(), failures, passed, parts: outcome.parts };
+  return { fate: fate(), failures, passed, parts: reading.parts };
 }
