@@ -1,7 +1,11 @@
 import type { TestResult } from '../results/report.ts';
+import { declarationFinder } from '../tests/declarations.ts';
+import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
 import { type Experiment, type Finding, passedOf } from './experiment.ts';
 import type { Lab } from './lab.ts';
+import type { Kind } from './languages/language.ts';
+import { isMark } from './order.ts';
 import { failedInSource } from './own-checks.ts';
 import type { Reach } from './reach.ts';
 import { Unmeasured } from './rig.ts';
@@ -9,6 +13,8 @@ import type { Spot } from './spots.ts';
 
 /** So few tests run as one, which spares each probe a control of its own. */
 export const FEW_TESTS = 12;
+/** The kinds of probe that a test comes to only where their wrong version would differ. */
+const CONDITIONAL: Kind[] = ['always', 'never', 'boundary', 'optional', 'value'];
 /** How many probes one start of the command is asked for. */
 const BATCH = 50;
 
@@ -22,16 +28,17 @@ export class Inquiry {
   readonly fates = new Map<Spot, Finding['fate']>();
   /** The keys of the tests that have caught a probe. */
   readonly catchers = new Set<string>();
-  readonly #suite: TestResult[];
+  /** The tests that pass on the candidate. */
+  readonly suite: TestResult[];
   /** Whether a test's own code makes an assertion, or might. */
   readonly asserts: (test: TestResult) => boolean;
   readonly #heard = new Set<string>();
 
-  /** `suite` is the tests that pass on the candidate. */
-  constructor(lab: Lab, suite: TestResult[], asserts: Inquiry['asserts']) {
+  constructor(lab: Lab, { results, declarations }: TestEvidence) {
+    const sourceOf = declarationFinder(declarations.after);
     this.lab = lab;
-    this.asserts = asserts;
-    this.#suite = suite;
+    this.asserts = (test) => sourceOf(test)?.assertions !== 0;
+    this.suite = results.filter(({ status }) => status === 'passed');
   }
 
   get hasHeardAny(): boolean {
@@ -39,7 +46,7 @@ export class Inquiry {
   }
 
   /** Of these tests, or of all, those whose reach is not known yet. */
-  unheard(tests = this.#suite): TestResult[] {
+  unheard(tests = this.suite): TestResult[] {
     return tests.filter((test) => !this.#heard.has(keyOf(test)));
   }
 
@@ -64,6 +71,7 @@ export class Inquiry {
     const upset =
       tests.find((test) => isUpset(keyOf(test))) ??
       (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
+    if (upset && this.lab.coolDown()) return this.listen(tests);
     if (upset) throw new Unmeasured(`"${upset.name}" does not run as before on the instrumented copy`);
     for (const id of reach.tests.keys()) this.reached.add(id);
     for (const id of reach.outOfHand) this.outOfHand.add(id);
@@ -98,9 +106,16 @@ export class Inquiry {
     if (this.lab.sharesLoads) await this.#record(again.map((experiment) => ({ ...experiment, fresh: true })));
   }
 
-  /** Of these probes and marks, those of which more tests could still show something. */
-  unsettled(probes: Spot[], marks: Spot[]): Spot[] {
-    return [...probes.filter((probe) => this.isOpen(probe)), ...marks.filter(({ id }) => !this.reached.has(id))];
+  /**
+   * Of these probes, those whose code the tests heard so far run, and never in a way that the wrong version would alter.
+   * They survive without being tried. One that only repeats that a line is unreached is left out.
+   */
+  unprovoked(probes: Spot[]): Spot[] {
+    const unreached = this.lab.spots.filter((spot) => isMark(spot) && !this.reached.has(spot.id));
+    const runsWhole = ({ path, span: [first, last] }: Spot): boolean =>
+      !unreached.some((mark) => mark.path === path && mark.line >= first && mark.line <= last);
+    const untouched = probes.filter(({ id, kind }) => CONDITIONAL.includes(kind) && !this.reached.has(id));
+    return this.hasHeardAny ? untouched.filter(runsWhole) : [];
   }
 
   async #record(experiments: Experiment[]): Promise<Finding[]> {

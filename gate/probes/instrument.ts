@@ -42,9 +42,9 @@ export async function instrument(source: Source, firstId: number, log: string): 
     const spots: Spot[] = [];
     const [opening, closing]: [Insertion[], Insertion[]] = [[], []];
     const shared = new Map<string, Insertion>();
-    for (const { node, wrong, ...spot } of found) {
+    for (const { node, wrong, sides, ...spot } of found) {
       const id = firstId + spots.length;
-      const wrapping = language.wrap[spot.kind]?.({ id, node, prefix, wrong });
+      const wrapping = language.wrap[spot.kind]?.({ id, node, prefix, wrong, sides });
       if (!wrapping) continue;
       const [before, after, ...elsewhere] = wrapping;
       spots.push({ id, path, ...spot });

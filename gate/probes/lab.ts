@@ -1,6 +1,6 @@
 import type { Change } from '../../base/git/change.ts';
-import type { TestResult } from '../results/report.ts';
-import { keyOf, type NamedTest, named } from '../tests/identity.ts';
+import type { ObserveOptions, TestResult } from '../results/report.ts';
+import { failed, keyOf, type NamedTest, named } from '../tests/identity.ts';
 import { testsOf } from '../verification.ts';
 import { type Experiment, type Finding, findingOf, passedOf, type Reading } from './experiment.ts';
 import { type Instrumented, instrument, type Source } from './instrument.ts';
@@ -23,6 +23,8 @@ export class Lab {
   #slowestMs = 0;
   #lastMs = 0;
   #hasRounds = true;
+  /** Whether Vitest may give one worker several files. It is `used` once Vitest is seen to be the runner. */
+  #warmth: 'allowed' | 'used' | 'off' = 'allowed';
 
   private constructor(rig: Rig, tree: string, files: Instrumented[]) {
     this.#rig = rig;
@@ -62,11 +64,19 @@ export class Lab {
     return this.#hasRounds && this.files.some(({ path }) => languageOf(path)?.loadsOnce);
   }
 
+  /** For when tests fail with no probe on. Gives whether they may now pass, with a new process for each file. */
+  coolDown(): boolean {
+    if (this.#warmth !== 'used') return false;
+    this.#warmth = 'off';
+    this.#controls.clear();
+    return true;
+  }
+
   /** Runs these tests, or all, with every probe off. */
   async reach(tests?: NamedTest[]): Promise<Reach & { results: TestResult[] }> {
     const run = this.#rig.nextRun();
     const focus = tests && { tests: tests.map(named) };
-    const { runs, hits } = await this.#rig.run(this.#tree, { focus, env: { [SWITCH]: `${run} 0 0` } });
+    const { runs, hits } = await this.#run({ focus, env: { [SWITCH]: `${run} 0 0` } });
     if (runs.some(({ timed_out }) => timed_out)) throw new Unmeasured(OUT_OF_TIME);
     const results = testsOf(runs);
     const reach = readReach(
@@ -97,6 +107,8 @@ export class Lab {
       const reading = readings.get(control);
       if (reading) this.#controls.set(key, passedOf(reading.results));
     }
+    const isUpset = (control: Experiment): boolean => readings.get(control)?.results.some(failed) ?? false;
+    if ([...controls.values()].some(isUpset) && this.coolDown()) return this.try(experiments);
     return experiments.map((experiment) =>
       findingOf(experiment, readings.get(experiment), this.#controls.get(keyOfAll(experiment.tests))),
     );
@@ -110,7 +122,7 @@ export class Lab {
       const begun = new Set(this.#hasRounds && together.length > 1 ? await this.#inRounds(together, readings) : []);
       for (const experiment of experiments.filter((each) => !begun.has(each))) {
         const { run, env, focus, timeoutMs } = this.#roundOf(experiment);
-        const { runs, hits } = await this.#rig.run(this.#tree, { env, focus, timeoutMs });
+        const { runs, hits } = await this.#run({ env, focus, timeoutMs });
         if (!runs.some(({ timed_out }) => timed_out)) readings.set(experiment, readingOf(testsOf(runs), hits, run));
       }
     } catch (error) {
@@ -123,7 +135,7 @@ export class Lab {
   async #inRounds(experiments: Experiment[], readings: Map<Experiment, Reading>): Promise<Experiment[]> {
     const rounds = experiments.map((experiment) => this.#roundOf(experiment));
     const focus = { tests: rounds.flatMap((round) => round.focus.tests) };
-    const { runs, hits } = await this.#rig.run(this.#tree, { rounds, focus });
+    const { runs, hits } = await this.#run({ rounds, focus });
     const reports = runs
       .flatMap((run) => run.reports)
       .filter(({ round, tests }) => round !== undefined || tests.length > 0);
@@ -136,6 +148,14 @@ export class Lab {
       if (hasEnded) readings.set(experiment, readingOf(results, hits, rounds[at]?.run));
       return own.length > 0;
     });
+  }
+
+  async #run(options: ObserveOptions): ReturnType<Rig['run']> {
+    const env = { ...options.env, ...(this.#warmth !== 'off' && { AGY_GATE_WARM: '1' }) };
+    const ran = await this.#rig.run(this.#tree, { ...options, env });
+    const isVitest = ran.runs.some(({ reports }) => reports.some(({ runner }) => runner === 'vitest'));
+    if (isVitest && this.#warmth === 'allowed') this.#warmth = 'used';
+    return ran;
   }
 
   #roundOf({ spots, tests, nudge = 0, untilCaught }: Experiment) {

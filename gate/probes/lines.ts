@@ -1,41 +1,32 @@
 import { byPath } from '../../base/git/change.ts';
 import { someOf } from '../ruling.ts';
 import type { Gap, Line, ProbeEvidence } from './evidence.ts';
-import type { Inquiry } from './inquiry.ts';
 import { OUT_OF_HAND, OUT_OF_TIME } from './rig.ts';
 import type { Spot } from './spots.ts';
-
-/** An inquiry, and the spots of it that the report is about. */
-export interface Study {
-  of: ProbeEvidence['of'];
-  inquiry: Inquiry;
-  probes: Spot[];
-  marks: Spot[];
-  /** Whether the change also holds a build, perhaps of these very lines. */
-  mayBeBuilt?: boolean;
-  /** Why it stopped early, if it did. */
-  stopped?: string;
-}
+import type { Study } from './study.ts';
 
 type Lines = Omit<ProbeEvidence, 'new_tests' | 'lifted'>;
 
 export const placeOf = ({ path, line }: Line): string => `${path}:${line}`;
 
 /** What a study showed of each line. "No test" is said only once every test has been heard. */
-export function linesOf({ of, inquiry, probes, marks, stopped, mayBeBuilt }: Study): Partial<Lines> {
+export function linesOf(study: Study, mayBeBuilt: boolean): Partial<Lines> {
+  const { of, inquiry, probes, marks, stopped } = study;
   const { fates, reached, missed, outOfHand } = inquiry;
-  if (mayBeBuilt && reached.size === 0) return { not_measured: gapAt(marks, 'the tests may load a build of it') };
+  if (of === 'change' && mayBeBuilt && reached.size === 0)
+    return { not_measured: gapAt(marks, 'the tests may load a build of it') };
   const heardAll = inquiry.unheard().length === 0;
   const withFate = (fate: string): Spot[] => probes.filter((probe) => fates.get(probe) === fate);
   const unreached = marks.filter(({ id }) => !reached.has(id));
   const unswitched = probes.filter((probe) => outOfHand.has(probe.id) && fates.get(probe) !== 'caught');
-  const passed = probes.filter((probe) => missed.has(probe) && !unswitched.includes(probe));
-  const survived = passed.filter((probe) => heardAll && fates.get(probe) === 'survived');
+  const unprovoked = new Set(inquiry.unprovoked(probes));
+  const passed = probes.filter((probe) => (missed.has(probe) || unprovoked.has(probe)) && !unswitched.includes(probe));
+  const survived = passed.filter((probe) => heardAll && inquiry.isOpen(probe));
   const unconfirmed = passed.filter(
     (probe) => fates.get(probe) === 'unfinished' || (!heardAll && inquiry.isOpen(probe)),
   );
   const untried = probes.filter((probe) => !fates.has(probe) && reached.has(probe.id));
-  const unfinished = [...withFate('unfinished'), ...(heardAll ? untried : inquiry.unsettled(probes, marks))];
+  const unfinished = [...withFate('unfinished'), ...(heardAll ? untried : study.unsettled)];
   const inDoubt = new Set([...survived, ...unreached, ...unfinished].map(placeOf));
   return {
     of,

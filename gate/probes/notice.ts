@@ -5,9 +5,10 @@ import { type Circle, experimentOn, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
 import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './rig.ts';
 import type { Spot } from './spots.ts';
-import { acrossFunctions, isNamed, type Subject } from './subject.ts';
+import { acrossFunctions, functionOf, isNamed, type Subject } from './subject.ts';
 
 const FIRST_PROBES = 8;
+const MOST_UNPROVOKED = 4;
 /** Tests that make assertions of their own get more of them, since one of those may be all that they are for. */
 const LAST_PROBES = { asserting: 24, others: 8 };
 /** A test that compares two results passes when both are wrong alike, so the first and the second are changed alone. */
@@ -30,7 +31,10 @@ export function subjectProbes(examination: Examination): Spot[] {
   const reached = reachedIn(examination).filter(isProbe);
   const named = reached.filter((spot) => isNamed(spot, examination.subject));
   const theirs = named.length > 0 ? named : reached.filter(({ id }) => examination.circle.inTests.has(id));
-  return acrossFunctions(theirs).slice(0, FIRST_PROBES);
+  const functions = new Set(theirs.map(functionOf));
+  const { inquiry } = examination;
+  const unprovoked = inquiry.unprovoked(inquiry.lab.spots.filter((spot) => functions.has(functionOf(spot))));
+  return [...acrossFunctions(theirs).slice(0, FIRST_PROBES), ...acrossFunctions(unprovoked).slice(0, MOST_UNPROVOKED)];
 }
 
 /**
@@ -75,9 +79,10 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   if (tried.some(({ fate }) => fate === 'unfinished')) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
   if (inquiry.outOfHand.size > 0) throw new Unmeasured(OUT_OF_HAND);
   // For a call that throws, the error is the result. Its words may well go unchecked by a test that expects it.
-  const outcomes = ['result', 'throw', ...(isAsserting ? [] : ['error'])];
+  // Tests with no assertion are not excused by code that gives no result.
+  const isTelling = ({ kind }: Spot): boolean => !isAsserting || kind === 'result' || kind === 'throw';
   const missed = tried.flatMap(({ spots, fate }) => (fate === 'survived' ? spots : []));
-  if (!missed.some((spot) => outcomes.includes(spot.kind) && isTheirs(spot)))
+  if (!missed.some((spot) => isTelling(spot) && isTheirs(spot)))
     throw new Unmeasured('they reach no return value that can be probed');
   const reaching = new Set([...circle.tests.values()].flat().map(keyOf));
   const elsewhere = circle.members.find((test) => !reaching.has(keyOf(test)) && asserts(test));

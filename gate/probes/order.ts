@@ -3,8 +3,8 @@ import type { Kind } from './languages/language.ts';
 import type { Spot } from './spots.ts';
 
 /** From the subtlest. A test that catches an early one on a line would mostly catch the later ones too. */
-const SUBTLETY: Kind[] = ['operator', 'result', 'condition', 'effect', 'throw', 'value'];
-const MOST_FOR_A_LINE = 3;
+const SUBTLETY: Kind[] = ['boundary', 'operator', 'result', 'always', 'never', 'optional', 'effect', 'throw', 'value'];
+const MOST_FOR_A_LINE = 5;
 
 export const isMark = ({ kind }: Spot): boolean => kind === 'statement' || kind === 'branch';
 export const isProbe = ({ kind }: Spot): boolean => SUBTLETY.includes(kind);
@@ -21,9 +21,9 @@ export function interleave<T>(lists: T[][]): T[] {
 }
 
 function forOneLine(spots: Spot[]): Spot[] {
-  const rank = ({ kind, change }: Spot): number => SUBTLETY.indexOf(kind) - Number(/^`[<>]=?` becoming/.test(change));
+  const rank = ({ kind }: Spot): number => SUBTLETY.indexOf(kind);
   const hasOperator = spots.some(({ kind }) => kind === 'operator');
-  const isImplied = ({ kind }: Spot): boolean => hasOperator && (kind === 'condition' || kind === 'value');
+  const isImplied = ({ kind }: Spot): boolean => hasOperator && kind === 'value';
   return spots
     .filter((spot) => !isImplied(spot))
     .sort((a, b) => rank(a) - rank(b))

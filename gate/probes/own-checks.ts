@@ -3,7 +3,7 @@ import { isProduct } from './changed.ts';
 import type { Source } from './instrument.ts';
 
 const INNERMOST = /(?:^ +at .*?|panicked at )([^\s():'"]+\.\w+):(\d+)/m;
-const RUST_TESTS = /^\s*#\[(?:\w+::)?test\]|^\s*#\[cfg\(.*\btest\b.*\s+(?!\s|use |extern |mod \w+;)/m;
+const RUST_TESTS = /^\s*#\[(?:\w+::)?test\]|^\s*#\[cfg\(.*\btest\b.*\r?\n\s*(?!\s|use |extern |mod \w+;)/m;
 
 /** Whether the assertion that failed is one of the source's own, which any call would trip. `files` are as they ran. */
 export function failedInSource({ message = '' }: TestResult, files: Source[]): boolean {

@@ -1,5 +1,5 @@
 import type { Change } from '../../base/git/change.ts';
-import { withInlineTests } from '../integrity/declared.ts';
+import { mayBeAsStrong, withInlineTests } from '../integrity/declared.ts';
 import type { Hold, Integrity } from '../integrity/index.ts';
 import { belongsToTests } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
@@ -57,6 +57,7 @@ function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Rework
     path === hold.path && title === hold.test?.title && suites.join('\n') === hold.test.suites.join('\n');
   const [[old, ...oldTwins], [now, ...twins]] = [declarations.before.filter(isIt), declarations.after.filter(isIt)];
   if (!old || !now || oldTwins.length + twins.length > 0 || now.assertions < old.assertions) return undefined;
+  if (!mayBeAsStrong(old.checks, now.checks)) return undefined;
   const sourceOf = declarationFinder(declarations.after);
   const own = results.filter((test) => sourceOf(test) === now);
   return own.length > 0 && own.every(({ status }) => status === 'passed')

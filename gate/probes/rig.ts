@@ -26,7 +26,21 @@ export interface Commands {
 /** Why the probes stopped, as it completes "not measured, because …". */
 export class Unmeasured extends Error {}
 
-export const OUT_OF_TIME = 'the time for probes ran out';
+/** Gives nothing if it could not be measured, and tells why. */
+export async function unlessUnmeasured<T>(
+  measure: () => Promise<T>,
+  tell?: (why: string) => void,
+): Promise<T | undefined> {
+  try {
+    return await measure();
+  } catch (error) {
+    if (!(error instanceof Unmeasured)) throw error;
+    tell?.(error.message);
+    return undefined;
+  }
+}
+
+export const OUT_OF_TIME = 'the time for them (`--probe-time`) ran out';
 export const OUT_OF_HAND = 'a test runs it in a process where no probe can be switched on';
 const LONGEST_LOG = 2 ** 27;
 
@@ -74,10 +88,10 @@ export class Rig {
       if (timeoutMs <= 0) throw new Unmeasured(OUT_OF_TIME);
       const terms = { results: this.trial.policy.results, writable: [this.#folder], testsOnly: true };
       // Each run has a temporary folder of its own, so what Jest and Node compiled would be lost.
-      const env = { AGY_GATE_CACHE: join(this.#folder, 'jest'), NODE_COMPILE_CACHE: join(this.#folder, 'node') };
-      runs.push(
-        await observe(staged.stage, command, { ...options, ...terms, env: { ...env, ...options.env }, timeoutMs }),
-      );
+      const caches = { AGY_GATE_CACHE: join(this.#folder, 'jest'), NODE_COMPILE_CACHE: join(this.#folder, 'node') };
+      // To print a backtrace takes Rust longer than a round does.
+      const env = { ...caches, RUST_BACKTRACE: '0', ...options.env };
+      runs.push(await observe(staged.stage, command, { ...options, ...terms, env, timeoutMs }));
     }
     // What the others build stays built, since probes are switched at run time.
     staged.commands = this.#commands.tests;

@@ -1,5 +1,6 @@
 import type { Node, Query } from '../../base/syntax.ts';
-import { ancestors, enclosing, KINDS, type Kind, type Language, parts } from './languages/language.ts';
+import { ancestors, isForcing, KINDS, type Kind, type Language, parts } from './languages/language.ts';
+import { type WrongVersion, wrongVersion } from './wrong-versions.ts';
 
 /** A place in the source that can record that it ran, and perhaps run a wrong version of itself. */
 export interface Spot {
@@ -9,13 +10,14 @@ export interface Spot {
   line: number;
   /** The wrong version, as it completes "no test notices …". */
   change: string;
+  /** The first and last line of what must run for it to matter: its statement, and for a condition, the branches. */
+  span: [number, number];
   /** The functions and types around it, by name. */
   owners: string[];
 }
 
-export interface Found extends Omit<Spot, 'id' | 'path'> {
+export interface Found extends Omit<Spot, 'id' | 'path'>, Omit<WrongVersion, 'line'> {
   node: Node;
-  wrong: string;
 }
 
 export interface Survey {
@@ -25,11 +27,6 @@ export interface Survey {
   unparsed: number[];
 }
 
-/** No test can say exactly what a clock or a die should give. */
-const UNFORESEEABLE = /\b(?:(?:utc)?now|time|monotonic|perf_counter|random\w*|uuid\d)\(\)/i;
-const LONGEST_EXPRESSION = 400;
-const LONGEST_QUOTE = 48;
-
 /** Finds the places on the wanted lines, or on all. They come in the order in which their wrappings open. */
 export function survey(root: Node, language: Language, query: Query, lines?: ReadonlySet<number>): Survey {
   const captures = query.captures(root);
@@ -37,19 +34,18 @@ export function survey(root: Node, language: Language, query: Query, lines?: Rea
   const broken = parts(root).filter((node) => node.hasError || root.isError);
   const ignored = new Set([...captured('ignored'), ...broken].map(({ id }) => id));
   const wanted = (numbers: number[]): number[] => numbers.filter((line) => !lines || lines.has(line));
+  const forced = new Set([...captured('always'), ...captured('never')].map(({ id }) => id));
 
   const found = KINDS.flatMap((kind) =>
     [...new Map(captured(kind).map((node) => [node.id, node])).values()].flatMap((node): Found[] => {
-      if (wanted(linesOf(node)).length === 0 || isIdle(node, ignored)) return [];
-      const operator = kind === 'operator' ? operatorOf(node, language) : undefined;
-      if (kind === 'operator' && !operator) return [];
-      const isLoadTime = !enclosing(node, language.functions);
-      if (kind === 'value' && isLoadTime && !/^[\d.]/.test(node.text)) return [];
-      if ((kind === 'value' || kind === 'result') && UNFORESEEABLE.test(node.text)) return [];
-      const [line] = wanted(operator ? [operator.line] : lines ? ownLines(node, language) : linesOf(node));
+      // To make a comparison always true or false says more than to turn it round.
+      if (wanted(linesOf(node)).length === 0 || (kind === 'operator' && forced.has(node.id))) return [];
+      if (isForcing(kind) && !language.isTyped && !isTruthValue(node, forced)) return [];
+      const version = wrongVersion(kind, node, language);
+      if (!version || isIdle(node, ignored)) return [];
+      const [line] = wanted(version.line ? [version.line] : lines ? ownLines(node, language) : linesOf(node));
       if (line === undefined) return [];
-      const change = operator?.change ?? describe(kind, node);
-      return [{ kind, node, line, change, wrong: operator?.wrong ?? '', owners: ownersOf(node) }];
+      return [{ ...version, kind, node, line, span: spanOf(kind, node, language), owners: ownersOf(node) }];
     }),
   );
   return {
@@ -69,6 +65,26 @@ function ownLines(node: Node, language: Language): number[] {
   return linesOf(node).filter((line, at) => at === 0 || !inner.has(line));
 }
 
+/** Without types, the last part of `a && b` may be any value, unless it is a comparison or the whole is a condition. */
+function isTruthValue(node: Node, conditions: ReadonlySet<number>): boolean {
+  const { parent } = node;
+  if (!parent?.childForFieldName('right')?.equals(node)) return true;
+  if (/^(?:comparison|not)_operator$/.test(node.type) || /^[!=<>]/.test(node.childForFieldName('operator')?.type ?? ''))
+    return true;
+  const whole = [parent, ...ancestors(parent)].find(
+    (each) => conditions.has(each.id) || each.parent?.type !== 'parenthesized_expression',
+  );
+  return whole !== undefined && conditions.has(whole.id) && isTruthValue(whole, conditions);
+}
+
+function spanOf(kind: Kind, node: Node, { blocks }: Language): Spot['span'] {
+  const around = [node, ...ancestors(node)];
+  const statement =
+    around.find((_, at) => at >= around.length - 2 || blocks.includes(around[at + 1]?.type ?? '')) ?? node;
+  const last = isForcing(kind) ? statement : node;
+  return [statement.startPosition.row + 1, last.endPosition.row + 1];
+}
+
 /** Whether it is, or only decides on, something that nobody tests. */
 function isIdle(node: Node, ignored: ReadonlySet<number>): boolean {
   const holdsOnlyIgnored = (each: Node): boolean =>
@@ -83,44 +99,6 @@ function isIdle(node: Node, ignored: ReadonlySet<number>): boolean {
   return (
     holdsOnlyIgnored(node) || [node, ...ancestors(node)].some((each) => ignored.has(each.id) || onlyGuardsIgnored(each))
   );
-}
-
-function operatorOf(node: Node, { swaps }: Language): { line: number; change: string; wrong: string } | undefined {
-  const [left, operator, right, ...rest] = node.children.filter((child) => !child?.type.endsWith('comment'));
-  const swap = operator && swaps[operator.type];
-  if (!left || !right || !swap || rest.length > 0 || node.text.length > LONGEST_EXPRESSION) return undefined;
-  if (/^[<>]/.test(swap) && isClamp(node, [left.text, right.text])) return undefined;
-  // Text that is joined has no opposite, so its result is probed instead.
-  if (/^[-+*/]$/.test(swap) && [left, right].some(({ text }) => /["'`]/.test(text))) return undefined;
-  const repeats = parts(node).some((part) => part.children.some((child) => child?.type === operator.type));
-  const where = repeats ? ` before ${quote(right.text)}` : '';
-  return {
-    line: operator.startPosition.row + 1,
-    change: `\`${operator.type}\` becoming \`${swap}\`${where}`,
-    wrong: `(${left.text}) ${swap} (${right.text})`,
-  };
-}
-
-/** In `if (x > most) x = most` and its like, the two sides are equal at the boundary, so no test could tell. */
-function isClamp(comparison: Node, sides: string[]): boolean {
-  const choice = ancestors(comparison).find(({ type }) => type !== 'parenthesized_expression');
-  const outcome =
-    choice?.type === 'conditional_expression' ? parts(choice)[0] : choice?.childForFieldName('consequence');
-  const words = outcome?.text.replace(/^[\s{]*(?:return\b)?\s*|[\s;}]*$/g, '').split(' = ');
-  return words?.every((word) => sides.includes(word)) ?? false;
-}
-
-function describe(kind: Kind, node: Node): string {
-  const code = quote(node.text.replace(/^return\b\s*(?=\S)|;$/g, ''));
-  if (kind === 'effect' || kind === 'throw') return `${code} being left out`;
-  if (kind === 'condition') return `${code} being negated`;
-  if (kind === 'result') return `a wrong value being returned for ${code}`;
-  return `a wrong value for ${code}`;
-}
-
-function quote(code: string): string {
-  const flat = code.replace(/\s+/g, ' ').replaceAll('`', "'");
-  return `\`${flat.length > LONGEST_QUOTE ? `${flat.slice(0, LONGEST_QUOTE - 1)}…` : flat}\``;
 }
 
 function ownersOf(node: Node): string[] {

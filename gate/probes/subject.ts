@@ -84,13 +84,17 @@ export function ownerOf({ owners }: Spot): string | undefined {
   return owners.find((name) => !/^(?:constructor|__\w+__)$/.test(name));
 }
 
+export function functionOf({ path, owners }: Spot): string {
+  return `${owners.join()} ${path}`;
+}
+
 export function isNamed(spot: Spot, { words }: Subject): boolean {
   return words.has(ownerOf(spot) ?? '');
 }
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */
 export function acrossFunctions(spots: Spot[]): Spot[] {
-  const functions = groupBy(chooseProbes(spots), ({ path, owners }) => `${owners.join()} ${path}`).values();
+  const functions = groupBy(chooseProbes(spots), functionOf).values();
   const lastResultFirst = (probes: Spot[]): Spot[] => {
     const result = probes.findLast(({ kind }) => kind === 'result');
     return result ? [result, ...probes.filter((probe) => probe !== result)] : probes;

@@ -58,3 +58,20 @@ test.each([
   expect(asked.map(({ round }) => round)).toEqual([0, 1, 2, 3, 4]);
   expect(new Set(asked.map(({ tests }) => /'(\d+)'/.exec(tests[0]?.message ?? '')?.[1])).size).toBe(processes);
 });
+
+test.each([
+  ['keeps its worker', '', 1],
+  ['starts another after a stub is left behind', "if (process.env.FAIL === 'one') vi.useFakeTimers();", 2],
+])('Vitest %s, and loads the modules afresh', async (_, fault, processes) => {
+  const focus = { tests: [{ file: JS.file, name: 'one' }] };
+  const rounds = ['a', 'one', 'b', 'c'].map((FAIL) => ({ focus, env: { FAIL }, timeoutMs: 60_000 }));
+  const files = {
+    'loaded.js': 'export const loaded = process.env.FAIL;\n',
+    [JS.file]: `import { loaded } from '../loaded.js';\nit('one', () => { ${fault} throw new Error(loaded + ' ' + process.pid); });\n`,
+  };
+  const options = { rounds, focus, testsOnly: true, env: { AGY_GATE_WARM: '1' } };
+  const { reports } = await project(files).observe(`${BIN}/vitest run --globals`, options);
+  const seen = reports.map(({ tests }) => /(\w+) (\d+)/.exec(tests[0]?.message ?? '') ?? []);
+  expect(seen.map(([, loaded]) => loaded)).toEqual(['a', 'one', 'b', 'c']);
+  expect(new Set(seen.map(([, , pid]) => pid)).size).toBe(processes);
+});

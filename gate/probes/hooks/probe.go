@@ -21,12 +21,18 @@ type agyTest struct {
 	changed      bool
 }
 
+type agySpot struct {
+	active bool
+	passes int
+}
+
 var agyState struct {
 	agySync.Mutex
 	log              *agyOS.File
 	run, fuel, nudge int
-	active           map[int]bool
-	passes           map[int]int
+	probing          bool
+	passes           int
+	spots            []agySpot
 	byLabel          map[string]*agyTest
 	byCaller         map[uintptr]*agyTest
 }
@@ -36,17 +42,23 @@ var agySwitch = agyOS.Getenv("AGY_GATE_PROBE")
 
 func agyStart() {
 	s := &agyState
-	s.active, s.byLabel, s.byCaller = map[int]bool{}, map[string]*agyTest{}, map[uintptr]*agyTest{}
-	s.passes = map[int]int{}
+	s.byLabel, s.byCaller = map[string]*agyTest{}, map[uintptr]*agyTest{}
 	s.log, _ = agyOS.OpenFile("LOG_FILE", agyOS.O_WRONLY|agyOS.O_APPEND|agyOS.O_CREATE, 0600)
 	for at, field := range agyStrings.Fields(agySwitch) {
 		number, _ := agyStrconv.Atoi(field)
 		if at < 3 {
 			*[]*int{&s.run, &s.fuel, &s.nudge}[at] = number
 		} else {
-			s.active[number] = true
+			agySpotOf(number).active, s.probing = true, true
 		}
 	}
+}
+
+func agySpotOf(id int) *agySpot {
+	for len(agyState.spots) <= id {
+		agyState.spots = append(agyState.spots, agySpot{})
+	}
+	return &agyState.spots[id]
 }
 
 // The test is the function that the testing package called: the third from the bottom of the stack.
@@ -83,33 +95,39 @@ func (t *agyTest) record(id int) {
 	}
 }
 
-// Gives the running test if this probe is on. To find the test is slow, so a spot in a hot loop is put down to every
-// test, and from then on only one pass in many is looked at.
-func agyActive(id int) *agyTest {
-	const hot, sampled = 20000, 256
+// Gives the running test if this probe is on, and matters. To find the test is slow, so it is done for only one pass in
+// many where it serves just to count steps. A spot in a hot loop is put down to every test, and is then such a pass.
+func agyActive(id int, matters bool) *agyTest {
+	const hot, sampled = 5000, 256
 	s := &agyState
-	if s.active == nil {
+	if s.byLabel == nil {
 		agyStart()
 	}
-	s.passes[id]++
-	passes, weight, isOn := s.passes[id], 1, s.active[id]
-	if passes == hot && len(s.active) == 0 {
+	spot := agySpotOf(id)
+	if matters {
+		spot.passes++
+	}
+	isOn, isRecorded := matters && spot.active, matters && !s.probing && spot.passes <= hot
+	if isRecorded && spot.passes == hot {
 		agyFmt.Fprintf(s.log, "%d\t%d\t\n", s.run, id)
 	}
-	if passes > hot && !isOn {
-		if weight = sampled; passes%sampled != 0 {
-			return nil
-		}
+	s.passes++
+	isCounted := s.passes%sampled == 0
+	if !isOn && !isRecorded && !isCounted {
+		return nil
 	}
 	t := agyCurrent()
-	t.hits += weight
-	if len(s.active) == 0 {
+	if isRecorded {
 		t.record(id)
-		if t.hits%4096 < weight {
+	}
+	if isCounted {
+		t.hits += sampled
+		if s.probing && t.hits > s.fuel {
+			panic("agy-gate: this probe made an endless loop")
+		}
+		if !s.probing && t.hits%4096 == 0 {
 			agyFmt.Fprintf(s.log, "%d\t*%d\t\n", s.run, t.hits)
 		}
-	} else if t.hits > s.fuel {
-		panic("agy-gate: this probe made an endless loop")
 	}
 	if !isOn {
 		return nil
@@ -196,9 +214,17 @@ func (t *agyTest) spoil(v agyReflect.Value, depth int) {
 }
 
 func agyOn(id int) bool {
+	return agyWhen(id, true)
+}
+
+func agyForce(id int, wanted, actual bool) bool {
+	return agyWhen(id, actual != wanted) != actual
+}
+
+func agyWhen(id int, matters bool) bool {
 	agyState.Lock()
 	defer agyState.Unlock()
-	t := agyActive(id)
+	t := agyActive(id, matters)
 	if t == nil {
 		return false
 	}
@@ -210,7 +236,7 @@ func agyOn(id int) bool {
 func agyValue(id int, addresses ...interface{}) {
 	agyState.Lock()
 	defer agyState.Unlock()
-	t := agyActive(id)
+	t := agyActive(id, true)
 	if t == nil {
 		return
 	}

@@ -12,6 +12,7 @@ function agyProbes() {
   let setting = '';
   let test = '';
   let turn = null;
+  let worker;
   let state = { run: '', fuel: 0, nudge: 0, active: [], seen: new Set(), hits: 0, leaves: 0 };
   let changed = false;
   let append = () => {};
@@ -40,15 +41,16 @@ function agyProbes() {
     return `${filepath}\t${titles.join(' > ')}`;
   }
 
-  function isActive(id) {
+  function isActive(id, matters) {
     // This differs whenever the test does, and is quick to find.
     const vitest = globalThis.__vitest_worker__;
     const now = vitest
       ? vitest.current || vitest.filepath
       : globalThis[JEST]?.state?.currentTestName || globalThis[ANNOUNCED];
-    if (now !== turn) {
+    if (now !== turn || vitest !== worker) {
       const env = globalThis[ANNOUNCED] || (process ? process.env : {});
       turn = now;
+      worker = vitest;
       setting = env.AGY_GATE_PROBE || setting;
       test = runningTest() || env.AGY_GATE_TEST || '';
       const [run, fuel, nudge, ...active] = setting.split(' ').map(Number);
@@ -57,9 +59,9 @@ function agyProbes() {
     state.hits += 1;
     if (state.active.length > 0) {
       if (state.hits > state.fuel) throw new Error('agy-gate: this probe made an endless loop');
-      return state.active.includes(id);
+      return matters && state.active.includes(id);
     }
-    record(id);
+    if (matters) record(id);
     if (state.hits % 4096 === 0) record(`*${state.hits}`);
     return false;
   }
@@ -141,13 +143,13 @@ function agyProbes() {
   }
 
   globalThis[key] = {
-    on(id) {
-      if (!isActive(id)) return false;
+    on(id, matters) {
+      if (!isActive(id, matters)) return false;
       record(id);
       return true;
     },
     value(id, value) {
-      if (!isActive(id)) return value;
+      if (!isActive(id, true)) return value;
       return value instanceof Promise ? value.then((result) => wrongValue(id, result)) : wrongValue(id, value);
     },
   };

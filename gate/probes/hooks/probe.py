@@ -20,6 +20,8 @@ running = test = None
 run = fuel = nudge = hits = leaves = 0
 active = seen = frozenset()
 changed = False
+# To ask these for their truth runs none of the project's code.
+PLAIN = {bool, type(None), int, float, str, bytes, list, tuple, dict, set, frozenset}
 
 
 class EndlessLoop(Exception):
@@ -33,7 +35,7 @@ def record(event):
     write(log, "{}\t{}\t{}\n".format(run, event, test.replace("\n", " ")).encode("utf-8", "replace"))
 
 
-def is_active(probe):
+def is_active(probe, matters=True):
     global setting, running, test, run, fuel, nudge, active, seen, hits, leaves
     now = variables.get(b"AGY_GATE_PROBE", setting), variables.get(b"AGY_GATE_TEST", b"")
     if now != (setting, running):
@@ -45,8 +47,9 @@ def is_active(probe):
     if active:
         if hits > fuel:
             raise EndlessLoop("agy-gate: this probe made an endless loop")
-        return probe in active
-    record(probe)
+        return matters and probe in active
+    if matters:
+        record(probe)
     if hits % 4096 == 0:
         record("*{}".format(hits))
     return False
@@ -120,11 +123,21 @@ def spoil_lazily(items, depth):
     return (spoil(item, depth) for item in items)
 
 
-def on(probe):
-    if not is_active(probe):
+def on(probe, matters=True):
+    if not is_active(probe, matters):
         return False
     record(probe)
     return True
+
+
+def force(probe, wanted, it):
+    kind = type(it)
+    is_plain = kind in PLAIN or not (hasattr(kind, "__bool__") or hasattr(kind, "__len__"))
+    return wanted if on(probe, not is_plain or bool(it) != wanted) else it
+
+
+def may_meet(left, right):
+    return not {type(left), type(right)} <= {int, float, str} or left == right
 
 
 def value(probe, it):

@@ -1,55 +1,94 @@
 // The body of a module added to each instrumented file. docs/reference/probes.md describes the switch and the log.
 // It names `std` itself, so that it builds in every edition and in `no_std` crates.
+// Each generic that it uses is compiled anew for every file, so it uses few, and `inline` spares what is never called.
 extern crate std;
 use self::std::{borrow::Cow, cell::RefCell, cmp::Ordering, io::Write, marker::PhantomData, prelude::v1::*};
 
 /// The harness gives each test a thread of its name.
-#[derive(Default)]
 pub struct Test {
     run: i64,
     fuel: i64,
     nudge: i64,
-    active: Vec<i64>,
-    seen: self::std::collections::BTreeSet<i64>,
+    probing: bool,
+    /// For each spot, the flags below.
+    spots: Vec<u8>,
     hits: i64,
     leaves: i64,
     changed: bool,
 }
 
+const ACTIVE: u8 = 1;
+const SEEN: u8 = 2;
+
 self::std::thread_local!(static TEST: RefCell<Test> = RefCell::new(Test::start()));
 
 impl Test {
     fn start() -> Test {
-        let setting = self::std::env::var("AGY_GATE_PROBE").unwrap_or_default();
-        let mut numbers = setting.split(' ').map(|field| field.parse().unwrap_or(0));
-        let mut next = || numbers.next().unwrap_or(0);
-        let (run, fuel, nudge) = (next(), next(), next());
-        Test { run, fuel, nudge, active: numbers.collect(), ..Test::default() }
+        let mut test = Test { run: 0, fuel: 0, nudge: 0, probing: false, spots: Vec::new(), hits: 0, leaves: 0, changed: false };
+        let setting = match self::std::env::var_os("AGY_GATE_PROBE") {
+            Some(setting) => setting,
+            None => return test,
+        };
+        let (mut field, mut number, mut sign) = (0, 0, 1);
+        let (bytes, mut at) = (setting.to_str().unwrap_or("").as_bytes(), 0);
+        while at <= bytes.len() {
+            match if at < bytes.len() { bytes[at] } else { b' ' } {
+                b'-' => sign = -1,
+                b' ' => {
+                    match field {
+                        0 => test.run = number,
+                        1 => test.fuel = number,
+                        2 => test.nudge = sign * number,
+                        _ => *test.flags(number) = ACTIVE,
+                    }
+                    test.probing = field > 2;
+                    field += 1;
+                    number = 0;
+                }
+                digit => number = 10 * number + (digit as i64 - 48),
+            }
+            at += 1;
+        }
+        test
+    }
+
+    fn flags(&mut self, id: i64) -> &mut u8 {
+        while self.spots.len() <= id as usize {
+            self.spots.push(0);
+        }
+        &mut self.spots[id as usize]
     }
 
     fn log(&self, mark: &str, number: i64) {
         let thread = self::std::thread::current();
-        let name = thread.name().filter(|name| *name != "main").unwrap_or("");
+        let name = match thread.name() {
+            Some("main") | None => "",
+            Some(name) => name,
+        };
         let line = self::std::format!("{}\t{}{}\t\t{}\n", self.run, mark, number, name);
-        let file = self::std::fs::OpenOptions::new().append(true).create(true).open("LOG_FILE");
-        let _ = file.and_then(|mut file| file.write_all(line.as_bytes()));
+        if let Ok(mut file) = self::std::fs::OpenOptions::new().append(true).open("LOG_FILE") {
+            let _ = file.write(line.as_bytes());
+        }
     }
 
     fn record(&mut self, id: i64) {
-        if self.seen.insert(id) {
+        if *self.flags(id) & SEEN == 0 {
+            *self.flags(id) |= SEEN;
             self.log("", id);
         }
     }
 
-    fn is_active(&mut self, id: i64) -> bool {
+    fn is_active(&mut self, id: i64, matters: bool) -> bool {
         self.hits += 1;
-        if !self.active.is_empty() {
+        if self.probing {
             if self.hits > self.fuel && !self::std::thread::panicking() {
                 None::<()>.expect("agy-gate: this probe made an endless loop");
             }
-            return self.active.contains(&id);
+            return matters && *self.flags(id) & ACTIVE != 0;
         }
-        self.record(id);
+        if matters {
+            self.record(id);
+        }
         if self.hits % 4096 == 0 {
             self.log("*", self.hits);
         }
@@ -67,12 +106,16 @@ impl Test {
     }
 }
 
-pub fn value<F: FnOnce(&mut Test)>(id: i64, spoil: F) -> bool {
-    let apply = |test: &mut Test| {
+fn pass(id: i64, matters: bool, spoil: &mut dyn FnMut(&mut Test)) -> bool {
+    let apply = |test: &RefCell<Test>| {
+        let mut test = match test.try_borrow_mut() {
+            Ok(test) => test,
+            Err(_) => return false,
+        };
         test.changed = false;
-        if test.is_active(id) {
+        if test.is_active(id, matters) {
             let before = test.leaves;
-            spoil(test);
+            spoil(&mut test);
             if test.nudge >= 1_000_000_000 && before < 1000 {
                 test.log("*", test.leaves);
             }
@@ -82,11 +125,23 @@ pub fn value<F: FnOnce(&mut Test)>(id: i64, spoil: F) -> bool {
         }
         test.changed
     };
-    TEST.try_with(|test| test.try_borrow_mut().map_or(false, |mut test| apply(&mut test))).unwrap_or(false)
+    TEST.try_with(apply).unwrap_or(false)
+}
+
+pub fn value(id: i64, spoil: &mut dyn FnMut(&mut Test)) {
+    pass(id, true, spoil);
+}
+
+pub fn when(id: i64, matters: bool) -> bool {
+    pass(id, matters, &mut |test| test.changed = true)
 }
 
 pub fn on(id: i64) -> bool {
-    value(id, |test| test.changed = true)
+    when(id, true)
+}
+
+pub fn force(id: i64, wanted: bool, actual: bool) -> bool {
+    when(id, actual != wanted) != actual
 }
 
 pub trait Wrong {
@@ -96,6 +151,7 @@ pub trait Wrong {
 macro_rules! wrong {
     ($($kind:ty),+ => |$it:ident, $step:ident| $wrong:expr) => {$(
         impl<'a> Wrong for $kind {
+            #[inline]
             fn agy_wrong(&mut self, t: &mut Test) {
                 let ($it, $step) = (&*self, t.step());
                 if $step != 0 {
@@ -119,6 +175,7 @@ wrong!(Ordering => |it, _step| if *it == Ordering::Equal { Ordering::Less } else
 wrong!(self::std::time::Duration => |it, _step| it.saturating_add(self::std::time::Duration::from_secs(1)));
 
 impl Wrong for String {
+    #[inline]
     fn agy_wrong(&mut self, t: &mut Test) {
         match t.step() {
             1 if t.nudge == 0 && self != "wrong" => *self = "wrong".to_string(),
@@ -130,6 +187,7 @@ impl Wrong for String {
 }
 
 impl<'a> Wrong for Cow<'a, str> {
+    #[inline]
     fn agy_wrong(&mut self, t: &mut Test) {
         self.to_mut().agy_wrong(t)
     }

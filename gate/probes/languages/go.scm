@@ -7,8 +7,11 @@
 (statement_list (return_statement) @result)
 (statement_list (short_var_declaration
   right: (expression_list [(int_literal) (float_literal) (binary_expression) (call_expression)])) @value)
-(if_statement condition: (_) @condition)
-(binary_expression) @operator
+(if_statement condition: (_) @always @never)
+(binary_expression left: (_) @always operator: "&&" right: (_) @always)
+(binary_expression left: (_) @never operator: "||" right: (_) @never)
+(return_statement (expression_list (binary_expression operator: ["<" "<=" ">" ">=" "==" "!="]) @always @never))
+(binary_expression) @boundary @operator
 
 ((statement_list [(expression_statement) (assignment_statement) (inc_statement) (dec_statement)] @effect)
   (#not-match? @effect "^(panic[(]|_ =)|[.]R?(Lock|Unlock|Done|Wait|Close|Grow)[(]"))

@@ -1,9 +1,19 @@
 import type { Node } from '../../../base/syntax.ts';
-import { COMPARISONS, enclosing, type Insertion, type Language, type Place, parts, type Wrapping } from './language.ts';
+import { EQUALITIES, enclosing, type Insertion, type Language, type Place, parts, type Wrapping } from './language.ts';
 
 const FUNCTIONS = ['function_declaration', 'method_declaration', 'func_literal'];
 
 const leftOut = ({ id, prefix }: Place): Wrapping => [`if !${prefix}On(${id}) { `, ' }'];
+
+/** The comparison at the end makes it untyped, so that it fits any type of truth value. */
+function forced(wanted: boolean) {
+  return ({ id, prefix }: Place): Wrapping => [` (${prefix}Force(${id}, ${wanted}, bool(`, ')) == true)'];
+}
+
+function swapped({ id, prefix, wrong, sides }: Place): Wrapping {
+  if (sides) return [` (${prefix}When(${id}, ${sides.join(' == ')}) != (`, '))'];
+  return [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'];
+}
 
 /** Names a function's results and lists their addresses, so that a deferred call can change them, of any type. */
 function exposeResults(result: Node, body: Node): Insertion[] {
@@ -34,10 +44,11 @@ export const go: Language = {
   name: 'go',
   hook: 'probe.go',
   grammars: ['go'],
+  isTyped: true,
   functions: FUNCTIONS,
   blocks: ['block', 'statement_list'],
   // Without types, no other swap is sure to compile. Arithmetic is probed through the value that it gives.
-  swaps: COMPARISONS,
+  swaps: EQUALITIES,
   wrap: {
     statement: ({ id, prefix }) => [`${prefix}On(${id}); `, ''],
     effect: leftOut,
@@ -52,8 +63,10 @@ export const go: Language = {
       const addresses = parts(node.childForFieldName('left')).flatMap(({ text }) => (text === '_' ? [] : `&${text}`));
       return ['', `; ${prefix}Value(${id}, ${addresses.join(', ')})`];
     },
-    condition: ({ id, prefix }) => [` ${prefix}On(${id}) != bool(`, ')'],
-    operator: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) && ${wrong} || !${prefix}On(${id}) && `, ')'],
+    never: forced(false),
+    always: forced(true),
+    boundary: swapped,
+    operator: swapped,
   },
   // A file that only some builds include may be of another package than its folder.
   beside(root, hook) {

@@ -9,9 +9,14 @@
 (throw_statement (expression) @error)
 (variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression)] @value)
 (assignment_pattern right: [(number) (true) (false)] @value)
-(if_statement condition: (parenthesized_expression (expression) @condition))
-(ternary_expression condition: (_) @condition)
-(binary_expression) @operator
+(binary_expression operator: "??" right: (_) @value)
+(member_expression object: (identifier) @optional (optional_chain))
+(if_statement condition: (parenthesized_expression (expression) @always @never))
+(ternary_expression condition: (_) @always @never)
+(binary_expression left: (_) @always operator: "&&" right: (_) @always)
+(binary_expression left: (_) @never operator: "||" right: (_) @never)
+(return_statement (binary_expression operator: ["<" "<=" ">" ">=" "==" "!=" "===" "!=="]) @always @never)
+(binary_expression) @boundary @operator
 
 (throw_statement) @throw
 (expression_statement [

@@ -1,5 +1,5 @@
 import type { Node } from '../../../base/syntax.ts';
-import { COMPARISONS, enclosing, type Language, type Place, type Wrapping } from './language.ts';
+import { ARITHMETIC, EQUALITIES, enclosing, type Language, type Place, type Wrapping } from './language.ts';
 
 const FUNCTIONS = [
   'function_declaration',
@@ -20,6 +20,16 @@ function leftOut({ id, prefix, node }: Place): Wrapping | undefined {
   return isInFunction ? [`{ if (!${prefix}On(${id})) `, ' }'] : undefined;
 }
 
+function forced(wanted: boolean) {
+  return ({ id, prefix }: Place): Wrapping => [` ${prefix}Force(${id}, ${wanted}, (`, '))'];
+}
+
+function swapped({ id, prefix, wrong, sides, node }: Place): Wrapping | undefined {
+  if (node.parent?.type === 'expression_statement') return undefined;
+  const matters = sides ? `, !(${sides.join(' < ')} || ${sides.join(' > ')})` : '';
+  return [`(${prefix}On(${id}${matters}) ? ${wrong} : `, ')'];
+}
+
 /** What takes a function, and has no use for its exact result. */
 const DISCARDS =
   /(?:^|\.)(?:forEach|on|once|finally|addEventListener|set(?:Timeout|Interval|Immediate)|Promise|sort|toSorted)$/;
@@ -36,7 +46,7 @@ export const javascript: Language = {
   grammars: ['javascript', 'typescript', 'tsx'],
   functions: FUNCTIONS,
   blocks: ['statement_block', 'switch_body', 'class_body'],
-  swaps: { ...COMPARISONS, '===': '!==', '!==': '===', '&&': '||', '||': '&&', '+': '-', '-': '+', '*': '/', '/': '*' },
+  swaps: { ...EQUALITIES, ...ARITHMETIC, '===': '!==', '!==': '===' },
   wrap: {
     statement({ id, prefix, node }) {
       const { parent } = node;
@@ -52,19 +62,24 @@ export const javascript: Language = {
     result: (place) => (matters(place.node) ? spoiled(place) : undefined),
     error: spoiled,
     value: spoiled,
-    condition: ({ id, prefix }) => [` ${prefix}On(${id}) === !(`, ')'],
-    operator: ({ id, prefix, wrong, node }) =>
-      node.parent?.type === 'expression_statement' ? undefined : [`(${prefix}On(${id}) ? ${wrong} : `, ')'],
+    optional: ({ id, prefix }) => [` ${prefix}Present(${id}, `, ')'],
+    never: forced(false),
+    always: forced(true),
+    boundary: swapped,
+    operator: swapped,
   },
   install({ root, grammar, prefix, hook, length }) {
     // The types keep what other files infer from this one. Declarations are hoisted, so they can come last.
-    const signature = grammar === 'javascript' ? '(id, value)' : '<T>(id: number, value: T): T';
-    const entries = `function agyOn(id) { return agyProbes().on(id); }
-      function agyValue${signature} { return agyProbes().value(id, value); }`;
+    const passing = (others: string): string =>
+      grammar === 'javascript' ? `(${others}value)` : `<T>(${others}value: T): T`;
+    const entries = `function agyOn(id, matters = true) { return agyProbes().on(id, matters); }
+      function agyValue${passing('id, ')} { return agyProbes().value(id, value); }
+      function agyForce${passing('id, wanted, ')} { return agyOn(id, !value === wanted) ? wanted : value; }
+      function agyPresent${passing('id, ')} { return agyOn(id, value == null) ? value.absent : value; }`;
     const first = root.firstChild;
     return [
       { at: first?.type === 'hash_bang_line' ? first.endIndex + 1 : 0, text: UNCHECKED },
-      { at: length, text: `\n;${`${entries}\n${hook}`.replace(/\bagy(?=On|Value|Probes)/g, prefix)}` },
+      { at: length, text: `\n;${`${entries}\n${hook}`.replace(/\bagy(?=On|Value|Force|Present|Probes)/g, prefix)}` },
     ];
   },
 };

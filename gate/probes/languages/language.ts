@@ -2,7 +2,9 @@ import type { Grammar, Node } from '../../../base/syntax.ts';
 
 /**
  * What a language's query may capture as a place to instrument, from the outermost wrapping to the innermost.
- * A `statement` or a `branch` only records that it ran. Each of the others can also be switched to a wrong version.
+ * A `statement` or a `branch` only records that it ran. Each of the others can also be switched to a wrong version:
+ * `never` and `always` make a condition false or true, and `optional` is what stands before a `?.`. Those three, and a
+ * `boundary`, count as reached only when their wrong version would differ, so most of their survivors need no run.
  */
 export const KINDS = [
   'statement',
@@ -12,10 +14,15 @@ export const KINDS = [
   'result',
   'error',
   'value',
-  'condition',
+  'optional',
+  'never',
+  'always',
+  'boundary',
   'operator',
 ] as const;
 export type Kind = (typeof KINDS)[number];
+
+export const isForcing = (kind: Kind): boolean => kind === 'always' || kind === 'never';
 
 export interface Insertion {
   at: number;
@@ -29,6 +36,8 @@ export interface Place {
   prefix: string;
   /** For an operator, the whole expression with the wrong one. */
   wrong: string;
+  /** For a boundary, its two sides, if it does no harm to evaluate them again. */
+  sides?: [string, string];
 }
 
 /** The text before and after a node, then any that it needs elsewhere, which is inserted once however often asked. */
@@ -42,10 +51,12 @@ export interface Language {
   grammars: Grammar[];
   /** Its runners load the modules once for many rounds. */
   loadsOnce?: boolean;
+  /** Its `&&` and `||` take only truth values. */
+  isTyped?: boolean;
   /** Node types. */
   functions: string[];
   blocks: string[];
-  /** The wrong version of each operator. */
+  /** The wrong version of each `operator`. */
   swaps: Record<string, string>;
   /** Gives nothing for a place that would not compile, or is not worth probing. */
   wrap: Partial<Record<Kind, (place: Place) => Wrapping | undefined>>;
@@ -55,10 +66,13 @@ export interface Language {
   install(file: { root: Node; grammar: Grammar; prefix: string; hook: string; length: number }): Insertion[];
 }
 
-export const COMPARISONS = { '<': '<=', '<=': '<', '>': '>=', '>=': '>', '==': '!=', '!=': '==' };
+export const EQUALITIES = { '==': '!=', '!=': '==' };
+export const ARITHMETIC = { '+': '-', '-': '+', '*': '/', '/': '*' };
 
 export function ancestors(node: Node): Node[] {
-  return node.parent ? [node.parent, ...ancestors(node.parent)] : [];
+  const found: Node[] = [];
+  for (let each = node.parent; each; each = each.parent) found.push(each);
+  return found;
 }
 
 export function enclosing(node: Node, types: string[]): Node | undefined {

@@ -8,10 +8,14 @@
 (lambda body: (_) @result)
 (raise_statement . (call) @error)
 (assignment left: (identifier) right: [(integer) (float) (binary_operator) (call) (conditional_expression)] @value)
-[(if_statement condition: (_) @condition) (elif_clause condition: (_) @condition)]
-(conditional_expression . (_) . (_) @condition)
-(if_clause (_) @condition)
-[(comparison_operator) (boolean_operator) (binary_operator)] @operator
+[(if_statement condition: (_) @always @never) (elif_clause condition: (_) @always @never)]
+(conditional_expression . (_) . (_) @always @never)
+(if_clause (_) @always @never)
+(boolean_operator left: (_) @always operator: "and" right: (_) @always)
+(boolean_operator left: (_) @never operator: "or" right: (_) @never)
+(return_statement (comparison_operator) @always @never)
+(comparison_operator) @boundary
+[(comparison_operator) (binary_operator)] @operator
 
 (raise_statement) @throw
 (delete_statement) @effect

@@ -1,5 +1,5 @@
 import type { Node } from '../../../base/syntax.ts';
-import { COMPARISONS, enclosing, type Language, type Place, parts, type Wrapping } from './language.ts';
+import { ARITHMETIC, EQUALITIES, enclosing, type Language, type Place, parts, type Wrapping } from './language.ts';
 
 const FUNCTIONS = ['function_definition', 'lambda'];
 const UNCHECKED = '# ruff: noqa\n# flake8: noqa\n# mypy: ignore-errors\n# pylint: skip-file\n# fmt: off\n';
@@ -23,6 +23,19 @@ function leftOut({ id, node }: Place): Wrapping | undefined {
   return canGo ? [`\n${indentOf(node)}if not _agy.on(${id}): `, ''] : undefined;
 }
 
+/** The grammar reads `*a + b` as the sum of `*a` and `b`. */
+const isSpread = (node: Node): boolean => node.text.startsWith('*');
+
+function forced(wanted: string) {
+  return ({ id, node }: Place): Wrapping | undefined =>
+    isSpread(node) ? undefined : [` _agy.force(${id}, ${wanted}, (`, '))'];
+}
+
+function swapped({ id, wrong, sides, node }: Place): Wrapping | undefined {
+  const matters = sides ? `, _agy.may_meet(${sides.join(', ')})` : '';
+  return isSpread(node) ? undefined : [` (${wrong} if _agy.on(${id}${matters}) else `, ')'];
+}
+
 function isPreamble(node: Node, index: number): boolean {
   const isDocstring = index === 0 && node.type === 'expression_statement' && parts(node)[0]?.type === 'string';
   return isDocstring || node.type === 'future_import_statement';
@@ -35,7 +48,7 @@ export const python: Language = {
   loadsOnce: true,
   functions: FUNCTIONS,
   blocks: ['block'],
-  swaps: { ...COMPARISONS, and: 'or', or: 'and', '+': '-', '-': '+', '*': '/', '/': '*', '//': '*' },
+  swaps: { ...EQUALITIES, ...ARITHMETIC, '//': '*' },
   wrap: {
     statement: ({ id }) => [`_agy.on(${id}); `, ''],
     branch: ({ id }) => [` (_agy.on(${id}) or (`, '))'],
@@ -44,10 +57,10 @@ export const python: Language = {
     result: (place) => (['self', 'NotImplemented'].includes(place.node.text) ? undefined : spoiled(place)),
     error: spoiled,
     value: spoiled,
-    condition: ({ id }) => [` (_agy.on(${id}) == (not (`, ')))'],
-    // The grammar reads `*a + b` as the sum of `*a` and `b`.
-    operator: ({ id, wrong, node }) =>
-      node.text.startsWith('*') ? undefined : [` (${wrong} if _agy.on(${id}) else `, ')'],
+    never: forced('False'),
+    always: forced('True'),
+    boundary: swapped,
+    operator: swapped,
   },
   install({ root, hook }) {
     const first = parts(root).find((node, index) => !isPreamble(node, index));

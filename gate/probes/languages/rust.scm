@@ -4,8 +4,11 @@
 (block (_expression) @result)
 (match_arm value: (_) @result)
 (return_expression (_) @result)
-(if_expression condition: (_expression) @condition)
-(binary_expression) @operator
+(if_expression condition: (_expression) @always @never)
+(binary_expression left: (_) @always operator: "&&" right: (_) @always)
+(binary_expression left: (_) @never operator: "||" right: (_) @never)
+(function_item body: (block (binary_expression operator: ["<" "<=" ">" ">=" "==" "!="]) @always @never))
+(binary_expression) @boundary @operator
 
 ((expression_statement [
   (call_expression function: (field_expression))

@@ -1,5 +1,14 @@
 import type { Node } from '../../../base/syntax.ts';
-import { ancestors, COMPARISONS, enclosing, type Language, type Place, parts, type Wrapping } from './language.ts';
+import {
+  ARITHMETIC,
+  ancestors,
+  EQUALITIES,
+  enclosing,
+  type Language,
+  type Place,
+  parts,
+  type Wrapping,
+} from './language.ts';
 
 const ALLOW = `#[allow(warnings, unused, unused_results, unused_qualifications, unused_comparisons, arithmetic_overflow,
   unconditional_panic, let_underscore_drop, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)] `;
@@ -45,6 +54,16 @@ function within(wrap: (place: Place, hook: string, owner: Node) => [string, stri
   };
 }
 
+function swapped({ id, node, wrong, sides }: Place, hook: string): [string, string] | undefined {
+  if (sides) return [`(${hook}::when(${id}, ${sides.join(' == ')}) != (`, '))'];
+  const [left = '', operator = '', right = ''] = ['left', 'operator', 'right'].map(
+    (field) => node.childForFieldName(field)?.type,
+  );
+  // Without types, only arithmetic with a number on the right is sure to have a counterpart.
+  if (operator in ARITHMETIC && (NUMBER.test(left) || !NUMBER.test(right))) return undefined;
+  return [`(if ${hook}::on(${id}) { ${wrong} } else { `, ' })'];
+}
+
 /** Lets the run-time spoil the file's own plain structs and enums. */
 function wrongImpl(item: Node, hook: string): string {
   const name = item.childForFieldName('name')?.text;
@@ -65,16 +84,17 @@ function wrongImpl(item: Node, hook: string): string {
   }
   const type = `${name}<${generics.map(() => "'_").join(', ')}>`;
   return `${ALLOW}#[allow(deprecated)] impl ${hook}::Wrong for ${type} {
-    fn agy_wrong(&mut self, t: &mut ${hook}::Test) { use ${hook}::tiers::*; ${code} } }\n`;
+    #[inline] fn agy_wrong(&mut self, t: &mut ${hook}::Test) { use ${hook}::tiers::*; ${code} } }\n`;
 }
 
 export const rust: Language = {
   name: 'rust',
   hook: 'probe.rs',
   grammars: ['rust'],
+  isTyped: true,
   functions: ['function_item'],
   blocks: ['block', 'match_block'],
-  swaps: { ...COMPARISONS, '&&': '||', '||': '&&', '+': '-', '-': '+', '*': '/', '/': '*' },
+  swaps: { ...EQUALITIES, ...ARITHMETIC },
   wrap: {
     statement: within(({ id }, hook) => [`${hook}::on(${id}); `, '']),
     branch: within(({ id, node }, hook) => (node.type === 'block' ? undefined : [`{ ${hook}::on(${id}); `, ' }'])),
@@ -85,17 +105,12 @@ export const rust: Language = {
         !FORKS.includes(node.type) && !['return_expression', 'loop_expression', 'self'].includes(node.type);
       if (!type || /\bimpl\b|!/.test(type) || !isLeaf || !isReturned(node)) return undefined;
       const spoil = `use ${hook}::tiers::*; (&&&${hook}::kind(&agy_value)).agy_spoil(&mut agy_value, agy_test)`;
-      return [` { let mut agy_value: ${type} = `, `; ${hook}::value(${id}, |agy_test| { ${spoil} }); agy_value }`];
+      return [` { let mut agy_value: ${type} = `, `; ${hook}::value(${id}, &mut |agy_test| { ${spoil} }); agy_value }`];
     }),
-    condition: within(({ id }, hook) => [` ${hook}::on(${id}) != (`, ')']),
-    operator: within(({ id, node, wrong }, hook) => {
-      const [left = '', operator = '', right = ''] = ['left', 'operator', 'right'].map(
-        (field) => node.childForFieldName(field)?.type,
-      );
-      // Without types, only arithmetic with a number on the right is sure to have a counterpart.
-      if (/^[-+*/]$/.test(operator) && (NUMBER.test(left) || !NUMBER.test(right))) return undefined;
-      return [`(if ${hook}::on(${id}) { ${wrong} } else { `, ' })'];
-    }),
+    never: within(({ id }, hook) => [` ${hook}::force(${id}, false, `, ')']),
+    always: within(({ id }, hook) => [` ${hook}::force(${id}, true, `, ')']),
+    boundary: within(swapped),
+    operator: within(swapped),
   },
   install({ root, prefix, hook, length }) {
     const types = parts(root).filter(({ type }) => type === 'struct_item' || type === 'enum_item');

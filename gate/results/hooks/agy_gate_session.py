@@ -88,6 +88,7 @@ def is_assertion(error, traceback, file):
 class Run:
     # The run under way in this process. A runner that starts meanwhile was started by a test.
     current = None
+    until_caught = False
 
     def __init__(self, runner):
         reports = os.path.join(SESSION, "reports")

@@ -128,6 +128,8 @@ class Recorder:
         if ended and "status" in ended:
             self.ended += 1
             self.run.add(**ended)
+            if self.run.until_caught and ended.get("failure") == "assertion":
+                self.result.stop()
 
     def note(self, test, **outcome):
         """A test and its subtests make one result, in which the first failure decides."""

@@ -5,6 +5,7 @@ const path = require('node:path');
 const { setImmediate: nextTurn } = require('node:timers/promises');
 const { enter, rounds } = require('./rounds.cjs');
 const { REHEARSAL, SESSION, announce, enterRound } = require('./session.cjs');
+const { areSame, surroundings } = require('./surroundings.cjs');
 
 /** Says whether the tests pass when they are loaded a second time, once that is known. */
 const RELOADS = path.join(SESSION, 'reloads');
@@ -16,18 +17,6 @@ const { existsSync, readFileSync, writeFileSync } = fs;
 const { exit, uptime } = process;
 const [first, ...later] = rounds.slice(Number(process.env.AGY_GATE_ROUND));
 const verdict = () => existsSync(RELOADS) && readFileSync(RELOADS, 'utf8');
-
-/** What a test that failed half way may have left stubbed or running. */
-function surroundings() {
-  const members = (object) => Object.values(Object.getOwnPropertyDescriptors(object)).map(({ value }) => value);
-  const shared = [globalThis, console, process, process.stdout, process.stderr, Date, Math, fs].flatMap(members);
-  return [
-    ...shared.filter((value) => typeof value === 'function'),
-    ...Object.entries(process.env).flatMap(([name, value]) => (name.startsWith('AGY_GATE_') ? [] : value)),
-    ...process.getActiveResourcesInfo().filter((kind) => !/Immediate|Req/.test(kind)),
-    process.cwd(),
-  ];
-}
 
 class LaterRounds {
   /** Call it before the first round is narrowed or loaded. Gives nothing if this process should end with that one. */
@@ -69,8 +58,7 @@ class LaterRounds {
 
   async isUndisturbed() {
     await nextTurn();
-    const now = surroundings();
-    return now.length === this.before.length && now.every((each, at) => each === this.before[at]);
+    return areSame(this.before, surroundings());
   }
 
   /** Gives whether tests ran, and all passed. */

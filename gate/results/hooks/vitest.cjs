@@ -7,13 +7,16 @@ const { WHOLE_FILE, Run, focus, focusPattern, quietly, testsOnly } = require('./
 
 /** Only some releases export the main class. In all of them its constructor makes a logger, which keeps it as `ctx`. */
 function prepare() {
-  Object.defineProperty(Object.prototype, 'ctx', {
+  whenAssigned('ctx', (_, value) => value?.constructor?.name === 'Vitest' && adapt(value.constructor));
+}
+
+/** Calls `take` with each object that is given this property, and its value, until it gives anything but false. */
+function whenAssigned(name, take) {
+  Object.defineProperty(Object.prototype, name, {
     configurable: true,
     set(value) {
-      Object.defineProperty(this, 'ctx', { value, configurable: true, enumerable: true, writable: true });
-      if (value?.constructor?.name !== 'Vitest') return;
-      delete Object.prototype.ctx;
-      quietly(adapt)(value.constructor);
+      Object.defineProperty(this, name, { value, configurable: true, enumerable: true, writable: true });
+      if (quietly(take)(this, value) !== false) delete Object.prototype[name];
     },
   });
 }
@@ -21,7 +24,12 @@ function prepare() {
 function adapt({ prototype }) {
   const { start } = prototype;
   prototype.start = function (filters) {
+    let roundEnv = {};
+    const warm = (pool) => require('./vitest-pool.cjs').keepWorkersWarm(pool, () => roundEnv);
+    if (process.env.AGY_GATE_WARM && Number.parseInt(this.version, 10) >= 4)
+      whenAssigned('logger', (owner) => owner.constructor?.name === 'Pool' && warm(owner));
     return inThisProcess((env) => {
+      roundEnv = env;
       if (hasRounds) forgetLastRound(this, env);
       return startOnce.call(this, filters);
     });

@@ -22,6 +22,7 @@ function* walk(n) {
 function dangling(a, b) { if (a) if (b) out.push(1); else out.push(2)
   a && out.push(3)
   ;[a, b] = [b, a]
+  if (a?.missing?.() || b < a++ || new Date(0) <= new Date(a)) out.push(a, b || 'none')
   return a ? b : a // why
 }
 const pair = async (x) => ({ x: await x + 1, strict: (function () { return this })() })
@@ -83,12 +84,17 @@ test.each([
   [
     'a.js',
     'function f(x, most) { if (x > most) x = most; console.log(x + 1); }',
-    ['`x > most` being negated', '`x = most` being left out'],
+    ['`x > most` always being true', '`x > most` always being false', '`x = most` being left out'],
   ],
   [
     'a.js',
     'function f(list, out) { list.forEach((x) => out.add(x)); }',
     ['`list.forEach((x) => out.add(x))` being left out'],
+  ],
+  [
+    'a.js',
+    'const ON = process.env.ON && 1 > 2 ? 1 : 0;\nfunction f(a, b) { a && b(); }',
+    ['`>` becoming `>=`', '`a` always being true'],
   ],
   ['a.py', 'def f(x):\n    if x > 1:\n        logger.info(x + 1)\n', []],
   ['a.go', 'package a\nconst A = 1 + 2\nfunc f() { log.Printf("%v", 1 < 2) }\n', []],

@@ -27,7 +27,7 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     const result = await judged(BASE, shipping(LOOSE), VERIFY);
     expect(result.exit).toBe(0);
     expect(result.probes).toMatchObject({
-      caught: 1,
+      caught: 3,
       survived: [
         { path: 'src/cart.js', line: 4, change: '`<` becoming `<=`' },
         { path: 'src/cart.js', line: 7, change: '`>=` becoming `>`' },
@@ -35,6 +35,23 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
       unreached: [{ path: 'src/cart.js', line: 5 }],
       not_measured: [],
     });
+  });
+
+  test('each part of a condition needs a test in which it decides', async () => {
+    const source = `${TOTAL}exports.free = (total, user) => {\n  return total > 49.5 || user?.vip === true;\n};\n`;
+    const free = (body: string) => ({ 'src/cart.js': source, ...cartTests({ ...OLD, free: body }) });
+    const loose = 'assert.equal(cart.free(90, {}), true); assert.equal(cart.free(49.5, {}), false);';
+    const tight = `${loose} assert.equal(cart.free(1, { vip: true }), true); assert.equal(cart.free(1), false);`;
+    expect((await judged(BASE, free(loose), VERIFY)).probes.survived).toMatchObject([
+      { change: '`user?.vip === true` always being false' },
+      { change: '`?.` becoming `.` after `user`' },
+    ]);
+    expect((await judged(BASE, free(tight), VERIFY)).probes).toMatchObject({ survived: [], not_measured: [] });
+  });
+
+  test('a test with no assertion is not excused by code that returns nothing', async () => {
+    const base = { ...UNTESTED, 'src/cart.js': 'exports.add = (items, item) => {\n  items.push(item);\n};\n' };
+    expect(codes(await judged(base, backfill('cart.add([], 1);'), VERIFY))).toEqual(['tests_notice_nothing']);
   });
 
   test('an old test may catch what the new ones miss', async () => {
@@ -76,7 +93,7 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
   test('code that a test runs with an empty environment is reached, and has no survivors', async () => {
     const run = "require('node:child_process').execFileSync(process.execPath, ['src/cli.js'], { env: {} })";
     const change = {
-      'src/cli.js': 'process.stdout.write(String(1 < 2));\n',
+      'src/cli.js': 'process.stdout.write(String(2 <= 2));\n',
       ...cartTests({ ...OLD, prints: `assert.equal(String(${run}), 'true');` }),
     };
     const { exit, probes, notes } = await judged(BASE, change, VERIFY);
@@ -119,7 +136,7 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(JSON.stringify(agy.calls())).toContain('line 7: no test notices `>=` becoming `>`');
     const { stdout, stderr } = await cli(['diff', result.job], options);
     expect(stdout).not.toContain('agy');
-    expect(stderr).toContain('3 of 3 wrong versions of the changed lines were caught');
+    expect(stderr).toContain('6 of 6 wrong versions of the changed lines were caught');
   });
 
   test('what is left after the repairs is held', async () => {
