@@ -9,6 +9,7 @@
 (throw_statement (expression) @error)
 (variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression)] @value)
 (assignment_pattern right: [(number) (true) (false)] @value)
+((call_expression function: (_) @_callee arguments: (arguments (number) @value)) (#match? @_callee "^Math[.](min|max)$|[.]toFixed$"))
 (binary_expression operator: "??" right: (_) @value)
 (member_expression object: (identifier) @optional (optional_chain))
 (if_statement condition: (parenthesized_expression (expression) @always @never))

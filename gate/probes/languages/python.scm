@@ -8,6 +8,7 @@
 (lambda body: (_) @result)
 (raise_statement . (call) @error)
 (assignment left: (identifier) right: [(integer) (float) (binary_operator) (call) (conditional_expression)] @value)
+((call function: (identifier) @_callee arguments: (argument_list [(integer) (float)] @value)) (#any-of? @_callee "min" "max" "round"))
 [(if_statement condition: (_) @always @never) (elif_clause condition: (_) @always @never)]
 (conditional_expression . (_) . (_) @always @never)
 (if_clause (_) @always @never)
