@@ -26,8 +26,8 @@ export type ProvideOptions = LayOptions & Pick<StageOptions, 'installOf'>;
 
 /** What the environment cannot do by itself. */
 export interface Maker {
-  /** Gives why a candidate's step failed. For the base's it throws. */
-  run(making: Making): Promise<Reason | undefined>;
+  /** Gives why a candidate's step failed. For the base's it throws, unless what it did get is of use. */
+  run(making: Making): Promise<Reason | 'partial' | undefined>;
   /** Looks over the result, with the step's changes to tracked files still there. */
   accept(making: Making, layer: Layer): Promise<Reason | undefined>;
   /** Puts more of the base's packages within a candidate's reach. Gives whether there were any. */
@@ -80,7 +80,7 @@ export class Environment {
   /** Drops what earlier jobs left and this one cannot use. Gives whether the base's setup need not run at all. */
   clearOut({ keepLayers }: { keepLayers: boolean }): boolean {
     const isSameInstall = this.#homes.startFor(this.#baseKeys[0] ?? '');
-    this.#homes.prune(this.#layers.prune(keepLayers && isSameInstall ? this.#baseKeys : []));
+    this.#homes.prune(this.#layers.prune(keepLayers && isSameInstall && !this.#isBasePartial() ? this.#baseKeys : []));
     this.#isPristine = true;
     return this.#layers.stackFor(this.#baseKeys).at(-1)?.key === this.#baseKeys.at(-1);
   }
@@ -88,8 +88,10 @@ export class Environment {
   /** Lays `tree` with the environment of `like`. Gives why that could not be made, and then lays nothing in particular. */
   async provide(tree: string, like: string, options: ProvideOptions = {}): Promise<Reason | undefined> {
     if (!this.#steps) throw new Error('The environment has not been opened.');
-    const steps = await this.#steps.of(like, options.installOf);
-    const key = steps.at(-1)?.key ?? '';
+    const afresh = like !== this.#base.tree && this.#isBasePartial();
+    const steps = await this.#steps.of(like, options.installOf, afresh);
+    // Even an install may fail for its source, which Maven compiles.
+    const key = `${steps.at(-1)?.key} ${like}`;
     if (this.#failures.has(key)) return this.#failures.get(key);
     let fault = await this.#build(tree, like, steps, options);
     if (fault?.code === CREDENTIAL_NEEDED && (await this.#shareBase()))
@@ -97,6 +99,10 @@ export class Environment {
     if (fault) this.#failures.set(key, fault);
     this.#isPristine = false;
     return fault;
+  }
+
+  #isBasePartial(): boolean {
+    return this.#baseKeys.some((key) => this.#layers.get(key)?.isPartial);
   }
 
   async #shareBase(): Promise<boolean> {
@@ -162,8 +168,8 @@ export class Environment {
     const [lower, own] = [this.current?.homes ?? [], this.#homes.create()];
     const making = { step, tree, isFirst, onBase, home: this.#homes.writing(own, lower) };
     const mutations = await workspace.watch(tree);
-    const failure = await this.#maker.run(making);
-    if (failure) return failure;
+    const outcome = await this.#maker.run(making);
+    if (typeof outcome === 'object') return outcome;
     if (onBase) this.#homes.offerDownloads(own);
 
     const changed = await mutations();
@@ -171,7 +177,7 @@ export class Environment {
     const { untracked } = await workspace.snapshot();
     const undone = [...new Set([...(this.current?.undone ?? []), ...changed])];
     const layer = this.#layers.add(
-      { key: step.key, homes: [...lower, own], undone },
+      { key: step.key, homes: [...lower, own], undone, isPartial: outcome === 'partial' },
       await provisionsOf(workspace.checkout.git, untracked, workspace.provisions, workspace.added),
     );
     let isAccepted = false;

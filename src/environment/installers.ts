@@ -9,9 +9,8 @@ export interface Split {
   build: string[];
 }
 
-/** Maven fetches a test framework's adapter only once it has a test class. This runs no test and leaves no class. */
-export const MAVEN_DOWNLOAD =
-  "test clean -Dtest='*#none' -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false";
+/** Maven fetches a test framework's adapter only once it has a test class. This runs no test. */
+export const MAVEN_DOWNLOAD = "test -Dtest='*#none' -Dsurefire.failIfNoSpecifiedTests=false -DfailIfNoTests=false";
 /** To list their checksums, Gradle downloads the files of every configuration. */
 export const GRADLE_DOWNLOAD = '--write-verification-metadata sha256 --dry-run help';
 

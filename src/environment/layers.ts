@@ -26,6 +26,8 @@ const LayerSchema = z.object({
   homes: z.array(z.string()),
   /** Tracked files that setup changed. */
   undone: z.array(z.string()),
+  /** The base did not compile, so the step stopped before it had downloaded everything. */
+  isPartial: z.boolean().optional(),
 });
 export type Layer = z.infer<typeof LayerSchema>;
 
@@ -92,7 +94,7 @@ export class Layers {
   }
 
   /** Records what a step has just added to the layers in the workspace. */
-  add(step: Pick<Layer, 'key' | 'homes' | 'undone'>, { spared, shared }: Provisions): Layer {
+  add(step: Pick<Layer, 'key' | 'homes' | 'undone' | 'isPartial'>, { spared, shared }: Provisions): Layer {
     const { root } = this.#workspace;
     const all = takeInventory(root, spared);
     const beneath = this.#placed.every(({ inventory }) => grownFolders(root, inventory)) ? this.#placed : [];

@@ -56,8 +56,9 @@ export class Setup implements Maker {
     await this.reset({ cold: true });
   }
 
-  async run(making: Making): Promise<Reason | undefined> {
+  async run(making: Making): Promise<Reason | 'partial' | undefined> {
     const { plan, workspace, git } = this.#site;
+    let isPartial = false;
     if (making.isFirst) copyFiles(this.#filesToCopy(), plan.origin.root, workspace.root);
     if (making.step.commands.length > 0)
       await Promise.all([git.create(making.tree), outdatePythonBuilds(workspace, making.tree)]);
@@ -75,10 +76,12 @@ export class Setup implements Maker {
           if (!before.has(path)) removeTree(onDisk(workspace.root, path));
       if (succeeded(run)) continue;
       if (!making.onBase) return candidateSetupFault(run);
-      throw baseSetupFailure(run, await (await import('./terms/index.ts')).cureForSetup(this.#site, run));
+      // A base that does not compile may be the very bug.
+      if (before && run.output.includes('COMPILATION ERROR')) isPartial = true;
+      else throw baseSetupFailure(run, await (await import('./terms/index.ts')).cureForSetup(this.#site, run));
     }
     if (making.onBase && making.step.commands.length > 0) await removeWrittenTokens(workspace, making.tree, plan.copy);
-    return undefined;
+    return isPartial ? 'partial' : undefined;
   }
 
   async share({ spared }: Layer, home: HomeLayers): Promise<boolean> {

@@ -44,20 +44,23 @@ export class Steps {
     };
   }
 
-  of(tree: string, installOf = tree): Promise<Step[]> {
-    const steps = this.#known.get(tree + installOf) ?? this.#divide(tree, installOf);
-    this.#known.set(tree + installOf, steps);
+  /** With `afresh`, the install is not shared with other trees that have the same manifests. */
+  of(tree: string, installOf = tree, afresh = false): Promise<Step[]> {
+    const name = [tree, installOf, afresh].join();
+    const steps = this.#known.get(name) ?? this.#divide(tree, installOf, afresh);
+    this.#known.set(name, steps);
     return steps;
   }
 
-  async #divide(tree: string, installOf: string): Promise<Step[]> {
+  async #divide(tree: string, installOf: string, afresh: boolean): Promise<Step[]> {
     const { base, setup, given } = this.#terms;
     const inputs = await this.#installInputs(installOf);
     const [install, build] = inputs ? [this.#split.install, this.#split.build] : [[], setup];
     // A build may take its version from the commit and the tags.
     if (build.length > 0 || this.#split.editable) this.#tags ??= this.#git.text(['for-each-ref', 'refs/tags']);
     const tags = await this.#tags;
-    const first = keyOf([install, inputs?.digest, this.#split.editable && tags, this.#machine.install, given]);
+    const digest = afresh ? installOf : inputs?.digest;
+    const first = keyOf([install, digest, this.#split.editable && tags, this.#machine.install, given]);
     const second = keyOf([first, build, tree, base.id, tags, this.#machine.build]);
     return [
       ...(setup.length + given.length > 0 ? [{ key: first, commands: install }] : []),

@@ -30,3 +30,37 @@ test('Gradle: the setup that init proposes runs once, although each verifier rew
   expect(exit).toBe(0);
   expect((await json('logs', job)).log.match(/setup[a-z ]*: gradle/g)).toHaveLength(1);
 });
+
+const pom = (name: string, rest: string) =>
+  `<project><modelVersion>4.0.0</modelVersion><groupId>g</groupId><artifactId>${name}</artifactId><version>1</version>
+<properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>${rest}</project>`;
+const needing = (...ids: string[]) =>
+  `<dependencies>${ids.map((id) => id.replace(/(.*):(.*):(.*)/, '<dependency><groupId>$1</groupId><artifactId>$2</artifactId><version>$3</version></dependency>')).join('')}</dependencies>`;
+const library = (value: string) => ({
+  'lib/src/main/java/Lib.java': `public class Lib { static int n = ${value}; }\n`,
+});
+const MODULES = {
+  'pom.xml': pom('all', '<packaging>pom</packaging><modules><module>lib</module><module>app</module></modules>'),
+  'lib/pom.xml': pom('lib', ''),
+  'app/pom.xml': pom('app', needing('g:lib:1', 'junit:junit:4.13.2')),
+  'app/src/test/java/AppTest.java':
+    'public class AppTest { @org.junit.Test public void one() { org.junit.Assert.assertEquals(1, Lib.n); } }\n',
+  '.gitignore': 'target\n',
+};
+
+test('Maven: modules that do not compile on the base can be mended', async () => {
+  const { json } = project([writes(library('2')), writes(library('1'))], { ...MODULES, ...library('"1"') });
+  await json('init');
+  expect(await json('run', 'Mend the build')).toMatchObject({
+    attempts: [{ exit: 14 }, { exit: 0 }],
+    tests: { ran: 1 },
+  });
+});
+
+test('Maven: a repair of the source is set up again, after a change of the manifest did not compile', async () => {
+  const manifest = { 'lib/pom.xml': pom('lib', '<name>Library</name>') };
+  const turns = ['"1"', '2 - 1'].map((value) => writes({ ...manifest, ...library(value) }));
+  const { json } = project(turns, { ...MODULES, ...library('1') });
+  await json('init');
+  expect((await json('run', 'Name the library')).attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
+});
