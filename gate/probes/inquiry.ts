@@ -68,15 +68,14 @@ export class Inquiry {
     const touched = new Set([...reach.named].map(keyOf));
     // A test that fails before it reaches anything is about the source's text, as a lint or a size limit is.
     const isUpset = (key: string): boolean => !passed.has(key) && (touched.has(key) || !reported.has(key));
-    const upset =
-      tests.find((test) => isUpset(keyOf(test))) ??
-      (tests.some((test) => passed.has(keyOf(test))) ? undefined : tests[0]);
-    if (upset && this.lab.coolDown()) return this.listen(tests);
-    if (upset) throw new Unmeasured(`"${upset.name}" does not run as before on the instrumented copy`);
+    const upset = tests.some((test) => passed.has(keyOf(test))) ? tests.filter((test) => isUpset(keyOf(test))) : tests;
+    if (upset.length > 0 && this.lab.coolDown()) return this.listen(tests);
+    const flaw = upset[0] && `"${upset[0].name}" does not run as before on the instrumented copy`;
+    if (flaw && upset === tests) throw new Unmeasured(flaw);
     for (const id of reach.tests.keys()) this.reached.add(id);
     for (const id of reach.outOfHand) this.outOfHand.add(id);
-    for (const test of tests) this.#heard.add(keyOf(test));
-    return { ...reach, members: tests.filter((test) => passed.has(keyOf(test))) };
+    for (const test of tests) if (!upset.includes(test)) this.#heard.add(keyOf(test));
+    return { ...reach, members: tests.filter((test) => passed.has(keyOf(test))), flaw };
   }
 
   /** Tries each open probe against the tests of the circle that reach it. */
@@ -133,6 +132,8 @@ export class Inquiry {
 /** Some tests, and what they reach. */
 export interface Circle extends Reach {
   members: TestResult[];
+  /** Why some of the tests asked for are not members. The others may still catch a probe. */
+  flaw?: string;
 }
 
 /** Switches these spots on for the tests that reach them, if any does. */

@@ -56,6 +56,7 @@ export class NewTests {
     const inquiry = new Inquiry(await Lab.open(rig, subject.sources), this.#tests);
     if (inquiry.lab.spots.length === 0) throw new Unmeasured('they reach no code that can be probed');
     const examination = { inquiry, circle: await inquiry.listen(results), subject };
+    if (examination.circle.flaw) throw new Unmeasured(examination.circle.flaw);
     if (!ofChange) {
       this.study = new Study('subject', inquiry, subjectProbes(examination));
       await inquiry.probe(examination.circle, this.study.probes);

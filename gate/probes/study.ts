@@ -37,6 +37,7 @@ export class Study {
     const hear = async (): Promise<Circle> => {
       const circle = await this.inquiry.listen(unheard);
       await this.inquiry.probe(circle, probes);
+      this.stopped = circle.flaw;
       return circle;
     };
     return unlessUnmeasured(hear, (why) => {

@@ -27,9 +27,9 @@ export function wrongVersion(kind: Kind, node: Node, language: Language): WrongV
 
 function isPointless(kind: Kind, node: Node, { functions }: Language): boolean {
   const isLoadTime = (): boolean => !enclosing(node, functions);
+  // No test can choose the platform or the version that a module loads on.
+  if ((isForcing(kind) || kind === 'optional') && isLoadTime()) return true;
   if (isForcing(kind)) {
-    // No test can choose the platform or the version that a module loads on.
-    if (isLoadTime()) return true;
     // Each part of `a && b` is made true by itself, which leaves nothing to learn from the whole. A default is no condition.
     const implied = kind === 'always' ? ['&&', 'and'] : ['||', 'or'];
     const bare = withoutParentheses(node);

@@ -161,6 +161,14 @@ describe.each(PROJECTS)('$runner', ({ verify, fixed, path, source: [before, afte
   });
 });
 
+test('a probe that leaves Python waiting for ever does not save a hollow test', async () => {
+  const { verify, tests } = PROJECTS.find(({ runner }) => runner === 'unittest') as Project;
+  const source =
+    'import threading\n\n\ndef double(n):\n    done = threading.Event()\n    done.set()\n    done.wait()\n    return n * 2\n';
+  const base = { 'cart.py': source, ...tests(['assert cart']) };
+  expect(codes(await judged(base, tests(['assert cart', 'cart.double(1)']), verify))).toEqual(['tests_notice_nothing']);
+});
+
 test.each([
   ['unittest', 'import os; os.environ.clear(); '],
   ['go test', 'clear(); '],

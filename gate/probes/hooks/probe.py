@@ -4,6 +4,7 @@ import enum
 import numbers
 import os
 import sys
+import threading
 
 write = os.write
 # The runner's hook keeps a copy that no test clears. Either is ten times as quick to read as `os.environ`.
@@ -28,6 +29,14 @@ class EndlessLoop(Exception):
     pass
 
 
+def wait_unless_alone(condition, timeout=None, wait=threading.Condition.wait):
+    """The only thread would wait for ever. To say so takes no clock, so it is as quick and sure on a busy machine."""
+    is_alone = threading.active_count() == len(sys._current_frames()) == 1
+    if timeout is None and is_alone and not {"gevent", "eventlet"} & set(sys.modules):
+        raise EndlessLoop("agy-gate: this probe made an endless wait")
+    return wait(condition, timeout)
+
+
 def record(event):
     if event in seen or log is None:
         return
@@ -43,6 +52,8 @@ def is_active(probe, matters=True):
         test = running.decode("utf-8", "replace")
         run, fuel, nudge, *active = map(int, setting.split())
         seen, hits, leaves = set(), 0, 0
+        if fuel:
+            threading.Condition.wait = wait_unless_alone
     hits += 1
     if active:
         if hits > fuel:

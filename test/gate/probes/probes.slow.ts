@@ -54,6 +54,13 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(codes(await judged(base, backfill('cart.add([], 1);'), VERIFY))).toEqual(['tests_notice_nothing']);
   });
 
+  test('a test with another title on each run does not silence the others', async () => {
+    const restless = "require('node:test')('at ' + Date.now(), () => require('../src/cart.js').total([1]));\n";
+    const change = { 'src/cart.js': TOTAL.replace('sum + price', 'price + sum') };
+    const { probes } = await judged({ ...BASE, 'test/clock.test.js': restless, ...cartTests(OLD) }, change, VERIFY);
+    expect(probes).toMatchObject({ caught_lines: [{ line: 1 }], not_measured: [] });
+  });
+
   test('an old test may catch what the new ones miss', async () => {
     const base = { 'src/cart.js': TOTAL, ...cartTests(OLD) };
     const change = { 'src/cart.js': TOTAL.replace('sum + price', 'price + sum') };
