@@ -1,5 +1,5 @@
 import { sha256 } from '../../base/files.ts';
-import { prerequisiteError, type Reason } from '../../base/outcome.ts';
+import { Failure, prerequisiteError, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, runShell, succeeded } from '../../base/process/shell.ts';
 import type { SandboxPolicy } from '../../base/sandbox/policy.ts';
 import type { Runner, RunOptions, Stage, StageOptions } from '../../gate/runner.ts';
@@ -40,6 +40,8 @@ export class Bench implements Runner, Site {
   /** Whether the files are known to be the base with its setup, as `prepare` leaves them. */
   #isFresh = false;
   #seen?: Snapshot;
+  /** Why the base could not be set up, where the work that is judged may have mended that. */
+  #baseFailure?: Failure;
 
   constructor(job: Job<EditPlan>) {
     const { origin, base } = job.plan;
@@ -80,7 +82,15 @@ export class Bench implements Runner, Site {
     if (isReady && setup.length > 0) this.#job.phase('setup', 'reusing the output of an earlier job');
     // Output that has just been dropped is still among the files.
     const current = provisions === this.workspace.provisions ? UNCHANGED : undefined;
-    await this.#environment.provide(base.tree, base.tree, { current });
+    try {
+      await this.#environment.provide(base.tree, base.tree, { current });
+    } catch (error) {
+      const isSetup = error instanceof Failure && error.reasons[0]?.code === 'setup_failed';
+      if (!isSetup || !this.plan.judges) throw error;
+      this.#baseFailure = error;
+      this.#environment.giveUpBase({ code: 'setup_failed', message: error.message });
+      return;
+    }
     this.#setup.review(this.#environment.current);
     this.#isFresh = !(await this.#tryServices());
   }
@@ -110,6 +120,7 @@ export class Bench implements Runner, Site {
   async stage(tree: string, purpose: string, { warm = false, installOf }: StageOptions = {}): Promise<Stage> {
     const { worker, base } = this.plan;
     const fault = await (warm ? this.#provideWarm(tree, { installOf }) : this.#provide(tree, tree, { installOf }));
+    if (fault && this.#baseFailure && tree === this.plan.supplied) throw this.#baseFailure;
     if (!warm) this.#caches.cool();
     if (!fault && tree !== base.tree) this.#setup.review(this.#environment.current);
     const env = { CI: 'true', ...this.env };

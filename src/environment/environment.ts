@@ -46,6 +46,8 @@ export class Environment {
   readonly #failures = new Map<string, Reason>();
   #steps?: Steps;
   #baseKeys: string[] = [];
+  /** The step at which the base's setup was given up, and why. */
+  #impasse?: { key: string; reason: Reason };
   /** Whether nothing but the base's setup has run here since the workspace was reset. */
   #isPristine = false;
 
@@ -90,6 +92,10 @@ export class Environment {
     if (!this.#steps) throw new Error('The environment has not been opened.');
     const afresh = like !== this.#base.tree && this.#isBasePartial();
     const steps = await this.#steps.of(like, options.installOf, afresh);
+    if (steps.some(({ key }) => key === this.#impasse?.key)) {
+      await this.#build(tree, like, [], options);
+      return this.#impasse?.reason;
+    }
     // Even an install may fail for its source, which Maven compiles.
     const key = `${steps.at(-1)?.key} ${like}`;
     if (this.#failures.has(key)) return this.#failures.get(key);
@@ -99,6 +105,13 @@ export class Environment {
     if (fault) this.#failures.set(key, fault);
     this.#isPristine = false;
     return fault;
+  }
+
+  /** After the base's setup has failed: any tree that needs the same step is laid bare, and gives this reason. */
+  giveUpBase(reason: Reason): void {
+    const key = this.#baseKeys.find((each) => !this.#layers.get(each));
+    if (key !== undefined) this.#impasse = { key, reason };
+    this.#isPristine = false;
   }
 
   #isBasePartial(): boolean {

@@ -104,6 +104,20 @@ test.skipIf(noSandbox)('a new private package is held, with no repair', async ()
   expect([result.exit, codes(result), agy.calls().length]).toEqual([15, ['credential_needed'], 1]);
 });
 
+test('judge passes a change that mends the install of its base, and exits 2 for one that does not', async () => {
+  const { files, repo, json } = await app({ locked: false });
+  const setup = 'npm install --no-package-lock';
+  const gone = (version: string) => ({ 'package.json': JSON.stringify({ dependencies: { gone: version } }) });
+  const judge = () => json('judge', 'HEAD', '--sandbox', SANDBOX, '--setup', setup, '--verify', 'node --test app.js');
+  repo.commit(gone('1.0.0'));
+  for (const change of [{ 'a.txt': '' }, gone('2.0.0')]) {
+    repo.commit(change);
+    expect(await judge()).toMatchObject({ exit: 2, reasons: [{ code: 'setup_failed' }] });
+  }
+  repo.commit({ ...files({}), 'lib.js': '' });
+  expect(await judge()).toMatchObject({ exit: 0, notes: [expect.stringContaining('no comparison')] });
+});
+
 test.each([
   [`@a:registry=https://example.invalid\n//example.invalid/:_authToken=\${TOKEN}\n`, 'new_dependency_source'],
   ['//example.invalid/:_authToken=abc\n', 'no_edits'],
