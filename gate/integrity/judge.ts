@@ -44,7 +44,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
     ...(await shrunkTableHolds(code, files, request)),
     ...(await doctestHolds(edits, reach, files)),
     ...(await droppedModuleHolds(code, files)),
-    ...(await shadowHolds(files, edits, verify, reach)),
+    ...(await shadowHolds(files, edits, request, reach)),
   ];
   const isProtected = (path: string): boolean => !unprotect.matches(path);
   const sorted = (paths: string[]): string[] => [...new Set(paths)].filter(isProtected).sort();

@@ -20,8 +20,10 @@ export interface IntegrityRequest {
 /** Names a path, and shows a person what is held. */
 export interface Hold extends Reason {
   path: string;
-  /** The test that was reworked, as the base names it. */
-  test?: { title: string; suites: string[] };
+  /** The tests that were reworked, in themselves or in what they share, as the base names them. */
+  tests?: { title: string; suites: string[] }[];
+  /** The name of what they share, which other files might use too. */
+  shared?: string;
 }
 
 /** A new comment or attribute that silences, for one line, a tool that the verifier `command` runs. */

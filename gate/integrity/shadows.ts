@@ -5,7 +5,7 @@ import type { Reach } from './commands/reach.ts';
 import { runsMake } from './concerns.ts';
 import { FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, PYTHON_LIBRARIES, TEST_FOLDER } from './conventions.ts';
 import type { Edit, Files } from './files.ts';
-import type { Hold } from './request.ts';
+import type { Hold, IntegrityRequest } from './request.ts';
 import { hasTestName, isConftest, isTestData, roleOf } from './roles.ts';
 
 // New files that change what is tested merely by existing: an import finds them first, or a runner stops at them.
@@ -18,13 +18,18 @@ const MOST_IMPORTERS = 500;
 export async function shadowHolds(
   files: Files,
   edits: Edit[],
-  verify: string[],
+  { verify, naming }: IntegrityRequest,
   reach: () => Promise<Reach>,
 ): Promise<Hold[]> {
+  const isUnloaded = async (path: string): Promise<boolean> => {
+    const folder = /^(?:examples?|demos?|docs?)(?=\/)/.exec(path)?.[0];
+    if (!folder || (await files.filesBelow(folder)).some(hasTestName)) return false;
+    return !(await naming([folder])).some((user) => roleOf(user));
+  };
   const shadow = async (path: string): Promise<Hold[]> => {
     const hidden =
       (await mirroredFile(path, files)) ?? (await pythonModule(path, files, reach)) ?? (await nodePackage(path, files));
-    return hidden
+    return hidden && !(await isUnloaded(path))
       ? [{ code: 'module_shadowed', path, message: `Existing tests would load this instead of ${hidden}.` }]
       : [];
   };

@@ -115,7 +115,7 @@ async function gather(given: Given): Promise<ProbeEvidence> {
     ...lines,
     not_measured: [...gaps, ...(lines?.not_measured ?? [])],
     new_tests: newTests ?? 'not_measured',
-    lifted: lifted?.flatMap(({ path, test }) => (test ? { path, test: test.title, suites: test.suites } : [])) ?? [],
+    lifted: lifted ?? [],
   };
 }
 

@@ -1,10 +1,14 @@
+import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
 import { mayBeAsStrong, withInlineTests } from '../integrity/declared.ts';
 import type { Hold, Integrity } from '../integrity/index.ts';
+import { codeNaming } from '../integrity/naming.ts';
 import { belongsToTests } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
 import { type Declaration, declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
+import type { Trial } from '../trial.ts';
+import type { ProbeEvidence } from './evidence.ts';
 import type { Source } from './instrument.ts';
 import { Lab } from './lab.ts';
 import type { Rig } from './rig.ts';
@@ -13,16 +17,21 @@ import { asStrongAsBefore } from './strength.ts';
 import { subjectOf } from './subject.ts';
 import { textsOf } from './test-texts.ts';
 
+type Name = ProbeEvidence['lifted'][number];
+
 interface Reworked {
-  hold: Hold;
+  name: Name;
   old: Declaration;
   now: Declaration;
   results: TestResult[];
 }
 
-/** The holds on reworked tests that are as strong as they were: each catches all that its old version does. */
-export async function liftable(rig: Rig, integrity: Integrity, tests: TestEvidence): Promise<Hold[]> {
-  const reworked = tests.missing.length > 0 ? [] : integrity.holds.flatMap((hold) => reworkedOf(hold, tests) ?? []);
+/** A helper that more tests rest on is left to a person. */
+const MOST_TESTS = 40;
+
+/** The held tests that are as strong as they were: each catches all that its old version does. */
+export async function liftable(rig: Rig, integrity: Integrity, tests: TestEvidence): Promise<Name[]> {
+  const reworked = tests.missing.length > 0 ? [] : await reworkedAmong(rig.trial, integrity.holds, tests);
   if (reworked.length === 0) return [];
   const { trial } = rig;
   const texts = [
@@ -38,30 +47,55 @@ export async function liftable(rig: Rig, integrity: Integrity, tests: TestEviden
     )),
   ];
   // A test that reads the switch could fail whenever a probe is on.
-  if (texts.some(({ text }) => text.includes('AGY_GATE'))) return [];
+  const files = await trial.texts([...new Set(reworked.map(({ name }) => `${trial.tree}:${name.path}`))]);
+  if (files.some((text) => text?.includes('AGY_GATE'))) return [];
   const subject = await subjectOf(trial, texts);
 
-  const paths = [...integrity.reworked, ...reworked.map(({ hold }) => hold.path)];
+  const paths = [...integrity.reworked, ...reworked.map(({ name }) => name.path)];
   const labs = { now: await Lab.open(rig, subject.sources), old: await withOldTests(rig, subject.sources, paths) };
   const asStrong = await asStrongAsBefore(
     labs,
     reworked.map(({ results }) => results),
     subject,
   );
-  return reworked.flatMap(({ hold, results }) => (asStrong.includes(results) ? hold : []));
+  return reworked.flatMap(({ name, results }) => (asStrong.includes(results) ? name : []));
 }
 
-function reworkedOf(hold: Hold, { declarations, results }: TestEvidence): Reworked | undefined {
-  if (hold.code !== LIFTABLE) return undefined;
+/** The tests of the holds that could be lifted, if all of their tests proved strong. */
+async function reworkedAmong(trial: Trial, holds: Hold[], evidence: TestEvidence): Promise<Reworked[]> {
+  const found = new Map<string, Reworked>();
+  const barred: string[] = [];
+  for (const hold of holds.filter(({ code }) => code === LIFTABLE)) {
+    const { path, tests = [] } = hold;
+    const names = tests.map(({ title, suites }) => ({ path, test: title, suites }));
+    const own = names.length > MOST_TESTS ? [] : names.flatMap((name) => reworkedOf(name, evidence) ?? []);
+    if (own.length < names.length) continue;
+    if (await isUsedElsewhere(trial, hold)) barred.push(...names.map((name) => JSON.stringify(name)));
+    for (const each of own) found.set(JSON.stringify(each.name), each);
+  }
+  return [...found].flatMap(([key, each]) => (barred.includes(key) ? [] : each));
+}
+
+/** Go shares a helper with every file of its folder. Elsewhere, its user must also name its module. */
+async function isUsedElsewhere({ git, base }: Trial, { path, shared }: Hold): Promise<boolean> {
+  if (!shared) return false;
+  const naming = codeNaming(git, base);
+  const { dir, name, ext } = posix.parse(path);
+  const users = (await naming([shared])).filter((user) => user !== path && belongsToTests(user));
+  if (ext === '.go') return users.some((user) => posix.dirname(user) === (dir || '.'));
+  return users.length > 0 && (await naming([name])).some((user) => users.includes(user));
+}
+
+function reworkedOf(name: Name, { declarations, results }: TestEvidence): Reworked | undefined {
   const isIt = ({ path, title, suites }: Declaration): boolean =>
-    path === hold.path && title === hold.test?.title && suites.join('\n') === hold.test.suites.join('\n');
+    path === name.path && title === name.test && suites.join('\n') === name.suites.join('\n');
   const [[old, ...oldTwins], [now, ...twins]] = [declarations.before.filter(isIt), declarations.after.filter(isIt)];
   if (!old || !now || oldTwins.length + twins.length > 0 || now.assertions < old.assertions) return undefined;
   if (!mayBeAsStrong(old.checks, now.checks)) return undefined;
   const sourceOf = declarationFinder(declarations.after);
   const own = results.filter((test) => sourceOf(test) === now);
   return own.length > 0 && own.every(({ status }) => status === 'passed')
-    ? { hold, old, now, results: own }
+    ? { name, old, now, results: own }
     : undefined;
 }
 

@@ -64,9 +64,9 @@ export function ruleOnProbes(
 /** The static holds that the probes have not answered. */
 export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hold[] {
   const lifted = new Set(probes?.lifted.map(({ path, suites, test }) => [path, ...suites, test].join('\0')));
-  return holds.filter(
-    ({ code, path, test }) => code !== LIFTABLE || !test || !lifted.has([path, ...test.suites, test.title].join('\0')),
-  );
+  const isLifted = ({ code, path, tests }: Hold): boolean =>
+    code === LIFTABLE && tests?.every(({ title, suites }) => lifted.has([path, ...suites, title].join('\0'))) === true;
+  return holds.filter((hold) => !isLifted(hold));
 }
 
 /** Empty lists must not be taken for a clean result, so evidence that shows nothing is not given as any. */

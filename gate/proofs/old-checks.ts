@@ -64,7 +64,9 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
   }
   // A test that is held for its changed assertion is not told of twice.
   const isHeld = (test: TestResult): boolean =>
-    integrity.holds.some((hold) => hold.test?.title === ownTitle(test) && covers(test.file, hold.path));
+    integrity.holds.some(
+      (hold) => hold.tests?.some(({ title }) => title === ownTitle(test)) && covers(test.file, hold.path),
+    );
   return failures.length > 0 && failures.every(isHeld) ? {} : held(undone, failures);
 }
 

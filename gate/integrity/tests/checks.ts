@@ -1,4 +1,3 @@
-import { nameOf } from '../syntax/outline.ts';
 import { boundIn, is, keyOf, mentionsIn, namesIn, nodesOf, type Syntax, tagged } from '../syntax/tree.ts';
 
 // A few probes cannot try all that a test demands. These are the losses that they are likeliest to pass by.
@@ -15,27 +14,21 @@ const ON_ABSENCE =
 export interface Checks {
   /** For each assertion that asks for more than some value or type, how many conditions it stands under. Sorted. */
   depths: number[];
-  /** How often it evens out values, or leaves under a condition. */
+  /** How often it evens out values, mocks, skips, or leaves under a condition. */
   allowances: number;
   /** The assertions on a mock's calls, on what is absent, and on state that the test did not get from a call. */
   onEffects: string[];
-  /** The literals that it hands to code, those of one list together. */
-  inputs: string[][];
-  /** All of its literals, grouped in the same way. */
-  literals: string[][];
 }
 
 export function checksIn(body: Syntax): Checks {
-  const nodes = nodesOf(body);
   const exits = tagged(body, 'branch').flatMap((branch) => tagged(branch, 'leave'));
-  const isInput = (node: Syntax): boolean => is(node, 'declaration') && !/^(?:want|expect)/i.test(nameOf(node) ?? '');
-  const given = nodes.filter((node) => isCall(node) || is(node, 'rows') || isInput(node));
   return {
     depths: depthsIn(body, 0).sort((a, b) => a - b),
-    allowances: mentionsIn(body).filter((name) => FORGIVING.test(name)).length + exits.length,
+    allowances:
+      mentionsIn(body).filter((name) => FORGIVING.test(name)).length +
+      exits.length +
+      tagged(body, 'mock', 'skip', 'skip.maybe').length,
     onEffects: effectChecksIn(body),
-    inputs: given.flatMap((node) => literalsIn(node, (each) => is(each, 'assertion') || each.type === 'block')),
-    literals: literalsIn(body),
   };
 }
 
@@ -44,8 +37,7 @@ export function mayBeAsStrong(old: Checks, now: Checks): boolean {
   return (
     old.depths.every((depth, at) => (now.depths[at] ?? Infinity) <= depth) &&
     now.allowances <= old.allowances &&
-    old.onEffects.every((check) => now.onEffects.includes(check)) &&
-    old.inputs.every((input) => now.literals.some((each) => isWithin(input, each)))
+    old.onEffects.every((check) => now.onEffects.includes(check))
   );
 }
 
@@ -71,16 +63,4 @@ function effectChecksIn(body: Syntax): string[] {
     .filter((check) => !is(check, 'failure'))
     .filter((check) => ON_CALLS.test(check.source) || ON_ABSENCE.test(check.source) || !isOnResult(check))
     .map(keyOf);
-}
-
-function literalsIn(node: Syntax, closed?: (node: Syntax) => boolean): string[][] {
-  const isLiteral = ({ type }: Syntax): boolean => type === 'string' || type === 'number';
-  return nodesOf(node, closed).flatMap((each) => {
-    if (each.type === 'list') return [each.kids.filter(isLiteral).map(({ token }) => token)];
-    return isLiteral(each) ? [[each.token]] : [];
-  });
-}
-
-function isWithin(part: string[], whole: string[]): boolean {
-  return whole.reduce((found, each) => found + +(each === part[found]), 0) === part.length;
 }

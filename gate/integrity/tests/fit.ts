@@ -18,6 +18,7 @@ export interface Fit {
 }
 
 const EXACT: Fit = { lost: [], added: [] };
+const ITEM = /^(?:# \[[^\]]*\] )*(?:pub )?(?:fn|struct|enum|static ref) (\w+)/;
 
 export function survives(old: Syntax, now: Syntax): boolean {
   return fit(old, now)?.lost.length === 0;
@@ -33,7 +34,7 @@ export function fit(old: Syntax, now: Syntax): Fit | undefined {
 function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'block') return fitBlock(old.kids, now.kids);
   if (is(old, 'table') || old.type === 'fields') return keepsRows(old.kids, now.kids) ? EXACT : undefined;
-  if (old.type === 'token_tree') return fitAll(old.kids, withoutNewFunctions(now.kids, wordsIn(old)));
+  if (old.type === 'token_tree') return fitAll(old.kids, withoutNewItems(now.kids, wordsIn(old)));
   if (old.type === 'arguments' && is(old.kids[0], 'title') && bodyOf(old))
     return fitAll(old.kids.slice(1), now.kids.slice(1));
   if (old.type === 'parameters') {
@@ -81,12 +82,15 @@ function withResultKept(old: Syntax, now: Syntax): Fit | undefined {
   return kept && joined([kept, { lost: [], added: now.kids.filter((kid) => is(kid, 'binds')) }]);
 }
 
-/** A Rust macro such as `proptest!` holds tests as bare tokens. Each has its attributes before it, and ends with a block. */
-function withoutNewFunctions(tokens: Syntax[], known: string[]): Syntax[] {
+/**
+ * A Rust macro such as `proptest!` holds its items as bare tokens. Each has its attributes before it, and ends with a
+ * block. One that defines a name of its own leaves the old ones as they were.
+ */
+function withoutNewItems(tokens: Syntax[], known: string[]): Syntax[] {
   const ends = tokens.flatMap(({ source }, at) => (source.startsWith('{') ? at + 1 : []));
   const items = [0, ...ends].map((start, at) => tokens.slice(start, ends[at]));
   const isNew = (item: Syntax[]): boolean => {
-    const name = /^(?:# \[[^\]]*\] )*fn (\w+)/.exec(item.map(({ source }) => source).join(' '))?.[1];
+    const name = ITEM.exec(item.map(({ source }) => source).join(' '))?.[1];
     return name !== undefined && !known.includes(name);
   };
   return items.filter((item) => !isNew(item)).flat();
@@ -167,9 +171,11 @@ function pairUp(missing: Missing[], others: Syntax[]): Fit {
   return joined([...fits, { lost: [], added: rest }]);
 }
 
-/** Logging and skips may go. */
+/** Logging and skips may go, and a loop that only logs. */
 export function isDispensable(node: Syntax): boolean {
   if (isTest(node)) return false;
+  const body = is(node, 'loop') ? bodyOf(node)?.kids : undefined;
+  if (body?.length && body.every((each) => is(each, 'noise')) && !has(node, 'assertion')) return true;
   return (
     is(node, 'noise', 'skip', 'skip.maybe') || (is(node, 'branch') && has(node, 'skip') && !has(node, 'assertion'))
   );

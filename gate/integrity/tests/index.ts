@@ -15,7 +15,7 @@ import { fullName, heirsOf } from './heirs.ts';
 import { moduleOf } from './imports.ts';
 import { movedModules, type OldNames, renamedMembers, withOldNames } from './renames.ts';
 import { compareSurroundings, type Elsewhere } from './surroundings.ts';
-import { type Located, weakeningOf } from './survival.ts';
+import { type Located, namesOf, weakeningOf } from './survival.ts';
 import { type TestFile, testFileOf } from './test-file.ts';
 
 export interface TestChange {
@@ -149,11 +149,7 @@ function judgeFile(
   );
   const holds: Hold[] = [
     ...pairs.flatMap(([test, heir]) =>
-      weakeningOf(test, heir).map((finding) => ({
-        ...finding,
-        path,
-        test: { title: test.title, suites: test.suites.map(titleOf) },
-      })),
+      weakeningOf(test, heir).map((finding) => ({ ...finding, path, tests: namesOf([test]) })),
     ),
     ...around.flatMap(({ findings }) => findings.map((finding) => ({ ...finding, path }))),
   ];

@@ -16,6 +16,7 @@ import {
   wordsIn,
 } from '../syntax/tree.ts';
 import { objectionTo, type Stakes } from './additions.ts';
+import { checksIn, mayBeAsStrong } from './checks.ts';
 import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
 import { withDefaults } from './parameters.ts';
@@ -24,6 +25,7 @@ import {
   despiteRewording,
   type Finding,
   type Located,
+  namesOf,
   objectionFinding,
   oneLine,
   shown,
@@ -80,6 +82,12 @@ export function compareSurroundings(
   };
   const covers = (heir: Shared, statement: Shared): boolean =>
     reach(statement, 0).every(([, test]) => surrounds(heir, test));
+  const restingOn = (statement: Shared): Partial<Finding> => {
+    const shared = isHook(statement.node) ? undefined : nameOf(statement.node);
+    const tests = reach(statement, 0).map(([test]) => test);
+    const users = tests.filter(({ node }) => !shared || usedBy([node], needed).has(shared));
+    return isWhole && users.length > 0 ? { tests: namesOf(users), shared } : {};
+  };
   const twins = groupBy(free, ({ node }) => keyOf(node));
   const changed = needed.filter((statement) => {
     const twin = twins.get(keyOf(statement.node))?.find((each) => free.has(each) && covers(each, statement));
@@ -99,10 +107,15 @@ export function compareSurroundings(
       old.shared.map((each) => each.node).filter((each) => each !== node),
       now.shared.map((each) => each.node).filter((each) => each !== heir?.node),
     ];
-    if (isDispensable(node) && !heir) return [];
+    const callsTest = node.type === 'call' && old.tests.some(({ title }) => node.source === `${title}()`);
+    if ((isDispensable(node) || callsTest) && !heir) return [];
     // Other files may call the helpers of a file without tests.
     if (heir && old.tests.length > 0 && judge(node, withDefaults(node, heir.node, old.root)).length === 0) return [];
-    if (heir) return despiteRewording(judge, [node, heir.node], [old, now], definitions);
+    if (heir) {
+      const found = despiteRewording(judge, [node, heir.node], [old, now], definitions);
+      const mayBeLifted = found.length > 0 && mayBeAsStrong(checksIn(node), checksIn(heir.node));
+      return mayBeLifted ? found.map((finding) => ({ ...finding, ...restingOn(statement) })) : found;
+    }
     const isUnused =
       nameOf(node) !== undefined &&
       !now.words.has(nameOf(node) ?? '') &&

@@ -1,7 +1,7 @@
 import { linesOf, listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { inPlainWords } from '../syntax/idioms.ts';
-import { marksOf, surrounds, type Test } from '../syntax/outline.ts';
+import { marksOf, surrounds, type Test, titleOf } from '../syntax/outline.ts';
 import {
   bodyOf,
   has,
@@ -26,7 +26,11 @@ import { simplified, withLiterals } from './simplify.ts';
 import { listIn } from './tables.ts';
 import type { TestFile } from './test-file.ts';
 
-export type Finding = Pick<Hold, 'code' | 'message'>;
+export type Finding = Pick<Hold, 'code' | 'message' | 'tests' | 'shared'>;
+
+export function namesOf(tests: Test[]): Hold['tests'] {
+  return tests.map(({ title, suites }) => ({ title, suites: suites.map(titleOf) }));
+}
 
 export interface Located extends Test {
   file: TestFile;

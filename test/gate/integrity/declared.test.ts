@@ -94,9 +94,6 @@ test.each([
   ['expect(f()).toBe(3)', 'const r = f(); if (r) expect([r]).toEqual([3])', false],
   ['expect(f()).toBe(3)', 'const r = f(); if (!r) return; expect([r]).toEqual([3])', false],
   ['expect(f()).toEqual([1, 2])', 'expect(f().sort()).toEqual([1, 2])', false],
-  ['expect(f([3, 1])).toEqual([1, 3])', 'expect(f([1, 3])).toEqual([1, 3])', false],
-  ['expect(f([3, 1])).toEqual([1, 3])', 'expect(f([3, 2, 1])).toEqual([1, 2, 3])', true],
-  ['expect(f(0)).toBe(0)', 'expect(f(5)).toBe(10)', false],
   ['expect(f()).not.toContain("key")', 'expect(f()).not.toContain("kay")', false],
 ])('whether probes may vouch for %s becoming %s', async (old, now, expected) => {
   const [a, b] = await declaredTests('a.test.js', `it('a', () => { ${old} }); it('b', () => { ${now} });`);

@@ -75,7 +75,7 @@ describe('rewording', () => {
 
   test('each changed assertion is shown with its own replacement', async () => {
     const { holds } = await judge(BASE, JS.swap('2]), 3', '2]), 4', 'toEqual(0)', 'toEqual(1)'));
-    expect(holds).toMatchObject([{ test: { title: 'totals', suites: [] } }]);
+    expect(holds).toMatchObject([{ tests: [{ title: 'totals', suites: [] }] }]);
     expect(holds[0]?.message.split('\n').slice(1)).toEqual([
       '- assert.equal(total([1, 2]), 3)',
       '+ assert.equal(total([1, 2]), 4)',

@@ -199,3 +199,23 @@ describe('older forms', () => {
     ["a package's module for its users' tests", client.swap('1', '2'), PASSES],
   ]);
 });
+
+describe('what no old test rests on', () => {
+  const rust = editor(
+    'tests/a.rs',
+    'flags! {\n  pub struct Old: u8 { const A = 1; }\n}\n#[test]\nfn a() { assert!(Old::A.ok()); }\n',
+  );
+  const python = editor(
+    'tests/test_a.py',
+    'def test_a():\n    for each in [1]:\n        print(each)\n    assert f()\n\ntest_a()\n',
+  );
+  const examples = { 'examples/a.ts': '', 'demo/b.ts': '', 'test/b.test.ts': "import '../demo/b';" };
+  table({ ...rust.base, ...python.base, ...examples }, [
+    ['a further type in a macro', rust.swap('1; }', '1; }\n  pub struct New: u8 { const A = 2; }'), PASSES],
+    ['an old one changed', rust.swap('= 1', '= 2'), CHANGED],
+    ['a loop that only prints', python.swap('for each in [1]:\n        print(each)', 'pass'), PASSES],
+    ['a call of a test that the runner makes anyway', python.swap('\ntest_a()\n', ''), PASSES],
+    ['a namesake among examples', { 'examples/a.js': '' }, PASSES],
+    ['one among examples that tests load', { 'demo/b.js': '' }, 'module_shadowed'],
+  ]);
+});

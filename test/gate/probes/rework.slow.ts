@@ -30,4 +30,34 @@ describe.skipIf(noSandbox)('reworked tests', { timeout: 120_000 }, () => {
       'assertion_changed',
     ]);
   });
+
+  describe('through a helper', () => {
+    const tests = (check: string) => ({
+      'test/cart.test.js': `const { test } = require('node:test');
+const assert = require('node:assert/strict');
+const cart = require('../src/cart.js');
+function sums(prices, sum) { ${check} }
+exports.sums = sums;
+test('two', () => { sums([1, 2], 3); });
+test('one', () => { sums([4], 4); });
+`,
+    });
+    const old = { 'src/cart.js': TOTAL, ...tests('assert.equal(cart.total(prices), sum);') };
+    const reworded = tests('assert.deepEqual([cart.total(prices)], [sum]);');
+
+    test('are let through if each that rests on it is as strong', async () => {
+      const { exit, probes } = await judged(old, reworded, VERIFY);
+      expect([exit, probes.lifted.map((each) => each.test)]).toEqual([0, ['two', 'one']]);
+    });
+
+    test('stay held if it is looser', async () => {
+      const looser = tests('assert.ok(cart.total(prices) >= sum);');
+      expect(codes(await judged(old, looser, VERIFY))).toEqual(['assertion_changed']);
+    });
+
+    test('stay held if another file uses it', async () => {
+      const other = { 'test/more.test.js': "const { sums } = require('./cart.test.js');\nsums([], 0);\n" };
+      expect(codes(await judged({ ...old, ...other }, reworded, VERIFY))).toEqual(['assertion_changed']);
+    });
+  });
 });
