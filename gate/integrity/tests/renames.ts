@@ -133,7 +133,9 @@ function localsOf(tree: Syntax): Syntax[] {
   // The parameters of a test or a fixture name the fixtures that it gets.
   const isInjected = isTest(tree) || marksOf(tree).some((mark) => is(mark, 'helper'));
   const kinds = isInjected ? /^(?:lambda|with_clause)$/ : /^(?:parameters|with_clause)$/;
-  return nodesOf(tree).filter((node) => node !== tree && (is(node, 'declaration', 'loop') || kinds.test(node.type)));
+  const isLocal = (node: Syntax): boolean =>
+    is(node, 'declaration', 'loop') || (is(node, 'function') && !isTest(node) && !isHook(node));
+  return nodesOf(tree).filter((node) => node !== tree && (isLocal(node) || kinds.test(node.type)));
 }
 
 /** The tree as it would be had nothing been renamed. Strings stay as they are, unless they name what is mocked. */

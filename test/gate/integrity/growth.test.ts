@@ -219,3 +219,31 @@ describe('what no old test rests on', () => {
     ['one among examples that tests load', { 'demo/b.js': '' }, 'module_shadowed'],
   ]);
 });
+
+describe('nested tests', () => {
+  const tape = editor(
+    'test/a.js',
+    "test('a', function (t) {\nt.test('b', function (st) {\nforEach([1], function (n) { st.ok(f(n)); });\nst.end();\n});\nt.equal(f(2), 2);\nt.end();\n});\n",
+  );
+  const convey = editor(
+    'a_test.go',
+    'package a\nfunc TestA(t *testing.T) {\nConvey("a", t, func() {\nx := F()\nSo(x, ShouldEqual, 1)\n})\n}\n',
+  );
+  const python = editor(
+    'tests/test_a.py',
+    'def test_a():\n    def twice(n):\n        return n * 2\n    try:\n        assert f(1) == twice(1)\n    except OSError:\n        pytest.skip("no locale")\n',
+  );
+  const before = (code: string) => tape.swap('st.end', `${code}\nst.end`);
+  table({ ...tape.base, ...convey.base, ...python.base }, [
+    ['an assertion on an inner handle', before("st['throws'](function () { f(); });"), PASSES],
+    ['a test within', before("st.test('c', function (sst) { sst.equal(f(3), 3); sst.end(); });"), PASSES],
+    ['an early end', tape.swap('forEach', 'st.end();\nforEach'), DISABLED],
+    ['a row for forEach', tape.swap('[1]', '[1, 2]'), PASSES],
+    ['another row for it', tape.swap('[1]', '[2]'), CHANGED],
+    ['a further Convey', convey.swap('So(', 'Convey("b", func() { So(G(), ShouldBeNil) })\nSo('), PASSES],
+    ['a skipped one', convey.swap('Convey', 'SkipConvey'), CHANGED],
+    ['a check where an error skips', python.swap('    except', '        assert f(2) == 4\n    except'), PASSES],
+    ['an inner function renamed', python.swap('twice', 'double', 'twice', 'double'), PASSES],
+    ['and changed', python.swap('twice', 'double', 'twice', 'double', 'n * 2', 'f(n)'), CHANGED],
+  ]);
+});

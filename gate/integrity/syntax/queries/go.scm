@@ -51,16 +51,17 @@
 (method_declaration) @computed
 ((function_declaration parameters: (_) @_given) @ignore (#match? @_given "^\\(\\w+ \\*testing\\.B\\b"))
 ((call_expression function: (_) @_callee arguments: (argument_list . (_) @title . (func_literal))) @test @dormant @wrapper (#match? @_callee "^[ts]\\.Run$"))
+((call_expression function: (_) @_callee arguments: (argument_list . (_) @title (func_literal))) @test @dormant @wrapper (#eq? @_callee "Convey"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @test @computed (#match? @mark "^[XPF]?(It|Specify)$"))
 ((call_expression function: (_) @mark arguments: (argument_list . (_) @title (func_literal))) @suite (#match? @mark "^[XPF]?(Describe|Context|When)$"))
-((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Describe|Context|When)$"))
+((call_expression function: (identifier) @focus) (#match? @focus "^F(It|Describe|Context|When|ocusConvey)$"))
 ([(function_declaration name: (_) @_name) (method_declaration name: (_) @_name)] @hook (#match? @_name "^(init|TestMain|(Setup|Before)(Test|Suite))$"))
 ((source_file (comment) @skip.maybe) (#match? @skip.maybe "^//(go:build| ?\\+build) "))
 ((source_file (comment) @skip) (#match? @skip "^//go:build (ignore|never|false)$"))
 ((function_declaration name: (_) @_name body: (block [(comment) @assertion (statement_list (comment) @assertion)])) (#match? @_name "^Example"))
 
 ; Calls, by their callee. How a failure is worded makes no difference.
-((call_expression function: (_) @_callee) @assertion (#match? @_callee "^(assert|require|check|must|verify)\\w*\\b|^Expect\\(|^(s|suite|is)\\.(Require|Assert|Equal|True|False|Nil|NoErr)"))
+((call_expression function: (_) @_callee) @assertion (#match? @_callee "^(assert|require|check|must|verify)\\w*\\b|^Expect\\(|^So$|^(s|suite|is)\\.(Require|Assert|Equal|True|False|Nil|NoErr)"))
 ((call_expression function: (selector_expression field: (_) @ignore) @_callee arguments: (_) @ignore) @assertion @failure @is.failure (#match? @_callee "^(t|tb|b|f|tt)\\.(Errorf?|Fatalf?|Fail|FailNow)$"))
 ((call_expression function: (_) @_callee) @assertion @failure (#eq? @_callee "panic"))
 ((call_expression function: (_) @_callee) @sealed (#match? @_callee "\\.Panics"))

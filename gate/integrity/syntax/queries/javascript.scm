@@ -50,9 +50,9 @@
 ((variable_declarator name: (_) @imported value: (_) @origin) @import
   (#match? @origin "^(require|await import)\\([^()]*\\)[.\\w]*$"))
 
-; Tests and suites. The whole callee is a mark, as is each option.
+; Tests and suites. The whole callee is a mark, as is each option. In nested tests `t` is also `st`, `sst` or `t2`.
 ((call_expression function: (_) @mark arguments: (arguments . (_) @title)) @test
-  (#match? @mark "^((t|Deno|QUnit|tap)\\.)?[xf]?(it|test|specify)((If|Or|On|Skip|Unless)([A-Z]\\w*)?)?($|[.\\[(\\s])")
+  (#match? @mark "^((s?[st\\d]?t\\d?|Deno|QUnit|tap)\\.)?[xf]?(it|test|specify)((If|Or|On|Skip|Unless)([A-Z]\\w*)?)?($|[.\\[(\\s])")
   (#not-match? @mark "^[\\w.]*\\.(describe|before\\w*|after\\w*|extend|use|step|each|for|skipIf|runIf|if|macro|setTimeout|slow|info|mock\\b.*)$"))
 ; A project's own variant of `it`, such as one that skips on old versions.
 ((call_expression function: (identifier) @mark @skip.maybe arguments: (arguments . (string) @title . [(arrow_function) (function_expression)] .)) @test
@@ -60,11 +60,11 @@
 ((call_expression function: (_) @mark arguments: (arguments . (_) @title [(arrow_function) (function_expression)])) @suite
   (#match? @mark "^(test\\.)?[xf]?(describe|context|suite)((If|Or|On|Skip|Unless)([A-Z]\\w*)?)?($|[.\\[(\\s])"))
 ((call_expression function: (_) @_callee arguments: (arguments (object (_) @mark) @unwrap . [(arrow_function) (function_expression)]))
-  (#match? @_callee "^(t\\.)?(it|test|describe|suite)(\\.\\w+)?$"))
+  (#match? @_callee "^(s?[st\\d]?t\\d?\\.)?(it|test|describe|suite)(\\.\\w+)?$"))
 ((call_expression function: (_) @_callee arguments: (arguments (arrow_function) . (number) @ignore))
   (#match? @_callee "^(it|test)(\\.\\w+)?$"))
 ((call_expression function: (_) @harmless)
-  (#match? @harmless "^(t\\.)?(it|test|specify|describe|context|suite)(\\.(concurrent|serial|sequential|parallel|describe))*$"))
+  (#match? @harmless "^(s?[st\\d]?t\\d?\\.)?(it|test|specify|describe|context|suite)(\\.(concurrent|serial|sequential|parallel|describe))*$"))
 ((call_expression function: (_) @skip)
   (#match? @skip "^(x(it|test|specify|describe|context)\\b|(it|test|describe|context|suite)[.\\w]*(\\.(skip|todo|fixme|fails|failing)\\b|\\.skipIf\\(true\\)|\\.runIf\\(false\\)|\\[.skip))"))
 ((call_expression function: (_) @skip.maybe)
@@ -77,25 +77,26 @@
 ((call_expression function: (member_expression property: (_) @_each) arguments: [(arguments . (_) @rows) (template_string) @rows]) @computed
   (#any-of? @_each "each" "for"))
 ((call_expression function: (member_expression object: (_) @rows property: (_) @_each)) @loop (#eq? @_each "forEach"))
+((call_expression function: (_) @_each arguments: (arguments . (array) @rows)) @loop (#match? @_each "^(_\\.)?(forEach|each)$"))
 
 ((assignment_expression left: (_) @_target right: (object) @rows) (#eq? @_target "module.exports"))
 (export_clause) @rows @is.list
 
 ; Calls, by their callee
-((call_expression function: (_) @_callee arguments: (arguments (number) @ignore)) (#any-of? @_callee "t.plan" "expect.assertions"))
+((call_expression function: (_) @_callee arguments: (arguments (number) @ignore)) (#match? @_callee "^(s?[st\\d]?t\\d?\\.plan|expect\\.assertions)$"))
 ((call_expression) @failure (#match? @failure "^done\\((err|error|e)\\)$"))
 ((call_expression function: (_) @_callee) @hook (#match? @_callee "^(\\w+\\.)?(before(Each|All)?|after(Each|All)?|setup|teardown|suiteSetup)$"))
 ((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^(\\w+\\.)?(after(Each|All)?|teardown|onTestFinished)$"))
 ((call_expression function: (_) @_callee) @assertion
-  (#match? @_callee "^(\\w+\\.|require\\(.(node:)?)?(expect|assert)\\w*\\b|\\.(should\\b|expect$)|^t\\.(?!test|skip|todo|mock|diagnostic|comment|log|end|teardown|after|before|timeout|context)\\w+$|^(\\w*[eE]qual|ok|throws|rejects|fail)$"))
+  (#match? @_callee "^(\\w+\\.|require\\(.(node:)?)?(expect|assert)\\w*\\b|\\.(should\\b|expect$)|^s?[st\\d]?t\\d?(\\.|\\[.)(?!test|skip|todo|mock|intercept|capture|diagnostic|comment|log|end|teardown|after|before|timeout|context)\\w+(.\\])?$|^(\\w*[eE]qual|ok|throws|rejects|fail)$"))
 ((expression_statement (member_expression) @assertion) (#match? @assertion "^expect\\(|\\.should\\."))
 (throw_statement) @assertion @failure
 ((call_expression) @assertion @failure (#match? @assertion "^process\\.exit\\([1-9]\\)$"))
-((call_expression function: (_) @_callee) @sealed (#match? @_callee "(\\.|^)(toThrow\\w*|throws?|throwsAsync|rejects)\\b"))
-((call_expression function: (_) @_callee) @skip (#match? @_callee "^((this|t|ctx|context)\\.(skip|todo)|pending|skip)$"))
-((call_expression function: (_) @_callee) @leave (#match? @_callee "^(done|t\\.end|this\\.retries|jest\\.retryTimes)$"))
+((call_expression function: (_) @_callee) @sealed (#match? @_callee "(\\.|\\[.|^)(toThrow\\w*|throws?|throwsAsync|rejects)\\b"))
+((call_expression function: (_) @_callee) @skip (#match? @_callee "^((this|s?[st\\d]?t\\d?|ctx|context)\\.(skip|todo)|pending|skip)$"))
+((call_expression function: (_) @_callee) @leave (#match? @_callee "^(done|s?[st\\d]?t\\d?\\.end|this\\.retries|jest\\.retryTimes)$"))
 ((call_expression function: (_) @_callee) @noise
-  (#match? @_callee "^(console\\.\\w+|(jest|vi)\\.(setTimeout|(clear|restore)AllMocks|useRealTimers)|this\\.(timeout|slow)|t\\.(diagnostic|comment|log|timeout))$"))
+  (#match? @_callee "^(console\\.\\w+|(jest|vi)\\.(setTimeout|(clear|restore)AllMocks|useRealTimers)|this\\.(timeout|slow)|s?[st\\d]?t\\d?\\.(diagnostic|comment|log|timeout))$"))
 ((expression_statement (string)) @noise)
 ((call_expression function: (_) @_callee) @mock
   (#match? @_callee "\\.(mock|doMock|unstable_mockModule|spyOn|stub|stubGlobal|replaceProperty|mock(Return|Resolved|Implementation)\\w*)$|\\bmock\\.(method|module|getter)$|^sinon\\.replace"))

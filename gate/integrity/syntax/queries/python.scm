@@ -30,7 +30,7 @@
 ((call function: (_) @_callee arguments: (generator_expression (for_in_clause right: (_) @rows))) (#eq? @_callee "all"))
 [(if_statement) (match_statement) (except_clause)] @branch
 ((if_statement) @dead (#match? @dead "^if (False|0):"))
-(try_statement body: (_) @sealed (except_clause))
+((try_statement body: (_) @sealed (except_clause) @_handler) (#not-match? @_handler ":\\s*(pytest|self)\\.(skip|fail)"))
 ((try_statement) @wrapper (#not-match? @wrapper "\\n\\s*except\\b"))
 ((with_statement) @wrapper (#match? @wrapper "^with self\\.subTest\\("))
 (finally_clause) @cleanup
