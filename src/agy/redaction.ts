@@ -1,16 +1,14 @@
-import { lstatSync, readFileSync, writeFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { entriesOf } from '../../base/folders.ts';
+import { eraseKeys, KEY_SHAPE } from '../../base/secrets/erase.ts';
 import { REDACTED } from '../../base/secrets/index.ts';
 import { quietly } from '../state/stored.ts';
 import { ownVariables } from './environment.ts';
 import { cloudCredentials, readToken } from './sign-in.ts';
 
 const CLOCK_SLACK_MS = 2000;
-const LARGEST_FILE_BYTES = 64 * 1024 * 1024;
 
-/** What a value must look like to be removed as a key. A path or a word may well be in honest output. */
-const KEY_SHAPE = /^\w[\w.~+/=-]{15,}$/;
 const SECRET_FIELD = /"\w*(?:token|secret|private_key)"\s*:\s*"([^"]{8,})"/gi;
 /** What a token becomes when agy refreshes it. */
 const ACCESS_TOKEN = /\bya29\.[\w.-]{20,}/g;
@@ -65,17 +63,9 @@ export function keyEraser(env = process.env): (folder: string) => void {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) erase(path);
       // A database's journal has checksums, which a change would break.
-      else if (entry.isFile() && !path.endsWith('-wal')) quietly(() => eraseIn(path, keys, since));
+      else if (entry.isFile() && !path.endsWith('-wal'))
+        quietly(() => lstatSync(path).ctimeMs < since || eraseKeys(path, keys));
     }
   };
   return keys.length > 0 ? erase : () => {};
-}
-
-/** Keeps the length, and so the structure of a binary file. */
-function eraseIn(file: string, keys: string[], since: number): void {
-  const { ctimeMs, size } = lstatSync(file);
-  if (ctimeMs < since || size > LARGEST_FILE_BYTES) return;
-  const text = readFileSync(file, 'latin1');
-  const erased = keys.reduce((rest, key) => rest.replaceAll(key, '*'.repeat(key.length)), text);
-  if (erased !== text) writeFileSync(file, erased, 'latin1');
 }

@@ -1,11 +1,7 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from 'shell-quote';
-import { lstatIfPresent } from '../../base/files.ts';
-import { readObjects } from '../../base/git/objects.ts';
-import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
 import { REPACKED_WHEELS } from '../../base/sandbox/known-paths.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 
 // A candidate gets the base's private packages, but never the credential that they were fetched with.
 
@@ -35,22 +31,3 @@ export function repackingScripts(root: string, output: string[]): string[] {
 
 /** Has a command take from what the base has, rather than ask a registry again. */
 export const FROM_THE_BASE = `export npm_config_prefer_offline=true PIP_NO_INPUT=1 PIP_FIND_LINKS="$HOME/${REPACKED_WHEELS} $PIP_FIND_LINKS"\n`;
-
-const SETTINGS = ['.npmrc', '.yarnrc', '.yarnrc.yml', 'bunfig.toml', '.netrc', 'pip.conf', 'uv.toml'];
-
-/** Removes the package settings into which the base's setup has written a credential, as CI scripts often do. */
-export async function removeWrittenTokens(
-  { root, checkout }: Workspace,
-  tree: string,
-  copied: string[],
-): Promise<void> {
-  const hasToken = (name: string): boolean =>
-    lstatIfPresent(join(root, name))?.isFile() === true && mayHoldToken(readFileSync(join(root, name), 'utf8'));
-  const suspects = SETTINGS.filter((name) => !copied.includes(name) && hasToken(name));
-  // A tracked file is put back in any case.
-  const tracked = await readObjects(
-    checkout.git,
-    suspects.map((name) => `${tree}:${name}`),
-  );
-  for (const [at, name] of suspects.entries()) if (!tracked[at]) rmSync(join(root, name));
-}

@@ -16,10 +16,11 @@ import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { Maker, Making } from './environment.ts';
 import { onlyDownloads } from './installers.ts';
 import type { Layer } from './layers.ts';
-import { FROM_THE_BASE, removeWrittenTokens, repackingScripts } from './private-packages.ts';
+import { FROM_THE_BASE, repackingScripts } from './private-packages.ts';
 import { baseSetupFailure, candidateSetupFault, staleLock, wasRefused } from './setup-faults.ts';
 import type { Site } from './site.ts';
 import { Steps } from './steps.ts';
+import { removeWrittenTokens } from './written-tokens.ts';
 
 /** Runs a job's setup commands: on the base as the user would, and on a candidate as the worker could. */
 export class Setup implements Maker {
@@ -80,7 +81,7 @@ export class Setup implements Maker {
       if (before && run.output.includes('COMPILATION ERROR')) isPartial = true;
       else throw baseSetupFailure(run, await (await import('./terms/index.ts')).cureForSetup(this.#site, run));
     }
-    if (making.onBase && making.step.commands.length > 0) await removeWrittenTokens(workspace, making.tree, plan.copy);
+    if (making.onBase && making.step.commands.length > 0) await removeWrittenTokens(this.#site, making.home);
     return isPartial ? 'partial' : undefined;
   }
 

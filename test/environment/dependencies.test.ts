@@ -86,10 +86,17 @@ test.skipIf(noSandbox).each([
   },
 );
 
-test.skipIf(noSandbox)('a token that setup writes into the workspace is gone before the worker starts', async () => {
-  const { attempt, agy } = await app({ setup: 'echo "//a.invalid/:_authToken=$NPM_TOKEN" > .npmrc && npm ci' });
-  const { exit } = await attempt({ steps: [{ shell: 'cat .npmrc' }, { write: { 'notes.txt': '' } }] });
-  expect([exit, JSON.stringify(agy.calls()).includes(TOKEN)]).toEqual([0, false]);
+test.skipIf(noSandbox)('a token that setup writes down is gone before the worker starts', async () => {
+  const setup = [
+    'npm ci && mkdir web out',
+    'echo "//a.invalid/:_authToken=$NPM_TOKEN" > .npmrc && cp ~/.npmrc web/',
+    'echo "kept $NPM_TOKEN" | tee out/bundle.js node_modules/sum/built-with ~/notes > /dev/null',
+  ];
+  const { attempt, agy } = await app({ setup: setup.join(' && ') });
+  const look = 'cat out/bundle.js node_modules/sum/built-with ~/notes .npmrc web/.npmrc';
+  const { exit } = await attempt({ steps: [{ shell: look }, { write: { 'notes.txt': '' } }] });
+  const seen = JSON.stringify(agy.calls());
+  expect([exit, seen.match(/kept \*+/g)?.length, seen.includes(TOKEN)]).toEqual([0, 3, false]);
 });
 
 test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {

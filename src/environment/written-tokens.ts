@@ -1,0 +1,45 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { isWithin, lstatIfPresent } from '../../base/files.ts';
+import { onDisk } from '../../base/git/path-bytes.ts';
+import { passedVariables } from '../../base/sandbox/environment.ts';
+import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
+import type { HomeLayers } from '../../base/sandbox/policy.ts';
+import { eraseKeys, KEY_SHAPE } from '../../base/secrets/erase.ts';
+import { takeInventory } from './inventory.ts';
+import type { Site } from './site.ts';
+
+const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc|\.yarnrc\.yml|bunfig\.toml|\.netrc|pip\.conf|uv\.toml)$/;
+const IN_A_PACKAGE = /(^|\/)(node_modules|site-packages)\//;
+const USER_INFO = /(?<=:\/\/)[^/@\s]+(?=@)/g;
+
+/**
+ * The base's setup may write a credential down, as CI scripts often do. Package settings that hold one are removed,
+ * and the value of a variable that only setup gets is overwritten wherever it has landed.
+ */
+export async function removeWrittenTokens(site: Site, { keep }: HomeLayers): Promise<void> {
+  const { workspace, plan } = site;
+  // A tracked file is put back in any case.
+  const { untracked } = await workspace.snapshot();
+  const output = takeInventory(workspace.root, [...workspace.spared, ...untracked])
+    .map(([path]) => path)
+    .filter((path) => !plan.copy.some((copied) => isWithin(copied, path)));
+  const tokens = tokensOfSetup(site);
+  for (const path of output) {
+    const file = onDisk(workspace.root, path);
+    const isSettings = SETTINGS.test(path) && !IN_A_PACKAGE.test(path) && lstatIfPresent(file)?.isFile();
+    if (isSettings && mayHoldToken(readFileSync(file, 'utf8'))) rmSync(file);
+    else if (tokens.length > 0) eraseKeys(file, tokens);
+  }
+  if (keep !== undefined && tokens.length > 0)
+    for (const [path] of takeInventory(keep, ['home'])) eraseKeys(onDisk(keep, path), tokens);
+}
+
+function tokensOfSetup(site: Site): string[] {
+  const policy = site.sandbox();
+  if (!policy) return [];
+  const given = passedVariables(site.env, policy);
+  return Object.entries(passedVariables(site.env, { ...policy, packageSettings: true }))
+    .filter(([name, value]) => value !== given[name])
+    .flatMap(([, value]) => value.match(USER_INFO)?.map((info) => info.slice(info.indexOf(':') + 1)) ?? value.trim())
+    .filter((value) => KEY_SHAPE.test(value));
+}
