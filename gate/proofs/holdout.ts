@@ -8,7 +8,7 @@ import type { Ruling } from '../ruling.ts';
 import { statWithin } from '../snapshot/disk.ts';
 import { type Declaration, declarationsIn } from '../tests/declarations.ts';
 import { knownFailures } from '../tests/failures.ts';
-import { failed, ran } from '../tests/identity.ts';
+import { failed, keyOf, ran } from '../tests/identity.ts';
 import { outcomesOf } from '../tests/idle.ts';
 import { withheldInline } from '../tests/inline-holdout.ts';
 import type { Trial } from '../trial.ts';
@@ -17,7 +17,8 @@ import { UNUSABLE } from './unusable.ts';
 
 // `--holdout`. The files never enter git, where the worker could read them. Of their results only counts are kept.
 
-const WRONG_PLACE = 'Each file needs the same path in the holdout folder as in the repository.';
+const WRONG_PLACE =
+  'Each file needs the same path in the holdout folder as in the repository, and a build of the tests belongs in the verifiers, not in setup.';
 
 export async function passHoldout(trial: Trial, evidence: Evidence, folder: string): Promise<Ruling> {
   const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -49,11 +50,16 @@ export async function passHoldout(trial: Trial, evidence: Evidence, folder: stri
   for (const path of evidence.tests ? paths : [])
     declared.push(...((await declarationsIn(path, readFileSync(join(folder, path), 'utf8'))) ?? []));
   const outcomes = [...outcomesOf(declared, results)];
-  const passed = new Set(outcomes.flatMap(([, own]) => own.filter(ran))).size;
+  const passing = new Set(outcomes.flatMap(([, own]) => own.filter(ran)));
+  const passed = passing.size;
   const uncollected = outcomes.filter(([{ skipped }, own]) => skipped === 'never' && own.length === 0).length;
-  if (passed > 0 && uncollected === 0)
+  const allRan = passed > 0 && uncollected === 0;
+  // A name that ran without the holdout too may come from a copy that setup built of the visible test.
+  const visible = new Set(evidence.tests?.results.map(keyOf));
+  if (allRan && [...passing].some((test) => !visible.has(keyOf(test))))
     return { notes: [`Proved holdout: ${passed} of the withheld tests ran, and all passed.`] };
   if (
+    !allRan &&
     declared.length > 0 &&
     (passed > 0 ||
       outcomes.some(([, own]) => own.length > 0) ||

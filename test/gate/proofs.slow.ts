@@ -83,6 +83,15 @@ describe('with results', () => {
     expect(JSON.stringify(result)).not.toContain('canary');
   });
 
+  test('--holdout is not proved by the copy of a visible test that setup built', async () => {
+    // Like many a runner, this one does not say which file a test is from.
+    const report = `echo '<testsuite><testcase name="one"/></testsuite>' > r.xml`;
+    const terms = ['--setup', 'cp -r test dist', '--verify', `grep -q lib.one dist/a.test.js && ${report}`];
+    const stricter = holdoutOf({ 'test/a.test.js': suite(that('one', 'lib.two, 5')) });
+    const result = await work(FILES, FIXED).judge(...terms, '--results', 'r.xml', ...stricter);
+    expect(ruling(result)).toEqual(rejects(['holdout_not_run']));
+  });
+
   test.each([
     ['beside a change to the source', { 'lib.js': 'exports.one = 1; exports.two = 4;\n' }],
     ['alone', {}],
