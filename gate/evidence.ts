@@ -1,3 +1,4 @@
+import type { Change } from '../base/git/change.ts';
 import type { Reason } from '../base/outcome.ts';
 import type { inspectDependencies } from './dependencies/index.ts';
 import type { EnvelopeReading } from './envelope.ts';
@@ -28,6 +29,8 @@ export type Evidence = Readonly<{
   failedBefore: string[];
   /** Absent when no runner gave results. */
   tests?: TestEvidence;
+  /** The changed helpers and expected values that only tests use, although they lie outside their folders. */
+  outlying?: Change[];
   proofs?: Ruling[];
   /** The new files that were only a means to the change. */
   scratch?: string[];

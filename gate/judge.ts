@@ -58,7 +58,10 @@ export async function judge(matter: Case): Promise<Evidence> {
   ]);
   const read = { ...inspected, integrity, dependencies };
   if (scopeOnly || isRejected(read)) return read;
-  const verified = await verifyCandidate(trial, read, further);
+  // A search of a large tree takes seconds, so it goes on while the verifiers run.
+  const search = further && import('./proofs/outlying.ts').then(({ outlyingChecks }) => outlyingChecks(trial));
+  search?.catch(() => {}); // It is awaited once they have ended.
+  const verified = { ...(await verifyCandidate(trial, read, further)), outlying: await search };
   const wasRun = verified.verification?.faults.length === 0;
   return !further || !wasRun || isRejected(verified) ? verified : prove(trial, verified, further);
 }

@@ -20,11 +20,11 @@ import { suspectChanges } from './suspects.ts';
  * green beside a changed check, the new source must also pass them as they were.
  */
 export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Ruling> {
-  const { integrity, tests, verification } = evidence;
+  const { integrity, tests, verification, outlying = [] } = evidence;
   if (!integrity || !verification) return {};
   const tolerances = await withOldTolerances(trial);
   const loosened = trial.changes.filter(({ path }) => tolerances.some((each) => each.path === path));
-  const undone = [...new Set([...(await suspectChanges(trial, integrity, tests)), ...loosened])];
+  const undone = [...new Set([...(await suspectChanges(trial, integrity, tests)), ...outlying, ...loosened])];
   if (undone.length === 0) return {};
   const checks = new Set([...integrity.checkPaths, ...undone.map(({ path }) => path)]);
   const partly = [

@@ -6,7 +6,6 @@ import { isCode, roleOf } from '../integrity/roles.ts';
 import { isGenerated } from '../probes/changed.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import type { Trial, Versions } from '../trial.ts';
-import { outlyingChecks } from './outlying.ts';
 
 /** The changes that could make an old test pass without the source being right. */
 export async function suspectChanges(trial: Trial, integrity: Integrity, tests?: TestEvidence): Promise<Change[]> {
@@ -24,7 +23,7 @@ export async function suspectChanges(trial: Trial, integrity: Integrity, tests?:
   const suspects = trial.changes.filter(
     (change) => reworked.has(change.path) || (integrity.renames.length === 0 && mayHaveHelped(change)),
   );
-  return [...suspects, ...(await outlyingChecks(trial)), ...(tests?.fixed.length ? await outputsAlone(trial) : [])];
+  return [...suspects, ...(tests?.fixed.length ? await outputsAlone(trial) : [])];
 }
 
 /** A fix that is only in what a build or a generator writes is gone when that next runs. */

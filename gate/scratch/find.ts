@@ -71,6 +71,6 @@ async function isNamed({ git, tree, task, policy }: Trial, path: string, suspect
   const pattern = [`(^|${edge})${name}(${edge}|$)`, ...(LEFTOVER.test(path) ? [] : imports)].join('|');
   if ([task, ...policy.verify].some((text) => new RegExp(pattern).test(text))) return true;
   const others = ['.gitignore', ...suspects].map((each) => `:(exclude,literal)${each}`);
-  const search = ['grep', '--quiet', '-I', '--extended-regexp', '-e', pattern, tree, '--', ...others];
+  const search = ['grep', '--threads=1', '--quiet', '-I', '--extended-regexp', '-e', pattern, tree, '--', ...others];
   return (await git.run(search, { answers: [1] })).exitCode === 0;
 }
