@@ -45,7 +45,7 @@ export function standingRunner(standing: Standing): Runner {
       return runShell(command, { ...options, cwd: root, env: { ...process.env, ...env }, timeoutMs, signal, sandbox });
     },
     mutations: async () => {
-      const files = (await mutationsSince(snapshot, checkout)).filter(
+      const files = (await mutationsSince(snapshot, checkout, new Set(snapshot.unlisted))).filter(
         (path) => !(path.endsWith('.xml') && reports.matches(path)),
       );
       return (await stagedSince(repository, checkout.tree, staged)) ? [...files, '.git'] : files;

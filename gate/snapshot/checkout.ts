@@ -95,7 +95,7 @@ export class Checkout {
           const context = {
             outer: snapshot,
             options,
-            snapshotOfHead: snapshotOfHead.bind(null, this.#source.forgeable),
+            snapshotOfHead: snapshotOfHead.bind(null, !this.#source.trusted),
           };
           const after = await inspectSubmodule(
             { root: this.root, path, recorded: before, expected: this.#source.wasCheckedOut?.(path) },
@@ -200,11 +200,7 @@ export class Checkout {
 }
 
 /** How a checkout's files differ from its own HEAD. */
-async function snapshotOfHead(
-  forgeable: boolean | undefined,
-  repository: Repository,
-  options: SnapshotOptions,
-): Promise<Snapshot> {
+async function snapshotOfHead(forgeable: boolean, repository: Repository, options: SnapshotOptions): Promise<Snapshot> {
   const checkout = Checkout.of(repository, repository.head?.tree ?? repository.emptyTree, {
     trusted: false,
     forgeable,

@@ -3,38 +3,47 @@
 import { statSync } from 'node:fs';
 import type { IndexFile } from './index-file.ts';
 
-/** git begins to write a checkout's files this soon after it has made their folder, and does not pause for longer. */
-const CHECKOUT = { startMs: 10_000, pauseMs: 1000 };
-/** An edit may follow the checkout without a pause, or even within the second that git counts in. */
-const NEWEST = { files: 500, bytes: 32 * 1024 * 1024 };
+/** git begins to write a checkout's files this soon after it has made their folder. */
+const START_MS = 10_000;
+/** After the first pause the checkout may have ended, and after the second it has. */
+const PAUSE_MS = { possible: 10, certain: 1000 };
+/** Of the files that may be the checkout's, so many of the newest are read. */
+const MOST = { files: 500, bytes: 32 * 1024 * 1024 };
+/** Whatever the pauses, since git may count in whole seconds. */
+const LEAST_FILES = 20;
 
-/** The newest files and, with `root`, all that have changed since they were checked out there. */
+/** The files to read whatever the index says. With `root`, they include all that changed after they were checked out. */
 export function doubtedIn(index: IndexFile, root?: string): string[] {
   const times = index.changeTimes();
   const sorted = times.toSorted();
-  const checkedOut = root === undefined ? Infinity : endOfCheckout(sorted, statSync(root).birthtimeMs);
-  const newest = sorted.at(-NEWEST.files) ?? 0;
+  const bornMs = root === undefined ? undefined : statSync(root).birthtimeMs;
+  const [possible, certain] =
+    bornMs === undefined
+      ? [0, Infinity]
+      : [endOf(sorted, bornMs, PAUSE_MS.possible), endOf(sorted, bornMs, PAUSE_MS.certain)];
+  const cutoff = Math.max(sorted.at(-MOST.files) ?? 0, Math.min(possible, sorted.at(-LEAST_FILES) ?? 0));
   const recent: { path: string; size: number; time: number }[] = [];
   times.forEach((time, number) => {
-    if (time > checkedOut || time >= newest) recent.push({ ...index.fileAt(number), time });
+    if (time > certain || time >= cutoff) recent.push({ ...index.fileAt(number), time });
   });
-  let room = NEWEST.bytes;
+  let room = MOST.bytes;
   return recent
     .sort((a, b) => b.time - a.time)
     .flatMap(({ path, size, time }, at) => {
-      if (time > checkedOut) return path;
-      if (at >= NEWEST.files || size > room) return [];
+      if (time > certain) return path;
+      if (at >= MOST.files || size > room) return [];
       room -= size;
       return path;
     });
 }
 
-function endOfCheckout(sortedTimes: Float64Array, bornMs: number): number {
-  let [end, limit] = [bornMs, bornMs + CHECKOUT.startMs];
+/** The last time before the first such pause. */
+function endOf(sortedTimes: Float64Array, bornMs: number, pauseMs: number): number {
+  let [end, limit] = [bornMs, bornMs + START_MS];
   for (const time of sortedTimes) {
     if (time > limit) break;
     // An entry that git has never compared with its file has no time.
-    if (time >= bornMs) [end, limit] = [time, time + CHECKOUT.pauseMs];
+    if (time >= bornMs) [end, limit] = [time, time + pauseMs];
   }
   return end;
 }

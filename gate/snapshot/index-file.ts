@@ -40,6 +40,8 @@ export class IndexFile {
   readonly #starts: Uint32Array;
   /** Where each entry's name starts and ends in `#names`. */
   readonly #spans: Uint32Array;
+  /** Where the entries end. */
+  readonly #end: number;
   #names: string;
 
   /** Gives `undefined` for an index that is damaged, split, sparse or in the middle of a merge. */
@@ -63,6 +65,7 @@ export class IndexFile {
     this.#spans = new Uint32Array(count * 2);
     this.#names = data.toString('latin1');
     let at = this.#readEntries(version);
+    this.#end = at;
     for (; at < data.length - hashBytes; at += 8 + data.readUInt32BE(at + 4)) {
       // An extension with a lower-case name changes what the entries mean.
       if (data.readUInt8(at) > 0x5a) throw new RangeError('Unsupported extension');
@@ -97,13 +100,12 @@ export class IndexFile {
     return children;
   }
 
-  /** The same for any two indexes that list the same files and submodules. */
+  /** The same for two indexes only if they list the same files and submodules. Times and contents make no difference. */
   digestOfPaths(): string {
-    const names = Array.from(this.#starts, (_, number) => this.#name(number));
-    return createHash('sha256')
-      .update(`${names.join('\0')}\0\0`, 'latin1')
-      .update(this.submodules.join('\0'))
-      .digest('hex');
+    const bytes = new Uint8Array(this.#data.subarray(0, this.#end));
+    // What is left of an entry is its flags and its name.
+    for (const at of this.#starts) bytes.fill(0, at, at + STAT_BYTES + this.#hashBytes);
+    return createHash('sha256').update(bytes).update(this.submodules.join('\0')).digest('hex');
   }
 
   /** Each entry's change time in milliseconds, by its number. */

@@ -18,6 +18,8 @@ export interface Snapshot {
   oddities: Oddity[];
   /** The topmost files and folders that the index does not know, empty folders included. */
   untracked: string[];
+  /** Git-ignored folders that were not looked into. */
+  unlisted?: string[];
 }
 
 export interface SnapshotOptions {

@@ -68,7 +68,7 @@ export class Surveyor {
         if (!index) comparison = this.#compare(abandon.signal);
       }
       const { index, walker, doubted, leftOut } = this.#baseline;
-      const { files, ignored, oddities, topmost } = await walker.strays(options);
+      const { files, ignored, oddities, topmost, unlisted } = await walker.strays(options);
       const suspects = new Map([...doubted, ...files].map((path) => [path, index.entry(path)]));
       const reported = new Map(parseRawDiff(await comparison).map(({ path, before }) => [path, before]));
       for (const [path, before] of reported) suspects.set(path, before);
@@ -79,6 +79,7 @@ export class Surveyor {
         ignored: ignored.filter((path) => !suspects.has(path)),
         oddities,
         untracked: topmost,
+        unlisted,
       };
       return { index, isMissed, suspects, snapshot };
     } catch (error) {

@@ -10,6 +10,8 @@ import type { Oddity, SnapshotOptions } from './snapshot.ts';
 /** What a walk of the disk found besides the index's own files. */
 export interface Strays {
   topmost: string[];
+  /** Ignored folders that were not listed. */
+  unlisted: string[];
   files: string[];
   ignored: string[];
   oddities: Oddity[];
@@ -43,7 +45,7 @@ export class Walker {
   }
 
   async strays({ keep, skip, unlisted = () => true }: SnapshotOptions): Promise<Strays> {
-    const found: Strays = { topmost: [], files: [], ignored: [], oddities: [] };
+    const found: Strays = { topmost: [], unlisted: [], files: [], ignored: [], oddities: [] };
     let pending = this.#walkTracked(found).filter(({ path }) => !skip?.has(path));
     found.topmost = pending.map(({ path }) => path);
     const holdsKept = new Set([...(keep ?? [])].flatMap(foldersAbove));
@@ -59,7 +61,8 @@ export class Walker {
       const record = ({ path, type }: Item, ignored: boolean): void => {
         if (type === 'special') found.oddities.push({ kind: 'special_file', path, ignored });
         else if (type === 'file') (ignored && !keep?.has(path) ? found.ignored : found.files).push(path);
-        else if (!(ignored && mayPass(path))) enter(path, ignored);
+        else if (ignored && mayPass(path)) found.unlisted.push(path);
+        else enter(path, ignored);
       };
       const enter = (folder: string, ignored: boolean): void => {
         const items = this.#list(folder);
