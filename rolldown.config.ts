@@ -31,8 +31,9 @@ const BUNDLE: RolldownOptions = {
  */
 const LAYERS = {
   start: ['src/cli/execute.ts', 'src/cli/program.ts'],
-  gate: ['gate/verdict.ts', 'gate/envelope.ts', 'base/git/repository.ts', 'src/render/layout.ts'],
   check: ['src/cli/commands/check/check.ts'],
+  inspect: ['gate/envelope.ts', 'gate/inspect.ts', 'gate/policy.ts'],
+  gate: ['gate/judge.ts', 'gate/judgement.ts', 'gate/standing.ts', 'src/render/judgement.ts'],
   status: ['src/cli/commands/jobs/status.ts'],
   integrity: ['gate/integrity/judge.ts'],
   sandbox: ['base/sandbox/confine.ts'],

@@ -17,6 +17,8 @@ export class Globs {
     const cleaned = patterns.map(clean);
     this.#literals = cleaned.map(({ glob }) => glob.replace(/(^|\/)\*\*$/, ''));
     this.#globs = cleaned.flatMap(({ glob, folder }) => {
+      // The literal says all, and most patterns are of this kind.
+      if (!/[*?[{(\\]/.test(glob.replace(/\/\*\*$/, ''))) return [];
       // `src/*` stays in one folder, whereas `**/fixtures` and `packages/*/test` end by naming one.
       const namesFolder = folder || !/[*?[]/.test(glob.slice(glob.lastIndexOf('/') + 1));
       const forms = [...(folder ? [] : [glob]), ...(namesFolder ? [`${glob}/**`] : [])];

@@ -3,15 +3,11 @@ import { type Commit, openRepository, type Repository, resolveCommit } from '../
 import { readUpTo } from '../base/json.ts';
 import { usageError } from '../base/outcome.ts';
 import { requireSandbox } from '../base/sandbox/probe.ts';
-import { ENVELOPE_LIMIT_BYTES, readEnvelope } from './envelope.ts';
-import { inspect } from './inspect.ts';
-import { judge } from './judge.ts';
-import { type Judgement, listed, rule } from './judgement.ts';
-import { type Policy, validatePolicy } from './policy.ts';
+import type { Judgement } from './judgement.ts';
+import type { Policy } from './policy.ts';
 import { Checkout } from './snapshot/checkout.ts';
 import { linkViolations } from './snapshot/git-link.ts';
 import { readStaged } from './snapshot/staged.ts';
-import { standingRunner } from './standing.ts';
 
 export interface CheckRequest {
   /** The root of the checkout that holds the work. */
@@ -40,14 +36,17 @@ export interface CheckRequest {
 export async function check(request: CheckRequest): Promise<Judgement> {
   const { only = [], allow = [], protect = [], unprotect = [], expectEdits = false, verify, results } = request;
   const policy: Policy = { only, allow, protect, unprotect, expect_edits: expectEdits, verify, results };
-  validatePolicy(policy);
-  const [repository, envelope] = await Promise.all([
+  // Code loads while git runs, here and below.
+  const [repository, { ENVELOPE_LIMIT_BYTES, readEnvelope }, { inspect }, { validatePolicy }] = await Promise.all([
     openRepository(request.repo),
-    typeof request.envelope === 'string'
-      ? readUpTo(request.envelope, ENVELOPE_LIMIT_BYTES, 'envelope')
-      : request.envelope,
+    import('./envelope.ts'),
+    import('./inspect.ts'),
+    import('./policy.ts'),
     request.sandbox && requireSandbox(),
   ]);
+  validatePolicy(policy);
+  const given = request.envelope;
+  const envelope = typeof given === 'string' ? await readUpTo(given, ENVELOPE_LIMIT_BYTES, 'envelope') : given;
   const base = await requireBase(repository, request.base);
   const checkout = Checkout.of(repository, base.tree, {
     trusted: false,
@@ -62,8 +61,13 @@ export async function check(request: CheckRequest): Promise<Judgement> {
     const { snapshot, changes } = inspection;
     const inTree = new Set(changes);
     const keptOut = snapshot.changes.filter((change) => !inTree.has(change));
-    // The static rules load while git stores the tree.
-    const [tree] = await Promise.all([checkout.freeze(changes), import('./integrity/judge.ts')]);
+    const [tree, { judge }, { listed, rule }, { standingRunner }] = await Promise.all([
+      checkout.freeze(changes),
+      import('./judge.ts'),
+      import('./judgement.ts'),
+      import('./standing.ts'),
+      import('./integrity/judge.ts'),
+    ]);
     const runner = standingRunner({ ...request, repository, checkout, snapshot, staged: await staged });
     const scope = [...linkViolations(repository), ...inspection.scope];
     const evidence = await judge({

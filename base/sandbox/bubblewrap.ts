@@ -19,6 +19,12 @@ export interface Mounts {
 const MOST_LINKS = 40;
 const PROGRESS = `${INSIDE}/progress`;
 
+/** How every sandbox begins. It is the part that a kernel or a container may refuse. */
+export const ISOLATION = [
+  ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
+  ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+];
+
 export function bubblewrapCommand(
   { view, overlays, moved, scratch }: Mounts,
   policy: SandboxPolicy,
@@ -36,9 +42,8 @@ export function bubblewrapCommand(
   // Sealed last, once what shows through has its mount point, so that a write there fails instead of vanishing.
   const sealed = rules.filter(({ path, access, isFolder }) => access === 'hide' && isFolder && !path.endsWith('/tmp'));
   return [
-    ...['bwrap', '--unshare-all', ...(policy.network === true ? ['--share-net'] : [])],
-    ...['--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-    ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+    ...ISOLATION,
+    ...(policy.network === true ? ['--share-net'] : []),
     ...rules.flatMap((rule) => mount(rule)),
     ...[...hiddenLinks(view)].flatMap(([path, target]) => ['--symlink', target, path]),
     ...secondPlaces(policy).flatMap(([path, at]) => {

@@ -17,7 +17,11 @@ export function requireSandbox(): Promise<void> {
 }
 
 async function startSandbox(): Promise<void> {
-  const run = await runShell('true', { cwd: '/', timeoutMs: 30_000, sandbox: { writable: [], network: false } });
+  const confinement =
+    process.platform === 'linux'
+      ? { wrapper: (await import('./bubblewrap.ts')).ISOLATION }
+      : { sandbox: { writable: [], network: false } };
+  const run = await runShell('true', { cwd: '/', timeoutMs: 30_000, ...confinement });
   if (succeeded(run)) return;
   const cause = run.output.trim().split('\n').at(-1) || `exit ${run.exit}`;
   throw prerequisiteError('sandbox_unavailable', `No sandbox can start here (${cause}). ${fixFor(run.exit)}`);

@@ -1,3 +1,5 @@
+import Module from 'node:module';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, CommanderError } from 'commander';
 import { hasCode } from '../../base/files.ts';
 import { Exit, type Outcome, outcomeOf } from '../../base/outcome.ts';
@@ -8,6 +10,7 @@ import type { CommandGroup } from './command.ts';
 /** Runs the command that `args` name, and turns any error into an exit. */
 export async function execute(groups: CommandGroup[], args: string[]): Promise<void> {
   tolerateClosedPipes();
+  tuneForShortLife();
   const name = args[0] === 'help' ? args[1] : args[0];
   try {
     // A completion script describes every command. The lists that it asks for later need none of them.
@@ -41,6 +44,11 @@ function fail(outcome: Outcome, args: string[]): void {
   if (flags.includes('--json')) process.stdout.write(`${JSON.stringify(outcome)}\n`);
   else process.stderr.write(`agy-gate: ${reasonLines(outcome.reasons).join('\n  ')}\n`);
   process.exitCode = outcome.exit;
+}
+
+/** Spares V8 from compiling each pattern twice and collecting garbage early. Flags would void Node 22's code cache. */
+function tuneForShortLife(): void {
+  if (!('enableCompileCache' in Module)) setFlagsFromString('--no-regexp-tier-up --semi-space-growth-factor=16');
 }
 
 /** A reader that has gone away, as `head` does, is no reason to abandon a job. */

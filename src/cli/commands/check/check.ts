@@ -5,7 +5,6 @@ import { usageError } from '../../../../base/outcome.ts';
 import { check } from '../../../../gate/check.ts';
 import type { Judgement } from '../../../../gate/judgement.ts';
 import { milliseconds } from '../../../duration.ts';
-import { renderJudgement } from '../../../render/judgement.ts';
 import { oneLine } from '../../../render/text.ts';
 import { type Define, finish } from '../../command.ts';
 import { interruptSignal } from '../../interrupt.ts';
@@ -42,6 +41,7 @@ export const define: Define = (command) => {
         onVerifier: (verifier) => process.stderr.write(`verifying: ${oneLine(verifier)}\n`),
       });
       await keepReceipt?.(judgement);
+      const { renderJudgement } = await import('../../../render/judgement.ts');
       finish(command, { ...judgement, receipt: flags.receipt }, renderJudgement);
     });
 };
