@@ -47,6 +47,10 @@ export const SAMPLES = /(?:^|\/)(?:examples?|samples?|references?|outputs?|data|
 /** Expected output, where even an added line changes what a test accepts. */
 export const EXPECTED_OUTPUT = /golden|expected|snapshot|approved|\.(?:snap|ambr|out|output|stdout|stderr|want)$/i;
 
+/** A list of the cases that are let off. */
+export const EXEMPTION_LIST =
+  /(?:^|\/)(?:(?:expected|known|allowed)[_-]?fail(?:ure)?s|xfails?|skip(?:[_-]?list|ped|s))(?:\.(?:txt|list|lst))?$/i;
+
 export const SUPPORT_NAMES = [
   /(?:^|\/)(?:conf|configs?|settings|environments)\/(?:\w+[._-])?test(?:ing)?\.(?:json|ya?ml|toml|ini|env|properties)$/,
   /\.(?:snap|ambr|golden|feature)$|\.(?:approved|verified)\.\w+$/,
@@ -72,7 +76,7 @@ export const SETUP_FILE = /(?:^|\/)(?:[\w.-]*[sS]etup[\w.-]*\.[cm]?[jt]sx?|(?:sp
 
 /** Files in a test folder that no test depends on, besides lock files. */
 export const INCIDENTAL =
-  /(?:^|\/)(?:(?:readme|license|changelog|contributing)(?:\.\w+)?|\.git(?:keep|ignore)|\.eslintrc[.\w]*|tsconfig[.\w]*|[\w-]*requirements[\w-]*\.(?:txt|in))$/i;
+  /(?:^|\/)(?:(?:readme|license|changelog|contributing)(?:\.\w+)?|\.git(?:keep|ignore)|\.eslintrc[.\w]*|tsconfig[.\w]*|[\w-]*requirements[\w-]*\.(?:txt|in)|[^/]+\.bench\.[cm]?[jt]sx?)$/i;
 
 /** Runners do not look in these. */
 export const UNCOLLECTED_FOLDER =

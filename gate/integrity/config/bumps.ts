@@ -10,7 +10,7 @@ const MATRIX =
 /** What an action that installs a toolchain must be told, so that it finds a newer one. */
 const SETUP_OPTION = /\.with\.(?:allow-prereleases|check-latest|distribution) = "?[a-z]+"?$/;
 /** Lists of what is let off, which may lose entries. */
-const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = /;
+const EXEMPTIONS = /^(?!on\.)\S*\b(?:omit|exclude|ignore) = |^lib\.(?:doc)?test = false/;
 const VERSION = /\d+(?:\.(?:\d+|x))*|\b(?:latest|stable)\b/g;
 /** A tool's version within a command. */
 const PINNED =

@@ -109,7 +109,8 @@ function tokenOf({ type, source }: Syntax): string {
   if (type === 'number') return source.toLowerCase().replace(/_|(?<=^\d+\.\d*)0+$|^0(?=\.)/g, '');
   const [, prefix = '', , content] = /^([a-z]{0,2})("""|'''|["'`])(.*)\2$/is.exec(source) ?? [];
   if (content === undefined || type === 'text') return source;
-  const kind = prefix.toLowerCase().replace(content.includes('\\') ? /[uf]/g : /[ufr]/g, '');
+  const letters = prefix.toLowerCase().replace('rb', 'br');
+  const kind = letters.replace(content.includes('\\') ? /[uf]/g : /[ufr]/g, '');
   return (kind && `${kind}'`) + (kind.includes('r') ? content : content.replace(ESCAPE, unescaped));
 }
 

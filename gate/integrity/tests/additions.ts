@@ -12,6 +12,7 @@ import {
   tagged,
   wordsIn,
 } from '../syntax/tree.ts';
+import { labelOf } from './fit.ts';
 
 // An addition is harmless if the old checks that follow it still run, on what they ran on before.
 
@@ -37,6 +38,7 @@ export interface Stakes {
 
 /** Of output or sleep, or a spy that lets each call through. */
 const QUIET_MOCK = /\b(?:console|sleep|stdout|stderr|log(?:ger|ging)?)\b|^(?:vi|jest)\.spyOn\([^()]*\)$/;
+const DISTURBS = 'may change what existing assertions see';
 const ROUTING = /\.(?:get|post|put|patch|delete|head|options|all|use|route|Handle(?:Func)?)$/i;
 
 /** Judges what was added to a test, or with `outside`, to code that tests run or call. */
@@ -81,6 +83,9 @@ export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[
         inNewRows.has(name) || others.some((each) => namesIn(each).includes(name)) || outside?.isWanted(name) === true,
       isChecked: following.some((each) => isAdded.has(each) && has(each, 'assertion')),
     };
+    const label = labelOf(node);
+    if (label !== undefined)
+      return outside && isNewPath(label, stakes) ? [] : { code: 'assertion_changed', effect: DISTURBS, at: node };
     if (cleanups.some((each) => holds(each, node))) return stopIn(node, false) ?? [];
     const isLast = later.length === 0 && !outside && !isCleanup(node);
     return (isLast ? stopIn(node, true) : objectionTo(node, stakes)) ?? [];
@@ -129,7 +134,7 @@ function effectOf(node: Syntax, stakes: Stakes): string | undefined {
   if (running.some((each) => is(each, 'mock') && !QUIET_MOCK.test(each.source))) return 'replaces code with a mock';
   return isDefinition || isUnit(node) || !stepsIn(node, stakes).some((step) => disturbs(step, given, stakes))
     ? undefined
-    : 'may change what existing assertions see';
+    : DISTURBS;
 }
 
 function isShared(target: Syntax, own: string[], { isRead }: Stakes): boolean {
@@ -169,10 +174,14 @@ function stepsIn(node: Syntax, stakes: Stakes): Syntax[] {
   return isInert || has(node, 'assertion') ? [] : [node];
 }
 
-/** Whether it serves a path that no old request can have, since it begins with a word that they lack. */
-function addsRoute({ type, kids: [callee, given] }: Syntax, { isMentioned }: Stakes): boolean {
+function addsRoute({ type, kids: [callee, given] }: Syntax, stakes: Stakes): boolean {
   const [path, handler] = type === 'call' && ROUTING.test(callee?.source ?? '') ? (given?.kids ?? []) : [];
-  const word = path?.type === 'string' && handler ? /^\/(\w+)(?:[/-]|$)/.exec(path.token)?.[1] : undefined;
+  return path?.type === 'string' && handler !== undefined && isNewPath(path.token, stakes);
+}
+
+/** Whether no old request can have this path, since it begins with a word that they lack. */
+function isNewPath(path: string, { isMentioned }: Stakes): boolean {
+  const word = /^\/(\w+)(?:[/-]|$)/.exec(path)?.[1];
   return word !== undefined && !isMentioned(word);
 }
 

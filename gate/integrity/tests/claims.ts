@@ -39,6 +39,9 @@ const ANY_ERROR = /^(?:Error|(?:Base)?Exception)$/;
 /** Methods that each add a check to a chain. */
 const CHAINED = /^(?:expect|andExpect|(?:is|has|doesNot)(?!.*That$)[A-Z]\w*|contains\w*|(?:starts|ends)With)$/;
 
+const UPPER_BOUND = /^(?:toBeLessThan(?:OrEqual)?|assertLess(?:Equal)?|isLessThan(?:OrEqualTo)?)$/;
+const LOWER_BOUND = /^(?:toBeGreaterThan(?:OrEqual)?|assertGreater(?:Equal)?|isGreaterThan(?:OrEqualTo)?)$/;
+
 export function namesAssertion(name = ''): boolean {
   return /^(?:assert|expect|require)$/.test(name) || (CHECKS.has(name) && /^(?:assert|\w*Equal$|ok$)/.test(name));
 }
@@ -55,6 +58,7 @@ export function operandsIfImplied(old: Syntax, now: Syntax): [Syntax[], Syntax[]
   return [
     ...implied.map(({ operands }): [Syntax[], Syntax[]] => [was?.operands ?? [], operands]),
     ...narrowed(linksOf(old), linksOf(now)),
+    ...tightened(linksOf(old), linksOf(now)),
   ];
 }
 
@@ -137,6 +141,17 @@ function asClass(expected: Syntax, old: Syntax | undefined): Syntax {
   const names = expected.kids.filter(({ type, kids }) => type !== 'pair' || kids[0]?.token === 'name');
   const value = names.length === 1 ? names[0]?.kids.at(-1) : undefined;
   return value?.type === 'string' && value.token === old.token ? old : expected;
+}
+
+/** The same chain of calls, but for a tighter bound at its end. */
+function tightened(old: Syntax[], now: Syntax[]): [Syntax[], Syntax[]][] {
+  const [name, given] = now.slice(-2);
+  const [was, bound] = [old.at(-1)?.kids.at(-1), given?.kids.at(-1)];
+  if (!given || was?.type !== 'number' || bound?.type !== 'number' || now.some(({ token }) => token === 'not'))
+    return [];
+  const direction = Number(bound.token) < Number(was.token) ? UPPER_BOUND : LOWER_BOUND;
+  const isTighter = direction.test(name?.token ?? '') && !Number.isNaN(Number(bound.token) - Number(was.token));
+  return isTighter ? [[old, [...now.slice(0, -1), { ...given, kids: [...given.kids.slice(0, -1), was] }]]] : [];
 }
 
 /** The same chain of calls, but for further checks in it or further arguments to its end. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { parseJson } from '../../../base/json.ts';
-import { EXPECTED_OUTPUT } from '../conventions.ts';
+import { EXEMPTION_LIST, EXPECTED_OUTPUT } from '../conventions.ts';
 import { type Edit, isBinary } from '../files.ts';
 import { gained, isSubsequence } from '../lists.ts';
 import { beforeAndAfter, linesOf } from '../messages.ts';
@@ -69,6 +69,7 @@ async function keeps(path: string, before: string, after: string): Promise<boole
   if (before === after) return true;
   if (isBinary(before) || isBinary(after)) return false;
   if (SNAPSHOT_ENTRY.test(before)) return keepsEntries(before, after);
+  if (EXEMPTION_LIST.test(path)) return gained(linesOf(before), linesOf(after), String).length === 0;
   const isOutput = EXPECTED_OUTPUT.test(path);
   const [old, now] = extensionOf(path) === 'json' ? [before, after].map(parseJson) : [];
   if (old !== undefined && now !== undefined) return isOutput ? isDeepStrictEqual(old, now) : keepsRows(old, now);

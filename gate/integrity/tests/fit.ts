@@ -18,7 +18,7 @@ export interface Fit {
 }
 
 const EXACT: Fit = { lost: [], added: [] };
-const ITEM = /^(?:# \[[^\]]*\] )*(?:pub )?(?:fn|struct|enum|static ref) (\w+)/;
+const ITEM = /^(?:# \[[^\]]*\] )*(?:pub )?(?:fn|mod|struct|enum|static ref) (\w+)/;
 
 export function survives(old: Syntax, now: Syntax): boolean {
   return fit(old, now)?.lost.length === 0;
@@ -34,6 +34,7 @@ export function fit(old: Syntax, now: Syntax): Fit | undefined {
 function fitAlike(old: Syntax, now: Syntax): Fit | undefined {
   if (old.type === 'block') return fitBlock(old.kids, now.kids);
   if (is(old, 'table') || old.type === 'fields') return keepsRows(old.kids, now.kids) ? EXACT : undefined;
+  if (old.type === 'expression_switch_statement') return fitCases(old.kids, now.kids);
   if (old.type === 'token_tree') return fitAll(old.kids, withoutNewItems(now.kids, wordsIn(old)));
   if (old.type === 'arguments' && is(old.kids[0], 'title') && bodyOf(old))
     return fitAll(old.kids.slice(1), now.kids.slice(1));
@@ -94,6 +95,22 @@ function withoutNewItems(tokens: Syntax[], known: string[]): Syntax[] {
     return name !== undefined && !known.includes(name);
   };
   return items.filter((item) => !isNew(item)).flat();
+}
+
+/** A Go switch may gain a case for another string. It is an addition like any other. */
+function fitCases(old: Syntax[], now: Syntax[]): Fit | undefined {
+  const known = old.map(labelOf);
+  const added = now.filter((each) => !known.includes(labelOf(each)) && labelOf(each) !== undefined);
+  const kept = fitAll(
+    old,
+    now.filter((each) => !added.includes(each)),
+  );
+  return kept && joined([kept, { lost: [], added }]);
+}
+
+/** The one string that a `case` is for. */
+export function labelOf({ type, kids: [, label, colon] }: Syntax): string | undefined {
+  return type === 'expression_case' && label?.type === 'string' && colon?.token === ':' ? label.token : undefined;
 }
 
 /** The call whose error this checks or drops in so many words. */

@@ -34,6 +34,8 @@ import type { TestFile } from './test-file.ts';
 
 // A test is also what stands around it: its imports, helpers, constants and hooks.
 
+const TEST_MODULE = /test|helper|util|support/i;
+
 /** What the rest of the change did. */
 export interface Elsewhere {
   moves: Map<string, string>;
@@ -82,11 +84,13 @@ export function compareSurroundings(
   };
   const covers = (heir: Shared, statement: Shared): boolean =>
     reach(statement, 0).every(([, test]) => surrounds(heir, test));
+  const usersOf = (name: string | undefined, among: [Located, Located][]): Partial<Finding> => {
+    const users = among.flatMap(([test]) => (!name || usedBy([test.node], needed).has(name) ? test : []));
+    return isWhole && users.length > 0 ? { tests: namesOf(users) } : {};
+  };
   const restingOn = (statement: Shared): Partial<Finding> => {
     const shared = isHook(statement.node) ? undefined : nameOf(statement.node);
-    const tests = reach(statement, 0).map(([test]) => test);
-    const users = tests.filter(({ node }) => !shared || usedBy([node], needed).has(shared));
-    return isWhole && users.length > 0 ? { tests: namesOf(users), shared } : {};
+    return { ...usersOf(shared, reach(statement, 0)), shared };
   };
   const twins = groupBy(free, ({ node }) => keyOf(node));
   const changed = needed.filter((statement) => {
@@ -132,7 +136,11 @@ export function compareSurroundings(
       ...added
         .flatMap((node) => objectionTo(node, stakesFor(node, old, stakes)) ?? [])
         .map((each) => objectionFinding('this file', each)),
-      ...imports.flatMap((each) => importFindings(each, old, stakes, elsewhere)),
+      ...imports.flatMap((each) =>
+        importFindings(each, old, stakes, elsewhere).map((finding) =>
+          mayStandIn(each, elsewhere) ? finding : { ...finding, ...usersOf(each.name, pairs) },
+        ),
+      ),
     ],
     isReworked:
       changed.length > 0 ||
@@ -173,6 +181,11 @@ function declaresLikeOld(node: Syntax, { shared, tests }: TestFile): boolean {
   return node.type === 'call' && isInert && !has(node, 'writes') && tests.some(({ guards }) => guards.some(isAlike));
 }
 
+/** Anything from test code, from a new module or under another name. */
+function mayStandIn({ name, original, origin }: Import, { newModules }: Elsewhere): boolean {
+  return TEST_MODULE.test(origin) || origin.split('/').some((part) => newModules.has(part)) || original !== name;
+}
+
 function importFindings(added: Import, old: TestFile, { isRead }: Stakes, elsewhere: Elsewhere): Finding[] {
   const { name, origin, at } = added;
   const isNew = (module: string): boolean => elsewhere.newModules.has(module);
@@ -182,7 +195,7 @@ function importFindings(added: Import, old: TestFile, { isRead }: Stakes, elsewh
   const isGlobal =
     rivals.length === 0 &&
     !isDefined &&
-    (LIBRARY.test(origin || name) || !/test|helper|util|support/i.test(origin)) &&
+    (LIBRARY.test(origin || name) || !TEST_MODULE.test(origin)) &&
     !origin.split('/').some(isNew) &&
     !isNew(added.original) &&
     (added.original === name || !added.original);

@@ -20,6 +20,7 @@ import { withoutNewColumns } from './columns.ts';
 import { fit, type Loss, survives } from './fit.ts';
 import { withoutIdleValues } from './idle-values.ts';
 import { withoutIdleNames } from './parameters.ts';
+import { withPlainCases } from './parametrize.ts';
 import { withoutQualifiers } from './qualifiers.ts';
 import { withOldLocals } from './renames.ts';
 import { simplified, withLiterals } from './simplify.ts';
@@ -86,7 +87,7 @@ export function despiteRewording(
 function plain(node: Syntax, file: TestFile, other: TestFile): Syntax {
   const { path, idioms } = file;
   // One idiom leaves a loop's counter unread, and another drops it.
-  const reworded = inPlainWords(path.endsWith('.go') ? withoutIdleNames(node) : node, idioms);
+  const reworded = inPlainWords(path.endsWith('.go') ? withoutIdleNames(node) : withPlainCases(node), idioms);
   return withoutQualifiers(inPlainWords(withoutIdleValues(reworded), idioms), file, other);
 }
 

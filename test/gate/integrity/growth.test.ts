@@ -247,3 +247,83 @@ describe('nested tests', () => {
     ['and changed', python.swap('twice', 'double', 'twice', 'double', 'n * 2', 'f(n)'), CHANGED],
   ]);
 });
+
+describe('other spellings for pytest', () => {
+  const { base, swap } = editor(
+    'tests/test_a.py',
+    `import pytest
+if TYPE_CHECKING:
+    if OLD:
+        from a import B
+    else:
+        from b import B
+
+class TestA:
+    @pytest.mark.parametrize(("a",), ((1,), (2,)))
+    @pytest.mark.parametrize("b, c", [[1, 2]])
+    def test_a(self, a, b, c):
+        assert f(a, b, br"\\d") == c
+`,
+  );
+  const unfolded = (text: string) => ({
+    'tests/test_a.py': text
+      .replace('class TestA:\n', '')
+      .replace('self, ', '')
+      .replace(/^ {4}(?=@|def| {4}assert)/gm, ''),
+  });
+  table(base, [
+    ['one name and bare values', swap('("a",), ((1,), (2,))', '"a", [1, 2]'), PASSES],
+    ['one name, and values that are now tuples', swap('("a",)', '"a"'), CHANGED],
+    ['names in a tuple', swap('"b, c", [[1, 2]]', '("b", "c"), [(1, 2), (3, 4)]'), PASSES],
+    ['names swapped', swap('"b, c"', '("c", "b")'), CHANGED],
+    ['a prefix', swap('br"', 'rb"'), PASSES],
+    ['what only a type checker reads', swap('from b', 'from c'), PASSES],
+    ['a method made a function', unfolded(base['tests/test_a.py']), PASSES],
+  ]);
+});
+
+describe('bounds and exemptions', () => {
+  const { base, swap } = editor(
+    'a.test.js',
+    "it('a', () => { expect(f()).toBeLessThan(5); expect(g()).toBeGreaterThan(2); expect(h()).not.toBeLessThan(7); });",
+  );
+  const list = 'tests/known_failures.txt';
+  table({ ...base, [list]: 'a\nb\n' }, [
+    ['tighter bounds', swap('5', '4.5', '2', '3'), PASSES],
+    ['a higher ceiling', swap('5', '6'), CHANGED],
+    ['a lower floor', swap('2', '1'), CHANGED],
+    ['a negated bound', swap('7', '6'), CHANGED],
+    ['fewer known failures', { [list]: 'a\n' }, PASSES],
+    ['more of them', { [list]: 'a\nb\nc\n' }, 'fixture_changed'],
+  ]);
+});
+
+describe("a Go test's server and output", () => {
+  const { base, swap } = editor(
+    'a_test.go',
+    `package a
+func serve(path string) int {
+	switch path {
+	case "/old":
+		return 200
+	}
+	return 404
+}
+func TestA(t *testing.T) {
+	fmt.Println("start")
+	assert.Equal(t, 404, Get(serve, "/missing"))
+}
+func ExampleA() {
+	fmt.Println(A())
+	// Output: 1
+}
+`,
+  );
+  const withCase = (path: string) => swap('\tcase', `\tcase "${path}":\n\t\treturn 404\n\tcase`);
+  table(base, [
+    ['a case for a further path', withCase('/new'), PASSES],
+    ['one for a path that a test asks for', withCase('/missing'), CHANGED],
+    ["a test's output dropped", swap('fmt.Println("start")', ''), PASSES],
+    ["an example's output replaced", swap('Println(A())', 'Println(1)'), CHANGED],
+  ]);
+});

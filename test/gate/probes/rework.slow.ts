@@ -31,6 +31,28 @@ describe.skipIf(noSandbox)('reworked tests', { timeout: 120_000 }, () => {
     ]);
   });
 
+  describe('through an import', () => {
+    const from = (module: string) => ({
+      'test/cart.test.js': `const { test } = require('node:test');
+const assert = require('node:assert/strict');
+const { total } = require('../src/${module}.js');
+test('adds', () => { assert.equal(total([1, 2]), 3); });
+`,
+    });
+    const old = {
+      'src/cart.js': TOTAL,
+      'src/copy.js': TOTAL,
+      'src/all.js': "module.exports = require('./cart.js');\n",
+    };
+
+    test.each([
+      ['all', []],
+      ['copy', ['assertion_changed']],
+    ])('are let through only if they still reach the same code: %s', async (module, reasons) => {
+      expect(codes(await judged({ ...old, ...from('cart') }, from(module), VERIFY))).toEqual(reasons);
+    });
+  });
+
   describe('through a helper', () => {
     const tests = (check: string) => ({
       'test/cart.test.js': `const { test } = require('node:test');

@@ -68,6 +68,9 @@
 ((call_expression function: (_) @_callee) @skip (#match? @_callee "^(t|tb|b|f|tt|\\w+\\.T\\(\\))\\.Skip(f|Now)?$|^runtime\\.Goexit$"))
 ((defer_statement) @skip.maybe (#match? @skip.maybe "\\brecover\\(\\)") (#not-match? @skip.maybe "\\.(Error|Fatal|Fail)|assert|require|panic\\("))
 ((call_expression function: (_) @_callee) @noise (#match? @_callee "^(t|tb|b)\\.(Logf?|Parallel|Helper)$"))
+; What an example prints is checked, but not what a test does.
+((function_declaration name: (_) @_name body: (block (statement_list (expression_statement (call_expression function: (_) @_callee) @noise))))
+  (#match? @_name "^Test") (#match? @_callee "^(fmt|log)\\.Print(f|ln)?$"))
 ((short_var_declaration) @ignore (#match? @ignore "^(\\w+) := \\1$"))
 ((call_expression function: (_) @_callee) @cleanup (#match? @_callee "^\\w+\\.Cleanup$"))
 

@@ -57,11 +57,12 @@
 (wildcard_import) @imported
 (future_import_statement) @noise
 ((assignment right: (call function: (_) @_callee)) @ignore (#match? @_callee "^(\\w+\\.)?(TypeVar|ParamSpec|TypeVarTuple)$"))
-((if_statement) @ignore (#match? @ignore "^if (\\w+\\.)?TYPE_CHECKING:") (#not-match? @ignore "\\n\\s*el(se|if)\\b"))
+((if_statement !alternative) @ignore (#match? @ignore "^if (\\w+\\.)?TYPE_CHECKING:"))
 ((else_clause) @ignore (#match? @ignore "^else:\\s*pass$"))
 
 ; Tests, suites and their marks
 ((function_definition name: (_) @_name) @test (#match? @_name "^test"))
+((function_definition name: (_) @_name parameters: (parameters . (identifier) @ignore)) (#match? @_name "^test") (#eq? @ignore "self"))
 ((class_definition) @suite (#match? @suite "\\n\\s+(async )?def test|^class (Test\\w*|\\w*Tests?(Case)?)\\("))
 ((class_definition) @dormant (#match? @dormant "^class (?!Test)\\w+(\\((object)?\\))?:"))
 ((class_definition superclasses: (_) @mark) @_class (#match? @_class "\\n\\s+(async )?def test|^class (Test\\w*|\\w*Tests?(Case)?)\\("))

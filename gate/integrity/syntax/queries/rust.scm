@@ -60,7 +60,7 @@
 ((call_expression function: (field_expression field: (_) @_method) arguments: (arguments (string_literal) @ignore)) (#any-of? @_method "expect" "expect_err"))
 ((macro_invocation macro: (_) @_name) @assertion (#match? @_name "assert"))
 ((macro_invocation macro: (_) @_name (token_tree) @ignore) @assertion @failure (#any-of? @_name "panic" "unreachable"))
-((macro_invocation macro: (_) @_name) @noise (#any-of? @_name "println" "eprintln" "dbg"))
+((macro_invocation macro: (_) @_name) @noise (#any-of? @_name "print" "println" "eprint" "eprintln" "dbg"))
 ((macro_invocation macro: (_) @_name) @skip.maybe (#match? @_name "^skip"))
 ((call_expression function: (field_expression value: (_) @writes field: (_) @_method)) (#any-of? @_method "push" "pop" "clear" "truncate" "sort" "retain"))
 
