@@ -22,7 +22,10 @@ export async function planBase(
   if (name !== undefined && !named) throw usageError('unknown_base', `--base ${name} is not a commit in ${root}.`);
   if (named) return named;
 
-  const { tree, leftOut, credentials } = await captureWorkingTree(repository, { withheld: placeIn(root, withheld) });
+  const { tree, leftOut, credentials } = await captureWorkingTree(repository, {
+    withheld: placeIn(root, withheld),
+    byContent: true,
+  });
   for (const { path, message } of leftOut.slice(0, 5).map(oddityReason))
     notes.push(`Left out of the base: ${path} ${message}.`);
   if (credentials.length > 0)

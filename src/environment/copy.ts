@@ -7,6 +7,7 @@ import type { Repository } from '../../base/git/repository.ts';
 import { usageError } from '../../base/outcome.ts';
 import { isCredentialFile } from '../../base/secrets/files.ts';
 import { statWithin } from '../../gate/snapshot/disk.ts';
+import { holdsKey } from '../workspace/credentials.ts';
 import { isInstalled, makeFoldersFor } from '../workspace/provisions.ts';
 import { type Inventory, takeInventory } from './inventory.ts';
 
@@ -20,7 +21,7 @@ export async function copyableFiles({ root, git }: Repository, names: string[], 
     const { exitCode } = await git.run(['check-ignore', '--quiet', '--', `./${path}`], { answers: [1, 128] });
     const isUntracked = async (): Promise<boolean> =>
       !(await git.text(['--literal-pathspecs', 'ls-files', '--', path]));
-    if (exitCode === 0 || (isCredentialFile(path) && (await isUntracked()))) paths.push(path);
+    if (exitCode === 0 || ((await isCredential(root, path)) && (await isUntracked()))) paths.push(path);
     else if (!statWithin(root)(path)) notes.push(notCopied(name));
     else throw usageError('bad_copy', `copy: ${name} is not git-ignored. Other files are in the base already.`);
   }
@@ -37,7 +38,13 @@ async function includedFiles(git: Git, root: string): Promise<string[]> {
   );
   const input = nulTerminated(files.map((path) => `./${path}`));
   const ignored = new Set(await git.fields(['check-ignore', '-z', '--stdin'], { input, answers: [1] }));
-  return files.filter((path) => ignored.has(`./${path}`) || isCredentialFile(path));
+  const leftOut: string[] = [];
+  for (const path of files) if (ignored.has(`./${path}`) || (await isCredential(root, path))) leftOut.push(path);
+  return leftOut;
+}
+
+async function isCredential(root: string, path: string): Promise<boolean> {
+  return isCredentialFile(path) || holdsKey(root, path);
 }
 
 export function notCopied(name: string): string {

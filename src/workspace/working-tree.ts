@@ -8,6 +8,7 @@ import { isCredentialFile } from '../../base/secrets/files.ts';
 import { Checkout } from '../../gate/snapshot/checkout.ts';
 import { listFolder, statWithin } from '../../gate/snapshot/disk.ts';
 import type { Oddity } from '../../gate/snapshot/snapshot.ts';
+import { holdsKey } from './credentials.ts';
 import { listingCacheOf } from './listings.ts';
 import { isInstalled } from './provisions.ts';
 
@@ -25,12 +26,14 @@ export interface CaptureOptions {
   withheld?: string;
   /** In bytes, for an untracked file. */
   largest?: number;
+  /** Whether credential files are also known by what they hold, for a tree that nobody will redact. */
+  byContent?: boolean;
 }
 
 /** What the user sees, as a tree: HEAD with their uncommitted, non-ignored work. Index and stash are not touched. */
 export async function captureWorkingTree(
   repository: Repository,
-  { withheld, largest = Infinity }: CaptureOptions = {},
+  { withheld, largest = Infinity, byContent }: CaptureOptions = {},
 ): Promise<WorkingTree> {
   const { root, head, emptyTree } = repository;
   const cache = listingCacheOf(repository);
@@ -48,7 +51,10 @@ export async function captureWorkingTree(
       /(^|\/)\.npmrc$/.test(path) &&
       stat(path)?.isFile() === true &&
       !mayHoldToken(readFileSync(onDisk(root, path), 'utf8'));
-    const credentials = strays.filter((path) => isCredentialFile(path) && !isPlainSettings(path));
+    const credentials: string[] = [];
+    for (const path of strays)
+      if (isCredentialFile(path) ? !isPlainSettings(path) : byContent && (await holdsKey(root, path)))
+        credentials.push(path);
     const tooLarge = strays.filter((path) => (stat(path)?.size ?? 0) > largest);
     const dropped = new Set([...credentials, ...tooLarge]);
     const kept = changes.filter(({ path }) => !dropped.has(path));

@@ -19,6 +19,16 @@ test('no branch holds uncommitted work, and git never stores an untracked creden
   expect([(await json('discard', job)).notes, repo.git('for-each-ref').match(/agy.*/)?.[0] ?? '']).toEqual([[], '']);
 });
 
+test('an untracked file that holds a key stays out under any name, until it is copied', async () => {
+  const { repo, run } = project([writes({ 'a.txt': 'new\n' })]);
+  const key = `AIza${'x7Qp2'.repeat(7)}`;
+  repo.write({ 'shop-4f2a1b.json': `{"key": "${key}"}`, 'test/keys.json': `["${key}"]`, 'maps.js': `use('${key}');` });
+  const { tree, notes } = await run('--verify', 'test ! -e shop-4f2a1b.json');
+  expect(repo.git('ls-tree', '-r', '--name-only', tree).split('\n')).toEqual(['a.txt', 'maps.js', 'test/keys.json']);
+  expect(notes.join()).toContain('shop-4f2a1b.json');
+  expect((await run('--copy', 'shop-4f2a1b.json', '--verify', 'test -e shop-4f2a1b.json')).exit).toBe(0);
+});
+
 test("a worker that writes agy's key into a file is sent back, and that attempt cannot be pushed", async () => {
   const key = 'a-key-that-only-agy-has';
   const turns = [writes({ 'a.txt': `key = ${key}\n` }), writes({ 'a.txt': 'new\n', 'had.txt': `${key}\nmore\n` })];
