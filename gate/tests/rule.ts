@@ -3,6 +3,7 @@ import type { Reason } from '../../base/outcome.ts';
 import { gaveAllResults } from '../baseline.ts';
 import type { Evidence } from '../evidence.ts';
 import { groupBy } from '../integrity/lists.ts';
+import { isCode } from '../integrity/roles.ts';
 import { WHOLE_FILE } from '../results/recording.ts';
 import type { ObservedRun } from '../results/report.ts';
 import { type Ruling, when } from '../ruling.ts';
@@ -15,6 +16,9 @@ import { ruleOnFailures } from './old-and-new.ts';
 import { about, MOST_REASONS, namesOf, ownWords } from './wording.ts';
 
 const IDLE_TARGET = /^g?make: [`'](?:tests?|check)' is up to date\.\s*$/;
+/** As Turborepo, Nx and Lerna say it. */
+const IDLE_TASKS =
+  /\bNo tasks were (?:executed as part of this run|run)\b|\bNo packages found with the lifecycle script/;
 
 const NOT_RUN: Record<IdleTest['cause'], string> = {
   switched_off: 'is skipped or expected to fail',
@@ -60,7 +64,7 @@ export function ruleOnTests(evidence: Evidence): Ruling {
 }
 
 /** Ways in which a command can exit 0 without having shown anything. */
-function runFaults({ verification, baseline, tests }: Evidence): Reason[] {
+function runFaults({ verification, baseline, tests, changed }: Evidence): Reason[] {
   const { runs = [] } = verification ?? {};
   const faults = runs.flatMap((run, at) => {
     if (run.exit !== 0 || run.timed_out) return [];
@@ -76,6 +80,11 @@ function runFaults({ verification, baseline, tests }: Evidence): Reason[] {
         IDLE_TARGET.test(run.output),
         'no_tests',
         `${command} ran nothing, because a file or folder has its target's name. Declare the target .PHONY.`,
+      ),
+      ...when(
+        !tests && IDLE_TASKS.test(run.output) && changed.some(isCode),
+        'no_tests',
+        `${command} ran no task, although code has changed. Give a verifier that runs the tests of every package.`,
       ),
       ...when(
         gaveResults && run.reports.length === 0,
