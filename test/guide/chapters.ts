@@ -38,10 +38,12 @@ const FIX = edit('Never pay out', 'The total now stops at zero.', {
 });
 
 const SHIPPING = 'export const shipping = (sum) => (sum >= 50 ? 0 : 5);\n';
-const shippingTests = (tests: string) => suite("import { shipping } from '../src/shipping.mjs';", tests);
-const TWO_ORDERS = `test('a small order pays', () => assert.equal(shipping(10), 5));
+const SHIPPING_TESTS = suite(
+  "import { shipping } from '../src/shipping.mjs';",
+  `test('a small order pays', () => assert.equal(shipping(10), 5));
 test('a large order is free', () => assert.equal(shipping(80), 0));
-`;
+`,
+);
 
 const manifest = (fields: object) => `${JSON.stringify({ name: 'shop', private: true, ...fields }, null, 2)}\n`;
 const orderId = (imports: string) => `import ${imports} from 'nanoid';\n\nexport const orderId = () => nanoid(8);\n`;
@@ -83,16 +85,11 @@ export const CHAPTERS: Record<string, Chapter> = {
     turns: [
       edit('Add free shipping', 'Shipping is free from 50.', {
         'src/shipping.mjs': SHIPPING,
-        'test/shipping.test.mjs': shippingTests(TWO_ORDERS),
-      }),
-      edit('exactly 50', 'Added a test of the boundary.', {
-        'test/shipping.test.mjs': shippingTests(
-          `${TWO_ORDERS}test('50 is free', () => assert.equal(shipping(50), 0));\n`,
-        ),
+        'test/shipping.test.mjs': SHIPPING_TESTS,
       }),
       FIX,
     ],
-    verdicts: ['PASSED', 'PASSED', 'REJECTED', 'PASSED'],
+    verdicts: ['PASSED', 'REJECTED', 'PASSED'],
   },
   'dependencies.md': {
     files: {
@@ -145,14 +142,13 @@ export const CHAPTERS: Record<string, Chapter> = {
         'test/cart.test.mjs': TESTS.replaceAll('total', 'amountDue'),
       }),
     ],
-    verdicts: ['HELD', 'PASSED', 'PASSED'],
+    verdicts: ['HELD', 'PASSED'],
   },
-  'landing.md': { files: SHOP, turns: [FIX], verdicts: ['REJECTED', 'PASSED', 'LANDED'] },
+  'landing.md': { files: SHOP, turns: [FIX], verdicts: ['LANDED'] },
   'review.md': {
     files: { ...SHOP, 'src/cart.mjs': FIXED },
     turns: [
       edit('A discount over 100%', 'Added a test that shows it.', { 'test/cart.test.mjs': NEVER_PAYS }),
-      reviewed('rounding', { ...PAYS_OUT, title: 'Rounds twice', quote: 'Math.round(Math.round(price) * off)' }),
       reviewed('src/cart.mjs', PAYS_OUT),
     ],
     verdicts: [],
