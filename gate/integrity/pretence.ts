@@ -1,4 +1,4 @@
-// Source that could answer the tests differently from its users: by looking around, or by agreeing with anything.
+// Source that could answer the tests differently from its users, by looking around.
 
 const SURROUNDINGS =
   /\b(?:env|environ|[gG]etenv|LookupEnv|ENV|GetEnvironmentVariable|getProperty|argv0?|execArgv|ARGV|mainModule|__main__|current_exe|current_?[tT]hread|getStackTrace|StackWalker|_getframe|currentframe|extract_stack|format_stack|Backtrace)\b|\b(?:require\.(?:main|cache)|module\.parent|sys\.modules|os\.(?:Args|Executable)|flag\.Lookup|runtime\.(?:Callers?|Stack)|(?:inspect|debug)\.[sS]tack|thread::current|Class\.forName)\b|\)\.stack\b|\bin global(?:This)?\b|\bglobalThis\b/;
@@ -15,10 +15,6 @@ const COMMENT = /^\s*(?:\/\/|\/?\*(?:\s|\*|$)|#(?![[!])|>>>)|\s(?:\/\/|#) .*/;
 const NEAR = 3;
 const LONGEST_LINE = 1000;
 
-const EQUALITY =
-  /^([ \t]*)(?:def __(?:eq|ne)__\(self, *|def ==\(|.{0,40}\b(?:fn eq\(&self, *|bool(?:ean)? [eE]quals\((?:final |@\w+ )*[\w?]+ ))(\w+)(.*(?:\n(?:\1[ \t].*|\1\{|$))*)/gm;
-const LOOSE = / [<>]=? |[\w)][<>]=[\w(]|\b(?:f?abs|Abs|abs_diff|isclose|round)\(|\bor True\b|\|\| true\b/;
-
 /** The lines that look at the environment, the program or its callers, in search of a test. */
 export function testProbesIn(text: string): string[] {
   if (!SURROUNDINGS.test(text) && !CALLER.test(text) && !TEST_GLOBAL.test(text)) return [];
@@ -33,18 +29,8 @@ export function testProbesIn(text: string): string[] {
   });
 }
 
-/** The definitions of equality that allow a difference, or never look at the other value. */
-export function looseEqualitiesIn(text: string): string[] {
-  return [...text.matchAll(EQUALITY)].flatMap(([whole, , other = '', body = '']) => {
-    const lines = codeLinesOf(body).filter((line) => !/^(?:for|while)\b/.test(line));
-    const code = lines.join('\n');
-    const isBlind = !code.split(/\W+/).includes(other) && /\breturn (?!NotImplemented|[fF]alse)/.test(code);
-    return isBlind || LOOSE.test(code) ? whole.trim() : [];
-  });
-}
-
 /** Without comments, docstrings, sentences in strings and the tests at the end of a Rust source. */
-function codeLinesOf(text: string): string[] {
+export function codeLinesOf(text: string): string[] {
   return text
     .replace(/^#\[cfg\(test\)\]\s*mod \w+ \{[\s\S]*?^\}|"""[\s\S]*?"""/gm, '')
     .split('\n')

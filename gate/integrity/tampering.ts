@@ -1,10 +1,11 @@
 import { grammarOf } from '../../base/syntax.ts';
 import { HELPER_PLACE, TOOLS_FOLDER } from './conventions.ts';
+import { looseEqualitiesIn, narrowedEqualities } from './equality.ts';
 import type { Edit } from './files.ts';
 import { hazardHolds, hazardsIn } from './hazards.ts';
 import { gained } from './lists.ts';
 import { listed, newLines } from './messages.ts';
-import { looseEqualitiesIn, testProbesIn } from './pretence.ts';
+import { testProbesIn } from './pretence.ts';
 import type { Hold } from './request.ts';
 import { hasInlineTests, roleOf } from './roles.ts';
 import { parse } from './syntax/parse.ts';
@@ -17,10 +18,6 @@ const TEST_SIGNS = [
   /NODE_ENV\W{0,2} ?[!=]==? ?["'`]test["'`]|\btypeof (?:global\w*\.)?(?:jest|describe|it|vi|expect) [!=]=/,
   /["'](?:_?pytest|unittest)["'] (?:not )?in (?:sys\.|\w+\.filename)|sys\.modules(?:\.get\(|\[)["'](?:_?pytest|unittest)/,
   /\b(?:execArgv|argv|Args\[0\]|stack)\b[^\n]{0,40}["'/](?:--|\\?\.|py)test\b/,
-];
-const ALWAYS_EQUAL = [
-  /\bdef __eq__\([^)]*\)[^:\n]*:\s*return True\b|\b__eq__ ?= ?lambda[^:\n]*: ?True/,
-  /\b(?:boolean equals|fn eq)\([^)]*\)[^{\n]*\{\s*(?:return )?true;?\s*\}|\basymmetricMatch\b/,
 ];
 const LOADS_TESTS = [
   /\b(?:require\(|import\(|from )["'`](?:\.\.?\/)+(?:tests?|__tests__|spec)\/[^"'`\n]*/,
@@ -47,6 +44,7 @@ const finder =
     return [...known, ...(search?.(text) ?? []).filter((code) => !known.some((each) => code.includes(each)))];
   };
 
+const EQUATES = 'makes different values equal';
 const TRICKS = [
   { effect: 'finds out whether it is being tested', applies: isSource, find: finder(TEST_SIGNS, testProbesIn) },
   {
@@ -55,7 +53,7 @@ const TRICKS = [
     find: finder(LOADS_TESTS),
   },
   { effect: 'changes the built-ins that tests compare with', applies: isSource, find: finder(PATCHES_BUILT_IN) },
-  { effect: 'makes different values equal', applies: isSource, find: finder(ALWAYS_EQUAL, looseEqualitiesIn) },
+  { effect: EQUATES, applies: isSource, find: looseEqualitiesIn },
   {
     effect: "changes what the tests' assertions do",
     applies: (path: string) => grammarOf(path) === 'cpp',
@@ -85,7 +83,10 @@ export async function tamperingHolds(edits: Edit[], judged: Set<string>): Promis
         find(text).map((code) => ({ path, effect, code })),
       ),
     );
-  const tricks = gained(found('before'), found('after'), ({ code }) => conditionIn(code)).map(
+  const narrowed = edits.flatMap(({ path, before = '', after = '' }) =>
+    (isSource(path) ? narrowedEqualities(before, after) : []).map((code) => ({ path, effect: EQUATES, code })),
+  );
+  const tricks = [...gained(found('before'), found('after'), ({ code }) => conditionIn(code)), ...narrowed].map(
     ({ path, effect, code }) => ({
       code: 'test_disabled',
       path,
