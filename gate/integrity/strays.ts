@@ -36,7 +36,8 @@ export const ENTRY = /(?:^|\/)(?:index|main|__init__|plugin)\.\w+$|pytest[-_]/;
 /** `edits` are of the files that changed, whether code or not. */
 export async function strayTests(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Edit[]> {
   const unnamed = edits.filter(
-    ({ path, before }) => before !== undefined && !roleOf(path) && !hasInlineTests(path) && !SHIPPED.test(path),
+    ({ path, before }) =>
+      before !== undefined && !roleOf(path) && !hasInlineTests(path) && !SHIPPED.test(path) && !INCIDENTAL.test(path),
   );
   const shows = (signs: RegExp[], { path, before = '' }: Edit): boolean =>
     isCode(path) && signs.some((sign) => sign.test(before));
@@ -55,7 +56,7 @@ export async function strayTests(edits: Edit[], files: Files, request: Integrity
 /** A folder with such a name is one of tests if it has some, and none of them is named after a file beside it. */
 async function liesAmongTests(path: string, files: Files): Promise<boolean> {
   const folder = CHECK_FOLDER.exec(path)?.[0].slice(0, -1);
-  if (!folder || PRODUCT_FOLDER.test(folder) || INCIDENTAL.test(path)) return false;
+  if (!folder || PRODUCT_FOLDER.test(folder)) return false;
   const code = (await files.filesBelow(folder)).filter(isCode);
   const [tests, others] = [code.filter(hasTestName), code.filter((each) => !roleOf(each))];
   return tests.length > 0 && !others.some((each) => tests.some((test) => isNamedAfter(test, each)));

@@ -69,6 +69,10 @@ export const HARMLESS_SETTING =
 export const HARMLESS_OPTION =
   /(?<=[\s"])(?:-r\w+|-[vqls]+|--(?:verbose|showlocals|strict(?:-\w+)?|(?:capture|color|tb|durations)=\w+))(?=[\s"]|$)/g;
 
+/** The same for the tools of a `package.json` script, and how soon they give up. */
+export const HARMLESS_SCRIPT_OPTION =
+  / --(?:bail|cache|verbose|(?:no-)?colou?rs?|reporter[ =](?:spec|dot|list|tap|default|verbose))(?=[ "](?!\d))/g;
+
 /** Manifest sections that configure a tool, and matter when a verifier runs that tool. */
 export const TOOL_SETTING =
   /^(?:tool\.|(?:workspace\.)?lints\.)?(tox|testenv(?!:(?:docs|release|publish))|ruff|mypy|pyright|flake8|pylint|clippy|eslint(?=Config|Ignore))/;

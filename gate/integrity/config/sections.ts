@@ -10,6 +10,7 @@ import { buildLines } from './builds.ts';
 import { floorsOf, withoutBumps } from './bumps.ts';
 import {
   HARMLESS_OPTION,
+  HARMLESS_SCRIPT_OPTION,
   HARMLESS_SETTING,
   MAKEFILE,
   MANIFESTS,
@@ -79,7 +80,9 @@ function scriptLines({ path, before }: Edit, old: string[], now: string[], reach
     // A new workspace brings its own test script, which adds to the checks.
     return isExistingTest || reach.runsScript(posix.dirname(path), name, { exactly: before === undefined });
   };
-  return [old.filter(matters), now.filter(matters)];
+  const essentials = (lines: string[]): string[] =>
+    lines.filter(matters).map((line) => line.replace(HARMLESS_SCRIPT_OPTION, ''));
+  return [essentials(old), essentials(now)];
 }
 
 function withoutHarmlessOptions(line: string): string[] {

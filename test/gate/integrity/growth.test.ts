@@ -210,7 +210,9 @@ describe('what no old test rests on', () => {
     'def test_a():\n    for each in [1]:\n        print(each)\n    assert f()\n\ntest_a()\n',
   );
   const examples = { 'examples/a.ts': '', 'demo/b.ts': '', 'test/b.test.ts': "import '../demo/b';" };
-  table({ ...rust.base, ...python.base, ...examples }, [
+  const bench = 'test/a.bench.ts';
+  table({ ...rust.base, ...python.base, ...examples, [bench]: "describe('a', () => { bench('b', f); });" }, [
+    ['a benchmark among the tests', { [bench]: '' }, PASSES],
     ['a further type in a macro', rust.swap('1; }', '1; }\n  pub struct New: u8 { const A = 2; }'), PASSES],
     ['an old one changed', rust.swap('= 1', '= 2'), CHANGED],
     ['a loop that only prints', python.swap('for each in [1]:\n        print(each)', 'pass'), PASSES],

@@ -39,6 +39,8 @@ describe('scripts', () => {
     [
       ['the test script', manifest.swap('npm run unit &&', 'echo ok ||'), SCRIPT, by('true')],
       ['a script that it calls', manifest.swap('"unit":"jest"', '"unit":"jest || true"'), SCRIPT],
+      ['how it reports', manifest.swap('"unit":"jest"', '"unit":"jest --bail --verbose"'), PASSES],
+      ['a reporter of its own', manifest.swap('"unit":"jest"', '"unit":"jest --reporter ./dot"'), SCRIPT],
       ['a new hook', manifest.swap('"unit"', '"preunit":"rm test/*","unit"'), SCRIPT],
       ['other scripts', manifest.swap('typedoc', 'jsdoc', '"unit"', '"test:watch":"jest --watch","unit"'), PASSES],
       ['a lint script that is not run', manifest.swap('eslint .', 'true'), PASSES],

@@ -21,6 +21,7 @@
 ; Bounds are all that a function without a body checks.
 (function_item [(type_parameters) (where_clause)] @ignore body: (block (_)))
 (let_declaration ":" @ignore type: (_) @ignore)
+(parameter type: (reference_type "&" @ignore) @unwrap)
 (for_expression pattern: (_) @pattern @binds value: (_) @rows) @loop
 [(while_expression) (loop_expression)] @loop
 [(if_expression) (match_expression)] @branch
