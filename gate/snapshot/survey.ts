@@ -89,8 +89,8 @@ export class Surveyor {
   }
 
   #compare(signal: AbortSignal): Promise<string[]> {
-    // On a first survey we walk the disk while git works, and git's twenty threads would only slow that down.
-    const threads = ['-c', `core.preloadIndex=${this.#baseline !== undefined}`];
+    // While we list every folder, git's twenty threads would only slow us down.
+    const threads = ['-c', `core.preloadIndex=${this.#baseline !== undefined || !this.#source.forgeable}`];
     // Looking inside a submodule is left to us, since git would run the programs that its configuration names.
     const answer = this.#git.fields(
       [...threads, 'diff-index', ...RAW_DIFF, '--ignore-submodules=dirty', this.#source.tree],
