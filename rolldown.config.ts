@@ -17,6 +17,18 @@ const notices: Plugin = {
   },
 };
 
+/** A module is never split, so `check` would load all of zod that any command uses. Its envelope gets a copy of its own. */
+const OWN_COPY = '?envelope';
+const envelopesZod: Plugin = {
+  name: 'zod for the envelope',
+  async resolveId(source, importer = '') {
+    if (!importer.endsWith(OWN_COPY) && !(importer === resolve('gate/envelope.ts') && source.startsWith('zod'))) return;
+    const found = await this.resolve(source, importer.replace(OWN_COPY, ''));
+    return found && { id: found.id + OWN_COPY, moduleSideEffects: false };
+  },
+  load: (id) => (id.endsWith(OWN_COPY) ? readFileSync(id.replace(OWN_COPY, ''), 'utf8') : undefined),
+};
+
 const BUNDLE: RolldownOptions = {
   platform: 'node',
   // jsonc-parser's CommonJS entry hides its imports from bundlers.
@@ -62,7 +74,7 @@ const program = (input: string, dir: string, name: string, output: OutputOptions
     minify: { compress: true, mangle: { toplevel: false, keepNames: true }, codegen: { removeWhitespace: true } },
     ...output,
   },
-  plugins: [notices, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
+  plugins: [notices, envelopesZod, { name: 'executable', writeBundle: () => chmodSync(`${dir}/${name}.cjs`, 0o755) }],
 });
 
 const modules = (input: Record<string, string>, dir: string): RolldownOptions => ({

@@ -1,11 +1,15 @@
-import { createRequire } from 'node:module';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { foldersAbove } from './files.ts';
 
-// The package resolves itself by name, so this holds in the source, the bundle and the library build alike.
-const require = createRequire(import.meta.url);
-const manifest = require.resolve('agy-gate/package.json');
+// The nearest is ours, in the source, the bundle and the library build alike.
+const manifest =
+  foldersAbove(fileURLToPath(import.meta.url))
+    .map((folder) => join(folder, 'package.json'))
+    .find((path) => existsSync(path)) ?? '/package.json';
 
-export const VERSION = (require(manifest) as { version: string }).version;
+export const VERSION = (JSON.parse(readFileSync(manifest, 'utf8')) as { version: string }).version;
 
 /** A file that ships with agy-gate. */
 export function packageFile(...segments: string[]): string {
