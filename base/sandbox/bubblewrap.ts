@@ -1,6 +1,7 @@
 import { existsSync, readlinkSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { isWithin, lstatIfPresent } from '../files.ts';
+import { isWithin, lstatIfPresent, realPath } from '../files.ts';
+import { ACCOUNTS } from './home/account.ts';
 import type { Overlay } from './home/overlay.ts';
 import { INSIDE, pathInside } from './plain-path.ts';
 import type { Rule, SandboxPolicy } from './policy.ts';
@@ -12,7 +13,7 @@ export interface Mounts {
   overlays: Map<string, Overlay>;
   /** Writable folders, by the path that each is seen at. */
   moved: Map<string, string>;
-  /** A private folder that holds `tmp/`, `progress/` and an empty file, `blank`. */
+  /** A private folder that holds `tmp/`, `progress/`, an empty file `blank`, and perhaps a list of `accounts`. */
   scratch: string;
 }
 
@@ -44,6 +45,7 @@ export function bubblewrapCommand(
   return [
     ...ISOLATION,
     ...(policy.network === true ? ['--share-net'] : []),
+    ...['--ro-bind-try', join(scratch, 'accounts'), realPath(ACCOUNTS)],
     ...rules.flatMap((rule) => mount(rule)),
     ...[...hiddenLinks(view)].flatMap(([path, target]) => ['--symlink', target, path]),
     ...secondPlaces(policy).flatMap(([path, at]) => {

@@ -5,6 +5,7 @@ import { isWithin, removeTree } from '../files.ts';
 import type { Launch } from '../process/launch.ts';
 import { bubblewrapCommand, wasMounted } from './bubblewrap.ts';
 import { passedVariables, relocated, withJavaOptions } from './environment.ts';
+import { accountsWith } from './home/account.ts';
 import { copyLayers, copyShims, furnish, homeIn, removeCredentials } from './home/home.ts';
 import { canOverlay, type Overlay, overlayOf, toolchainOverlays } from './home/overlay.ts';
 import { certificatesIn, readSettings, registriesIn, withoutProxies } from './home/settings.ts';
@@ -88,6 +89,8 @@ async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
   if (hasOverlays && isLayered) overlays.set(HOME, overlayOf(home, 'home', layers));
   else moved.set(HOME, home);
   writeFileSync(join(scratch, 'blank'), '');
+  const accounts = accountsWith(HOME);
+  if (accounts !== undefined) writeFileSync(join(scratch, 'accounts'), accounts);
 
   const start = ({ argv, env }: Omit<Launch, 'cwd'>): Promise<T> => {
     const wrapper = bubblewrapCommand({ view, overlays, moved, scratch }, policy, cwd);

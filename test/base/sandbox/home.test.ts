@@ -26,6 +26,12 @@ describe.skipIf(noSandbox).each(['overlays where there are any', 'links'])('a ho
     expect(readFileSync(join(home, '.rustup/settings.toml'), 'utf8')).toBe('theirs');
   });
 
+  test.runIf(process.platform === 'linux')("is the account's home too, as Java finds it", async () => {
+    homeWith({});
+    const { output } = await inside(`node -p 'os.userInfo().homedir === process.env.HOME'`);
+    expect(output.trim()).toBe('true');
+  });
+
   test('what setup keeps anywhere is there for later commands, which cannot change it', async () => {
     homeWith({});
     const [base, candidate] = [tempDir(), tempDir()];
