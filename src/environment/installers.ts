@@ -55,7 +55,10 @@ const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
 const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
 const EDITABLE = / -e |uv sync|poetry install/;
 
-/** All that it is run for goes to the home folder. Every later run of the tool would rewrite what else it leaves. */
+/** `mvnw` downloads its own jar to here, where a project has not committed it. */
+export const MAVEN_WRAPPER = /(^|\/)\.mvn\/wrapper\//;
+
+/** All that it is run for goes to the home folder, but for its wrapper. Every later run of the tool would rewrite what else it leaves. */
 export function onlyDownloads(command: string): boolean {
   const { ecosystems, build } = splitSetup([command]);
   return [...ecosystems].join() === 'jvm' && build.length === 0;

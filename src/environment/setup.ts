@@ -14,7 +14,7 @@ import { outdatePythonBuilds } from './build-caches.ts';
 import { linkInSetupOutput, wrongCode } from './checkout-links.ts';
 import { copyFiles, copyFingerprint, notCopied } from './copy.ts';
 import type { Maker, Making } from './environment.ts';
-import { onlyDownloads } from './installers.ts';
+import { MAVEN_WRAPPER, onlyDownloads } from './installers.ts';
 import type { Layer } from './layers.ts';
 import { FROM_THE_BASE, repackingScripts } from './private-packages.ts';
 import { baseSetupFailure, candidateSetupFault, staleLock, wasRefused } from './setup-faults.ts';
@@ -74,7 +74,7 @@ export class Setup implements Maker {
       }
       if (before)
         for (const path of (await workspace.snapshot()).untracked)
-          if (!before.has(path)) removeTree(onDisk(workspace.root, path));
+          if (!before.has(path) && !MAVEN_WRAPPER.test(path)) removeTree(onDisk(workspace.root, path));
       if (succeeded(run)) continue;
       if (!making.onBase) return candidateSetupFault(run);
       // A base that does not compile may be the very bug.

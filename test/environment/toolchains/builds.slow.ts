@@ -1,3 +1,5 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { project, writes } from '../../support/job.ts';
 
@@ -63,4 +65,17 @@ test('Maven: a repair of the source is set up again, after a change of the manif
   const { json } = project(turns, { ...MODULES, ...library('1') });
   await json('init');
   expect((await json('run', 'Name the library')).attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
+});
+
+test('Maven: the jar that its wrapper downloads is there for the verifiers', async () => {
+  const jar = '.mvn/wrapper/maven-wrapper.jar';
+  const { json, repo } = project([writes(library('2 - 1'))], {
+    ...MODULES,
+    ...library('1'),
+    '.mvn/wrapper/maven-wrapper.properties': '',
+    mvnw: `#!/bin/sh\ncase "$*" in *--offline*) test -e ${jar} ;; *) touch ${jar} ;; esac && exec mvn "$@"\n`,
+  });
+  chmodSync(join(repo.root, 'mvnw'), 0o755);
+  await json('init');
+  expect(await json('run', 'Compute n')).toMatchObject({ exit: 0, tests: { ran: 1 } });
 });
