@@ -35,7 +35,7 @@ export async function confined<T>(launch: Launch, policy: SandboxPolicy, run: Ru
     const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'agy-gate-')));
     try {
       const plan = planOf(launch, policy, scratch);
-      if (process.platform !== 'linux') return await run(inSeatbelt(plan));
+      if (process.platform !== 'linux') return await inSeatbelt(plan, run);
       const result = await inBubblewrap(plan, run);
       if (wasMounted(scratch) || attempt === MOST_STARTS) return result;
     } finally {
@@ -60,6 +60,7 @@ function planOf(launch: Launch, given: SandboxPolicy, scratch: string): Plan {
     readable: [...(given.readable ?? []), ...[...settings.values()].flatMap(certificatesIn)],
     registries: [...(given.registries ?? []), ...registriesIn(settings, env)],
   };
+  if (policy.network === 'internet') for (const [path, text] of settings) settings.set(path, withoutProxies(text));
   return { launch, policy, env, settings, scratch };
 }
 
@@ -81,7 +82,6 @@ async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
   const overlays = hasOverlays ? toolchainOverlays(view.toolchains, layers) : new Map<string, Overlay>();
   const bare = view.toolchains.filter((root) => !overlays.has(root));
   const moved = policy.network ? copyShims(bare, scratch) : new Map<string, string>();
-  if (policy.network === 'internet') for (const [path, text] of settings) settings.set(path, withoutProxies(text));
   // pnpm would put its store in the workspace, on finding that the home is another mount.
   const store = join(HOME, '.local/share/pnpm/store');
   settings.set('.config/pnpm/rc', `${settings.get('.config/pnpm/rc') ?? ''}\nstore-dir=${store}\n`);
@@ -106,7 +106,7 @@ async function inBubblewrap<T>(plan: Plan, run: Run<T>): Promise<T> {
   );
 }
 
-function inSeatbelt(plan: Plan): Launch {
+async function inSeatbelt<T>(plan: Plan, run: Run<T>): Promise<T> {
   const { launch, policy, settings, scratch } = plan;
   const [home, tmp] = [homeFolderOf(plan, false), join(scratch, 'tmp')];
   const env = { ...relocated(plan.env, policy, { home, tmp, cwd: launch.cwd }), ...lfsStandIn(plan, tmp) };
@@ -116,8 +116,7 @@ function inSeatbelt(plan: Plan): Launch {
   ]);
   furnish(home, view, settings, () => false);
 
-  const proxies = Object.entries(plan.env).flatMap(([name, value]) => (/_proxy$/i.test(name) ? value : []));
-  const configured = policy.network ? [...policy.registries, ...proxies].join(' ') : '';
+  const configured = policy.network ? policy.registries.join(' ') : '';
   const isConfigured = (port: number): boolean =>
     new RegExp(`(localhost|127\\.0\\.0\\.1|\\[::1\\]):${port}\\b`).test(configured);
   const closedPorts = policy.network === true ? [] : listeningPorts().filter((port) => !isConfigured(port));
@@ -127,12 +126,15 @@ function inSeatbelt(plan: Plan): Launch {
     closedPorts,
     systemTemp: realpathSync(tmpdir()),
   });
-  // To Seatbelt, the address by which a JVM reaches its own loopback is not `localhost`.
-  return {
+  const command = {
     argv: [...wrapper, ...launch.argv],
-    cwd: launch.cwd,
+    // To Seatbelt, the address by which a JVM reaches its own loopback is not `localhost`.
     env: withJavaOptions(env, ['-Djava.net.preferIPv4Stack=true']),
   };
+  const start = (inside: Omit<Launch, 'cwd'>): Promise<T> => run({ ...inside, cwd: launch.cwd });
+  if (policy.network !== 'internet') return start(command);
+  const { withProxy } = await import('./network/bridge.ts');
+  return withProxy(command, policy.registries, start);
 }
 
 /** The folder on disk that becomes the home. Without overlays, it is given what the layers hold. */

@@ -29,8 +29,8 @@ export function seatbeltCommand({ rules, network, closedPorts, systemTemp }: Pro
     `(deny mach-lookup ${CLOSED_SERVICES.map((name) => `(global-name "${name}")`).join(' ')})`,
     '(deny network*)',
     '(allow network-bind network-inbound (local ip "*:*"))',
-    `(allow network-outbound (remote ip "${network ? '*' : 'localhost'}:*"))`,
-    ...(network ? ['(allow network-outbound (literal "/private/var/run/mDNSResponder"))'] : []),
+    `(allow network-outbound (remote ip "${network === true ? '*' : 'localhost'}:*"))`,
+    ...(network === true ? ['(allow network-outbound (literal "/private/var/run/mDNSResponder"))'] : []),
     ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
     ...rules.map(fileRule),
     '(allow file-read-data file-write* (prefix (param "MKTEMP")) (prefix (param "XCRUN")))',
@@ -66,8 +66,10 @@ function foldersAbove(path: string): string[] {
   return path === '/' ? [] : [dirname(path), ...foldersAbove(dirname(path))];
 }
 
+/** The ports of TCP listeners, and of UDP sockets that take packets from anyone. */
 export function listeningPorts(
-  table = execFileSync('/usr/sbin/netstat', ['-an', '-p', 'tcp'], { encoding: 'utf8' }),
+  table = execFileSync('/usr/sbin/netstat', ['-an'], { encoding: 'utf8', maxBuffer: Infinity }),
 ): number[] {
-  return [...new Set([...table.matchAll(/\.(\d+)\s+\S+\s+LISTEN\b/g)].map(([, port]) => Number(port)))];
+  const servers = table.matchAll(/^(?:tcp.*\.(\d+) +\S+ +LISTEN\b|udp.*\.(\d+) +\*\.\*)/gm);
+  return [...new Set([...servers].map(([, tcp, udp]) => Number(tcp ?? udp)))];
 }

@@ -1,13 +1,13 @@
-// A command with `internet` has a network of its own, with nothing but a loopback. A relay in there listens on a few
-// ports and passes each to a Unix socket of ours: one for the proxy, and one for each configured local server.
+// A command with `internet` reaches nothing but a loopback. On Linux that is its own, so a relay in there listens on a
+// few ports and passes each to a Unix socket of ours: one for the proxy, and one for each configured local server.
 
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { connect, createServer, type Server, type Socket } from 'node:net';
+import { type AddressInfo, connect, createServer, type Server, type Socket } from 'node:net';
 import type { Launch } from '../../process/launch.ts';
 import { PROXY_VARIABLE, withJavaOptions } from '../environment.ts';
 import { INSIDE } from '../plain-path.ts';
-import { destinationOf, isLoopback } from './addresses.ts';
+import { type Destination, destinationOf, isLoopback } from './addresses.ts';
 import { createProxy, splice } from './proxy.ts';
 
 type Command = Omit<Launch, 'cwd'>;
@@ -41,7 +41,7 @@ export async function withBridge<T>(
   { folder, configured }: { folder: string; configured: string[] },
   run: (command: Command) => Promise<T>,
 ): Promise<T> {
-  const destinations = configured.flatMap((address) => destinationOf(address) ?? []);
+  const destinations = destinationsOf(configured);
   const doors = new Map<number, { host: string; server: Server }>();
   for (const destination of destinations.filter(({ host }) => isLoopback(host))) {
     const server = createServer({ allowHalfOpen: true }, (client) =>
@@ -54,24 +54,51 @@ export async function withBridge<T>(
   mkdirSync(folder);
   // A socket's path may have only 107 bytes.
   const descriptor = openSync(folder, 'r');
-  const clients = new Set<Socket>();
+  const stops = [...doors.values()].map(({ server }) => stopperOf(server));
   try {
-    for (const [port, { server }] of doors) {
-      server.on('connection', (client) => clients.add(client.on('close', () => clients.delete(client))));
+    for (const [port, { server }] of doors)
       await once(server.listen(`/proc/self/fd/${descriptor}/${port}`), 'listening');
-    }
     const listed = [...doors].map(([port, { host }]) => `${host}:${port}`).join(' ');
     const relay = ['/bin/sh', '-c', AFTER_RELAY, 'agy-gate', process.execPath, RELAY, listed];
-    return await run({ argv: [...relay, ...argv], env: throughProxy(env) });
+    return await run({ argv: [...relay, ...argv], env: throughProxy(env, PROXY_PORT) });
   } finally {
-    for (const { server } of doors.values()) server.close();
-    for (const client of clients) client.destroy();
+    for (const stop of stops) stop();
     closeSync(descriptor);
   }
 }
 
-function throughProxy(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const proxy = `http://127.0.0.1:${PROXY_PORT}`;
+/** The same for a command that shares this machine's loopback, as on macOS, and so needs no relay. */
+export async function withProxy<T>(
+  { argv, env }: Command,
+  configured: string[],
+  run: (command: Command) => Promise<T>,
+): Promise<T> {
+  const proxy = createProxy(env, destinationsOf(configured));
+  const stop = stopperOf(proxy);
+  try {
+    await once(proxy.listen(0, '127.0.0.1'), 'listening');
+    return await run({ argv, env: throughProxy(env, (proxy.address() as AddressInfo).port) });
+  } finally {
+    stop();
+  }
+}
+
+function destinationsOf(addresses: string[]): Destination[] {
+  return addresses.flatMap((address) => destinationOf(address) ?? []);
+}
+
+/** Closing a server leaves its connections open, so these are tracked. */
+function stopperOf(server: Server): () => void {
+  const clients = new Set<Socket>();
+  server.on('connection', (client) => clients.add(client.on('close', () => clients.delete(client))));
+  return () => {
+    server.close();
+    for (const client of clients) client.destroy();
+  };
+}
+
+function throughProxy(env: NodeJS.ProcessEnv, port: number): NodeJS.ProcessEnv {
+  const proxy = `http://127.0.0.1:${port}`;
   const direct = 'localhost,127.0.0.1,::1,0.0.0.0';
   const variables = {
     ...Object.fromEntries(Object.entries(env).filter(([name]) => !PROXY_VARIABLE.test(name))),
@@ -86,10 +113,7 @@ function throughProxy(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
     ...{ YARN_HTTP_PROXY: proxy, YARN_HTTPS_PROXY: proxy, NODE_USE_ENV_PROXY: '1' },
   };
   return withJavaOptions(variables, [
-    ...['http', 'https'].flatMap((scheme) => [
-      `-D${scheme}.proxyHost=127.0.0.1`,
-      `-D${scheme}.proxyPort=${PROXY_PORT}`,
-    ]),
+    ...['http', 'https'].flatMap((scheme) => [`-D${scheme}.proxyHost=127.0.0.1`, `-D${scheme}.proxyPort=${port}`]),
     '-Daether.connector.http.useSystemProperties=true',
   ]);
 }
