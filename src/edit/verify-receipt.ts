@@ -117,8 +117,9 @@ async function trustedBase(repository: Repository, commit: Commit, { base }: Rec
     tips.flatMap((tip) => tip?.id ?? []),
   );
   if (fork && fork.id !== commit.id) return fork;
-  // The commit is on the default branch, where only the receipt can say how far back its change began.
-  if (fork && (await isAncestor(repository, base, commit.id))) return requireCommit(repository, base);
+  // The commit is on the default branch. A base further back than its parent may lack the tests that it deletes.
+  const parent = fork && (await resolveCommit(repository, `${commit.id}^`));
+  if (parent?.id === base) return parent;
   throw usageError(
     'unknown_base',
     `No default branch shows where ${commit.id.slice(0, 12)} began. Name that commit with --base.`,

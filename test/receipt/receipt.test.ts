@@ -88,6 +88,17 @@ test('a receipt cannot choose a base that hides part of the change', async () =>
   expect(codes(await json(...rerun))).toEqual(['unknown_base']);
 });
 
+test("on the default branch, a receipt's base is believed only if it is the commit's parent", async () => {
+  const { json, repo, run } = project([NEW]);
+  const start = repo.git('rev-parse', 'HEAD');
+  repo.commit({ 'guard.txt': 'added since' });
+  const { receipt, branch } = await run();
+  repo.git('merge', branch);
+  const rerun = (file: string) => json('receipt', 'verify', file, ...RERUN, '--verify', 'true');
+  expect((await rerun(receipt)).exit).toBe(0);
+  expect(codes(await rerun(forged(receipt, () => ({ base: start }))))).toEqual(['unknown_base']);
+});
+
 test('check writes a receipt once, and never over a file', async () => {
   const { json, repo } = project([]);
   const folder = tempDir();
