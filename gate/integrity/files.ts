@@ -10,6 +10,8 @@ export interface Edit {
   after: string | undefined;
 }
 
+type Source = Pick<IntegrityRequest, 'base' | 'changes' | 'read'>;
+
 const LARGEST_TEXT = 64 * 2 ** 20;
 /** Git stores each entry of a folder as a mode, a name, a NUL and an id. */
 const TREE_ENTRY = /(40000|1[026]0[067][045][045]) ([^\0/]+)\0/g;
@@ -19,12 +21,12 @@ export class Files {
   readonly changes: Change[];
   readonly created: string[];
   readonly deleted: Set<string>;
-  readonly #request: IntegrityRequest;
+  readonly #request: Source;
   readonly #objects = new Map<string, Promise<Buffer | undefined>>();
   readonly #folders = new Map<string, Promise<Map<string, boolean>>>();
   #batch: { names: string[]; objects: Promise<(Buffer | undefined)[]> } | undefined;
 
-  constructor(request: IntegrityRequest) {
+  constructor(request: Source) {
     this.#request = request;
     this.changes = request.changes;
     this.created = request.changes.flatMap(({ path, before }) => (before ? [] : path));

@@ -16,10 +16,11 @@ import { Setup } from '../environment/setup.ts';
 import type { Site } from '../environment/site.ts';
 import type { Job, Question } from '../job/job.ts';
 import { lastLines } from '../render/text.ts';
-import { PrivateGit, readsTheChange } from '../workspace/private-git.ts';
+import { PrivateGit } from '../workspace/private-git.ts';
 import { type LayOptions, Workspace } from '../workspace/workspace.ts';
 import { Worktree } from '../workspace/worktree.ts';
 import type { EditPlan } from './plan.ts';
+import { needsItUncommitted } from './uncommitted.ts';
 
 const UNCHANGED: Snapshot = { changes: [], touched: [], ignored: [], oddities: [], untracked: [] };
 
@@ -36,6 +37,7 @@ export class Bench implements Runner, Site {
   readonly #setup: Setup;
   readonly #environment: Environment;
   readonly #caches: BuildCaches;
+  readonly #uncommittedFor = new Map<string, Promise<boolean>>();
   #registries: string[] = [];
   /** Whether the files are known to be the base with its setup, as `prepare` leaves them. */
   #isFresh = false;
@@ -131,7 +133,7 @@ export class Bench implements Runner, Site {
       sandboxed: worker.sandbox !== undefined,
       faults: fault ? [fault] : [],
       run: async (command, options = {}) => {
-        const committed = !readsTheChange(command);
+        const committed = !(await this.#needsItUncommitted(command));
         if (view?.committed !== committed) view = { committed, made: this.git.create(committed ? tree : undefined) };
         await view.made;
         this.#job.phase(purpose, command);
@@ -212,6 +214,13 @@ export class Bench implements Runner, Site {
       return this.#environment.current?.key === before;
     });
     return fault;
+  }
+
+  #needsItUncommitted(command: string): Promise<boolean> {
+    const needs =
+      this.#uncommittedFor.get(command) ?? needsItUncommitted(command, this.checkout.git, this.plan.base.id);
+    this.#uncommittedFor.set(command, needs);
+    return needs;
   }
 
   #run(command: string, env: NodeJS.ProcessEnv, options: RunOptions): Promise<CommandRun> {

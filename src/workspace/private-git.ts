@@ -91,19 +91,6 @@ export class PrivateGit {
   }
 }
 
-/** How Jest, Vitest, Nx, Turborepo and pnpm are told to test only what is not committed. */
-const SELECTS_UNCOMMITTED =
-  /--(onlyChanged|uncommitted)\b|--changed(?![\w=-]| +\w)|\[HEAD\]|--(base|since|changed\w*)[= ]HEAD(?![~^@])/;
-
-/** `git diff --check` would find nothing in a fresh clone, whereas `git diff --exit-code` is meant to. */
-export function readsTheChange(command: string): boolean {
-  const diffs = [...command.matchAll(/(-[zn] "?\$\()?\bgit (?:--?\S+ )*diff\b([^|;&)\n]*)/g)];
-  return (
-    SELECTS_UNCOMMITTED.test(command) ||
-    diffs.some(([, isTested, flags = '']) => !isTested && !/--exit-code|--quiet/.test(flags))
-  );
-}
-
 /** Each call rewrites the whole index. Files are added from the disk where they can be, which records their times too. */
 async function stageChanges(git: Git, { checkout, laid }: Workspace): Promise<void> {
   const stored = await checkout.read(laid);

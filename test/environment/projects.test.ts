@@ -21,6 +21,17 @@ test.each([
   expect((await run('--verify', verifier, '--repairs', '0')).exit).toBe(exit);
 });
 
+test.each([
+  ['sh runner.sh --onlyChanged', 14],
+  ['sh runner.sh', 0],
+])('a runner sees the change uncommitted only if the script that starts it asks for that: %s', async (test, exit) => {
+  const { run } = project([EDIT], {
+    'package.json': JSON.stringify({ scripts: { test: 'npm run unit', unit: test, watch: 'jest --onlyChanged' } }),
+    'runner.sh': 'git diff --quiet',
+  });
+  expect((await run('--verify', 'npm test', '--repairs', '0')).exit).toBe(exit);
+});
+
 test.each(['on', 'off'])(
   "with the sandbox %s, hooks, commits and tags do not reach the user's repository",
   async (sandbox) => {

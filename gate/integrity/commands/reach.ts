@@ -14,6 +14,8 @@ export class Reach {
   readonly files = new Set<string>();
   /** Each program that is run, with the first verifier that runs it. */
   readonly programs = new Map<string, string>();
+  /** Every simple command. */
+  readonly lines: string[] = [];
   /** The commands that run tests. */
   readonly commands: string[] = [];
   /** Arguments, as paths from the repository root. Some of them select tests. */
@@ -115,8 +117,10 @@ export class Reach {
       const name = posix.basename(args[0] === '-m' ? (args[1] ?? '') : program);
       this.#runs([name, TOOL_ALIASES.get(name) ?? TOOL_ALIASES.get(`${name} ${args[0]}`) ?? name]);
       this.#runs(args.flatMap((word) => /^--cov(?:erage)?\b/.exec(word)?.[0] ?? []));
+      const line = command.words.join(' ');
+      this.lines.push(line);
       const isRunner = /test|jest|mocha|\b(?:ava|tape?|node)\b/.test(command.words.slice(0, 3).join(' '));
-      if (isRunner) this.commands.push(command.words.join(' '));
+      if (isRunner) this.commands.push(line);
       if (isRunner)
         this.selectors.push(
           ...args

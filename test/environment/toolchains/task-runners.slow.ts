@@ -3,6 +3,7 @@ import { codes } from '../../support/cli.ts';
 import { project, writes } from '../../support/job.ts';
 
 const TEST = "require('node:test')('one', () => require('assert').equal(require('./index.js').n, 1));";
+const NO_PACKAGE: Record<string, string> = { turbo: "--filter='!*'", nx: '--exclude a' };
 const source = (value: string) => ({ 'packages/a/index.js': `exports.n = ${value};\n` });
 
 // The cached task names only the test as its input, so a cache would not notice a change to the source.
@@ -27,7 +28,7 @@ test.each([
       name: 'all',
       packageManager: 'npm@11.0.0',
       workspaces: ['packages/*'],
-      scripts: { test: command, partial },
+      scripts: { test: command, partial, idle: `${command} ${NO_PACKAGE[tool]}` },
       devDependencies: { [tool]: version },
     }),
     [`${tool}.json`]: JSON.stringify(settings),
@@ -44,9 +45,9 @@ test.each([
   const { attempts } = await json('run', 'Change n', '--verify', twice, '--probe-time', '0');
   expect(attempts).toMatchObject([{ exit: 14, tests: { broken: [{ name: 'one' }] } }, { exit: 0 }]);
 
-  // The candidate is committed, unless the verifier's own text asks for what is not.
+  // The candidate is committed, unless the verifier asks for what is not.
   agy.script({ turns: [writes({ 'packages/a/test.js': `${TEST}\nthrow 1;` })] });
   const verdict = async (verifier: string) => codes(await run('--verify', verifier, '--repairs', '0'));
-  expect(await verdict('npm run partial')).toContain('no_tests');
-  expect(await verdict(`npx ${partial}`)).toContain('verifier_failed');
+  expect(await verdict('npm run idle')).toContain('no_tests');
+  expect(await verdict('npm run partial')).toContain('verifier_failed');
 });
