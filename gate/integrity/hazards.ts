@@ -4,7 +4,7 @@ import { listed } from './messages.ts';
 import type { Hold } from './request.ts';
 import { isConftest, isSetup, roleOf } from './roles.ts';
 import { isFunction, isHook, isTest, isUnit, marksOf, nameOf, runningIn } from './syntax/outline.ts';
-import { has, is, keyOf, namesIn, nodesOf, partOf, type Syntax, type Tag } from './syntax/tree.ts';
+import { has, is, keyOf, namesIn, nodesOf, type Syntax, type Tag, valueIn } from './syntax/tree.ts';
 import { namesAssertion } from './tests/claims.ts';
 import { type Import, importsOf } from './tests/imports.ts';
 
@@ -83,7 +83,7 @@ function lastingPatchesIn(file: Scanned): Syntax[] {
 }
 
 function isFakeAssertion(node: Syntax): boolean {
-  const isOwn = isFunction(node) || (is(node, 'declaration') && partOf(node, 'value')?.type === 'record');
+  const isOwn = isFunction(node) || (is(node, 'declaration') && valueIn(node)?.type === 'record');
   return isOwn && namesAssertion(nameOf(node)) && !has(node, 'assertion');
 }
 

@@ -5,7 +5,7 @@ import type { Hold, IntegrityRequest } from './request.ts';
 import { belongsToTests, roleOf } from './roles.ts';
 import { nameOf } from './syntax/outline.ts';
 import { parse } from './syntax/parse.ts';
-import { namesIn, nodesOf, partOf, tagged, wordsIn } from './syntax/tree.ts';
+import { namesIn, nodesOf, tagged, valueIn, wordsIn } from './syntax/tree.ts';
 import { listIn } from './tests/tables.ts';
 
 // A test that goes through a table of the source checks less when that table loses a row, and no result shows it.
@@ -53,7 +53,7 @@ async function goesThrough(test: string, name: string, files: Files): Promise<bo
   const root = (await parse(test, (await files.atBase(test)) ?? ''))?.root;
   if (!root) return false;
   const aliases = nodesOf(root).flatMap((node) => {
-    const value = partOf(node, 'value');
+    const value = valueIn(node);
     return nameOf(node) && value && wordsIn(value).includes(name) ? (nameOf(node) ?? []) : [];
   });
   return tagged(root, 'rows').some(

@@ -1,4 +1,17 @@
-import { around, bodyOf, has, headOf, is, nodesOf, partOf, rewrite, type Syntax, type Tag, tagged } from './tree.ts';
+import {
+  around,
+  bodyOf,
+  has,
+  headOf,
+  is,
+  nodesOf,
+  partOf,
+  rewrite,
+  type Syntax,
+  type Tag,
+  tagged,
+  valueIn,
+} from './tree.ts';
 
 /** Where something stands in its file. */
 export interface Place {
@@ -93,7 +106,7 @@ export function givenBy(node: Syntax): Syntax | undefined {
 }
 
 function definesLambda(node: Syntax): boolean {
-  return partOf(node, 'value')?.type === 'lambda';
+  return valueIn(node)?.type === 'lambda';
 }
 
 function wayTo(unit: Syntax, node: Syntax): Syntax {

@@ -60,6 +60,11 @@ export function partOf(node: Syntax, tag: Tag): Syntax | undefined {
   return headOf(node).find((each) => is(each, tag));
 }
 
+/** What a declaration gives its names. It may be a value itself, as `b = c` is in `a = b = c`. */
+export function valueIn(node: Syntax): Syntax | undefined {
+  return headOf(node).find((each) => each !== node && is(each, 'value'));
+}
+
 export function bodyOf(node: Syntax): Syntax | undefined {
   return nodesOf(node, (each) => each.type === 'block' || is(each, 'mark')).findLast(({ type }) => type === 'block');
 }

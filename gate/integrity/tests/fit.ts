@@ -1,6 +1,6 @@
 import { similarity } from '../lists.ts';
 import { isTest } from '../syntax/outline.ts';
-import { bodyOf, has, is, keyOf, linksOf, partOf, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { bodyOf, has, is, keyOf, linksOf, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
 // The rule behind all others: old code survives if its tree is still there, with nothing but additions.
@@ -78,7 +78,7 @@ function continuedBy({ type, kids: [first, second] }: Syntax): Syntax | undefine
 /** A step whose result is now given a name. That name is an addition like any other. */
 function withResultKept(old: Syntax, now: Syntax): Fit | undefined {
   const isStep = /^(?:call|await)$/.test(old.type) && !is(old, 'value');
-  const value = isStep && is(now, 'declaration') && !has(now, 'writes') ? partOf(now, 'value') : undefined;
+  const value = isStep && is(now, 'declaration') && !has(now, 'writes') ? valueIn(now) : undefined;
   const kept = value && fit(old, value);
   return kept && joined([kept, { lost: [], added: now.kids.filter((kid) => is(kid, 'binds')) }]);
 }
@@ -117,9 +117,7 @@ export function labelOf({ type, kids: [, label, colon] }: Syntax): string | unde
 function checkedCallIn(node: Syntax): Syntax | undefined {
   if (node.type === 'try_expression') return node.kids[0];
   if (is(node, 'declaration'))
-    return node.kids.every((kid) => !is(kid, 'binds') || /^(?:_|err)$/.test(kid.token))
-      ? partOf(node, 'value')
-      : undefined;
+    return node.kids.every((kid) => !is(kid, 'binds') || /^(?:_|err)$/.test(kid.token)) ? valueIn(node) : undefined;
   const links = linksOf(node);
   if (links.at(-2)?.token === 'NoError') return links.at(-1)?.kids[1];
   const [, first, , block, ...more] = node.type === 'if_statement' ? node.kids : [];

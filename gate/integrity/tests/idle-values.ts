@@ -1,5 +1,5 @@
 import { isTest } from '../syntax/outline.ts';
-import { bodyOf, headOf, is, nodesOf, partOf, rewrite, type Syntax, wordsIn } from '../syntax/tree.ts';
+import { bodyOf, headOf, is, nodesOf, rewrite, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
 
 const CONSTANT = /^(?:string|number|true|false|null|none)$/;
 
@@ -19,7 +19,7 @@ export function withoutIdleValues(node: Syntax): Syntax {
     const isIdle = ({ token }: Syntax): boolean => locals.has(token) && !read.has(token) && !enclosed.has(token);
     const names = namesBoundBy(statement);
     const idle = names.filter((name) => name.token === '_' || isIdle(name));
-    const value = is(statement, 'loop') ? undefined : partOf(statement, 'value');
+    const value = is(statement, 'loop') ? undefined : valueIn(statement);
     if (value && names.length > 0 && idle.length === names.length) return CONSTANT.test(value.type) ? [] : value;
     return rewrite(statement, (each) => (idle.includes(each) ? { ...each, token: '_' } : leaner(each)));
   };

@@ -12,6 +12,7 @@ import {
   rewrite,
   type Syntax,
   tagged,
+  valueIn,
 } from '../syntax/tree.ts';
 import { listIn } from './tables.ts';
 
@@ -29,7 +30,7 @@ export function simplified(node: Syntax, isNew: (name: string) => boolean, share
   const constants: Values = new Map();
   const helpers: Values = new Map();
   for (const definition of definitions) {
-    const [name = '', value] = [nameOf(definition), partOf(definition, 'value')];
+    const [name = '', value] = [nameOf(definition), valueIn(definition)];
     if (isFunction(definition)) helpers.set(name, definition);
     else if (value && isConstant(value)) constants.set(name, value);
   }
@@ -49,7 +50,7 @@ export function simplified(node: Syntax, isNew: (name: string) => boolean, share
 export function withLiterals(node: Syntax, shared: Syntax[]): Syntax {
   const values: Values = new Map();
   for (const each of [...shared, ...nodesOf(node)]) {
-    const [name, value] = [nameOf(each), partOf(each, 'value')];
+    const [name, value] = [nameOf(each), valueIn(each)];
     if (name && value && /^(?:string|number)$/.test(value.type) && isFixed(name, [...shared, node]))
       values.set(name, value);
   }
@@ -113,7 +114,7 @@ function withoutLocals(block: Syntax[], isLocal: (name: string) => boolean): Syn
   const statements = [...block];
   for (let at = 0; at < statements.length; at++) {
     const declaration = statements[at] as Syntax;
-    const [name, value] = [nameOf(declaration), partOf(declaration, 'value')];
+    const [name, value] = [nameOf(declaration), valueIn(declaration)];
     if (
       !name ||
       !value ||

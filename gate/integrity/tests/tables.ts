@@ -1,6 +1,18 @@
 import { groupBy } from '../lists.ts';
 import { isFunction, isUnit, nameOf } from '../syntax/outline.ts';
-import { bodyOf, has, is, linksOf, namesIn, nodesOf, partOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
+import {
+  bodyOf,
+  has,
+  is,
+  linksOf,
+  namesIn,
+  nodesOf,
+  partOf,
+  rewrite,
+  type Syntax,
+  tagged,
+  valueIn,
+} from '../syntax/tree.ts';
 
 /** Calls that only go through the list that they are given. */
 const LISTING =
@@ -23,7 +35,7 @@ export function withTables(root: Syntax): Syntax {
   const lookedUp = namesOnlyLookedUp(nodes);
   const isCases = (node: Syntax, name = nameOf(node) ?? ''): boolean =>
     iterated.has(name) ||
-    (lookedUp.has(name) && partOf(node, 'value')?.type === 'record') ||
+    (lookedUp.has(name) && valueIn(node)?.type === 'record') ||
     (NAMED_AS_CASES.test(name) && root.kids.includes(node));
   const candidates = new Set(declarations.filter((node) => isCases(node)));
   const compared = new Set(
@@ -33,7 +45,7 @@ export function withTables(root: Syntax): Syntax {
   );
   const declared = [...candidates].filter((node) => !compared.has(node));
   if (sources.length + handedOn.length + declared.length === 0) return root;
-  const values = [...sources, ...declared.flatMap((node) => partOf(node, 'value') ?? [])];
+  const values = [...sources, ...declared.flatMap((node) => valueIn(node) ?? [])];
   const tables = new Set([...values.map(listIn), ...handedOn]);
   // A field that serves only as a subtest's title may change, as a title may.
   const uses = groupBy(nodes, ({ type, kids }) => (type === 'access' ? (kids.at(-1)?.token ?? []) : []));
@@ -41,7 +53,7 @@ export function withTables(root: Syntax): Syntax {
   const fields = new Set([...tables].flatMap((table) => table?.kids.flatMap(({ kids }) => kids) ?? []));
   const untitle = (node: Syntax) =>
     node.type === 'pair' && isTitle(node.kids[0]?.token) && fields.has(node) ? [] : undefined;
-  const lists = declared.filter((node) => partOf(node, 'value')?.type === 'list').map(nameOf);
+  const lists = declared.filter((node) => valueIn(node)?.type === 'list').map(nameOf);
   const tag = (node: Syntax): Syntax | undefined => {
     if (lists.includes(appendedTo(node) ?? '')) return { ...node, tags: new Set([...node.tags, 'row' as const]) };
     return tables.has(node)

@@ -151,3 +151,13 @@ table(
     ['adding a fixture', { 'conftest.py': `${FIXTURE}\n@pytest.fixture\ndef text():\n    return "a"\n` }, PASSES],
   ],
 );
+
+const LOOP = 'def test_all():\n    for n, double in CASES:\n        check(twice(n), double)\n';
+const looped = editor(PATH, LOOP);
+table(looped.base, [
+  [
+    'a chained assignment that overwrites what is expected',
+    looped.swap('check(twice(n), double)', 'got = double = twice(n)\n        check(got, double)'),
+    CHANGED,
+  ],
+]);
