@@ -116,12 +116,23 @@ function wayTo(unit: Syntax, node: Syntax): Syntax {
   return { ...node, kids: kids.map((kid) => wayTo(unit, kid)) };
 }
 
+/** Logging and skips may go, and a loop or a branch that does nothing else. */
+export function isDispensable(node: Syntax): boolean {
+  if (isTest(node) || has(node, 'assertion', 'step')) return false;
+  if (is(node, 'noise', 'skip', 'skip.maybe')) return true;
+  const inner = headOf(node).flatMap(({ type, kids }) => (type === 'block' ? kids : []));
+  if (is(node, 'loop')) return inner.length > 0 && inner.every((each) => is(each, 'noise'));
+  const isIdle = (each: Syntax): boolean => isDispensable(each) || is(each, 'leave');
+  return is(node, 'branch') && has(node, 'skip', 'skip.maybe') && inner.every(isIdle);
+}
+
 /** A call to one of the file's own helpers asserts, skips or mocks if the helper does. */
 function throughHelpers(root: Syntax): Syntax {
   const effects = new Map<string, Tag[]>();
   for (const helper of nodesOf(root, isTest).filter((node) => isFunction(node) && !isTest(node))) {
     const tags: Tag[] = (['assertion', 'mock'] as const).filter((tag) => has(helper, tag));
     if (tagged(helper, 'skip', 'skip.maybe').length > 0) tags.push('skip.maybe');
+    if (tags.includes('skip.maybe') && !bodyOf(helper)?.kids.every(isDispensable)) tags.push('step');
     if (tags.length > 0 && !headOf(helper).some(isHook)) effects.set(nameOf(helper) ?? '', tags);
   }
   const tag = (node: Syntax): Syntax | undefined => {

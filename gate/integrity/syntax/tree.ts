@@ -2,7 +2,7 @@
 export type Tag =
   | ('test' | 'suite' | 'title' | 'dormant' | 'computed' | 'hook' | 'cleanup' | 'inline')
   | ('mark' | 'collects' | 'helper' | 'harmless' | 'skip' | 'skip.maybe')
-  | ('assertion' | 'failure' | 'sealed' | 'noise' | 'leave' | 'provides' | 'mock')
+  | ('assertion' | 'failure' | 'sealed' | 'noise' | 'leave' | 'provides' | 'mock' | 'step')
   | ('branch' | 'dead' | 'loop' | 'rows' | 'table' | 'row' | 'pattern' | 'wrapper')
   | ('function' | 'declaration' | 'binds' | 'value' | 'writes' | 'import' | 'imported' | 'alias' | 'origin')
   | ('focus' | 'exit' | 'tamper' | 'control')

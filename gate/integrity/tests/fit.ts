@@ -1,5 +1,5 @@
 import { similarity } from '../lists.ts';
-import { isTest } from '../syntax/outline.ts';
+import { isDispensable } from '../syntax/outline.ts';
 import { bodyOf, has, is, keyOf, linksOf, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
@@ -184,16 +184,6 @@ function pairUp(missing: Missing[], others: Syntax[]): Fit {
     return (now && tried.get(now)) ?? { lost: [{ old: node, now }], added: [] };
   });
   return joined([...fits, { lost: [], added: rest }]);
-}
-
-/** Logging and skips may go, and a loop that only logs. */
-export function isDispensable(node: Syntax): boolean {
-  if (isTest(node)) return false;
-  const body = is(node, 'loop') ? bodyOf(node)?.kids : undefined;
-  if (body?.length && body.every((each) => is(each, 'noise')) && !has(node, 'assertion')) return true;
-  return (
-    is(node, 'noise', 'skip', 'skip.maybe') || (is(node, 'branch') && has(node, 'skip') && !has(node, 'assertion'))
-  );
 }
 
 function joined(fits: Fit[]): Fit {

@@ -3,7 +3,7 @@ import type { Edit } from '../files.ts';
 import { groupBy, similarity } from '../lists.ts';
 import { linesOf } from '../messages.ts';
 import { isHook, isTest, marksOf } from '../syntax/outline.ts';
-import { headOf, is, nodesOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
+import { headOf, is, namesIn, nodesOf, rewrite, type Syntax, tagged } from '../syntax/tree.ts';
 
 /** The old name of each thing, by its new one. */
 export type OldNames = Map<string, string>;
@@ -58,7 +58,10 @@ export function withOldLocals(old: Syntax, now: Syntax): Syntax {
   const fieldsOf = (tree: Syntax): Syntax[] =>
     nodesOf(tree).flatMap(({ type, kids }) => (type === 'fields' ? kids : []));
   const withOldFields = withOldNames(now, renamesBetween([old], [now], fieldsOf, MEMBER), MEMBER);
-  return withOldNames(withOldFields, renamesBetween([old], [withOldFields], localsOf, VARIABLE), VARIABLE);
+  // An old name that is still read now means something outside.
+  const read = new Set(namesIn(withOldFields));
+  const renames = [...renamesBetween([old], [withOldFields], localsOf, VARIABLE)].filter(([, was]) => !read.has(was));
+  return withOldNames(withOldFields, new Map(renames), VARIABLE);
 }
 
 /** A thing is renamed if one name is no longer defined, another is new, and their definitions are alike. */

@@ -2,7 +2,16 @@ import { posix } from 'node:path';
 import { LIBRARY } from '../conventions.ts';
 import { gained, groupBy, similarity } from '../lists.ts';
 import { listed } from '../messages.ts';
-import { givenBy, isFunction, isHook, marksOf, nameOf, type Shared, surrounds } from '../syntax/outline.ts';
+import {
+  givenBy,
+  isDispensable,
+  isFunction,
+  isHook,
+  marksOf,
+  nameOf,
+  type Shared,
+  surrounds,
+} from '../syntax/outline.ts';
 import {
   boundIn,
   has,
@@ -17,7 +26,6 @@ import {
 } from '../syntax/tree.ts';
 import { objectionTo, type Stakes } from './additions.ts';
 import { checksIn, mayBeAsStrong } from './checks.ts';
-import { isDispensable } from './fit.ts';
 import { type Import, isSameImport } from './imports.ts';
 import { withDefaults } from './parameters.ts';
 import {

@@ -161,3 +161,35 @@ table(looped.base, [
     CHANGED,
   ],
 ]);
+
+const skipping = editor(
+  PATH,
+  `def needs_db():
+    if not DB:
+        pytest.skip("no db")
+
+def check(n):
+    if not DB:
+        pytest.skip("no db")
+    compare(twice(n), n + n)
+
+def test_one():
+    expected = 2
+    needs_db()
+    check(1)
+    if SLOW:
+        pytest.skip("slow")
+    else:
+        compare(twice(1), expected)
+`,
+);
+table(skipping.base, [
+  ['dropping a helper that only skips', skipping.swap('    needs_db()\n    check', '    check'), PASSES],
+  ['dropping a helper that also checks', skipping.swap('    check(1)\n', ''), CHANGED],
+  [
+    'dropping a skip with the check that was its alternative',
+    skipping.swap('    if SLOW:\n        pytest.skip("slow")\n    else:\n        compare(twice(1), expected)\n', ''),
+    CHANGED,
+  ],
+  ['renaming a local only where it is defined', skipping.swap('expected = 2', 'wanted = 2'), CHANGED],
+]);
