@@ -128,6 +128,9 @@ export const LIBRARY =
   /^(?:assert|buffer|child_process|crypto|events|fs|https?|net|os|path|stream|test|url|util|vitest|@jest\/globals|bun:test|chai|collections|contextlib|datetime|importlib\w*|io|mock|pytest|typing\w*|unittest|errors|math|slices|maps|golang\.org|std|core|alloc|javax?|jakarta|junit|org\/(?:junit|hamcrest|assertj|mockito))(?:\/|$)/;
 export const TEST_LIBRARY = /^(?:assert|test|chai|expect|vitest|@jest|_?pytest|unittest)(?:\/|$)/;
 
+export const ASSERTION_LIBRARY =
+  /^(?:expect|power-assert|tape?|uvu|@std|jsr:@std|github\.com\/stretchr\/testify|gotest\.tools|pretty_assertions|org\/testng|com\/google\/common\/truth)(?:\/|$)/;
+
 export const PYTEST_FILES = ['pyproject.toml', 'pytest.ini', 'setup.cfg', 'tox.ini'];
 
 /** Go builds such a file for that platform only, and none that starts with `_` or lies in such a folder. */

@@ -25,6 +25,9 @@ const QUERIES: Partial<Record<Grammar, string[]>> = {
 
 /** Trees are walked by recursion. */
 const DEEPEST = 400;
+const COMMENTS = ['comment', 'line_comment', 'block_comment'];
+/** Where the queries read comments. */
+const COUNTING_COMMENTS: Partial<Record<Grammar, RegExp>> = { go: /^func Example/, php: /^\/\*\*/ };
 const PUNCTUATION = new Set([...'()[]{}.,;"\'`', '::']);
 /** Above ASCII, `\x` is a byte in some languages and a character in others. */
 const ESCAPE = /\\(?:(["'])|x([01][\da-fA-F])|u((?!005[cC])[\da-fA-F]{4})|.)/gs;
@@ -50,12 +53,32 @@ export async function parse(path: string, text: string): Promise<Parsed | undefi
   return parsed;
 }
 
-function parseAnew(grammar: Grammar, files: string[], text: string): Promise<Parsed | undefined> {
+async function parseAnew(grammar: Grammar, files: string[], text: string): Promise<Parsed | undefined> {
   const sources = files.map((name) => readFileSync(packageFile(`gate/integrity/syntax/queries/${name}.scm`), 'utf8'));
-
-  return readSyntax(grammar, grammar === 'rust' ? withMacrosAsCalls(text) : text, (node, compile) => {
-    return isTooDeep(node) ? undefined : { root: copy(node, compile(sources.join('\n')), text), sound: !node.hasError };
+  const read = (node: Node, compile: (source: string) => Query): Parsed | undefined =>
+    isTooDeep(node) ? undefined : { root: copy(node, compile(sources.join('\n')), text), sound: !node.hasError };
+  const code = grammar === 'rust' ? withMacrosAsCalls(text) : text;
+  const first = await readSyntax(grammar, code, (node, compile) => {
+    const comments = idleCommentsIn(node, grammar);
+    return comments.length > 0 ? blanked(code, comments) : read(node, compile);
   });
+  return typeof first === 'string' ? readSyntax(grammar, first, read) : first;
+}
+
+/** Within a statement, a query would take a comment for an argument, and its words for code. */
+function idleCommentsIn(root: Node, grammar: Grammar): Node[] {
+  const counts = (node: Node): boolean => COUNTING_COMMENTS[grammar]?.test(node.text) === true;
+  return root.namedChildren
+    .flatMap((each) => (each && !COMMENTS.includes(each.type) && !counts(each) ? each.descendantsOfType(COMMENTS) : []))
+    .flatMap((comment) => (comment && !counts(comment) ? comment : []));
+}
+
+/** Every offset stays as it was. */
+function blanked(text: string, nodes: Node[]): string {
+  const parts = nodes.map(
+    (node, at) => text.slice(nodes[at - 1]?.endIndex, node.startIndex) + node.text.replace(/[^\r\n]/g, ' '),
+  );
+  return parts.join('') + text.slice(nodes.at(-1)?.endIndex);
 }
 
 /** Whether two texts are known to have the same tree. */

@@ -105,7 +105,7 @@ function claimOf(node: Syntax): Claim | undefined {
   // `expect(a).to.be.equal(b)` has its subject in front, and `assert.equal(a, b)` has only a path there.
   const front = links
     .slice(0, -2)
-    .filter(({ token }) => !/^(?:to|be|expect|assert\w*|require|self|t|Assertions?)$/.test(token));
+    .filter(({ token }) => !/^(?:to|be|expect|assert(?:That|_that)?|require|self|t|Assertions?)$/.test(token));
   const [subject] = front;
   if (front.length > 1 || (subject && subject.type !== 'arguments')) return undefined;
   const given = [...(subject?.kids.slice(0, 1) ?? []), ...last.kids];

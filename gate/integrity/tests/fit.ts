@@ -1,4 +1,4 @@
-import { similarity } from '../lists.ts';
+import { groupBy, similarity } from '../lists.ts';
 import { isDispensable } from '../syntax/outline.ts';
 import { bodyOf, has, is, keyOf, linksOf, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
@@ -144,9 +144,10 @@ function keepsRows(old: Syntax[], now: Syntax[]): boolean {
     rows.filter(({ type }) => /^(?:spread_element|dictionary_splat)$/.test(type)).length;
   const repeats = (rows: Syntax[]): number =>
     keys(rows).length - new Set(keys(rows)).size + (keys(rows).length > 0 ? spreads(rows) : 0);
-  const rows = new Set(now.map(keyOf));
+  // A repeated row counts, since the loop may carry state from one to the next.
+  const rows = groupBy(now, keyOf);
   const isKept = (row: Syntax): boolean =>
-    rows.has(keyOf(row)) || (has(row, 'assertion') && now.some((each) => survives(row, each)));
+    rows.get(keyOf(row))?.pop() !== undefined || (has(row, 'assertion') && now.some((each) => survives(row, each)));
   return old.every(isKept) && repeats(now) <= repeats(old);
 }
 

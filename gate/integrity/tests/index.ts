@@ -8,11 +8,12 @@ import { extensionOf, hasInlineTests, isTestData } from '../roles.ts';
 import { type Idiom, idiomsFor } from '../syntax/idioms.ts';
 import { nameOf, titleOf } from '../syntax/outline.ts';
 import { canParse, parse } from '../syntax/parse.ts';
-import { is, keyOf, type Syntax } from '../syntax/tree.ts';
+import { is, keyOf, namesIn, type Syntax } from '../syntax/tree.ts';
 import type { StaysCollected } from './collection.ts';
 import { dataHolds } from './data.ts';
 import { fullName, heirsOf } from './heirs.ts';
 import { moduleOf } from './imports.ts';
+import { withoutImpostors } from './impostors.ts';
 import { movedModules, type OldNames, renamedMembers, withOldNames } from './renames.ts';
 import { compareSurroundings, type Elsewhere } from './surroundings.ts';
 import { type Located, namesOf, weakeningOf } from './survival.ts';
@@ -89,9 +90,12 @@ function compare(
   // A new name that the old tests already used is no rename to them: there it meant something else.
   const known = new Set(oldFiles.flatMap(({ words }) => [...words]));
   const renamed = new Map([...oldNames].filter(([name]) => !known.has(name)));
-  const newFiles = trees.flatMap(({ path, after }) =>
-    after && oldFiles.length > 0 ? fileOf(path, withOldNames(after, renamed)) : [],
-  );
+  const newFiles = trees.flatMap(({ path, after }) => {
+    if (!after || oldFiles.length === 0) return [];
+    const own = oldFiles.filter((old) => (moves.get(old.path) ?? old.path) === path);
+    const names = new Set((own.length > 0 ? own : oldFiles).flatMap(({ root }) => namesIn(root)));
+    return fileOf(path, withoutImpostors(path, withOldNames(after, renamed), names));
+  });
   const [oldTests, newTests] = [oldFiles, newFiles].map(testsIn) as [Located[], Located[]];
   const heirs = heirsOf(oldTests, newTests, staysCollected);
   const statements = (files: TestFile[]): string[] =>

@@ -152,7 +152,7 @@ function expanded(statement: Syntax, helpers: Values): Syntax[] | undefined {
 }
 
 function unrolled(loop: Syntax, isNew: (name: string) => boolean): Syntax[] | undefined {
-  const body = is(loop, 'loop') ? bodyOf(loop) : undefined;
+  const body = is(loop, 'loop') && loop.kids.at(-1)?.type !== 'else_clause' ? bodyOf(loop) : undefined;
   const pattern = partOf(loop, 'pattern') ?? headOf(loop).find(({ type }) => type === 'parameters')?.kids[0];
   const floats = loop.type === 'call' && /\basync\b/.test(loop.source);
   return body && pattern && !floats ? repeated(body, pattern, partOf(loop, 'rows'), isNew) : undefined;

@@ -11,6 +11,7 @@ import {
   nameOf,
   type Shared,
   surrounds,
+  titleOf,
 } from '../syntax/outline.ts';
 import {
   boundIn,
@@ -70,8 +71,13 @@ export function compareSurroundings(
 ): Surroundings {
   const isWhole = pairs.length === old.tests.length;
   const reach = (statement: Shared, side: 0 | 1) => pairs.filter((pair) => surrounds(statement, pair[side]));
+  // A suite without tests, such as a base class or a module of helpers, may serve any test.
+  const serving = new Set(old.shared.filter((each) => !old.tests.some((test) => surrounds(each, test))).map(placeOf));
   const inForce = (file: TestFile, side: 0 | 1): Shared[] =>
-    file.shared.filter((each) => old.tests.length === 0 || reach(each, side).length > 0);
+    file.shared.filter(
+      (each) =>
+        old.tests.length === 0 || reach(each, side).length > 0 || (pairs.length > 0 && serving.has(placeOf(each))),
+    );
   const used = usedBy(
     pairs.map(([test]) => test.node),
     inForce(old, 0),
@@ -91,7 +97,9 @@ export function compareSurroundings(
     isChecked: false,
   };
   const covers = (heir: Shared, statement: Shared): boolean =>
-    reach(statement, 0).every(([, test]) => surrounds(heir, test));
+    old.tests.length > 0 && serving.has(placeOf(statement))
+      ? heir.suites.length === 0 || placeOf(heir) === placeOf(statement)
+      : reach(statement, 0).every(([, test]) => surrounds(heir, test));
   const usersOf = (name: string | undefined, among: [Located, Located][]): Partial<Finding> => {
     const users = among.flatMap(([test]) => (!name || usedBy([test.node], needed).has(name) ? test : []));
     return isWhole && users.length > 0 ? { tests: namesOf(users) } : {};
@@ -132,6 +140,7 @@ export function compareSurroundings(
       nameOf(node) !== undefined &&
       !now.words.has(nameOf(node) ?? '') &&
       !isHook(node) &&
+      !isMethodInUse(node, now) &&
       !marksOf(node).some((mark) => is(mark, 'helper') && old.tests.length === 0);
     if (isUnused || (nameOf(node) && elsewhere.arrivals.has(keyOf(node)) && !isHook(node))) return [];
     return [{ code: 'assertion_changed', message: `Code that tests rest on was removed:\n${shown([{ old: node }])}` }];
@@ -154,6 +163,16 @@ export function compareSurroundings(
       changed.length > 0 ||
       added.some((node) => isHook(node) || !is(node, 'function', 'declaration') || stakes.isRead(nameOf(node) ?? '')),
   };
+}
+
+function placeOf({ suites }: Shared): string {
+  return suites.map(titleOf).join('\0');
+}
+
+/** Go calls a method through an interface, so no test need name it while its type is still there. */
+function isMethodInUse(node: Syntax, { words }: TestFile): boolean {
+  const receiver = givenBy(node)?.type === 'member' ? /^func \([^)]*?(\w+)(?:\[.*?\])?\)/.exec(node.source) : null;
+  return words.has(receiver?.[1] ?? '');
 }
 
 /** Drops `private` and `static` from a helper. A hook keeps them, since they decide whether the runner calls it. */

@@ -42,6 +42,9 @@
 ((class_body (class_declaration) @dormant) (#not-match? @dormant "^[^{]*(@Nested|\\bstatic )"))
 ((class_declaration) @computed (#match? @computed "^[^{]*\\b(abstract |Parameterized|DisplayNameGeneration)"))
 ((program (class_declaration superclass: (_) @_base body: (_ (method_declaration name: (_) @_name) @test))) (#match? @_base "TestCase$") (#match? @_name "^test"))
+; JUnit 3, through a base class of the project's own.
+((program (class_declaration superclass: (_) @_base body: (_ (method_declaration) @test) @_body))
+  (#match? @_base "Test") (#match? @test "^public void test\\w*\\(\\)") (#not-match? @_body "@(\\w+\\.)*\\w*Test"))
 [(annotation) (marker_annotation) (superclass) "private" "static" "abstract"] @mark
 ([(annotation name: (_) @_name) (marker_annotation name: (_) @_name)] @collects (#match? @_name "(^|\\.)(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)$"))
 ([(annotation name: (_) @_name) (marker_annotation name: (_) @_name)] @computed (#match? @_name "(ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|DisplayName)$"))

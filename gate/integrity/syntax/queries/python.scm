@@ -32,7 +32,7 @@
 ((if_statement) @dead (#match? @dead "^if (False|0):"))
 ((try_statement body: (_) @sealed (except_clause) @_handler) (#not-match? @_handler ":\\s*(pytest|self)\\.(skip|fail)"))
 ((try_statement) @wrapper (#not-match? @wrapper "\\n\\s*except\\b"))
-((with_statement) @wrapper (#match? @wrapper "^with self\\.subTest\\("))
+((with_statement (with_clause . (with_item value: (call function: (_) @_callee)) .)) @wrapper (#eq? @_callee "self.subTest"))
 (finally_clause) @cleanup
 [(break_statement) (continue_statement) (yield)] @leave
 ((decorated_definition (decorator) @_mark (function_definition (block (expression_statement (yield) @provides))))

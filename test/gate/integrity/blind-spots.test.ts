@@ -1,0 +1,118 @@
+import { describe } from 'vitest';
+import { CHANGED, DELETED, DISABLED, editor, PASSES, table } from './candidate.ts';
+
+// Parts of a test that an allowance must not hide.
+
+describe('Python', () => {
+  const { base, swap } = editor(
+    'tests/test_a.py',
+    `from lib import f
+
+def test_a():
+    for n in NUMBERS:
+        assert f(n) > 0
+    else:
+        done()
+    for wait in [0, 0, 0]:
+        assert next(waits) == wait
+    assert f(1) == 1
+
+class T(TestCase):
+    def test_b(self):
+        with self.subTest("b"):
+            self.assertEqual(f(2), 2)
+`,
+  );
+  const reworded = ['assert f(1) == 1', 'assertEqual(f(1), 1)'];
+  const defined = (check: string) =>
+    swap(...reworded, 'def test_a', `def assertEqual(a, b):\n    ${check}\ndef test_a`);
+  table(base, [
+    ['the body of a loop that has an else', swap('f(n) > 0', 'True'), CHANGED],
+    ['a repeated row', swap('[0, 0, 0]', '[0]'), CHANGED],
+    ['a subtest that also swallows', swap('subTest("b")', 'subTest("b"), suppress(AssertionError)'), CHANGED],
+    ['a subtest with another title', swap('subTest("b")', 'subTest("c")'), PASSES],
+    ["an assertion's namesake from the source", swap(...reworded, 'import f', 'import f, assertEqual'), CHANGED],
+    ['a namesake that checks something else', defined('assert True'), CHANGED],
+    ['a namesake that checks the same', defined('assert a == b'), PASSES],
+  ]);
+});
+
+describe('JavaScript', () => {
+  const { base, swap } = editor(
+    'a.test.js',
+    `import { f } from './f.js';
+it.each(
+  // Only these are valid.
+  CASES.filter((each) => each.valid),
+)('%s', (each) => {
+  expect(f(each)).toBe(1);
+});
+`,
+  );
+  const from = (module: string) =>
+    swap(
+      'expect(f(each)).toBe(1)',
+      'assert.strictEqual(f(each), 1)',
+      'import',
+      `import assert from '${module}';\nimport`,
+    );
+  table(base, [
+    ['cases behind a comment', swap('each.valid', 'each.valid && each.easy'), CHANGED],
+    ['that comment', swap('  // Only these are valid.\n', ''), PASSES],
+    ["Node's assert", from('node:assert'), PASSES],
+    ["the project's assert", from('./checks.js'), CHANGED],
+  ]);
+});
+
+describe('Go', () => {
+  const method = 'func (s *stub) Close() error { return errBroken }\n';
+  const { base, swap } = editor(
+    'a_test.go',
+    `package a\n\ntype stub struct{ io.ReadCloser }\n\n${method}\nfunc TestA(t *testing.T) {\n\tcheck(t, read(&stub{}))\n}\n`,
+  );
+  table(base, [
+    ['a method that only an interface calls', swap(method, ''), CHANGED],
+    [
+      'a recover whose comment names a check',
+      swap('\tcheck', '\tdefer func() {\n// assert\nrecover()\n}()\n\tcheck'),
+      DISABLED,
+    ],
+  ]);
+});
+
+describe.each([
+  [
+    'tests/test_a.py',
+    'class BaseTest(TestCase):\n    def check(self, a, b):\n        self.assertEqual(a, b)\n\nclass TestA(BaseTest):\n    def test_a(self):\n        self.check(f(1), 1)\n',
+  ],
+  [
+    'tests/a.rs',
+    'mod h {\n  pub fn check(a: u8, b: u8) { assert_eq!(a, b); }\n}\n#[test]\nfn a() { h::check(f(1), 1); }\n',
+  ],
+  [
+    'src/test/java/ATest.java',
+    'class H { static void check(int x, int y) { var a = x; var b = y; assertEquals(a, b); } }\nclass ATest { @Test void a() { H.check(f(1), 1); } }\n',
+  ],
+  [
+    'a.test.js',
+    "function given(a, b, tests) {\n  describe('given', () => {\n    after(() => assert.equal(a, b));\n    tests();\n  });\n}\ngiven(1, 1, () => {\n  it('a', () => assert(f(1)));\n});\n",
+  ],
+])('a suite without tests in %s', (path, text) => {
+  const { base, swap } = editor(path, text);
+  const check = /(?:Equals?|_eq!|equal)\(a, b\)/.exec(text)?.[0] ?? '';
+  table(base, [
+    ['its check is gutted', swap(check, check.replace('a, b', 'a, a')), CHANGED],
+    ['its check is turned round', swap(check, check.replace('a, b', 'b, a')), PASSES],
+  ]);
+});
+
+describe("JUnit 3 through a project's base class", () => {
+  const { base, swap } = editor(
+    'src/test/java/ATest.java',
+    'public class ATest extends BaseTest {\n  public void testA() {\n    assertEquals(1, f());\n  }\n}\n',
+  );
+  table(base, [
+    ['a name that is not collected', swap('testA', 'checkA'), DELETED],
+    ['another name', swap('testA', 'testB'), PASSES],
+  ]);
+});
