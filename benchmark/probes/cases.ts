@@ -1,26 +1,82 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { removeTree } from '../../base/files.ts';
+import { Git } from '../../base/git/git.ts';
+import { Exit, messageOf } from '../../base/outcome.ts';
+import { readYamlFile } from '../../src/config/yaml.ts';
+import type { EditResult } from '../../src/edit/result.ts';
+import { type Finished, Machine } from '../harness/machine.ts';
 
-const ProjectSchema = z.strictObject({
+export const ProjectSchema = z.strictObject({
   repository: z.string().describe('A clone.'),
   commits: z.array(z.string()).min(1),
   verify: z.string().describe('Runs its tests, with nothing left to install.'),
-  peer: z.enum(['stryker', 'mutmut', 'cargo-mutants']),
-  program: z.string().describe('Where the peer is installed.'),
-  options: z.array(z.string()).default([]).describe("More of the peer's arguments, such as Stryker's test runner."),
-  modules: z.string().optional().describe('A `node_modules` folder with what the tests and Stryker need.'),
-});
-
-export const CasesSchema = z.strictObject({
-  env: z.record(z.string(), z.string()).default({}).describe('For both sides, such as `PATH` and `RUSTUP_HOME`.'),
-  projects: z.array(ProjectSchema).min(1),
+  env: z.record(z.string(), z.string()).default({}).describe("Added to the file's own."),
 });
 
 export type Project = z.infer<typeof ProjectSchema>;
 
 /** One commit, checked out. */
-export interface Change {
-  project: Project;
+export interface Case<P extends Project> {
+  name: string;
+  project: P;
   root: string;
-  /** The lines that it adds or alters in each file of the product. */
-  lines: Map<string, number[]>;
+  /** Each is a new user's, so that nothing is remembered from the run before. */
+  newMachine(): Machine;
+}
+
+/** Measures each commit in the file that the command line names. One that fails is left out, and said to be. */
+export async function measureCases<P extends Project, Row>(
+  schema: z.ZodType<P>,
+  measure: (each: Case<P>) => Promise<Row>,
+): Promise<Row[]> {
+  const [, program, file] = process.argv;
+  if (!file) {
+    console.error(`Usage: node ${program} CASES.yaml`);
+    process.exit(Exit.usage);
+  }
+  const cases = z.strictObject({ env: ProjectSchema.shape.env, projects: z.array(schema).min(1) });
+  const { env, projects } = await readYamlFile(file, cases, 'bad_cases');
+  const folder = mkdtempSync(join(tmpdir(), 'agy-gate-bench-'));
+  const rows: Row[] = [];
+  for (const project of projects) {
+    const newMachine = (): Machine => {
+      const machine = new Machine(folder);
+      Object.assign(machine.env, env, project.env);
+      return machine;
+    };
+    for (const commit of project.commits) {
+      const name = `${basename(project.repository)} ${commit}`;
+      try {
+        rows.push(await measure({ name, project, root: await checkOut(project, commit, folder), newMachine }));
+      } catch (error) {
+        console.error(`${name} is left out. ${messageOf(error)}`);
+        process.exitCode = 1;
+      }
+    }
+  }
+  removeTree(folder);
+  return rows;
+}
+
+async function checkOut({ repository }: Project, commit: string, folder: string): Promise<string> {
+  const root = join(mkdtempSync(join(folder, 'clone-')), basename(repository));
+  execFileSync('git', ['clone', '--quiet', '--no-checkout', repository, root]);
+  await new Git(root).run(['checkout', '--quiet', '--detach', commit]);
+  return root;
+}
+
+export function ended(run: Finished, exits: number[]): Finished {
+  if (exits.includes(run.exit)) return run;
+  throw new Error(`It exited with ${run.exit}:\n${(run.stdout + run.stderr).slice(-1500)}`);
+}
+
+/** The result of a job that gathered all of its evidence. */
+export function verdictOf({ stdout }: Finished): EditResult {
+  const result: EditResult = JSON.parse(stdout);
+  if (result.exit === 0 || result.exit === 15) return result;
+  throw new Error(`The gate exited with ${result.exit}: ${JSON.stringify(result.reasons)}`);
 }

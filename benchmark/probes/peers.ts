@@ -1,9 +1,26 @@
 import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import * as z from 'zod';
 import { Git } from '../../base/git/git.ts';
-import type { Finished, Machine } from '../harness/machine.ts';
-import type { Change, Project } from './cases.ts';
+import type { Machine } from '../harness/machine.ts';
+import { ended, ProjectSchema } from './cases.ts';
+
+export const PeerProjectSchema = ProjectSchema.extend({
+  peer: z.enum(['stryker', 'mutmut', 'cargo-mutants']),
+  program: z.string().describe('Where the peer is installed.'),
+  options: z.array(z.string()).default([]).describe("More of the peer's arguments, such as Stryker's test runner."),
+  modules: z.string().optional().describe('A `node_modules` folder with what the tests and Stryker need.'),
+});
+
+type Project = z.infer<typeof PeerProjectSchema>;
+
+interface Change {
+  project: Project;
+  root: string;
+  /** The lines that it adds or alters in each file of the product. */
+  lines: Map<string, number[]>;
+}
 
 export interface Answer {
   ms: number;
@@ -79,9 +96,4 @@ function tally(ms: number, statuses: string[], missed: RegExp): Answer {
 function stretches(numbers: number[]): string[] {
   const ends = numbers.filter((line) => !numbers.includes(line + 1));
   return numbers.filter((line) => !numbers.includes(line - 1)).map((first, at) => `${first}-${ends[at]}`);
-}
-
-function ended(run: Finished, exits: number[]): Finished {
-  if (exits.includes(run.exit)) return run;
-  throw new Error(`It exited with ${run.exit}:\n${(run.stdout + run.stderr).slice(-1500)}`);
 }

@@ -12,7 +12,7 @@ export interface Row {
   theirs: Answer;
 }
 
-const seconds = (ms: number): string => (ms / 1000).toFixed(1);
+export const seconds = (ms: number): string => (ms / 1000).toFixed(1);
 const found = ({ missed, tried }: Answer): string => `${missed} (${tried} tried)`;
 
 export function tableOf(rows: Row[]): Table {
