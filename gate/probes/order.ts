@@ -3,7 +3,18 @@ import type { Kind } from './languages/language.ts';
 import type { Spot } from './spots.ts';
 
 /** From the subtlest. A test that catches an early one on a line would mostly catch the later ones too. */
-const SUBTLETY: Kind[] = ['boundary', 'operator', 'result', 'always', 'never', 'optional', 'effect', 'throw', 'value'];
+const SUBTLETY: Kind[] = [
+  'boundary',
+  'operator',
+  'result',
+  'always',
+  'never',
+  'optional',
+  'omission',
+  'effect',
+  'throw',
+  'value',
+];
 const MOST_FOR_A_LINE = 5;
 
 export const isMark = ({ kind }: Spot): boolean => kind === 'statement' || kind === 'branch';

@@ -8,6 +8,9 @@ import type { Spot } from './spots.ts';
 /** About how much longer the suite takes once instrumented. It is not started unless it can end. */
 const SLOWDOWN = 1.2;
 
+/** Rust's examples are compiled anew for every run, so they get only what all other tests leave open. */
+const isExample = ({ name, file = '' }: TestResult): boolean => /^doc(?: > |$)/.test(name) && /\.(?:rs|md)$/.test(file);
+
 /** The spots that the report is about, followed from the tests nearest them out to the whole suite. */
 export class Study {
   readonly of: ProbeEvidence['of'];
@@ -48,18 +51,20 @@ export class Study {
   /** Goes on to the rest of the suite, which took `testsMs`. Where that may not fit, the nearest tests go first. */
   async widen(rig: Rig, testsMs: number): Promise<void> {
     const { inquiry } = this;
-    const { suite } = inquiry;
+    const suite = inquiry.suite.filter((test) => !isExample(test));
     if (this.unsettled.length === 0) return;
     const mayNotFit = rig.msLeft < 2 * testsMs;
     const needsRings = mayNotFit || !inquiry.hasHeardAny;
-    const near = needsRings ? await neighboursOf(rig.trial, this.unsettled, inquiry.unheard()) : [];
+    const near = needsRings ? await neighboursOf(rig.trial, this.unsettled, inquiry.unheard(suite)) : [];
     for (const ring of mayNotFit ? near : [near.flat()]) {
       // They must leave time to run them again with probes on.
       const most = Math.max(FEW_TESTS, (suite.length * rig.msLeft) / (3 * testsMs));
       if (this.unsettled.length > 0 && inquiry.lab.hasTimeToWiden) await this.follow(ring.slice(0, most));
     }
-    if (this.unsettled.length === 0) return;
-    if (rig.msLeft > SLOWDOWN * testsMs) await this.follow(suite);
-    else if (inquiry.unheard().length > 0) this.stopped ??= `${OUT_OF_TIME} before the rest of the suite`;
+    for (const ring of [suite, inquiry.suite]) {
+      if (this.unsettled.length === 0) return;
+      if (rig.msLeft > SLOWDOWN * testsMs) await this.follow(ring);
+      else if (inquiry.unheard().length > 0) this.stopped ??= `${OUT_OF_TIME} before the rest of the suite`;
+    }
   }
 }

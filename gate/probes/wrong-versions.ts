@@ -22,6 +22,7 @@ const LONGEST_QUOTE = 48;
 export function wrongVersion(kind: Kind, node: Node, language: Language): WrongVersion | undefined {
   if (kind === 'boundary') return withSwap(node, BOUNDARIES);
   if (kind === 'operator') return withSwap(node, language.swaps);
+  if (kind === 'omission') return enclosing(node, language.functions) && without(node);
   return isPointless(kind, node, language) ? undefined : { change: describe(kind, node), wrong: '' };
 }
 
@@ -62,6 +63,14 @@ function withSwap(node: Node, swaps: Language['swaps']): WrongVersion | undefine
     wrong: sides.join(` ${swap} `),
     ...(swaps === BOUNDARIES && texts.every((text) => REPEATABLE.test(text)) && { sides }),
   };
+}
+
+function without(node: Node): WrongVersion | undefined {
+  const receiver = node.childForFieldName('function')?.childForFieldName('object')?.text ?? '';
+  // A whole statement is left out as an effect, and parentheses would cut an optional chain short.
+  const isUnfit = node.parent?.type === 'expression_statement' || receiver === 'super' || node.text.includes('?.');
+  if (isUnfit || node.text.length > LONGEST_EXPRESSION) return undefined;
+  return { change: `${quote(node.text.slice(receiver.length).trim())} being left out`, wrong: `(${receiver})` };
 }
 
 /** In `if (x > most) x = most` and its like, the two sides are equal at the boundary, so no test could tell. */

@@ -181,3 +181,37 @@ test.each([
   const { probes } = await judged(base, { [path]: source[0].replace('n * 2', 'n + n') }, verify);
   expect(probes).toMatchObject({ caught_lines: [{ path }], not_measured: [] });
 });
+
+test('an option that is passed on needs a test in which it matters', async () => {
+  const { verify, tests } = PROJECTS.find(({ runner }) => runner === 'unittest') as Project;
+  const source = (call: string) => ({ 'cart.py': `def ranked(names, key=None):\n    return ${call}\n` });
+  const loose = 'assert cart.ranked(["b", "a"]) == ["a", "b"]';
+  const tight = 'assert cart.ranked(["b", "aa"], len) == ["b", "aa"]';
+  const survivors = async (bodies: string[]) =>
+    (
+      await judged(
+        { ...source('sorted(names)'), ...tests([loose]) },
+        { ...source('sorted(names, key=key)'), ...tests(bodies) },
+        verify,
+      )
+    ).probes.survived;
+  expect(await survivors([loose])).toMatchObject([{ change: '`key=key` being left out' }]);
+  expect(await survivors([loose, tight])).toEqual([]);
+});
+
+test('what only an example in the documentation of a Rust function catches is caught', async () => {
+  const { verify, fixed, tests, equal } = PROJECTS.find(({ path }) => path.endsWith('.rs')) as Project;
+  const example = '/// ```\n/// assert_eq!(cart::triple(2), 6);\n/// ```\n';
+  const base = {
+    '.gitignore': 'target\nCargo.lock\n',
+    ...fixed,
+    'src/lib.rs': RUST,
+    ...tests([equal('double(3)', 6)]),
+  };
+  const { probes } = await judged(
+    base,
+    { 'src/lib.rs': `${RUST}${example}pub fn triple(n: u32) -> u32 {\n    n * 3\n}\n` },
+    verify,
+  );
+  expect(probes).toMatchObject({ caught: 2, survived: [], unreached: [], not_measured: [] });
+});

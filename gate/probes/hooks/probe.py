@@ -147,6 +147,10 @@ def force(probe, wanted, it):
     return wanted if on(probe, not is_plain or bool(it) != wanted) else it
 
 
+def keywords(probe):
+    return (lambda **_: {}) if on(probe) else dict
+
+
 def may_meet(left, right):
     return not {type(left), type(right)} <= {int, float, str} or left == right
 

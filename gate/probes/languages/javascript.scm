@@ -7,9 +7,12 @@
 
 (return_statement (expression) @result)
 (throw_statement (expression) @error)
-(variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression)] @value)
+(variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression) (object (_)) (array (_))] @value)
 (assignment_pattern right: [(number) (true) (false)] @value)
-((call_expression function: (_) @_callee arguments: (arguments (number) @value)) (#match? @_callee "^Math[.](min|max)$|[.]toFixed$"))
+((call_expression function: (_) @_callee arguments: (arguments [(number) (unary_expression (number))] @value))
+  (#match? @_callee "^Math[.](min|max)$|[.](toFixed|slice|substring|at)$"))
+((call_expression function: (member_expression property: (_) @_step) arguments: (arguments)) @omission
+  (#match? @_step "^(trim(Start|End)?|to(Lower|Upper)Case|replace(All)?|pad(Start|End)|filter|sort|toSorted|reverse|toReversed)$"))
 (binary_expression operator: "??" right: (_) @value)
 (member_expression object: (identifier) @optional (optional_chain))
 (if_statement condition: (parenthesized_expression (expression) @always @never))

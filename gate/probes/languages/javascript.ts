@@ -65,6 +65,7 @@ export const javascript: Language = {
     optional: ({ id, prefix }) => [` ${prefix}Present(${id}, `, ')'],
     never: forced(false),
     always: forced(true),
+    omission: ({ id, prefix, wrong }) => [`(${prefix}On(${id}) ? ${prefix}Untyped${wrong} : `, ')'],
     boundary: swapped,
     operator: swapped,
   },
@@ -75,11 +76,15 @@ export const javascript: Language = {
     const entries = `function agyOn(id, matters = true) { return agyProbes().on(id, matters); }
       function agyValue${passing('id, ')} { return agyProbes().value(id, value); }
       function agyForce${passing('id, wanted, ')} { return agyOn(id, !value === wanted) ? wanted : value; }
+      function agyUntyped(value)${grammar === 'javascript' ? '' : ': never'} { return value; }
       function agyPresent${passing('id, ')} { return agyOn(id, value == null) ? value.absent : value; }`;
     const first = root.firstChild;
     return [
       { at: first?.type === 'hash_bang_line' ? first.endIndex + 1 : 0, text: UNCHECKED },
-      { at: length, text: `\n;${`${entries}\n${hook}`.replace(/\bagy(?=On|Value|Force|Present|Probes)/g, prefix)}` },
+      {
+        at: length,
+        text: `\n;${`${entries}\n${hook}`.replace(/\bagy(?=On|Value|Force|Untyped|Present|Probes)/g, prefix)}`,
+      },
     ];
   },
 };

@@ -5,6 +5,7 @@ import type { Grammar, Node } from '../../../base/syntax.ts';
  * A `statement` or a `branch` only records that it ran. Each of the others can also be switched to a wrong version:
  * `never` and `always` make a condition false or true, and `optional` is what stands before a `?.`. Those three, and a
  * `boundary`, count as reached only when their wrong version would differ, so most of their survivors need no run.
+ * An `omission` is a part of an expression that can be left out: a step such as `.trim()`, or a keyword argument.
  */
 export const KINDS = [
   'statement',
@@ -17,6 +18,7 @@ export const KINDS = [
   'optional',
   'never',
   'always',
+  'omission',
   'boundary',
   'operator',
 ] as const;
@@ -34,7 +36,7 @@ export interface Place {
   node: Node;
   /** What the run-time's names start with in this file. */
   prefix: string;
-  /** For an operator, the whole expression with the wrong one. */
+  /** For an operator, the whole expression with the wrong one. For a step that is left out, what comes before it. */
   wrong: string;
   /** For a boundary, its two sides, if it does no harm to evaluate them again. */
   sides?: [string, string];

@@ -9,6 +9,12 @@
 (raise_statement . (call) @error)
 (assignment left: (identifier) right: [(integer) (float) (binary_operator) (call) (conditional_expression)] @value)
 ((call function: (identifier) @_callee arguments: (argument_list [(integer) (float)] @value)) (#any-of? @_callee "min" "max" "round"))
+(slice [(integer) (unary_operator (integer))] @value)
+(subscript subscript: (unary_operator (integer)) @value)
+((call function: (attribute attribute: (_) @_step)) @omission
+  (#match? @_step "^([lr]?strip|lower|upper|casefold|replace|remove(pre|suf)fix|[lr]just|zfill)$"))
+; An option that is passed on. One that is spelled out may only repeat its default.
+(call arguments: (argument_list (keyword_argument value: [(identifier) (attribute)]) @omission))
 [(if_statement condition: (_) @always @never) (elif_clause condition: (_) @always @never)]
 (conditional_expression . (_) . (_) @always @never)
 (if_clause (_) @always @never)

@@ -36,6 +36,13 @@ function swapped({ id, wrong, sides, node }: Place): Wrapping | undefined {
   return isSpread(node) ? undefined : [` (${wrong} if _agy.on(${id}${matters}) else `, ')'];
 }
 
+function omitted(place: Place): Wrapping | undefined {
+  const { id, node } = place;
+  if (node.type !== 'keyword_argument') return swapped(place);
+  // Nothing with one star may follow two.
+  return parts(node.parent).some(({ type }) => type === 'list_splat') ? undefined : [`**_agy.keywords(${id})(`, ')'];
+}
+
 function isPreamble(node: Node, index: number): boolean {
   const isDocstring = index === 0 && node.type === 'expression_statement' && parts(node)[0]?.type === 'string';
   return isDocstring || node.type === 'future_import_statement';
@@ -59,6 +66,7 @@ export const python: Language = {
     value: spoiled,
     never: forced('False'),
     always: forced('True'),
+    omission: omitted,
     boundary: swapped,
     operator: swapped,
   },

@@ -23,6 +23,8 @@ function dangling(a, b) { if (a) if (b) out.push(1); else out.push(2)
   a && out.push(3)
   ;[a, b] = [b, a]
   if (a?.missing?.() || b < a++ || new Date(0) <= new Date(a)) out.push(a, b || 'none')
+  const tidy = [' a '.trim().slice(-1), a?.toString().trim(), { b: [2, 1].sort() }]
+  out.push(tidy)
   return a ? b : a // why
 }
 const pair = async (x) => ({ x: await x + 1, strict: (function () { return this })() })
@@ -53,6 +55,7 @@ def spread(a):
 \ttry:
 \t\tdel seen["b"]
 \texcept KeyError: pass
+\tseen.update(dict(self=a, **{"b": " B".strip()[-1:].lower()}), c=max(default=a, *[[]]))
 \treturn *a * [0], seen, 0 < a < 2, (lambda: a - 1 if a else 0)()
 print(__doc__, Box.walk.__doc__, list(Colour), list(Box(1).walk()), spread(1))`;
 
@@ -101,6 +104,17 @@ test.each([
   ['a.rs', 'const fn f(x: u8) -> bool { x > 1 }\n#[cfg(test)]\nmod tests { fn g() -> bool { 1 < 2 } }\n', []],
 ])('what no test could tell is not probed: %s %s', async (path, text, changes) => {
   expect(chooseProbes((await instrument({ path, text }, 1, 'log')).spots).map(({ change }) => change)).toEqual(changes);
+});
+
+test.each([
+  ['a.js', 'function f(name) { g(name.trim()); }', '`.trim()` being left out'],
+  ['a.js', 'function f(name) { g(name.slice(0, -1)); }', 'a wrong value for `-1`'],
+  ['a.py', 'def f(name):\n    g(name.lower())\n', '`.lower()` being left out'],
+  ['a.py', 'def f(name, most):\n    g(name, limit=most)\n', '`limit=most` being left out'],
+])('a part of an expression is probed: %s %s', async (path, text, change) => {
+  expect(chooseProbes((await instrument({ path, text }, 1, 'log')).spots)).toContainEqual(
+    expect.objectContaining({ change }),
+  );
 });
 
 test.each([
