@@ -215,3 +215,11 @@ test('what only an example in the documentation of a Rust function catches is ca
   );
   expect(probes).toMatchObject({ caught: 2, survived: [], unreached: [], not_measured: [] });
 });
+
+test('pytest still finds a module that is on the path only because its doctests are collected', async () => {
+  const { path, source, tests, equal, call } = PROJECTS.find(({ runner }) => runner === 'pytest') as Project;
+  const old = equal('double(3)', 6);
+  const verify = `${TOOLS}/venv/bin/pytest --doctest-modules`;
+  const result = await judged({ [path]: source[0], ...tests([old]) }, tests([old, call('double(4)')]), verify);
+  expect(codes(result)).toEqual(['tests_notice_nothing']);
+});

@@ -1,5 +1,6 @@
 """A plugin that is registered by hand, so that no option, entry point or line of the header changes."""
 import os
+import sys
 
 from agy_gate_rounds import HAS_ROUNDS, pytest_plugin
 from agy_gate_session import FOCUS, WHOLE_FILE, Run, announce, conceal, is_assertion, is_wanted
@@ -48,6 +49,8 @@ def register(config, hookimpl):
     class Narrower:
         def pytest_ignore_collect(self, collection_path):
             wanted = collection_path.is_dir() or collection_path.name == "__init__.py" or os.path.realpath(collection_path) in FOCUS
+            if not wanted:
+                keep_importable(collection_path, config)
             return None if wanted else True
 
         @hookimpl(trylast=True)
@@ -144,6 +147,14 @@ def register(config, hookimpl):
         if HAS_ROUNDS:
             rounds = pytest_plugin(recorder, hookimpl, lambda item: is_wanted(*identify(item)))
             config.pluginmanager.register(rounds, "agy-gate-rounds")
+
+
+def keep_importable(path, config):
+    """To collect a module puts its folder on the path, and other tests may rest on that."""
+    is_collected = config.getoption("doctestmodules", False) or any(map(path.match, config.getini("python_files")))
+    is_top_level = path.suffix == ".py" and not path.with_name("__init__.py").exists()
+    if is_collected and is_top_level and str(path.parent) not in sys.path:
+        sys.path.append(str(path.parent))
 
 
 def identify(item):
