@@ -14,7 +14,7 @@ export interface Experiment {
 }
 
 export interface Finding extends Partial<Pick<Reading, 'parts'>> {
-  /** `broke`: a test crashed, which proves nothing. `idle`: the probe had nothing to change. */
+  /** `broke`: a test crashed or is gone, which proves nothing. `idle`: the probe had nothing to change. */
   fate: 'caught' | 'survived' | 'broke' | 'idle' | 'unfinished';
   /** Those of the tests asked for that failed. */
   failures: TestResult[];
@@ -25,6 +25,8 @@ export interface Finding extends Partial<Pick<Reading, 'parts'>> {
 /** What one experiment's tests did. */
 export interface Reading {
   results: TestResult[];
+  /** Whether the runner reported every test that it found. */
+  complete: boolean;
   fired: boolean;
   /** Under the nudge `COUNT_PARTS`, the most parts that one test got. */
   parts: number;
@@ -59,7 +61,11 @@ export function findingOf({ tests }: Experiment, reading: Reading | undefined, s
     if ([...failures, ...hooks].some(({ failure }) => failure === 'assertion')) return 'caught';
     // A test that was only slow, or was killed, might have caught it.
     const crashes = [...failures, ...others];
-    return crashes.length > 0 && !crashes.some(({ message = '' }) => CUT_SHORT.test(message)) ? 'broke' : 'unfinished';
+    if (crashes.some(({ message = '' }) => CUT_SHORT.test(message))) return 'unfinished';
+    // Tests that take their titles from the code are gone if that is wrong.
+    const reported = new Set(reading.results.map(keyOf));
+    const hasLostTests = reading.complete && [...asked].some((key) => !reported.has(key));
+    return crashes.length > 0 || hasLostTests ? 'broke' : 'unfinished';
   };
   return { fate: fate(), failures, passed, parts: reading.parts };
 }

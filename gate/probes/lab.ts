@@ -1,5 +1,5 @@
 import type { Change } from '../../base/git/change.ts';
-import type { ObserveOptions, TestResult } from '../results/report.ts';
+import type { ObserveOptions, Report, TestResult } from '../results/report.ts';
 import { failed, keyOf, type NamedTest, named } from '../tests/identity.ts';
 import { testsOf } from '../verification.ts';
 import { type Experiment, type Finding, findingOf, passedOf, type Reading } from './experiment.ts';
@@ -123,7 +123,8 @@ export class Lab {
       for (const experiment of experiments.filter((each) => !begun.has(each))) {
         const { run, env, focus, timeoutMs } = this.#roundOf(experiment);
         const { runs, hits } = await this.#run({ env, focus, timeoutMs });
-        if (!runs.some(({ timed_out }) => timed_out)) readings.set(experiment, readingOf(testsOf(runs), hits, run));
+        const reports = runs.flatMap((each) => each.reports);
+        if (!runs.some(({ timed_out }) => timed_out)) readings.set(experiment, readingOf(reports, hits, run));
       }
     } catch (error) {
       if (!(error instanceof Unmeasured)) throw error;
@@ -143,9 +144,8 @@ export class Lab {
     const wasCut = runs.some(({ timed_out }) => timed_out);
     return experiments.filter((experiment, at) => {
       const own = this.#hasRounds ? reports.filter(({ round }) => round === at) : [];
-      const results = own.flatMap(({ tests }) => tests);
       const hasEnded = own.length > 0 && (!wasCut || own.every(({ complete }) => complete));
-      if (hasEnded) readings.set(experiment, readingOf(results, hits, rounds[at]?.run));
+      if (hasEnded) readings.set(experiment, readingOf(own, hits, rounds[at]?.run));
       return own.length > 0;
     });
   }
@@ -170,8 +170,13 @@ function keyOfAll(tests: NamedTest[]): string {
   return [...new Set(tests.map(keyOf))].sort().join('\n');
 }
 
-function readingOf(results: TestResult[], hits: Hit[], run: number | undefined): Reading {
+function readingOf(reports: Report[], hits: Hit[], run: number | undefined): Reading {
   const events = hits.flatMap((hit) => (hit.run === run ? hit.event : []));
   const counts = events.flatMap((event) => (event.startsWith('*') ? Number(event.slice(1)) : []));
-  return { results, fired: events.length > counts.length, parts: counts.reduce((a, b) => Math.max(a, b), 0) };
+  return {
+    results: reports.flatMap(({ tests }) => tests),
+    complete: reports.length > 0 && reports.every(({ complete }) => complete),
+    fired: events.length > counts.length,
+    parts: counts.reduce((a, b) => Math.max(a, b), 0),
+  };
 }

@@ -61,6 +61,14 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(probes).toMatchObject({ caught_lines: [{ line: 1 }], not_measured: [] });
   });
 
+  test('tests that take their titles from the code can still notice nothing', async () => {
+    const source = `${TOTAL}exports.samples = () => [1, 2];\n`;
+    const titled = `const cart = require('../src/cart.js');
+      for (const n of cart.samples()) require('node:test')(\`totals \${n}\`, () => void cart.total([n]));\n`;
+    const result = await judged({ ...UNTESTED, 'src/cart.js': source }, { 'test/samples.test.js': titled }, VERIFY);
+    expect(codes(result)).toEqual(['tests_notice_nothing']);
+  });
+
   test('an old test may catch what the new ones miss', async () => {
     const base = { 'src/cart.js': TOTAL, ...cartTests(OLD) };
     const change = { 'src/cart.js': TOTAL.replace('sum + price', 'price + sum') };
