@@ -5,6 +5,7 @@ import type { TestEvidence } from '../tests/evidence.ts';
 import { keyOf } from '../tests/identity.ts';
 import type { TriedTest } from '../tests/on-base.ts';
 import type { ProbeEvidence } from './evidence.ts';
+import { lackedInterface } from './failures.ts';
 import { Inquiry } from './inquiry.ts';
 import type { Source } from './instrument.ts';
 import { Lab } from './lab.ts';
@@ -20,18 +21,18 @@ export class NewTests {
   /** Where the change has no line to report on, the study of the code that these tests are for. */
   study?: Study;
   readonly #tests: TestEvidence;
-  readonly #onBase: TriedTest['on_base'][];
+  readonly #onBase: TriedTest[];
 
   constructor(tests: TestEvidence) {
     this.#tests = tests;
     this.results = tests.added.filter(({ status }) => status === 'passed');
     const keys = new Set(this.results.map(keyOf));
-    this.#onBase = tests.onBase.flatMap((test) => (keys.has(keyOf(test)) ? test.on_base : []));
+    this.#onBase = tests.onBase.filter((test) => keys.has(keyOf(test)));
   }
 
   /** Whether the verdict on them needs no probe. */
   get isDecided(): boolean {
-    return this.results.length === 0 || this.#onBase.includes('fails');
+    return this.results.length === 0 || this.#onBase.some((test) => test.on_base === 'fails' && !lackedInterface(test));
   }
 
   /** Whether none has an assertion in its own code. A helper may still have one. */
@@ -63,7 +64,7 @@ export class NewTests {
     }
     if (caughtBy(inquiry) || (await noticesAnything(examination))) return 'notice';
     if (wasCutShort) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
-    if (this.#onBase.length === 0 || this.#onBase.includes('not_measured'))
+    if (this.#onBase.length === 0 || this.#onBase.some(({ on_base }) => on_base === 'not_measured'))
       throw new Unmeasured('they could not be tried on the base');
     return 'notice_nothing';
   }

@@ -16,7 +16,7 @@ export interface ProbeTerms {
 export const LIFTABLE = 'assertion_changed';
 
 const HOLLOW =
-  'The new tests notice nothing: they pass with wrong return values and every other probe, and none fails on the base. ' +
+  'The new tests notice nothing: they pass with wrong return values and every other probe, and none shows a fault in the base. ' +
   'Assert on what the code returns or does.';
 
 export function ruleOnProbes(

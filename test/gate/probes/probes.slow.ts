@@ -83,6 +83,17 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     expect(codes(await judged(UNTESTED, backfill(body), VERIFY))).toEqual(['tests_notice_nothing']);
   });
 
+  test('to call a function that the base lacks is not to notice anything', async () => {
+    const result = await judged(BASE, shipping("assert.equal(typeof cart.shipping(10), 'number');"), VERIFY);
+    expect([result.new_tests[0].on_base, codes(result)]).toEqual(['fails', ['tests_notice_nothing']]);
+  });
+
+  test('a test with no assertion may show that the source no longer crashes', async () => {
+    const base = { ...BASE, 'src/cart.js': TOTAL.replace(', 0)', ')') };
+    const { exit } = await judged(base, { ...BASE, ...cartTests({ ...OLD, empty: 'cart.total([]);' }) }, VERIFY);
+    expect(exit).toBe(0);
+  });
+
   test('a test of an effect alone notices something', async () => {
     const source = 'exports.add = (items, item) => {\n  items.push(item);\n  return items.length;\n};\n';
     const change = backfill('const items = []; cart.add(items, 1); assert.deepEqual(items, [1]);');
