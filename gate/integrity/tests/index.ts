@@ -14,6 +14,7 @@ import { dataHolds } from './data.ts';
 import { fullName, heirsOf } from './heirs.ts';
 import { moduleOf } from './imports.ts';
 import { withoutImpostors } from './impostors.ts';
+import { inheritanceFindings } from './inheriting.ts';
 import { movedModules, type OldNames, renamedMembers, withOldNames } from './renames.ts';
 import { compareSurroundings, type Elsewhere } from './surroundings.ts';
 import { type Located, namesOf, weakeningOf } from './survival.ts';
@@ -156,6 +157,7 @@ function judgeFile(
       weakeningOf(test, heir).map((finding) => ({ ...finding, path, tests: namesOf([test]) })),
     ),
     ...around.flatMap(({ findings }) => findings.map((finding) => ({ ...finding, path }))),
+    ...(successor ? inheritanceFindings(old, successor) : []).map((finding) => ({ ...finding, path })),
   ];
   const lost = tests.filter((test) => !heirs.has(test)).map(({ title }) => title);
   const isGone =

@@ -34,16 +34,19 @@ export function simplified(node: Syntax, isNew: (name: string) => boolean, share
     if (isFunction(definition)) helpers.set(name, definition);
     else if (value && isConstant(value)) constants.set(name, value);
   }
-  const inBlocks = (tree: Syntax, change: (statements: Syntax[]) => Syntax[]): Syntax => {
-    const inner = { ...tree, kids: tree.kids.map((kid) => inBlocks(kid, change)) };
-    return tree.type === 'block' ? { ...inner, kids: change(inner.kids) } : inner;
-  };
   const spelt = inBlocks(withoutUnusedParameters(substitute(node, constants)), (block) =>
     block.flatMap((each) => expanded(each, helpers) ?? withInitializerFirst(each)),
   );
   const inlined = inBlocks(spelt, (block) => withoutLocals(block, (name) => isNew(name) && isFixed(name, [spelt])));
   const opened = inBlocks(inlined, (block) => block.flatMap((each) => unrolled(each, isNew) ?? each));
   return inBlocks(withCasesInside(opened, isNew), (block) => block.flatMap(unwrapped));
+}
+
+/** Changes each list of statements. A class has members instead, which code elsewhere may read. */
+function inBlocks(tree: Syntax, change: (statements: Syntax[]) => Syntax[], parent?: Syntax): Syntax {
+  const inner = { ...tree, kids: tree.kids.map((kid) => inBlocks(kid, change, tree)) };
+  const holdsStatements = tree.type === 'block' && !/class|impl|object_creation/.test(parent?.type ?? '');
+  return holdsStatements ? { ...inner, kids: change(inner.kids) } : inner;
 }
 
 /** `node` with each name that stands for a string or a number spelt out. */

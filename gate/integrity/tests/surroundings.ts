@@ -140,7 +140,7 @@ export function compareSurroundings(
       nameOf(node) !== undefined &&
       !now.words.has(nameOf(node) ?? '') &&
       !isHook(node) &&
-      !isMethodInUse(node, now) &&
+      !isCalledUnnamed(statement, now) &&
       !marksOf(node).some((mark) => is(mark, 'helper') && old.tests.length === 0);
     if (isUnused || (nameOf(node) && elsewhere.arrivals.has(keyOf(node)) && !isHook(node))) return [];
     return [{ code: 'assertion_changed', message: `Code that tests rest on was removed:\n${shown([{ old: node }])}` }];
@@ -169,10 +169,14 @@ function placeOf({ suites }: Shared): string {
   return suites.map(titleOf).join('\0');
 }
 
-/** Go calls a method through an interface, so no test need name it while its type is still there. */
-function isMethodInUse(node: Syntax, { words }: TestFile): boolean {
-  const receiver = givenBy(node)?.type === 'member' ? /^func \([^)]*?(\w+)(?:\[.*?\])?\)/.exec(node.source) : null;
-  return words.has(receiver?.[1] ?? '');
+/** No test need name what an annotation offers, what may override a base class, or a Go method whose type is still there. */
+function isCalledUnnamed({ node, suites }: Shared, { words }: TestFile): boolean {
+  if (givenBy(node)?.type === 'member' && node.source.startsWith('func'))
+    return words.has(/^func \([^)]*?(\w+)(?:\[.*?\])?\)/.exec(node.source)?.[1] ?? '');
+  const suite = suites.at(-1);
+  if (!suite || !is(suite, 'function') || /^(?:private |_|def _)/.test(node.source)) return false;
+  const inherits = marksOf(suite).some(({ source }) => /^(?:[(<:]|extends )(?!\s*[\w.\\]*\bTestCase\)?$)/.test(source));
+  return inherits || marksOf(node).some((mark) => /^@[A-Z]/.test(mark.source));
 }
 
 /** Drops `private` and `static` from a helper. A hook keeps them, since they decide whether the runner calls it. */

@@ -37,6 +37,49 @@ class T(TestCase):
   ]);
 });
 
+describe('a class that only inherits its tests', () => {
+  const leaf = 'class TestFast(Shared, Fast): pass\n';
+  const { base, swap } = editor(
+    'tests/test_a.py',
+    `class Shared:\n    def test_a(self):\n        assert self.f(1)\n${leaf}`,
+  );
+  table(base, [
+    ['is deleted', swap(leaf, ''), DELETED],
+    ['tests something else', swap('Fast)', 'Slow)'), CHANGED],
+    ['is skipped', swap(leaf, `@unittest.skip("slow")\n${leaf}`), CHANGED],
+    ['gains a test', swap(' pass', '\n    def test_b(self):\n        assert self.f(2)'), PASSES],
+    ['is renamed', swap('TestFast', 'TestQuick'), PASSES],
+  ]);
+});
+
+describe('members that no test names', () => {
+  const { base, swap } = editor(
+    'tests/test_a.py',
+    `class Strict(Validator):
+    extra = "forbid"
+    def on(self):
+        return 1
+
+class TestA(ApiCase):
+    def make_client(self):
+        return Real()
+    def test_a(self):
+        assert self.get(Strict)
+
+class TestB(unittest.TestCase):
+    def spare(self):
+        return 2
+    def test_b(self):
+        assert f(2)
+`,
+  );
+  table(base, [
+    ["a helper class's setting", swap('    extra = "forbid"\n', ''), CHANGED],
+    ['what may override', swap('    def make_client(self):\n        return Real()\n', ''), CHANGED],
+    ['what has nothing to override', swap('    def spare(self):\n        return 2\n', ''), PASSES],
+  ]);
+});
+
 describe('JavaScript', () => {
   const { base, swap } = editor(
     'a.test.js',
