@@ -2,6 +2,8 @@ import { posix } from 'node:path';
 import { LIBRARY } from '../conventions.ts';
 import { nodesOf, partOf, type Syntax, tagged } from '../syntax/tree.ts';
 
+const NPM_PACKAGE = /(?:\bfrom\s*|\b(?:require|import)\()["']@?\w/;
+
 /** One name that an import brings in. */
 export interface Import {
   /** `*` for all that the module has, and empty for a module that is loaded for its effects. */
@@ -44,7 +46,8 @@ export function isSameImport(
   isNew: (module: string) => boolean,
 ): boolean {
   const [from, to] = [old, now].map(({ origin, original }) => posix.join(origin, original)) as [string, string];
-  if (from === to) return true;
+  const isLaid = to.split('/').some(isNew);
+  if (from === to || (!isLaid && entryOf(old) !== undefined && entryOf(old) === entryOf(now))) return true;
   const isLibrary = [old, now].every(({ origin, original }) => LIBRARY.test(origin || original));
   if (old.original !== now.original && !(isLibrary && (!old.original || !now.original))) return false;
   const modules = [...moves].map((paths) => paths.map(moduleOf) as [string, string]);
@@ -56,9 +59,19 @@ export function isSameImport(
     )
   )
     return true;
-  if (to.split('/').some(isNew) || (old.origin.endsWith('/strict') && !now.origin.endsWith('/strict'))) return false;
+  if (isLaid || (old.origin.endsWith('/strict') && !now.origin.endsWith('/strict'))) return false;
   // A package may pass on what one of its modules defines.
   return isLibrary || old.origin.startsWith(`${now.origin}/`);
+}
+
+/** A major version often moves a package's main export to `default` or to a name like its own, and out of `lib/`. */
+function entryOf({ origin, original, at }: Import): string | undefined {
+  if (!NPM_PACKAGE.test(at.source)) return undefined;
+  const [, name = '', rest = ''] = /^((?:@[^/]+\/)?[^/]+)(.*)$/.exec(posix.join(origin, original)) ?? [];
+  const letters = (text: string): string => text.toLowerCase().replace(/[-_]/g, '');
+  const words = name.split(/[/-]/);
+  const ownNames = ['default', 'lib', 'dist', letters(posix.basename(name)), words.at(-1)];
+  return [name, ...rest.split('/').filter((part) => !ownNames.includes(letters(part)))].join('/');
 }
 
 export function moduleOf(path: string): string {

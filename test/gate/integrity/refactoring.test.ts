@@ -201,3 +201,64 @@ func TestA(t *testing.T) {
     ['another check in a chain', java.swap('.hasSize(2)', '.isNotNull()'), CHANGED],
   ]);
 });
+
+describe.each([
+  [
+    'src/Kind.java',
+    'enum Kind { DOT("."), EOL("") }',
+    'src/test/KindTest.java',
+    'class KindTest { @Test void a() { assertEquals(Kind.EOL, f()); } }',
+  ],
+  ['src/kind.rs', 'pub enum Kind { DOT, EOL }', 'tests/kind.rs', '#[test]\nfn a() { assert_eq!(f(), Kind::EOL); }'],
+  ['src/kind.ts', 'export enum Kind { DOT, EOL }', 'kind.test.ts', "test('a', () => { expect(f()).toBe(Kind.EOL); });"],
+  [
+    'src/Kind.cs',
+    'enum Kind { DOT, EOL }',
+    'tests/KindTests.cs',
+    'class KindTests { [Fact] void A() { Assert.Equal(Kind.EOL, F()); } }',
+  ],
+  [
+    'src/kind.cpp',
+    'enum class Kind { DOT, EOL };',
+    'tests/kind_test.cpp',
+    'TEST(Kind, A) { EXPECT_EQ(f(), Kind::EOL); }',
+  ],
+  [
+    'src/Kind.php',
+    '<?php enum Kind { case DOT; case EOL; }',
+    'tests/KindTest.php',
+    '<?php class KindTest extends TestCase { function testA() { $this->assertSame(Kind::EOL, f()); } }',
+  ],
+])('a constant of the enum in %s', (path, text, testPath, testText) => {
+  const [source, tests] = [editor(path, text), editor(testPath, testText)];
+  table({ ...source.base, ...tests.base }, [
+    ['is renamed', { ...source.swap('EOL', 'END'), ...tests.swap('EOL', 'END') }, PASSES],
+    ['gives way to an old one', { ...source.swap('EOL', 'END'), ...tests.swap('EOL', 'DOT') }, CHANGED],
+    ['gives way to an added one', { ...source.swap('DOT', 'END', 'EOL', 'DOT'), ...tests.swap('EOL', 'DOT') }, CHANGED],
+  ]);
+});
+
+describe('an enum that a test goes through', () => {
+  const { base, swap } = editor(
+    'src/test/KindTest.java',
+    'class KindTest {\n enum Case { ONE(1), TWO(2) }\n @ParameterizedTest @EnumSource(Case.class) void a(Case c) { assertTrue(f(c)); } }',
+  );
+  table(base, [
+    ['loses a constant', swap(', TWO(2)', ''), CHANGED],
+    ['changes a constant', swap('TWO(2)', 'TWO(1)'), CHANGED],
+  ]);
+});
+
+describe("a package's main export", () => {
+  const { base, swap } = editor(
+    'a.test.js',
+    "const read = require('csv-parse/lib/sync');\nconst own = require('./own');\ntest('a', () => { assert.equal(own(read('a')), 1); });\n",
+  );
+  table(base, [
+    ['moves to its own name', swap("/lib/sync')", "/sync').parse"), PASSES],
+    ['moves to default', swap("/sync')", "/sync').default"), PASSES],
+    ['gives way to another export', swap("/sync')", "/sync').constructor"), CHANGED],
+    ['gives way to another module', swap("/sync')", "/stream')"), CHANGED],
+    ["is the project's own", swap("own')", "own').own"), CHANGED],
+  ]);
+});

@@ -19,7 +19,7 @@
 [(return_statement) (break_statement) (continue_statement)] @leave
 
 (variable_declarator name: (_) @binds (_)? @value) @declaration
-[(field_declaration) (property_declaration name: (_) @binds)] @declaration
+[(field_declaration) (property_declaration name: (_) @binds) (enum_member_declaration name: (_) @binds)] @declaration
 (assignment_expression left: (_) @writes)
 (method_declaration name: (_) @binds @title) @function
 (using_directive) @noise

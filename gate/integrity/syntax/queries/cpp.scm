@@ -17,6 +17,7 @@
 
 (declaration declarator: [(init_declarator declarator: (_) @binds value: (_) @value) (identifier) @binds]) @declaration
 (assignment_expression left: (_) @writes)
+(enumerator name: (_) @binds) @declaration
 (function_definition declarator: (_ declarator: (_) @binds)) @function
 [(preproc_def name: (_) @binds) (preproc_function_def name: (_) @binds) (struct_specifier name: (_) @binds body: (_)) (class_specifier name: (_) @binds)] @function
 [(preproc_include) (using_declaration)] @noise

@@ -26,7 +26,7 @@
 
 ; Names
 (variable_declarator name: (_) @binds value: (_)? @value) @declaration
-(field_declaration) @declaration
+[(field_declaration) (enum_constant name: (_) @binds)] @declaration
 (assignment_expression left: (identifier) @binds operator: "=" right: (_) @value) @declaration
 (assignment_expression left: [(field_access) (array_access)] @writes)
 ((assignment_expression left: (_) @writes operator: _ @_operator) (#not-eq? @_operator "="))

@@ -22,7 +22,7 @@
 (assignment_expression left: (variable_name) @binds right: (_) @value) @declaration
 (assignment_expression left: [(member_access_expression) (subscript_expression)] @writes)
 [(method_declaration name: (_) @binds @title) (function_definition name: (_) @binds)] @function
-[(property_declaration) (const_declaration)] @declaration
+[(property_declaration) (const_declaration) (enum_case name: (_) @binds)] @declaration
 (namespace_use_declaration) @import
 (namespace_use_clause) @imported
 

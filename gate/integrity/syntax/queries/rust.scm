@@ -34,6 +34,7 @@
 [(const_item name: (_) @binds value: (_) @value) (static_item name: (_) @binds value: (_) @value)] @declaration
 [(assignment_expression left: (_) @writes) (compound_assignment_expr left: (_) @writes)]
 (parameter pattern: (_) @binds)
+(enum_variant name: (_) @binds) @declaration
 (function_item name: (_) @binds @title) @function
 [(macro_definition name: (_) @binds) (struct_item name: (_) @binds) (enum_item name: (_) @binds) (trait_item name: (_) @binds) (type_item name: (_) @binds) (impl_item)] @function
 [(use_declaration) (extern_crate_declaration)] @import

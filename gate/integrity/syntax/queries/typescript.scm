@@ -11,3 +11,5 @@
 (optional_parameter "?" @ignore)
 (type_identifier) @is.name
 (object_type) @is.block
+(enum_declaration name: (_) @binds) @function
+(enum_body [(property_identifier) @binds (enum_assignment name: (_) @binds)] @declaration)
