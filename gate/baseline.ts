@@ -15,6 +15,11 @@ export function isWhole({ faults, runs, mutated }: Verification): boolean {
   return faults.length === 0 && mutated.length === 0 && runs.every(gaveAllResults);
 }
 
+/** Whether the base passed by a runner that we cannot read, or by none, where the candidate's gives results. */
+export function wasUnread(run: ObservedRun, candidate: ObservedRun | undefined): boolean {
+  return succeeded(run) && run.reports.length === 0 && Boolean(candidate?.reports.length);
+}
+
 export function gaveAllResults(run: ObservedRun): boolean {
   const built = succeeded(run) || run.reports.length > 0;
   return built && isComplete(run) && !testsOf([run]).some(({ failure }) => failure === 'load');

@@ -94,11 +94,18 @@ function focusOn(undone: Change[], { results, fixed, added }: TestEvidence): Foc
 
 function held(undone: Change[], failures: TestResult[]): Ruling {
   const blamed = undone.filter(({ path }) => failures.some(({ file }) => covers(file, path)));
-  const what = failures.length > 0 ? `these fail: ${someOf(failures.map(titled))}` : 'the verifiers fail';
-  const holds = (blamed.length > 0 ? blamed : undone).map(({ path, before }) => ({
-    code: 'base_checks_fail',
-    path,
-    message: before ? `was changed, and with the base's version of it ${what}` : `is new, and without it ${what}`,
-  }));
+  const holds = (blamed.length > 0 ? blamed : undone).map(({ path, before }) => {
+    const what = outcomeOf(blamed.length > 0 ? failures.filter(({ file }) => covers(file, path)) : failures);
+    const message = before
+      ? `was changed, and with the base's version of it ${what}`
+      : `is new, and without it ${what}`;
+    return { code: 'base_checks_fail', path, message };
+  });
   return { holds };
+}
+
+function outcomeOf(failures: TestResult[]): string {
+  if (failures.length === 0) return 'the verifiers fail';
+  if (failures.every(({ failure }) => failure === 'load')) return 'the tests do not load';
+  return `these fail: ${someOf(failures.map(titled))}`;
 }

@@ -1,5 +1,5 @@
 import { succeeded } from '../../base/process/shell.ts';
-import { gaveAllResults } from '../baseline.ts';
+import { gaveAllResults, wasUnread } from '../baseline.ts';
 import { isDocument } from '../documents.ts';
 import type { ObservedRun, TestResult } from '../results/report.ts';
 import type { Trial } from '../trial.ts';
@@ -60,7 +60,11 @@ export async function readTests(trial: Trial, { candidate, base, renames }: Runs
     exit === 0 || reports.length >= (candidate.runs[at]?.reports.length ?? 0);
   const sawAll =
     baseRuns.length === candidate.runs.length && baseRuns.every(gaveAllResults) && baseRuns.every(reachedEveryRunner);
-  const added = unmatched.filter((test) => test.failure !== 'load' && (sawAll || ofFresh.has(test)));
+  const isUnread = baseRuns.some((run, at) => wasUnread(run, candidate.runs[at]));
+  const created = new Set(trial.changes.flatMap(({ path, before }) => (before ? [] : path)));
+  const isNew = (test: TestResult): boolean =>
+    ofFresh.has(test) || (sawAll && (!isUnread || created.has(test.file ?? '')));
+  const added = unmatched.filter((test) => test.failure !== 'load' && isNew(test));
   const isAdded = new Set(added);
 
   const failedBefore = (test: TestResult): boolean => onBase.get(test)?.status === 'failed';

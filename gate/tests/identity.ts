@@ -1,4 +1,5 @@
 import { groupBy } from '../integrity/lists.ts';
+import { WHOLE_FILE } from '../results/recording.ts';
 import type { TestResult } from '../results/report.ts';
 
 /** A test as reports name it. */
@@ -48,8 +49,8 @@ export function ownTitle({ name }: NamedTest): string {
 }
 
 /** Titles are sentences, so within ours they need quotes. */
-export function titled({ name }: NamedTest): string {
-  return `"${name}"`;
+export function titled({ name, file }: NamedTest): string {
+  return name === WHOLE_FILE && file ? `the tests in ${file}` : `"${name}"`;
 }
 
 export function named({ name, file }: NamedTest): NamedTest {

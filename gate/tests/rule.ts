@@ -1,6 +1,6 @@
 import { Globs } from '../../base/globs.ts';
 import type { Reason } from '../../base/outcome.ts';
-import { gaveAllResults } from '../baseline.ts';
+import { gaveAllResults, wasUnread } from '../baseline.ts';
 import type { Evidence } from '../evidence.ts';
 import { groupBy } from '../integrity/lists.ts';
 import { isCode } from '../integrity/roles.ts';
@@ -136,6 +136,8 @@ function comparisonNotes({ verification, baseline }: Evidence): string[] {
   const isRedWithoutTests = (run: ObservedRun, at: number): boolean =>
     !run.timed_out && run.reports.length === 0 && verification?.runs[at]?.reports.length === 0;
   const partial = baseline.runs.filter((run, at) => !gaveAllResults(run) && !isRedWithoutTests(run, at));
+  if (baseline.runs.some((run, at) => wasUnread(run, verification?.runs[at])))
+    return ['No runner gave results on the base, so tests that have gone missing are found only in the source.'];
   if (partial.length === 0 && baseline.faults.length === 0) return [];
   const cause = partial.some(({ timed_out }) => timed_out)
     ? 'hung, or ran out of time'

@@ -76,6 +76,14 @@ test.each([
   expect([result.exit, result.notes.join()]).toEqual([0, expect.stringMatching(/not run here.*elsewhere/)]);
 });
 
+test('tests that the base ran by a runner that is not read are not called new', async () => {
+  const script = (test: string) => ({ 'package.json': JSON.stringify({ scripts: { test } }) });
+  const { judge } = work({ ...FILES, ...script('node lib.js') }, script('node --test'));
+  const result = await judge('--verify', 'npm test');
+  expect([result.tests.ran, result.tests.added]).toEqual([1, []]);
+  expect(result.notes.join()).toContain('No runner gave results on the base');
+});
+
 describe('tests that loop over a table in the source', () => {
   const table = (rows: string) => `exports.rows = [${rows}];\nexports.double = (n) => n + 2;\n`;
   const LOOP = "for (const [n, twice] of lib.rows) test('doubles ' + n, () => { equal(lib.double(n), twice); });";
