@@ -1,7 +1,7 @@
 /** Times probes against mutation tools on the same changed lines. docs/reference/probes.md has the command and the method. */
 import { Git } from '../../base/git/git.ts';
 import { SELF } from '../../base/package.ts';
-import { addedLines, isProduct } from '../../gate/probes/changed.ts';
+import { hunksOf, isProduct } from '../../gate/probes/changed.ts';
 import type { ProbeEvidence } from '../../gate/probes/evidence.ts';
 import { renderTable } from '../harness/table.ts';
 import { type Case, measureCases, type Project, verdictOf } from './cases.ts';
@@ -12,7 +12,10 @@ async function changedLines(root: string): Promise<Map<string, number[]>> {
   const git = new Git(root);
   const paths = await git.fields(['diff', '-z', '--name-only', '--no-renames', '--diff-filter=M', 'HEAD^', 'HEAD']);
   const lines = new Map<string, number[]>();
-  for (const path of paths.filter(isProduct)) lines.set(path, await addedLines(git, `HEAD^:${path}`, `HEAD:${path}`));
+  for (const path of paths.filter(isProduct)) {
+    const numbers = (await hunksOf(git, `HEAD^:${path}`, `HEAD:${path}`)).flatMap(({ added }) => added);
+    lines.set(path, numbers);
+  }
   return lines;
 }
 

@@ -3,13 +3,14 @@ import type { Git } from '../../base/git/git.ts';
 import { isCode, roleOf } from '../integrity/roles.ts';
 import { isFile, type Trial } from '../trial.ts';
 import type { Source } from './instrument.ts';
+import { beyondLayout, type Hunk } from './layout.ts';
 
 const NOT_THE_PRODUCT =
   /(?:^|\/)(?:node_modules|vendor|third[_-]party|dist|docs?|examples?|bench(?:es|marks?)?)\/|\.(?:d\.[cm]?ts|pyi|min\.js)$|(?:^|\/)(?:setup\.py|build\.rs|\.[^/]+|[^/]+\.config\.[cm]?[jt]s)$/;
 const GENERATED = /^\W*(?:Code generated .* DO NOT EDIT|@generated)/m;
-const HUNK = /^@@ -\S+ \+(\d+)(?:,(\d+))? @@/gm;
+const HUNK = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 const NO_CODE = /^\s*(?:$|\/\/|\/\*|\*\/|\* |#(?![[\w]))/;
-/** Each costs a git process. A change of more files could not be probed in any time that a user would wait. */
+/** Each costs two git processes. A change of more files could not be probed in any time that a user would wait. */
 export const MOST_FILES = 200;
 
 /** Code that tests are there to check. */
@@ -41,7 +42,7 @@ export async function changedSources(
     const text = texts[at] ?? '';
     const rows = text.split('\n');
     const old = origins.get(path) ?? (isFile(before) ? before?.oid : undefined);
-    const numbers = old ? await addedLines(trial.git, old, oid) : rows.map((_, row) => row + 1);
+    const numbers = old ? await alteredLines(trial, path, old, oid, text) : rows.map((_, row) => row + 1);
     const lines = new Set(numbers.filter((line) => !NO_CODE.test(rows[line - 1] ?? '')));
     if (lines.size > 0) sources.push({ path, text, mode, lines });
   }
@@ -55,11 +56,19 @@ async function renamedFrom({ git, base, tree, changes }: Trial): Promise<Map<str
   return new Map(fields.flatMap((header, at) => (at % 3 ? [] : [[fields[at + 2] ?? '', header.split(' ')[2] ?? '']])));
 }
 
-export async function addedLines(git: Git, before: string, after: string): Promise<number[]> {
+async function alteredLines(trial: Trial, path: string, old: string, oid: string, text: string): Promise<number[]> {
+  const [hunks, [before = '']] = await Promise.all([hunksOf(trial.git, old, oid), trial.texts([old])]);
+  return (await beyondLayout(path, before, text, hunks)).flatMap(({ added }) => added);
+}
+
+export async function hunksOf(git: Git, before: string, after: string): Promise<Hunk[]> {
   const plain = ['--no-ext-diff', '--no-textconv', '--no-color', '--text', '--diff-algorithm=histogram'];
   const hunks = ['--unified=0', '--inter-hunk-context=0', '--ignore-space-at-eol'];
   const diff = await git.text(['diff', ...plain, ...hunks, before, after]);
-  return [...diff.matchAll(HUNK)].flatMap(([, start, count = '1']) =>
-    Array.from({ length: Number(count) }, (_, at) => Number(start) + at),
-  );
+  const numbers = (start?: string, count = '1'): number[] =>
+    Array.from({ length: Number(count) }, (_, at) => Number(start) + at);
+  return [...diff.matchAll(HUNK)].map(([, oldStart, oldCount, start, count]) => ({
+    removed: numbers(oldStart, oldCount),
+    added: numbers(start, count),
+  }));
 }

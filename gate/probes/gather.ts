@@ -11,11 +11,13 @@ import { Inquiry } from './inquiry.ts';
 import type { Source } from './instrument.ts';
 import { Lab } from './lab.ts';
 import { languageOf } from './languages/index.ts';
-import { gapAt, linesOf } from './lines.ts';
+import { linesOf } from './lines.ts';
 import { NewTests } from './new-tests.ts';
-import { chooseProbes, isMark } from './order.ts';
+import { chooseProbes } from './order.ts';
+import { gapAt } from './places.ts';
 import { liftable } from './rework.ts';
 import { Rig, unlessUnmeasured } from './rig.ts';
+import { isMark } from './spots.ts';
 import { Study } from './study.ts';
 import { type Allowance, allowance } from './time.ts';
 
@@ -41,6 +43,7 @@ const NOTHING: ProbeEvidence = {
   unconfirmed: [],
   unconfirmed_lines: [],
   unreached: [],
+  unprobed: [],
   caught_lines: [],
   not_measured: [],
   new_tests: 'none',

@@ -6,10 +6,9 @@ import { type Experiment, type Finding, passedOf } from './experiment.ts';
 import { failedInSource } from './failures.ts';
 import type { Lab } from './lab.ts';
 import type { Kind } from './languages/language.ts';
-import { isMark } from './order.ts';
 import type { Reach } from './reach.ts';
 import { Unmeasured } from './rig.ts';
-import type { Spot } from './spots.ts';
+import { isMark, type Spot } from './spots.ts';
 
 /** So few tests run as one, which spares each probe a control of its own. */
 export const FEW_TESTS = 12;

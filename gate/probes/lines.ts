@@ -1,13 +1,10 @@
-import { byPath } from '../../base/git/change.ts';
-import { someOf } from '../ruling.ts';
-import type { Gap, Line, ProbeEvidence } from './evidence.ts';
+import type { ProbeEvidence } from './evidence.ts';
+import { distinct, gapAt, inOrder, placeOf } from './places.ts';
 import { OUT_OF_HAND, OUT_OF_TIME } from './rig.ts';
 import type { Spot } from './spots.ts';
 import type { Study } from './study.ts';
 
 type Lines = Omit<ProbeEvidence, 'new_tests' | 'lifted'>;
-
-export const placeOf = ({ path, line }: Line): string => `${path}:${line}`;
 
 /** What a study showed of each line. "No test" is said only once every test has been heard. */
 export function linesOf(study: Study, mayBeBuilt: boolean): Partial<Lines> {
@@ -26,35 +23,31 @@ export function linesOf(study: Study, mayBeBuilt: boolean): Partial<Lines> {
     (probe) => fates.get(probe) === 'unfinished' || (!heardAll && inquiry.isOpen(probe)),
   );
   const untried = probes.filter((probe) => !fates.has(probe) && reached.has(probe.id));
-  const unfinished = [...withFate('unfinished'), ...(heardAll ? untried : study.unsettled)];
+  // That the time ran out goes without saying for what is listed as unconfirmed.
+  const needsNoReason = inquiry.hasHeardAny && (stopped?.startsWith(OUT_OF_TIME) ?? true);
+  const unfinished = [...withFate('unfinished'), ...(heardAll || needsNoReason ? untried : study.unsettled)];
   const inDoubt = new Set([...survived, ...unreached, ...unfinished].map(placeOf));
+  const unconfirmedLines = inquiry.hasHeardAny && !heardAll ? unreached : [];
+  const told = new Set(needsNoReason ? [...unconfirmed, ...unconfirmedLines].map(placeOf) : []);
+  const untold = unfinished.filter((spot) => !told.has(placeOf(spot)));
+  const hasVerdict = (probe: Spot): boolean => (fates.get(probe) ?? 'idle') !== 'idle';
+  const answered = new Set([...inDoubt, ...[...probes.filter(hasVerdict), ...unswitched].map(placeOf)]);
+  const unprobed = marks
+    .flatMap(({ id, path, lines = [] }) => (reached.has(id) ? lines.map((line) => ({ path, line })) : []))
+    .filter((line) => !answered.has(placeOf(line)));
   return {
     of,
     caught: withFate('caught').length,
     survived: listed(survived),
     unconfirmed: listed(unconfirmed),
-    unconfirmed_lines: inquiry.hasHeardAny && !heardAll ? distinct(unreached) : [],
+    unconfirmed_lines: distinct(unconfirmedLines),
     unreached: heardAll ? distinct(unreached) : [],
+    unprobed: distinct(unprobed),
     caught_lines: distinct(withFate('caught').filter((probe) => !inDoubt.has(placeOf(probe)))),
-    not_measured: [
-      ...gapAt(unfinished, stopped ?? `${OUT_OF_TIME}, or a test hung`),
-      ...gapAt(unswitched, OUT_OF_HAND),
-    ],
+    not_measured: [...gapAt(untold, stopped ?? `${OUT_OF_TIME}, or a test hung`), ...gapAt(unswitched, OUT_OF_HAND)],
   };
-}
-
-export function gapAt(lines: Line[], why: string): Gap[] {
-  return lines.length > 0 ? [{ what: someOf(distinct(lines).map(placeOf)), why }] : [];
 }
 
 function listed(probes: Spot[]): ProbeEvidence['survived'] {
   return inOrder(probes).map(({ path, line, change }) => ({ path, line, change }));
-}
-
-function inOrder<T extends Line>(lines: T[]): T[] {
-  return lines.toSorted((a, b) => byPath(a, b) || a.line - b.line);
-}
-
-function distinct(lines: Line[]): Line[] {
-  return [...new Map(inOrder(lines).map(({ path, line }) => [placeOf({ path, line }), { path, line }])).values()];
 }

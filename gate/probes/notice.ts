@@ -5,7 +5,7 @@ import { type Circle, experimentOn, type Inquiry } from './inquiry.ts';
 import { isProbe } from './order.ts';
 import { OUT_OF_HAND, OUT_OF_TIME, Unmeasured } from './rig.ts';
 import type { Spot } from './spots.ts';
-import { acrossFunctions, functionOf, isNamed, type Subject } from './subject.ts';
+import { acrossFunctions, aimedAt, functionOf, isNamed, type Subject } from './subject.ts';
 
 const FIRST_PROBES = 8;
 const MOST_UNPROVOKED = 4;
@@ -26,11 +26,11 @@ export interface Examination {
 const reachedIn = ({ inquiry, circle }: Examination): Spot[] =>
   inquiry.lab.spots.filter(({ id }) => circle.tests.has(id));
 
-/** The probes that speak for the code that new tests reach: those in the functions that they name. */
+/** The probes that speak for the code that new tests reach: those in the code that they are about. */
 export function subjectProbes(examination: Examination): Spot[] {
   const reached = reachedIn(examination).filter(isProbe);
-  const named = reached.filter((spot) => isNamed(spot, examination.subject));
-  const theirs = named.length > 0 ? named : reached.filter(({ id }) => examination.circle.inTests.has(id));
+  const aimed = aimedAt(reached, examination.subject);
+  const theirs = aimed.length > 0 ? aimed : reached.filter(({ id }) => examination.circle.inTests.has(id));
   const functions = new Set(theirs.map(functionOf));
   const { inquiry } = examination;
   const unprovoked = inquiry.unprovoked(inquiry.lab.spots.filter((spot) => functions.has(functionOf(spot))));

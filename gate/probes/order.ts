@@ -14,10 +14,10 @@ const SUBTLETY: Kind[] = [
   'effect',
   'throw',
   'value',
+  'field',
 ];
 const MOST_FOR_A_LINE = 5;
 
-export const isMark = ({ kind }: Spot): boolean => kind === 'statement' || kind === 'branch';
 export const isProbe = ({ kind }: Spot): boolean => SUBTLETY.includes(kind);
 
 /** A few probes for each line. Every line gets its first before any gets its second, so that a short time goes far. */
@@ -34,7 +34,7 @@ export function interleave<T>(lists: T[][]): T[] {
 function forOneLine(spots: Spot[]): Spot[] {
   const rank = ({ kind }: Spot): number => SUBTLETY.indexOf(kind);
   const hasOperator = spots.some(({ kind }) => kind === 'operator');
-  const isImplied = ({ kind }: Spot): boolean => hasOperator && kind === 'value';
+  const isImplied = ({ kind }: Spot): boolean => hasOperator && (kind === 'value' || kind === 'field');
   return spots
     .filter((spot) => !isImplied(spot))
     .sort((a, b) => rank(a) - rank(b))

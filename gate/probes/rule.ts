@@ -3,6 +3,7 @@ import type { Envelope } from '../envelope.ts';
 import type { Hold } from '../integrity/index.ts';
 import { type Ruling, when } from '../ruling.ts';
 import type { ProbeEvidence } from './evidence.ts';
+import { gapAt } from './places.ts';
 
 export interface ProbeTerms {
   /** `--prove tested`. */
@@ -25,7 +26,10 @@ export function ruleOnProbes(
 ): Ruling {
   if (!probes) return {};
   const hollow = when(probes.new_tests === 'notice_nothing', 'tests_notice_nothing', HOLLOW);
-  const gaps = probes.not_measured.map(({ what, why }) => `Probes of ${what} were not measured, because ${why}.`);
+  const doubts = strict ? gapAt([...probes.unconfirmed, ...probes.unconfirmed_lines], 'not every test was tried') : [];
+  const gaps = [...probes.not_measured, ...doubts].map(
+    ({ what, why }) => `Probes of ${what} were not measured, because ${why}.`,
+  );
   if (!strict) return { rejects: hollow, notes: gaps };
 
   const untested: Reason[] = probes.unreached.map(({ path, line }) => ({
@@ -72,7 +76,7 @@ export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hol
 /** Empty lists must not be taken for a clean result, so evidence that shows nothing is not given as any. */
 export function shown(probes: ProbeEvidence | undefined): ProbeEvidence | null {
   if (!probes) return null;
-  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, lifted, new_tests } = probes;
-  const lists = [survived, unconfirmed, unconfirmed_lines, unreached, lifted];
+  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, unprobed = [], lifted, new_tests } = probes;
+  const lists = [survived, unconfirmed, unconfirmed_lines, unreached, unprobed, lifted];
   return caught > 0 || lists.some(({ length }) => length > 0) || new_tests === 'notice_nothing' ? probes : null;
 }

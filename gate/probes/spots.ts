@@ -12,9 +12,13 @@ export interface Spot {
   change: string;
   /** The first and last line of what must run for it to matter: its statement, and for a condition, the branches. */
   span: [number, number];
+  /** For a statement or a branch, its changed lines that hold a name or a value. */
+  lines?: number[];
   /** The functions and types around it, by name. */
   owners: string[];
 }
+
+export const isMark = ({ kind }: Pick<Spot, 'kind'>): boolean => kind === 'statement' || kind === 'branch';
 
 export interface Found extends Omit<Spot, 'id' | 'path'>, Omit<WrongVersion, 'line'> {
   node: Node;
@@ -40,12 +44,16 @@ export function survey(root: Node, language: Language, query: Query, lines?: Rea
     [...new Map(captured(kind).map((node) => [node.id, node])).values()].flatMap((node): Found[] => {
       // To make a comparison always true or false says more than to turn it round.
       if (wanted(linesOf(node)).length === 0 || (kind === 'operator' && forced.has(node.id))) return [];
+      if (kind === 'field' && !lines) return [];
       if (isForcing(kind) && !language.isTyped && !isTruthValue(node, forced)) return [];
       const version = wrongVersion(kind, node, language);
       if (!version || isIdle(node, ignored)) return [];
       const [line] = wanted(version.line ? [version.line] : lines ? ownLines(node, language) : linesOf(node));
       if (line === undefined) return [];
-      return [{ ...version, kind, node, line, span: spanOf(kind, node, language), owners: ownersOf(node) }];
+      const wrapped = (kind === 'field' && language.literalOf?.(node)) || node;
+      const place = { line, span: spanOf(kind, node, language), owners: ownersOf(node) };
+      const held = lines && isMark({ kind }) && { lines: wanted(termLines(node, language)) };
+      return [{ ...version, ...place, ...held, kind, node: wrapped }];
     }),
   );
   return {
@@ -63,6 +71,15 @@ function linesOf({ startPosition, endPosition }: Node): number[] {
 function ownLines(node: Node, language: Language): number[] {
   const inner = new Set(node.descendantsOfType(language.blocks).flatMap((block) => (block ? linesOf(block) : [])));
   return linesOf(node).filter((line, at) => at === 0 || !inner.has(line));
+}
+
+/** The lines of the names and values that it uses itself. What it declares, and the bodies within it, are left out. */
+function termLines(node: Node, language: Language): number[] {
+  const assigned = node.childForFieldName('right') ?? node;
+  if ([...language.blocks, ...language.functions].includes(assigned.type)) return [];
+  if (node.childCount === 0 || /string/.test(node.type)) return [node.startPosition.row + 1];
+  const declared = node.childForFieldName('name');
+  return parts(node).flatMap((part) => (declared?.equals(part) ? [] : termLines(part, language)));
 }
 
 /** Without types, the last part of `a && b` may be any value, unless it is a comparison or the whole is a condition. */

@@ -52,7 +52,7 @@ export async function asStrongAsBefore(
   each: TestResult[][],
   subject: Subject,
 ): Promise<TestResult[][]> {
-  if (labs.old.spots.length !== labs.now.spots.length) return [];
+  if (labs.now.spots.length === 0 || labs.old.spots.length !== labs.now.spots.length) return [];
   const [old, now, tests] = [new Version(labs.old), new Version(labs.now), [...new Set(each.flat())]];
   const reached = await now.reach(tests);
   const theirs = named(reached ?? [], subject);

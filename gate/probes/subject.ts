@@ -21,16 +21,22 @@ export interface Subject {
   isWhole: boolean;
   /** The words of the tests' code. */
   words: Set<string>;
+  /** Those of them that stand outside its strings. */
+  names: Set<string>;
+  /** Its strings, without their quotes. */
+  strings: Set<string>;
 }
 
 const MOST_READ = 1500;
 const MOST_FILES = 24;
 const MOST_CHARACTERS = 300_000;
+const STRING = /(["'`])((?:\\.|(?!\1)[^\\\n])*)\1/g;
 const DEFINITION =
   /\b(?:function\*?|def|func(?: \([^)]*\))?|fn|class|struct|const|impl) +(\w+)|^[ \t]+(?:async |static |get )*(\w+)\([^()]*\)[^;\n]*\{$/gm;
 
 export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subject> {
-  const words = new Set(tests.flatMap(({ text }) => text.match(/\w+/g) ?? []));
+  const code = tests.map(({ text }) => text).join('\n');
+  const [words, names] = [new Set(code.match(/\w+/g)), new Set(code.replace(STRING, ' ').match(/\w+/g))];
   const languages = new Set(tests.flatMap(({ path }) => languageOf(path) ?? []));
   const isSpoken = (path: string): boolean => [...languages].some((language) => language === languageOf(path));
   const nearness = (path: string): number => Math.max(...tests.map((test) => likeness(path, test.path)));
@@ -61,7 +67,7 @@ export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subjec
     characters += text.length;
     sources.push({ path, text, mode });
   }
-  return { sources, words, isWhole: sources.length === files.length };
+  return { sources, words, names, strings: new Set(stringsIn(code)), isWhole: sources.length === files.length };
 }
 
 /** How alike a source's path and a test's are: by name above all, then by the folders that they share. */
@@ -90,6 +96,23 @@ export function functionOf({ path, owners }: Spot): string {
 
 export function isNamed(spot: Spot, { words }: Subject): boolean {
   return words.has(ownerOf(spot) ?? '');
+}
+
+/**
+ * Of the spots that some tests reach, those that they are about: in the functions that they call, or for tests that come
+ * in another way, such as a command line, where the source has one of their strings.
+ */
+export function aimedAt(spots: Spot[], subject: Subject): Spot[] {
+  const rows = new Map(subject.sources.map(({ path, text }) => [path, text.split('\n')]));
+  const isCalled = (spot: Spot): boolean => subject.names.has(ownerOf(spot) ?? '');
+  const isQuoted = ({ path, line }: Spot): boolean =>
+    stringsIn(rows.get(path)?.[line - 1] ?? '').some((text) => subject.strings.has(text));
+  const ways = [isCalled, isQuoted, (spot: Spot) => isNamed(spot, subject)];
+  return ways.map((way) => spots.filter(way)).find(({ length }) => length > 0) ?? [];
+}
+
+function stringsIn(code: string): string[] {
+  return [...code.matchAll(STRING)].flatMap(([, , text = '']) => (/\w/.test(text) ? text : []));
 }
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */

@@ -23,6 +23,7 @@ export function wrongVersion(kind: Kind, node: Node, language: Language): WrongV
   if (kind === 'boundary') return withSwap(node, BOUNDARIES);
   if (kind === 'operator') return withSwap(node, language.swaps);
   if (kind === 'omission') return enclosing(node, language.functions) && without(node);
+  if (kind === 'field') return enclosing(node, language.functions) && ofField(node);
   return isPointless(kind, node, language) ? undefined : { change: describe(kind, node), wrong: '' };
 }
 
@@ -63,6 +64,15 @@ function withSwap(node: Node, swaps: Language['swaps']): WrongVersion | undefine
     wrong: sides.join(` ${swap} `),
     ...(swaps === BOUNDARIES && texts.every((text) => REPEATABLE.test(text)) && { sides }),
   };
+}
+
+function ofField(value: Node): WrongVersion | undefined {
+  const [key] = parts(value.parent);
+  const sharesLine = key?.startPosition.row === value.parent?.parent?.startPosition.row;
+  // What has parts or a body of its own is probed there.
+  const isCompound = value.endPosition.row > value.startPosition.row || /function|lambda|class/.test(value.type);
+  if (!key || sharesLine || isCompound || UNFORESEEABLE.test(value.text)) return undefined;
+  return { change: `a wrong value for the field ${quote(key.text)}`, wrong: key.text };
 }
 
 function without(node: Node): WrongVersion | undefined {

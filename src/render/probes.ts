@@ -1,4 +1,5 @@
-import type { ProbeEvidence } from '../../gate/probes/evidence.ts';
+import type { Line, ProbeEvidence } from '../../gate/probes/evidence.ts';
+import { someOf } from '../../gate/ruling.ts';
 import { capped, oneLine, plural } from './text.ts';
 
 export type Mark = 'caught' | 'survived' | 'unreached' | 'unconfirmed';
@@ -8,7 +9,7 @@ const MOST_LINES = 10;
 /** What the probes showed, as one line for each place that a person could act on. */
 export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   if (!probes) return [];
-  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, lifted } = probes;
+  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, unprobed = [], lifted } = probes;
   const tried = caught + survived.length + unconfirmed.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
   const byOthers =
@@ -25,6 +26,7 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
     ),
     ...capped(stretches(unreached, 'no test reaches'), MOST_LINES),
     ...capped(stretches(unconfirmed_lines, 'the tests tried do not reach'), MOST_LINES),
+    ...(unprobed.length > 0 ? [oneLine(`No wrong version was tried of ${someOf(runsOf(unprobed).map(placeOf))}`)] : []),
     ...capped(
       lifted.map(({ path, test }) => oneLine(`${path}  "${test}" was reworked, and catches all that it did`)),
       MOST_LINES,
@@ -32,16 +34,25 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   ];
 }
 
-function stretches(lines: ProbeEvidence['unreached'], finding: string): string[] {
-  const runs: { path: string; line: number; last: number }[] = [];
+/** Lines that follow each other. */
+type Run = Line & { last: number };
+
+const placeOf = ({ path, line, last }: Run): string => (last > line ? `${path}:${line}-${last}` : `${path}:${line}`);
+
+function stretches(lines: Line[], finding: string): string[] {
+  return runsOf(lines).map((run) =>
+    oneLine(`${placeOf(run)}  ${finding} ${run.last > run.line ? 'these lines' : 'this line'}`),
+  );
+}
+
+function runsOf(lines: Line[]): Run[] {
+  const runs: Run[] = [];
   for (const { path, line } of lines) {
     const run = runs.at(-1);
     if (run?.path === path && run.last === line - 1) run.last = line;
     else runs.push({ path, line, last: line });
   }
-  return runs.map(({ path, line, last }) =>
-    oneLine(last > line ? `${path}:${line}-${last}  ${finding} these lines` : `${path}:${line}  ${finding} this line`),
-  );
+  return runs;
 }
 
 /** Each line of a patch, with what the probes found of it if it is an added line that they tried. */

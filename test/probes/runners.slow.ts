@@ -223,3 +223,16 @@ test('pytest still finds a module that is on the path only because its doctests 
   const result = await judged({ [path]: source[0], ...tests([old]) }, tests([old, call('double(4)')]), verify);
   expect(codes(result)).toEqual(['tests_notice_nothing']);
 });
+
+test('each field of a Go struct needs a test, and a map with a constant key still compiles', async () => {
+  const { verify, fixed, tests, equal } = PROJECTS.find(({ runner }) => runner === 'go test') as Project;
+  const types = 'type order struct{ id int; state string }\ntype sizes map[int]int\nconst small = iota\n';
+  const body = '\t_ = sizes{\n\t\tsmall: 2,\n\t}\n\treturn &order{\n\t\tid: id,\n\t\tstate: "new",\n\t}\n';
+  const old = equal('double(3)', 6);
+  const { probes } = await judged(
+    { ...fixed, 'cart.go': GO, ...tests([old]) },
+    { 'cart.go': `${GO}${types}func open(id int) *order {\n${body}}\n`, ...tests([old, equal('open(7).id', 7)]) },
+    verify,
+  );
+  expect(probes).toMatchObject({ survived: [{ change: 'a wrong value for the field `state`' }], not_measured: [] });
+});

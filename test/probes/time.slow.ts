@@ -22,5 +22,6 @@ test('where the suite does not fit, the tests nearest the change still give find
     unreached: [],
     unconfirmed: [{ line: 5, change: '`>=` becoming `>`' }],
     unconfirmed_lines: [{ line: 3 }],
+    not_measured: [],
   });
 });

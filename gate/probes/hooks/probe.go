@@ -232,6 +232,15 @@ func agyWhen(id int, matters bool) bool {
 	return true
 }
 
+// The literal may be a map whose key is a constant, which has no such field.
+func agyField(id int, name string, literal interface{}) interface{} {
+	if whole := agyReflect.ValueOf(literal).Elem(); whole.Kind() == agyReflect.Struct {
+		field := whole.FieldByName(name)
+		agyValue(id, agyReflect.NewAt(field.Type(), agyUnsafe.Pointer(field.UnsafeAddr())).Interface())
+	}
+	return literal
+}
+
 // An error is dropped. Without one the other values are spoiled, and failing that an error is made up.
 func agyValue(id int, addresses ...interface{}) {
 	agyState.Lock()

@@ -7,6 +7,8 @@
 (statement_list (return_statement) @result)
 (statement_list (short_var_declaration
   right: (expression_list [(int_literal) (float_literal) (binary_expression) (call_expression)])) @value)
+(composite_literal type: [(type_identifier) (qualified_type) (generic_type)]
+  body: (literal_value (keyed_element key: (literal_element (identifier)) value: (_) @field)))
 (if_statement condition: (_) @always @never)
 (binary_expression left: (_) @always operator: "&&" right: (_) @always)
 (binary_expression left: (_) @never operator: "||" right: (_) @never)

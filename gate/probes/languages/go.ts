@@ -49,6 +49,7 @@ export const go: Language = {
   blocks: ['block', 'statement_list'],
   // Without types, no other swap is sure to compile. Arithmetic is probed through the value that it gives.
   swaps: EQUALITIES,
+  literalOf: (field) => enclosing(field, ['composite_literal']),
   wrap: {
     statement: ({ id, prefix }) => [`${prefix}On(${id}); `, ''],
     effect: leftOut,
@@ -63,6 +64,10 @@ export const go: Language = {
       const addresses = parts(node.childForFieldName('left')).flatMap(({ text }) => (text === '_' ? [] : `&${text}`));
       return ['', `; ${prefix}Value(${id}, ${addresses.join(', ')})`];
     },
+    field: ({ id, prefix, node, wrong }) => [
+      `(*${prefix}Field(${id}, "${wrong}", &`,
+      `).(*${node.childForFieldName('type')?.text}))`,
+    ],
     never: forced(false),
     always: forced(true),
     boundary: swapped,

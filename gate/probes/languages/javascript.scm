@@ -8,6 +8,7 @@
 (return_statement (expression) @result)
 (throw_statement (expression) @error)
 (variable_declarator value: [(number) (binary_expression) (call_expression) (ternary_expression) (object (_)) (array (_))] @value)
+(object (pair value: (_) @field))
 (assignment_pattern right: [(number) (true) (false)] @value)
 ((call_expression function: (_) @_callee arguments: (arguments [(number) (unary_expression (number))] @value))
   (#match? @_callee "^Math[.](min|max)$|[.](toFixed|slice|substring|at)$"))

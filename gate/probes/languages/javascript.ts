@@ -62,6 +62,7 @@ export const javascript: Language = {
     result: (place) => (matters(place.node) ? spoiled(place) : undefined),
     error: spoiled,
     value: spoiled,
+    field: spoiled,
     optional: ({ id, prefix }) => [` ${prefix}Present(${id}, `, ')'],
     never: forced(false),
     always: forced(true),

@@ -6,6 +6,7 @@ import type { Grammar, Node } from '../../../base/syntax.ts';
  * `never` and `always` make a condition false or true, and `optional` is what stands before a `?.`. Those three, and a
  * `boundary`, count as reached only when their wrong version would differ, so most of their survivors need no run.
  * An `omission` is a part of an expression that can be left out: a step such as `.trim()`, or a keyword argument.
+ * A `field` is the value of one entry of a literal, on a changed line of its own.
  */
 export const KINDS = [
   'statement',
@@ -15,6 +16,7 @@ export const KINDS = [
   'result',
   'error',
   'value',
+  'field',
   'optional',
   'never',
   'always',
@@ -36,7 +38,7 @@ export interface Place {
   node: Node;
   /** What the run-time's names start with in this file. */
   prefix: string;
-  /** For an operator, the whole expression with the wrong one. For a step that is left out, what comes before it. */
+  /** For an operator, the whole expression with the wrong one. For a step that is left out, what comes before it. For a field, its key. */
   wrong: string;
   /** For a boundary, its two sides, if it does no harm to evaluate them again. */
   sides?: [string, string];
@@ -60,6 +62,8 @@ export interface Language {
   blocks: string[];
   /** The wrong version of each `operator`. */
   swaps: Record<string, string>;
+  /** What is wrapped in place of a `field`, whose type cannot be named. */
+  literalOf?(field: Node): Node | undefined;
   /** Gives nothing for a place that would not compile, or is not worth probing. */
   wrap: Partial<Record<Kind, (place: Place) => Wrapping | undefined>>;
   /** For a file that can share one run-time with its neighbours: the name and text of the file that holds it. */

@@ -9,6 +9,7 @@
 (raise_statement . (call) @error)
 (assignment left: (identifier) right: [(integer) (float) (binary_operator) (call) (conditional_expression)] @value)
 ((call function: (identifier) @_callee arguments: (argument_list [(integer) (float)] @value)) (#any-of? @_callee "min" "max" "round"))
+(dictionary (pair value: (_) @field))
 (slice [(integer) (unary_operator (integer))] @value)
 (subscript subscript: (unary_operator (integer)) @value)
 ((call function: (attribute attribute: (_) @_step)) @omission

@@ -64,6 +64,7 @@ export const python: Language = {
     result: (place) => (['self', 'NotImplemented'].includes(place.node.text) ? undefined : spoiled(place)),
     error: spoiled,
     value: spoiled,
+    field: spoiled,
     never: forced('False'),
     always: forced('True'),
     omission: omitted,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { probeLines } from '../../../src/render/probes.ts';
 import { cli, codes } from '../../support/cli.ts';
 import { project, writes } from '../../support/job.ts';
 import { cartTests, judged } from '../../support/probes.ts';
@@ -67,6 +68,39 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
       for (const n of cart.samples()) require('node:test')(\`totals \${n}\`, () => void cart.total([n]));\n`;
     const result = await judged({ ...UNTESTED, 'src/cart.js': source }, { 'test/samples.test.js': titled }, VERIFY);
     expect(codes(result)).toEqual(['tests_notice_nothing']);
+  });
+
+  test('lines that were only laid out anew get no probes', async () => {
+    const spread = 'exports.total = (prices) =>\n  prices.reduce(\n    (sum, price) => sum + price,\n    0,\n  );\n';
+    expect(await judged(BASE, { 'src/cart.js': spread }, VERIFY)).toMatchObject({ exit: 0, probes: null, notes: [] });
+  });
+
+  test('a field on a changed line needs a test of its own', async () => {
+    const source = `${TOTAL}exports.order = (id) => ({\n  id: id,\n  state: 'new',\n});\n`;
+    const change = { 'src/cart.js': source, ...cartTests({ ...OLD, orders: 'assert.equal(cart.order(7).id, 7);' }) };
+    const { probes } = await judged(BASE, change, VERIFY);
+    expect(probes.survived).toMatchObject([{ line: 4, change: 'a wrong value for the field `state`' }]);
+  });
+
+  test('a changed line that has no wrong version is named', async () => {
+    const source = `${TOTAL}exports.label = (id) => {\n  return [\n    'order',\n    id,\n  ].join();\n};\n`;
+    const change = {
+      'src/cart.js': source,
+      ...cartTests({ ...OLD, labels: "assert.equal(cart.label(7), 'order,7');" }),
+    };
+    const { probes } = await judged(BASE, change, VERIFY);
+    expect(probeLines(probes).at(-1)).toBe('No wrong version was tried of src/cart.js:4-6');
+  });
+
+  test('tests of a command line are not blamed for the library beneath it', async () => {
+    const source = `function cart(prices) {\n  return prices.length > 9 ? 0 : prices[0];\n}
+      function main(flag) {\n  if (flag === '--first') process.stdout.write(String(cart([4])));\n  if (flag === '--first') process.exitCode = 0;\n}
+      main(process.argv[2]);\n`;
+    const run = "require('node:child_process').execFileSync(process.execPath, ['src/cli/cart.js', '--first'])";
+    const base = { ...UNTESTED, 'src/cli/cart.js': source };
+    const { probes } = await judged(base, backfill(`assert.equal(String(${run}), '4');`), VERIFY);
+    expect(probes.survived).toContainEqual(expect.objectContaining({ line: 6 }));
+    expect(probes.survived).not.toContainEqual(expect.objectContaining({ line: 2 }));
   });
 
   test('an old test may catch what the new ones miss', async () => {
