@@ -2,7 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { isWithin, lstatIfPresent } from '../../base/files.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { passedVariables } from '../../base/sandbox/environment.ts';
-import { mayHoldToken } from '../../base/sandbox/home/settings.ts';
+import { mayHoldToken, passwordsInAddresses, readSettings, secretsIn } from '../../base/sandbox/home/settings.ts';
 import type { HomeLayers } from '../../base/sandbox/policy.ts';
 import { eraseKeys, KEY_SHAPE } from '../../base/secrets/erase.ts';
 import { takeInventory } from './inventory.ts';
@@ -10,11 +10,10 @@ import type { Site } from './site.ts';
 
 const SETTINGS = /(^|\/)(\.npmrc|\.yarnrc|\.yarnrc\.yml|bunfig\.toml|\.netrc|pip\.conf|uv\.toml)$/;
 const IN_A_PACKAGE = /(^|\/)(node_modules|site-packages)\//;
-const USER_INFO = /(?<=:\/\/)[^/@\s]+(?=@)/g;
 
 /**
  * The base's setup may write a credential down, as CI scripts often do. Package settings that hold one are removed,
- * and the value of a variable that only setup gets is overwritten wherever it has landed.
+ * and a token that only setup gets, from a variable or the user's settings, is overwritten wherever it has landed.
  */
 export async function removeWrittenTokens(site: Site, { keep }: HomeLayers): Promise<void> {
   const { workspace, plan } = site;
@@ -38,8 +37,9 @@ function tokensOfSetup(site: Site): string[] {
   const policy = site.sandbox();
   if (!policy) return [];
   const given = passedVariables(site.env, policy);
-  return Object.entries(passedVariables(site.env, { ...policy, packageSettings: true }))
+  const ofVariables = Object.entries(passedVariables(site.env, { ...policy, packageSettings: true }))
     .filter(([name, value]) => value !== given[name])
-    .flatMap(([, value]) => value.match(USER_INFO)?.map((info) => info.slice(info.indexOf(':') + 1)) ?? value.trim())
-    .filter((value) => KEY_SHAPE.test(value));
+    .flatMap(([, value]) => passwordsInAddresses(value) ?? value.trim());
+  const ofSettings = [...readSettings({ credentials: true }).values()].flatMap(secretsIn);
+  return [...ofVariables, ...ofSettings].filter((value) => KEY_SHAPE.test(value));
 }

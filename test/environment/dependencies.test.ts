@@ -99,6 +99,18 @@ test.skipIf(noSandbox)('a token that setup writes down is gone before the worker
   expect([exit, seen.match(/kept \*+/g)?.length, seen.includes(TOKEN)]).toEqual([0, 3, false]);
 });
 
+test.skipIf(noSandbox).each([
+  ['.npmrc', '//packages.example.invalid/:_authToken=SECRET'],
+  ['.netrc', 'machine packages.example.invalid login me password SECRET'],
+  ['.config/pip/pip.conf', '[global]\nindex-url = https://me:SECRET@packages.example.invalid/'],
+  ['.m2/settings.xml', '<server><id>packages.example.invalid</id><password>SECRET</password></server>'],
+])('a token that setup copies out of %s is gone, and the rest is not', async (file, text) => {
+  const { agy, run } = project([{ steps: [{ read: 'setup.log' }, { write: { 'notes.txt': '' } }] }]);
+  writeFiles(agy.env.HOME, { [file]: text.replace('SECRET', TOKEN) });
+  await run('--setup', `cat ~/${file} > setup.log`, '--verify', 'true');
+  expect(agy.calls()[0].saw[0].output).toBe(text.replace('SECRET', '*'.repeat(TOKEN.length)));
+});
+
 test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {
   const { files, attempt, agy } = await app();
   const result = await attempt(

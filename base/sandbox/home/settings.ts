@@ -17,6 +17,11 @@ const SECRET_ELEMENT =
   /<!--[\s\S]*?-->|<(servers|proxies|packageSourceCredentials|apikeys|[\w.-]*(?:passw|passphrase|token|secret|key)[\w.-]*)\b[^>]*>[\s\S]*?<\/\1>|<add key="[^"]*passw[^>]*>/gi;
 const REGISTRY_VARIABLE =
   /^((NPM_CONFIG|YARN|COREPACK|PIP|UV|CARGO|RUSTUP)_.*(REGISTRY|INDEX|LINKS|MIRROR|SERVER)|GOPROXY)/i;
+/** The value of a token or a password, as INI, TOML, YAML, JSON, XML and `.netrc` write it. */
+const SECRET_VALUE =
+  /(?<=(?:token|password|secret|_auth|authIdent)["']?[ \t]*[=:> \t][ \t]*["']?)[^\s"'<=:>][^\s"'<]*/gi;
+/** Without a password or a digit it is only a name, which may well be part of honest paths. */
+const USER_INFO = /(?<=:\/\/)(?=[^/@\s]*[:\d])[^/@\s]+(?=@)/g;
 const COMMENT = /^[ \t]*[#;].*\n?/gm;
 /** Cargo's `[env]` tables, where a secret may have any name. */
 const VARIABLES_TABLE = /^\[env\b.*(\n(?!\[).*)*\n?/gm;
@@ -46,6 +51,15 @@ export function withoutCredentials(path: string, original: string): string {
 /** Whether package settings may hold a credential, even in a comment. A reference to a variable is none. */
 export function mayHoldToken(text: string): boolean {
   return new RegExp(`${SECRET}|://[^/\\s]*@`, 'i').test(text.replace(/^[^=\n]*= *"?\$\{\w+\}"?\s*$/gm, ''));
+}
+
+export function secretsIn(settings: string): string[] {
+  const text = settings.replace(COMMENT, '');
+  return [...(text.match(SECRET_VALUE) ?? []), ...(passwordsInAddresses(text) ?? [])];
+}
+
+export function passwordsInAddresses(text: string): string[] | undefined {
+  return text.match(USER_INFO)?.map((info) => info.slice(info.indexOf(':') + 1));
 }
 
 export function withoutUserInfo(text: string): string {
