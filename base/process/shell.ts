@@ -4,6 +4,8 @@ import { type ProcessRequest, runProcess } from './run.ts';
 import { Tail } from './tail.ts';
 
 export const OUTPUT_LIMIT_BYTES = 64 * 1024;
+/** In a flood of errors, the first is the one that says why. */
+const OUTPUT_HEAD_BYTES = 4 * 1024;
 
 export interface CommandRun {
   command: string;
@@ -28,7 +30,7 @@ export interface ShellOptions
 /** Runs one of the caller's commands with stdin closed. Throws the signal's reason if it is aborted. */
 export async function runShell(command: string, options: ShellOptions): Promise<CommandRun> {
   const hash = createHash('sha256');
-  const tail = new Tail(OUTPUT_LIMIT_BYTES);
+  const tail = new Tail(OUTPUT_LIMIT_BYTES, OUTPUT_HEAD_BYTES);
   const keep =
     (stream: 'stdout' | 'stderr') =>
     (chunk: Buffer): void => {

@@ -27,7 +27,8 @@ function commandLines(runs: ShownRun[], outputLines = OUTPUT_LINES): string[] {
     const line = `${oneLine(first)}${more.length > 0 ? ' …' : ''} ${colour.dim(`(${prettyMs(run.duration_ms)})`)}`;
     if (succeeded(run)) return `${colour.green('✓')} ${line}`;
     const output = outputLines > 0 && lastLines(run.output ?? '', outputLines);
-    return [`${colour.red('✗')} ${line}`, ...(output ? [quoted(output)] : [])];
+    const isCut = (run.output ?? '').trimEnd().split('\n').length > outputLines;
+    return [`${colour.red('✗')} ${line}`, ...(output ? [quoted(isCut ? `…\n${output}` : output)] : [])];
   });
 }
 

@@ -15,7 +15,14 @@ export function oneLine(text: string): string {
 
 /** The last lines of a command's output, without its colours. */
 export function lastLines(output: string, count: number): string {
-  return printable(stripVTControlCharacters(output).trimEnd().split('\n').slice(-count).join('\n'));
+  return printable(
+    stripVTControlCharacters(output)
+      .trimEnd()
+      .split('\n')
+      .slice(-count)
+      .map((line) => line.trimEnd())
+      .join('\n'),
+  );
 }
 
 /** Sets untrusted lines off behind a bar, which also keeps a CI runner from reading them as workflow commands. */

@@ -26,9 +26,9 @@ test('a command that exits 0 when told to stop has still timed out', async () =>
 });
 
 test('stdin is closed and output is bounded', async () => {
-  const run = await runShell('cat; head -c 20000000 /dev/zero; echo end', { cwd: tempDir() });
+  const run = await runShell('cat; echo start; head -c 20000000 /dev/zero; echo end', { cwd: tempDir() });
   expect(run.output.length).toBeLessThan(70_000);
-  expect(run.output).toMatch(/^\[\d+ earlier bytes not kept\][\s\S]*end\n$/);
+  expect(run.output).toMatch(/^start\n.+\n\[\d+ earlier bytes not kept\]\n.+end\n$/);
 });
 
 test('variables that redirect git do not reach a child', async () => {
