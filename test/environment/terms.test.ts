@@ -45,6 +45,9 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
 
   describe('in spite of setup', () => {
     const crash = (code: string) => `mkdir -p node_modules/runner && echo "${code}" > node_modules/runner/cli.js`;
+    const pluginFails = (name: string) => `echo "PluginValidationError: Plugin '${name}' for hook"; exit 3`;
+    const typesFail = (also = '') =>
+      `echo node_modules/undici-types/a.d.ts:9:8; yes ✖ | head -50000; echo ${also}; exit 1`;
     const RUNNER = 'node node_modules/runner/cli.js';
 
     test.each<[string, string, string, string, Files]>([
@@ -52,6 +55,9 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
       ['not_installed', 'yaml', 'true', 'python3 -S t.py', { 't.py': 'import yaml', 'requirements.txt': 'PyYAML==6' }],
       ['program_missing', 'nox', 'true', '.venv/bin/nox', {}],
       ['runner_broken', 'runner', crash("throw new Error('bad plugin')"), RUNNER, {}],
+      ['runner_broken', 'pytest', 'true', pluginFails('flake8'), {}],
+      ['runner_broken', 'undici-types', 'true', typesFail(), {}],
+      ['runner_broken', 'numpy', 'true', 'echo .venv/site-packages/numpy/a.pyi:1: error: syntax; exit 2', {}],
       ['runner_broken', 'java', 'true', 'echo error: release version 99 not supported; exit 1', {}],
     ])('is %s, unless the task names %s', async (code, name, setup, verifier, files) => {
       const { agy, json } = project([EDIT], { ...FILES, ...files });
@@ -63,6 +69,8 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
 
     test.each<[string, string, string, Files]>([
       ['source that crashes its runner', crash("require(process.cwd() + '/bug.js')"), RUNNER, { 'bug.js': 'let let' }],
+      ["the project's own plugin", 'true', pluginFails('conftest.py'), { 'conftest.py': '' }],
+      ["an error in the project's own types", 'true', typesFail('a.ts:1:1'), { 'a.ts': '' }],
       ['a file that a runner misses', crash("require('fs').readFileSync(process.cwd() + '/out')"), RUNNER, {}],
       ['a Python module that the task is to write', 'true', 'python3 -S t.py', { 't.py': 'import feature' }],
       ['a package that an edit can add', 'true', 'node t.js', { 't.js': "require('left-pad')" }],

@@ -25,7 +25,7 @@ export function isTheTask({ plan }: Case, names: string[]): boolean {
 }
 
 export function orNameIt(name: string): string {
-  return `If that is the very task, name ${name} in it.`;
+  return `If you want the worker to fix this, mention "${name}" in the task.`;
 }
 
 export function rootSeenBy({ workspace, plan }: Case): string {

@@ -8,7 +8,7 @@ import type { Case, Diagnosis } from './case.ts';
 import { missingPackage, missingProgram } from './installed.ts';
 import { missingFile, missingSibling, missingVariable } from './missing.ts';
 import { absentServer, hiddenPath, noNetwork, ownCheckout, readOnlyPlace } from './out-of-reach.ts';
-import { brokenRunner } from './runner.ts';
+import { brokenRunner, brokenTypes } from './runner.ts';
 
 const OF_ANY_COMMAND = [ownCheckout, missingSibling, missingFile, missingProgram, readOnlyPlace];
 const OF_A_VERIFIER = [
@@ -19,6 +19,7 @@ const OF_A_VERIFIER = [
   noNetwork,
   hiddenPath,
   brokenRunner,
+  brokenTypes,
 ];
 
 /** Why the verifiers failed on a tree, where that is a fault of the terms or the machine, which no edit could mend. */

@@ -1,4 +1,5 @@
 import { listTree } from '../../../base/git/objects.ts';
+import type { Reason } from '../../../base/outcome.ts';
 import { lastLines } from '../../render/text.ts';
 import { type Case, type Diagnosis, isTheTask, orNameIt, rootSeenBy } from './case.ts';
 
@@ -15,6 +16,11 @@ const UNFIT: [RegExp, tool: string][] = [
 ];
 /** A frame of a stack trace in an installed package, and that package's name. */
 const INSTALLED_FRAME = /(?:File "|^\s+at .*)\S*(?:(?:site|dist)-packages|node_modules)\/(?:@[\w.-]+\/)?_?(\w[\w-]*)/gm;
+/** pytest shows no stack trace for this. */
+const PLUGIN_FAILED = /^Error while loading plugin|\bPluginValidationError: /m;
+/** Where tsc, tsd or mypy found an error in the types of an installed package, and that package's name. */
+const INSTALLED_TYPES =
+  /^[ \t]*\S*(?:node_modules|-packages)\/((?:@[\w.-]+\/)?[\w-]+)\S*\.(?:d\.[cm]?ts[:(]\d|pyi?:[\d:]+ error:).*\n?.*/m;
 /** Package managers repeat the command, and pytest says where its settings are. */
 const PREAMBLE = /^([>$] |(rootdir|configfile|inifile|testpaths): ).*/gm;
 const INSTALLED = /-packages\/|node_modules\/|venv\/bin\//;
@@ -25,14 +31,31 @@ export const brokenRunner: Diagnosis = async (failed) => {
   const { text, command, ranTests } = failed;
   if (ranTests) return undefined;
   const unfit = UNFIT.find(([words]) => words.test(text));
-  const tools = unfit ? [unfit[1]] : [...text.matchAll(INSTALLED_FRAME)].map(([, name = '']) => name);
+  const tools = unfit ? [unfit[1]] : crashedTools(text);
   const tool = tools.find((name) => command.includes(name)) ?? tools[0];
   if (tool === undefined || isTheTask(failed, tools)) return undefined;
   if (!unfit && (await blamesProject(failed))) return undefined;
   const cause = text.split('\n').find((line) => unfit?.[0].test(line)) ?? lastLines(withoutFrames(text), 6);
-  const cure = `Mend what is installed, or setup, or the command. ${orNameIt(tool)}`;
-  return { code: 'runner_broken', message: `\`${command}\` cannot start. ${cure}\n${cause.trim().slice(-600)}` };
+  return unsuited(tool, `\`${command}\` cannot start.`, cause);
 };
+
+/** A type checker that is too old for what is installed today, or the other way round. */
+export const brokenTypes: Diagnosis = async (failed) => {
+  const [cause, name] = INSTALLED_TYPES.exec(failed.text) ?? [];
+  if (!cause || !name || isTheTask(failed, [name]) || (await blamesProject(failed))) return undefined;
+  return unsuited(name, `\`${failed.command}\` finds errors only in the types of installed packages.`, cause);
+};
+
+function unsuited(name: string, fault: string, cause: string): Reason {
+  const wanted = name === 'java' ? 'Set JAVA_HOME and PATH to a JDK' : `Use a version of ${name}`;
+  const cure = `${wanted} that suits the project, or correct \`setup\` or \`verify\`. ${orNameIt(name)}`;
+  return { code: 'runner_broken', message: `${fault} ${cure}\n${cause.replace(/ +$/gm, '').trim().slice(-600)}` };
+}
+
+function crashedTools(text: string): string[] {
+  const framed = [...text.matchAll(INSTALLED_FRAME)].map(([, name = '']) => name);
+  return PLUGIN_FAILED.test(text) ? ['pytest', ...framed] : framed;
+}
 
 function withoutFrames(text: string): string {
   return text.replace(/^(\s+at |\s*$).*\n/gm, '');
