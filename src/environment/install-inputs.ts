@@ -67,7 +67,7 @@ const COPIES_SOURCE = /["' ](file|portal|exec):|"injected"|injectWorkspacePackag
 /** An editable install, a path, or a further file that is not named as requirements are. */
 const LOCAL_REQUIREMENT = /^\s*(-[ercf]|--(editable|requirement|constraint|find-links)|\.)|file:|\/|\.(gz|zip)\b/m;
 const NOT_LOCAL = /https?:\S+|(^|\s)#.*|^-[rc] *[\w-]*(requirements|constraints)[\w-]*\.txt/gm;
-const PURE_BACKEND = /^(setuptools|hatchling|flit_core|flit|poetry|pdm|uv_build)\b/;
+const PURE_BACKEND = /^(setuptools|hatchling|flit(_core|_scm)?|poetry|pdm|uv_build)\b/;
 const BUILDS_OR_COPIES =
   /ext[-_]modules|cmdclass|cffi_modules|cython|setuptools[-_]rust|mypyc|backend-path|force-include|hooks\.(?!vcs|fancy)|poetry\.build|^build *= *["']\S+\.py|@ *file:/im;
 

@@ -20,6 +20,8 @@ const TOOL = String.raw`(@[\w-]+/)?[a-z][\w-]*((@|==)[\w.]+)?`;
 const flags = (...withValue: string[]): string => String.raw`(?: (?:${withValue.join('|')}) ${WORD}| --?[\w=@./,:-]+)*`;
 const NODE_FLAGS = flags('--prefix', '--dir', '--cwd', '-C', '--filter', '--workspace', '-w', '--registry');
 const PYTHON_FLAGS = flags('--group', '--extra', '--extras', '--with', '--without', '--only', '-E', '--python', '-p');
+/** Not those that name a file to read, or that move its downloads. */
+const MAVEN_FLAGS = String.raw`(?: (?:-pl|--projects|-P|-T) ${WORD}| (?!-Dmaven\.repo|--?(?:g?s|f)\w*=?\S*\.xml)--?[\w=.,:-]+)*`;
 const PIP_ARGUMENT = [
   '-[qU]+|--(quiet|upgrade|pre|require-hashes|no-(deps|cache-dir|input)|disable-pip-version-check)',
   String.raw`--group [\w-]+|(-i|--(extra-)?index-url)[ =]https?://${WORD}`,
@@ -42,9 +44,9 @@ const INSTALLERS: [Ecosystem, string][] = [
   ['go', String.raw`go install \w[\w./-]*@[\w.-]+`],
   ['cargo', `cargo fetch${flags('--target', '--manifest-path')}`],
   ['go', 'go mod download( -x| all)*'],
-  ['jvm', String.raw`(mvn|\./mvnw)( --?[\w=.-]+| dependency:(go-offline|resolve|resolve-plugins))+`],
-  ['jvm', `(mvn|./mvnw)( -\\w)* ${MAVEN_DOWNLOAD.replace('*', '[*]')}`],
-  ['jvm', `(gradle|./gradlew)( --?[\\w-]+)* ${GRADLE_DOWNLOAD}`],
+  ['jvm', String.raw`(mvn|\./mvnw)${MAVEN_FLAGS}( dependency:(go-offline|resolve|resolve-plugins)${MAVEN_FLAGS})+`],
+  ['jvm', `(mvn|./mvnw)${MAVEN_FLAGS} ${MAVEN_DOWNLOAD.replace('*', '[*]')}${MAVEN_FLAGS}`],
+  ['jvm', `(gradle|./gradlew)( --?[\\w-]+| -[DP][\\w=.,:-]+)* ${GRADLE_DOWNLOAD}`],
 ];
 const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
   ecosystem,
