@@ -66,6 +66,11 @@ export class Bench implements Runner, Site {
     return this.workspace.checkout;
   }
 
+  /** Whether the base is worth running here even if its results are known. */
+  get wantsBaseRun(): boolean {
+    return this.#caches.lackBase;
+  }
+
   /** For the worker's prompt. */
   get rules(): string[] {
     return environmentRules(this.plan);

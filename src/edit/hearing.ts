@@ -52,7 +52,8 @@ export class Hearing {
   baseline(): Promise<Verification> {
     const { base, policy, verify_timeout_ms, worker } = this.#job.plan;
     const limit = Math.min(verify_timeout_ms, Math.ceil(worker.timeout_ms * BASE_SHARE_OF_DEADLINE));
-    this.#baseline ??= this.#memory.base(() => runBase(this.#bench, base.tree, policy, limit));
+    const run = (): Promise<Verification> => runBase(this.#bench, base.tree, policy, limit);
+    this.#baseline ??= this.#memory.base(run, { afresh: this.#bench.wantsBaseRun });
     return this.#baseline;
   }
 
@@ -62,6 +63,7 @@ export class Hearing {
     const baseline = await this.baseline();
     const { tree } = this.#job.plan.base;
     this.#refuse((await this.#faultOfTerms(tree, baseline)) ?? (await this.#withheldSkip(tree, baseline)));
+    for (const run of baseline.runs) if (!succeeded(run)) this.#job.phase('the base already fails', run.command);
     return baseline;
   }
 

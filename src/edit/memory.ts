@@ -51,7 +51,7 @@ export class Memory {
   }
 
   /** The base's results: those remembered, or those of a job that is running it now, or else from `run`. */
-  async base(run: () => Promise<Verification>): Promise<Verification> {
+  async base(run: () => Promise<Verification>, { afresh = false } = {}): Promise<Verification> {
     const lockFolder = `${this.#baseFile}.lock`;
     const lock = Lock.take(lockFolder);
     // If the other job remembers nothing, those that waited run side by side rather than in turn.
@@ -59,7 +59,7 @@ export class Memory {
       (await Lock.wait([lockFolder], this.#job.signal, () => this.#job.phase('waiting for the base'))).release();
     try {
       const remembered = this.recallBase();
-      if (remembered) return remembered;
+      if (remembered && !afresh) return remembered;
       const base = await run();
       this.#forgetOld();
       if (isWhole(base)) this.#write(this.#baseFile, { base });

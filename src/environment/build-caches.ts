@@ -1,6 +1,6 @@
 import { constants, cpSync, existsSync, lutimesSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeTree } from '../../base/files.ts';
+import { readFolder, removeTree } from '../../base/files.ts';
 import { listTree } from '../../base/git/objects.ts';
 import { onDisk } from '../../base/git/path-bytes.ts';
 import { FILES } from '../../gate/dependencies/files.ts';
@@ -31,6 +31,11 @@ export class BuildCaches {
     this.#target = join(workspace.slot, 'cargo-target');
   }
 
+  /** Whether every candidate would compile Go's own library anew, because the base has not been run here. */
+  get lackBase(): boolean {
+    return this.#isGo && readFolder(this.#base).length === 0;
+  }
+
   /** Call it whenever the next commands must start from what the base alone has compiled. */
   cool(): void {
     removeTree(this.#work);
@@ -49,10 +54,7 @@ export class BuildCaches {
 
   /** For one command. Go's cache goes by content, so a candidate can start from a copy of the base's. */
   forCommand({ onBase }: { onBase: boolean }): Additions {
-    const isGo =
-      existsSync(join(this.#workspace.root, 'go.mod')) ||
-      this.#commands.some((each) => /\bgo (test|build|vet)\b/.test(each));
-    if (!isGo) return { env: {}, writable: [] };
+    if (!this.#isGo) return { env: {}, writable: [] };
     mkdirSync(this.#base, { recursive: true });
     const cache = onBase ? this.#base : this.#work;
     if (!existsSync(cache)) cpSync(this.#base, cache, { recursive: true, mode: constants.COPYFILE_FICLONE });
@@ -61,6 +63,11 @@ export class BuildCaches {
     removeTree(expiry);
     writeFileSync(expiry, `${Date.now()}000000\n`, { flag: 'wx' });
     return { env: { GOCACHE: cache }, writable: [cache] };
+  }
+
+  get #isGo(): boolean {
+    const isModule = existsSync(join(this.#workspace.root, 'go.mod'));
+    return isModule || this.#commands.some((each) => /\bgo (test|build|vet)\b/.test(each));
   }
 }
 

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { project, writes } from '../support/job.ts';
+import { writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
 
 const EDIT = writes({ 'a.txt': 'new \n', 'b.txt': 'new\n' });
@@ -60,9 +61,13 @@ test('a repair may delete a file that its attempt added', async () => {
 
 test.skipIf(noSandbox)("a candidate's Go cache has what the base compiled, and nothing of the worker's", async () => {
   const turn = { steps: [{ shell: 'touch $GOCACHE/worker' }, ...EDIT.steps] };
-  const { run } = project([turn], { 'a.txt': 'old', 'go.mod': '' });
-  const { attempts } = await run('--verify', 'cp a.txt $GOCACHE/$(xargs < a.txt) && ls $GOCACHE');
-  expect(attempts[0].verifiers[0].output).toBe('new\nold\ntestexpire.txt\n');
+  const { agy, run } = project([turn], { 'a.txt': 'old', 'go.mod': '' });
+  const verifier = ['--verify', 'cp a.txt $GOCACHE/$(xargs < a.txt) && ls $GOCACHE'];
+  const first = await run(...verifier);
+  // Without a pool, the last job finds the base's results but not its cache.
+  writeFiles(agy.env.HOME, { '.config/agy-gate/config.yaml': 'pool_size: 0' });
+  const jobs = [first, await run(...verifier), await run(...verifier)];
+  for (const { attempts } of jobs) expect(attempts[0].verifiers[0].output).toBe('new\nold\ntestexpire.txt\n');
 });
 
 const hasGitCrypt = Boolean(process.env.CI) || spawnSync('git-crypt', ['--version']).status === 0;
