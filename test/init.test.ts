@@ -61,7 +61,7 @@ test.each<[string, Files, string[], string[]]>([
     'a cargo workspace',
     { 'Cargo.toml': '[workspace]\r\n', 'Cargo.lock': '', '.gitignore': '/target/\n' },
     ['cargo fetch --locked'],
-    ['cargo test --offline --workspace'],
+    ['cargo test --offline --no-fail-fast --workspace'],
   ],
   [
     'projects in folders, whose names stay text',

@@ -139,8 +139,13 @@ function comparisonNotes({ verification, baseline }: Evidence): string[] {
   if (baseline.runs.some((run, at) => wasUnread(run, verification?.runs[at])))
     return ['No runner gave results on the base, so tests that have gone missing are found only in the source.'];
   if (partial.length === 0 && baseline.faults.length === 0) return [];
-  const cause = partial.some(({ timed_out }) => timed_out)
-    ? 'hung, or ran out of time'
+  return [`The base ${whyPartial(partial)}, so there is no comparison for the tests that it did not report.`];
+}
+
+function whyPartial(runs: ObservedRun[]): string {
+  if (runs.some(({ timed_out }) => timed_out)) return 'hung, or ran out of time';
+  const failures = testsOf(runs).filter(failed);
+  return failures.length > 0 && failures.every(({ failure }) => failure !== 'load')
+    ? 'stopped early after a failing test (as cargo does without --no-fail-fast)'
     : 'did not build, or was cut short';
-  return [`The base ${cause}, so there is no comparison for the tests that it did not report.`];
 }

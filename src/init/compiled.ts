@@ -7,7 +7,7 @@ export const rust: Ecosystem = {
     return {
       toolchain: 'Rust',
       setup: [project.files.has('Cargo.lock') ? 'cargo fetch --locked' : 'cargo fetch'],
-      verify: [`cargo test --offline${workspace}`],
+      verify: [`cargo test --offline --no-fail-fast${workspace}`],
     };
   },
 };

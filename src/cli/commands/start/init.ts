@@ -21,7 +21,7 @@ function render({ file, written, toolchains, setup, verify, text, notes }: Initi
     ...section('Notes', notes.map(oneLine)),
     ...section('Next', [
       'agy-gate doctor',
-      'git add .agy-gate.yaml    # and commit it: judge takes its terms from the base',
+      'git add -f .agy-gate.yaml    # and commit it: judge takes its terms from the base',
       'agy-gate run "TASK"',
     ]),
   ].join('\n');
