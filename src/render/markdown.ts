@@ -7,9 +7,15 @@ export function markdownText(text: string): string {
     .trim();
 }
 
+/** An item's lines after its first are code or output, and stay as they are. */
 export function markdownList(items: string[]): string {
   return capped(items, 100)
-    .map((item) => `- ${markdownText(item)}`)
+    .map((item) => {
+      const [first = '', ...rest] = item.trim().split('\n');
+      const language = rest.every((line) => /^[-+] /.test(line)) ? 'diff' : 'text';
+      const block = rest.length > 0 ? `\n${markdownBlock(rest.join('\n'), language)}` : '';
+      return `- ${markdownText(first)}${block.replaceAll('\n', '\n  ')}`;
+    })
     .join('\n');
 }
 

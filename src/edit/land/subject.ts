@@ -3,7 +3,8 @@ import { isDocument } from '../../../gate/documents.ts';
 import { belongsToTests, runnerCodeOf } from '../../../gate/integrity/roles.ts';
 import { oneLine } from '../../render/text.ts';
 
-const LONGEST = 72;
+/** git's custom, and commitlint's limit. */
+const LENGTH = { usual: 72, longest: 100 };
 const SHORTEST_CLAUSE = 20;
 
 const CONVENTIONAL = /^(?:feat|fix|docs|style|refactor|perf|tests?|build|ci|chore|revert)(?:\(([^)]+)\))?!?: /i;
@@ -11,7 +12,8 @@ const AREA = /^([\w./-]+): /;
 const TAGGED = /^\[([\w./-]+)\] /;
 const TICKET = /^([A-Z]+-|#|gh-)\d+$/i;
 
-const CLAUSE = /[,;:] | [-–—(]| (?=(?:so|because|which|since|without|while|such as|and then)\b)/g;
+/** What follows says why, and the subject means the same without it. */
+const EXPLANATION = /,? because |, (?:so|since|which) /g;
 const DANGLING = /(\s+(a|an|and|as|at|by|for|from|if|in|into|is|its|of|on|or|that|the|to|when|with))+$/i;
 
 const TYPE_BY_PATHS: [type: string, every: (path: string) => boolean][] = [
@@ -46,7 +48,7 @@ export function subjectFor(task: string, paths: string[], earlier: string[]): st
   const ending = isUsual(/[^.]\.$/, descriptions) ? '.' : '';
   const words = sentence.slice(given.length);
   const cased = withCase(words, isUsual(/^\p{Ll}/u, descriptions));
-  return prefix + shortened(cased, Math.max(SHORTEST_CLAUSE, LONGEST - prefix.length - ending.length)) + ending;
+  return prefix + shortened(cased, ending, prefix.length);
 }
 
 function firstSentence(task: string): string {
@@ -90,15 +92,18 @@ function withCase(text: string, isLower: boolean): string {
   return text.replace(/^\p{L}(?=\p{Ll}*( |$))/u, (letter) => (isLower ? letter.toLowerCase() : letter.toUpperCase()));
 }
 
-/** Ends at a clause if it can, or else at a word. */
-function shortened(text: string, room: number): string {
-  const letters = [...text];
-  if (letters.length <= room) return text;
-  const start = letters.slice(0, room + 1).join('');
-  const isBalanced = (end: number): boolean => start.slice(0, end).split('`').length % 2 === 1;
-  const lastOf = (pattern: RegExp, least: number): number | undefined =>
-    [...start.matchAll(pattern)].map(({ index }) => index).findLast((end) => end >= least && isBalanced(end));
-  const end = lastOf(CLAUSE, SHORTEST_CLAUSE) ?? lastOf(/ /g, 1);
-  const cut = end === undefined ? letters.slice(0, room).join('') : start.slice(0, end);
-  return cut.replace(DANGLING, '').replace(/[\s:,;]+$/, '');
+/** Drops an explanation if that is enough. Any other cut could change the meaning, so it comes last and is marked. */
+function shortened(text: string, ending: string, taken: number): string {
+  const roomIn = (length: number): number => Math.max(SHORTEST_CLAUSE, length - taken - ending.length);
+  const startsBefore = (pattern: RegExp): string[] =>
+    [...text.slice(0, 2 * LENGTH.longest).matchAll(pattern)]
+      .map(({ index }) => text.slice(0, index))
+      .filter((start) => start.split('`').length % 2 === 1)
+      .reverse();
+  const fits = (length: number) => (start: string) => [...start].length <= roomIn(length);
+  const whole = [text, ...startsBefore(EXPLANATION).filter(({ length }) => length >= SHORTEST_CLAUSE)];
+  const kept = whole.find(fits(LENGTH.usual)) ?? whole.find(fits(LENGTH.longest));
+  if (kept !== undefined) return kept + ending;
+  const cut = startsBefore(/ /g).find(fits(LENGTH.usual - 1)) ?? [...text].slice(0, roomIn(LENGTH.usual - 1)).join('');
+  return `${cut.replace(DANGLING, '').replace(/[\s:,;]+$/, '')}…`;
 }
