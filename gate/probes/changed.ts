@@ -58,7 +58,7 @@ async function renamedFrom({ git, base, tree, changes }: Trial): Promise<Map<str
 
 async function alteredLines(trial: Trial, path: string, old: string, oid: string, text: string): Promise<number[]> {
   const [hunks, [before = '']] = await Promise.all([hunksOf(trial.git, old, oid), trial.texts([old])]);
-  return (await beyondLayout(path, before, text, hunks)).flatMap(({ added }) => added);
+  return beyondLayout(path, before, text, hunks);
 }
 
 export async function hunksOf(git: Git, before: string, after: string): Promise<Hunk[]> {

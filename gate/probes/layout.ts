@@ -8,20 +8,30 @@ export interface Hunk {
 
 const TEXT = /string|template|regex|char|rune/;
 
-/** Leaves out the hunks that a formatter could have made. */
-export async function beyondLayout(path: string, before: string, after: string, hunks: Hunk[]): Promise<Hunk[]> {
-  const alike = (among: Hunk[], old: string[], now: string[]): Hunk[] =>
-    among.filter(({ removed, added }) => joined(old, removed) === joined(now, added));
+/** The lines that the hunks add, without those that a formatter could have made. */
+export async function beyondLayout(path: string, before: string, after: string, hunks: Hunk[]): Promise<number[]> {
+  const added = hunks.flatMap((hunk) => hunk.added);
+  const keptBetween = (old: string[], now: string[]): number[] => hunks.flatMap((hunk) => keptIn(hunk, old, now));
   // This spares most changes the parsing.
-  const suspects = alike(hunks, squeezedLines(before), squeezedLines(after));
+  const suspects = new Set(keptBetween(squeezedLines(before), squeezedLines(after)));
   const grammar = grammarOf(path);
-  if (!grammar || suspects.length === 0) return hunks;
+  if (!grammar || suspects.size === 0) return added;
   const [old, now] = [await readSyntax(grammar, before, tokenLines), await readSyntax(grammar, after, tokenLines)];
-  const reformatted = new Set(old && now && alike(suspects, old, now));
-  return hunks.filter((hunk) => !reformatted.has(hunk));
+  const kept = new Set(old && now && keptBetween(old, now));
+  return added.filter((line) => !(suspects.has(line) && kept.has(line)));
 }
 
-const joined = (lines: string[], numbers: number[]): string => numbers.map((line) => lines[line - 1] ?? '').join('');
+/** All of its lines if they say what the old ones did, and otherwise each that follows in the old order. */
+function keptIn({ removed, added }: Hunk, old: string[], now: string[]): number[] {
+  const were = removed.map((line) => old[line - 1] ?? '');
+  if (were.join('') === added.map((line) => now[line - 1] ?? '').join('')) return added;
+  let from = 0;
+  return added.filter((line) => {
+    const found = now[line - 1] ? were.indexOf(now[line - 1] ?? '', from) : -1;
+    from = Math.max(from, found + 1);
+    return found >= 0;
+  });
+}
 
 const squeezedLines = (text: string): string[] => text.split('\n').map((line) => line.replace(/[\s,]/g, ''));
 

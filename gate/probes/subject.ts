@@ -112,7 +112,7 @@ export function aimedAt(spots: Spot[], subject: Subject): Spot[] {
 }
 
 function stringsIn(code: string): string[] {
-  return [...code.matchAll(STRING)].flatMap(([, , text = '']) => (/\w/.test(text) ? text : []));
+  return [...code.matchAll(STRING)].flatMap(([, , text = '']) => (/(?<!\\)[a-z]/i.test(text) ? text : []));
 }
 
 /** Takes from each function in turn, and its returned values first, since those tell most about a test. */

@@ -21,8 +21,15 @@ test.each([
   ['a.py', 'a = 1\nb = (a)', 'a = 1\nb = (a,)'],
   ['a.py', 'a = 1\nb[a]', 'a = 1\nb[a,]'],
   ['a.js', 'function f() {\nreturn 1 }', 'function f() {\nreturn\n1 }'],
+  ['a.js', 'a();\nb();\nc();', 'a();\n c();\n b();'],
   ['a.js', 'f(`a\nb c`)', 'f(`a\nbc`)'],
   ['a.go', 'package a\nvar a = "b, c"', 'package a\nvar a = "b c"'],
 ])('a space or a comma with a meaning is one: %s %j', async (path, before, after) => {
   expect(await counts(path, before, after)).toBe(true);
+});
+
+test('of fields that are aligned anew around a change, only the change counts', async () => {
+  const literal = (fields: string) => `package a\nvar a = T{\n${fields}}\n`;
+  const [before, after] = [literal('A: 1,\nB: 2,\n'), literal('A:    1,\nLong: 3,\nB:    2,\n')];
+  expect(await beyondLayout('a.go', before, after, [{ removed: [3, 4], added: [3, 4, 5] }])).toEqual([4]);
 });
