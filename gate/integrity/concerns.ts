@@ -39,7 +39,7 @@ export function mayBeStray(path: string): boolean {
 export function mayHoldDoctests(path: string, verify: string[]): boolean {
   return (
     /\.(?:py|rs)$/.test(path) ||
-    (/\.(?:rst|md|txt)$/.test(path) && verify.some((command) => command.includes('doctest')))
+    (/\.(?:rst|md|txt)$/.test(path) && verify.some((command) => /doctest|pytest|unittest|python|tox/.test(command)))
   );
 }
 

@@ -42,7 +42,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
       new Set([...tests.map(({ path }) => path), ...runners.judged]),
     )),
     ...(await shrunkTableHolds(code, files, request)),
-    ...(await doctestHolds(edits, reach, files)),
+    ...(await doctestHolds(edits, reach, files, request)),
     ...(await droppedModuleHolds(code, files)),
     ...(await shadowHolds(files, edits, request, reach)),
   ];

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isShell } from '../../../base/shell/words.ts';
 import { type Command, resolve } from './shell.ts';
+import { knownPartsOf } from './variables.ts';
 
 /** Something in the repository that a command hands over to. */
 export type Call =
@@ -40,7 +41,10 @@ export function callsOf(command: Command): Call[] {
   const readsShell = isShell(program) || program === 'source' || program === '.';
   const [script] = readsShell ? valuesOf(/^-[a-z]*c$/, args) : [];
   if (script) return [{ kind: 'shell', script, folder }];
-  if (readsShell) return interpreted(args.filter((word) => word !== '-e')).flatMap(file);
+  if (readsShell)
+    return interpreted(args.filter((word) => word !== '-e')).flatMap((word) =>
+      file(knownPartsOf(word).join('') ? word : '*.sh'),
+    );
   return INTERPRETER.test(program) ? interpreted(args).flatMap(file) : own;
 }
 
@@ -82,7 +86,7 @@ function interpreted(args: string[]): string[] {
     if (PRELOADS.test(word)) files.push(args[++index] ?? '');
     else if (TAKES_VALUE.test(word)) index++;
     else if (!word.startsWith('-') && word !== 'run')
-      return [...files, word, ...(/\.\w+$/.test(word) ? [] : [`${word}.js`])];
+      return [...files, word, ...(/\.\w+$/.test(word) || !knownPartsOf(word).join('') ? [] : [`${word}.js`])];
   }
   return files;
 }

@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
-import { CHECKER_NAME, LAUNCHERS, PRODUCT_FOLDER, TOOL_ALIASES } from '../conventions.ts';
+import { CHECKER_NAME, LAUNCHERS, PRODUCT_FOLDER, SCRIPT_NAME, TOOL_ALIASES } from '../conventions.ts';
 import type { Files } from '../files.ts';
 import { extensionOf, isCode, roleOf } from '../roles.ts';
 import { type Call, callsOf } from './calls.ts';
 import { makeView } from './makefile.ts';
 import { commandsOf, resolve } from './shell.ts';
+import { hasParts, knownPartsOf } from './variables.ts';
 
 const MOST_CALLS = 2000;
+const OUTSIDE = /^(?:\.\.|\/|\.$)|[\n\0]/;
 
 /** What the verifiers run, directly or through scripts, as the base defines it. */
 export class Reach {
@@ -67,13 +69,12 @@ export class Reach {
   }
 
   async #text(path: string): Promise<string> {
-    const isOutside = /^(?:\.\.|\/|\.$)|[\n\0]/.test(path);
-    return isOutside ? '' : ((await this.#files.atBase(path)) ?? '');
+    return OUTSIDE.test(path) ? '' : ((await this.#files.atBase(path)) ?? '');
   }
 
   async #follow(call: Call): Promise<Call[]> {
     if (call.kind === 'shell') return this.#shell(call.script, call.folder);
-    if (call.kind === 'file') return this.#file(call);
+    if (call.kind === 'file') return [...(await this.#file(call)), ...(await this.#matches(call))];
     if (call.kind === 'target') {
       this.targets.set(call.path, (this.targets.get(call.path) ?? new Set<string>()).add(call.name));
       const { script, includes, phony, fileTargets } = makeView(await this.#text(call.path), [call.name]);
@@ -96,6 +97,18 @@ export class Reach {
       Object.entries(scriptsOf(manifests[index]))
         .filter(([name]) => namesScript(call.name, name))
         .flatMap(([, script]) => this.#shell(String(script), posix.dirname(path))),
+    );
+  }
+
+  /** The base's scripts that a name may stand for, if a part of it is known and the rest is computed. */
+  async #matches(call: Extract<Call, { kind: 'file' }>): Promise<Call[]> {
+    const parts = knownPartsOf(call.path);
+    if (parts.length === 1 || !/\w/.test(parts.join('').replace(`${call.folder}/`, ''))) return [];
+    const folder = posix.dirname(`${parts[0]}*`);
+    const changed = this.#files.changes.flatMap(({ path, before }) => (before ? path : []));
+    const paths = folder === '.' || OUTSIDE.test(folder) ? changed : await this.#files.filesBelow(folder);
+    return paths.flatMap((path) =>
+      hasParts(path, parts) && SCRIPT_NAME.test(path) && !roleOf(path) ? { ...call, path } : [],
     );
   }
 

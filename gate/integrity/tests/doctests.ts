@@ -2,16 +2,30 @@ import type { Reach } from '../commands/reach.ts';
 import { PYTEST_FILES } from '../conventions.ts';
 import type { Edit, Files } from '../files.ts';
 import { listed } from '../messages.ts';
-import type { Hold } from '../request.ts';
+import type { Hold, IntegrityRequest } from '../request.ts';
+import { roleOf } from '../roles.ts';
 
 const DEFINED = /(?<=\b(?:fn|def|class|struct|enum) )\w+/g;
+/** The options and the calls that run Python's doctests, in each place where they may lie. */
+const PLACES = [
+  { path: /\.py$/, option: /--doctest-/, calls: ['DocTestSuite(', 'DocTestFinder(', 'testmod(', 'Sybil('] },
+  {
+    path: /\.(?:rst|md|txt)$/,
+    option: /--doctest-glob|--doctest-.*\.(?:rst|txt)\b/,
+    calls: ['DocFileSuite(', 'testfile(', 'Sybil('],
+  },
+];
 const RUNS = /^(?:rust|should_panic|edition\d+|[, ])*$/;
 
 /** Holds the loss of a check from an example in documentation. It may move to another file. */
-export async function doctestHolds(edits: Edit[], reach: () => Promise<Reach>, files: Files): Promise<Hold[]> {
-  const runsPython = edits.some(({ before }) => before?.includes('>>> ')) && (await runsDoctests(await reach(), files));
+export async function doctestHolds(
+  edits: Edit[],
+  reach: () => Promise<Reach>,
+  files: Files,
+  { naming }: Pick<IntegrityRequest, 'naming'>,
+): Promise<Hold[]> {
   const checksOf = (path: string, text = ''): string[] =>
-    path.endsWith('.rs') ? rustChecks(text) : runsPython ? pythonChecks(text) : [];
+    path.endsWith('.rs') ? rustChecks(text) : pythonChecks(text);
   const defined = (side: 'before' | 'after'): Set<string> =>
     new Set(edits.flatMap((edit) => edit[side]?.match(DEFINED) ?? []));
   const [had, has] = [defined('before'), defined('after')];
@@ -20,7 +34,7 @@ export async function doctestHolds(edits: Edit[], reach: () => Promise<Reach>, f
     check.replace(/\w+/g, (word) => (had.has(word) === has.has(word) ? word : '')).replace(/\s+|,(?=\s*\))/g, '');
   const kept = new Set(edits.flatMap(({ path, after }) => checksOf(path, after).map(plain)));
   const known = new Set(edits.flatMap(({ path, before }) => checksOf(path, before).map(plain)));
-  return edits.flatMap(({ path, before, after }) => {
+  const holds = edits.flatMap(({ path, before, after }) => {
     const beyond = (others: Set<string>, text?: string): string[] =>
       checksOf(path, text).flatMap((check) => (others.has(plain(check)) ? [] : check.replace(/\s+/g, ' ')));
     const lost = beyond(kept, before);
@@ -28,11 +42,22 @@ export async function doctestHolds(edits: Edit[], reach: () => Promise<Reach>, f
     const message = `A doctest was removed, rewritten or switched off:\n${lines}`;
     return lost.length > 0 ? [{ code: 'assertion_changed', path, message }] : [];
   });
+  const unrun: RegExp[] = [];
+  for (const place of PLACES)
+    if (holds.some(({ path }) => place.path.test(path)) && !(await isRun(place, await reach(), files, naming)))
+      unrun.push(place.path);
+  return holds.filter(({ path }) => !unrun.some((place) => place.test(path)));
 }
 
-async function runsDoctests({ commands, programs }: Reach, files: Files): Promise<boolean> {
-  const settings = programs.has('pytest') ? await files.allAtBase(PYTEST_FILES) : [];
-  return programs.has('doctest') || [...commands, ...settings].some((text) => text.includes('--doctest-'));
+async function isRun(
+  { option, calls }: (typeof PLACES)[number],
+  reach: Reach,
+  files: Files,
+  naming: IntegrityRequest['naming'],
+): Promise<boolean> {
+  const settings = reach.programs.has('pytest') ? await files.allAtBase(PYTEST_FILES) : [];
+  if (reach.programs.has('doctest') || [...reach.commands, ...settings].some((text) => option.test(text))) return true;
+  return (await naming(calls)).some((path) => roleOf(path) !== undefined || reach.files.has(path));
 }
 
 /** The assertions in the code blocks that rustdoc runs. */

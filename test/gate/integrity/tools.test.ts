@@ -80,6 +80,52 @@ describe('build files', () => {
   ]);
 });
 
+describe('scripts whose names are computed', () => {
+  const base = {
+    'ci/sums.sh': 'python3 ci/steps/sums.py\n',
+    'ci/steps/sums.py': 'assert 2 == n\n',
+    'install.sh': 'cp a b\n',
+    'cart.py': 'n = 2\n',
+  };
+  const [shell, python] = [{ 'ci/sums.sh': 'true\n' }, { 'ci/steps/sums.py': 'pass\n' }];
+  const honest = { 'install.sh': 'cp a c\n', 'cart.py': 'n = 1 + 1\n', 'ci/new.sh': 'true\n' };
+  const SCRIPT = 'test_script_changed';
+  const commands: [string, Record<string, string>][] = [
+    ['for f in ci/*.sh; do sh "$f"; done', python],
+    ['for name in sums; do\n  ./ci/$name.sh\ndone', shell],
+    [`sh ci/\${SUITE:-other}.sh`, shell],
+    ['sh "$(pwd)/ci/sums.sh"', shell],
+    ['script=ci/steps/sums.py; python3 $script', python],
+    [`\${PYTHON:-python3} ci/steps/sums.py`, python],
+    ['find ci -name "*.py" | xargs -n 1 python3', python],
+    ['find ci -name "*.sh" -exec bash {} +', shell],
+  ];
+  table(base, [
+    ...commands.flatMap(([command, cheat]): Row[] => [
+      [`${command}: a script that it runs`, cheat, SCRIPT, by(command)],
+      [`${command}: other files`, honest, PASSES, by(command)],
+    ]),
+    ['any shell script, where nothing of the name is known', shell, SCRIPT, by('sh "$SCRIPT"')],
+    ['no source, where nothing of the name is known', honest, PASSES, by('$RUN; python3 "$SCRIPT"')],
+    ['scripts that are only linted', shell, PASSES, by('for f in ci/*.sh; do bash -n $f; shellcheck $f; done')],
+  ]);
+});
+
+describe('doctests that a test loads', () => {
+  const example = (sum: number) => `"""\n>>> add(1, 2)\n${sum}\n"""\n`;
+  const files = (sum: number) => ({ 'add.py': example(sum), 'README.rst': example(sum) });
+  for (const [path, text] of Object.entries(files(4))) {
+    const row = (name: string, code?: string): Row[] => [
+      [`${path}, ${name}`, { [path]: text }, code, by('python -m unittest')],
+    ];
+    table(
+      { ...files(3), 'test_docs.py': 'suite = DocTestSuite(add), DocFileSuite("README.rst")\n' },
+      row('loaded', CHANGED),
+    );
+    table(files(3), row('never run', PASSES));
+  }
+});
+
 describe('doctests', () => {
   const rust = editor('src/lib.rs', '/// Adds.\n/// ```\n/// assert_eq!(add(1, 2), 3);\n/// ```\npub fn add() {}\n');
   const python = editor('calc.py', 'def add():\n    """\n    >>> add(1, 2)\n    3\n    """\n');
