@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
+import { approves, scene } from '../review/support.ts';
 import { project, writes } from '../support/job.ts';
 import { writeFiles } from '../support/repo.ts';
 import { noSandbox } from '../support/sandbox.ts';
@@ -82,4 +83,10 @@ test.skipIf(!hasGitCrypt)('an unlocked git-crypt repository is read in the clear
   expect([exit, repo.git('cat-file', 'blob', `${tree}:new.secret`)]).toEqual([0, expect.stringContaining('GITCRYPT')]);
   await json('apply', job);
   expect(repo.read('new.secret')).toBe('made\n');
+});
+
+test.skipIf(!hasGitCrypt)('an unlocked git-crypt repository can be reviewed', async () => {
+  const { repo, review } = scene([approves('cart.js')], { '.gitattributes': '*.secret filter=git-crypt\n' });
+  repo.sh('git-crypt init && echo old > a.secret && git add a.secret && git commit -m secret && echo new > a.secret');
+  expect(await review()).toMatchObject({ exit: 0, coverage: { skipped: [{ path: 'a.secret' }] } });
 });

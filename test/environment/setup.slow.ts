@@ -68,6 +68,23 @@ test('a build is made again for the candidate, from nothing and without installi
   expect(await steps()).toEqual([0, 'setup for the change: cp']);
 });
 
+test.each(['built.cache', 'node_modules/made'])(
+  'broken source is rejected, though its tests read only %s',
+  async (out) => {
+    const { run } = installing([NEW]);
+    const result = await run('--setup', `npm ci && cp a.txt ${out}`, '--verify', `grep old ${out}`, '--repairs', '0');
+    expect([result.exit, codes(result)]).toEqual([14, ['verifier_failed', 'base_passes']]);
+  },
+);
+
+test("a `prepare` script may set the hooks' folder, and the user's repository is unchanged", async () => {
+  const scripts = { prepare: 'git config core.hooksPath .githooks' };
+  const { repo, run } = project([NEW], { ...FILES, 'package.json': JSON.stringify({ scripts }) });
+  const before = repo.read('.git/config');
+  const { exit } = await run('--setup', 'npm install --offline --no-audit');
+  expect([exit, repo.read('.git/config')]).toEqual([0, before]);
+});
+
 test('a build that rewrites what was installed is made with a new install', async () => {
   const { run } = installing([NEW]);
   const flags = ['--setup', 'npm ci && cat a.txt >> node_modules/lib', '--repairs', '0'];
@@ -104,7 +121,10 @@ test("what setup makes in a folder that the candidate adds is setup's, and the r
 
 test('an install is reused across source changes, but not across manifest changes', async () => {
   const { json, repo, run } = project([NEW], { ...FILES, 'package.json': '{}' });
-  const runs = async () => setupRuns(json, (await run('--setup', 'npm install --offline --no-audit')).job);
+  const runs = async () => {
+    const { job } = await run('--setup', 'npm install --offline --no-audit');
+    return (await json('logs', job)).log.match(/setup( for the change)?: npm/g)?.length ?? 0;
+  };
   expect(await runs()).toBe(1);
   repo.commit({ 'src.js': '1' });
   expect(await runs()).toBe(0);
