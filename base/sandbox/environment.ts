@@ -77,6 +77,8 @@ export function relocated(
     // Java takes the home folder from the password file, and Go on macOS ignores XDG_CACHE_HOME, so both are told.
     MAVEN_OPTS: `${env.MAVEN_OPTS ?? ''} -Duser.home=${home}`.trim(),
     XDG_CACHE_HOME: join(home, '.cache'),
+    // Bun's downloads would otherwise follow XDG_CACHE_HOME or BUN_INSTALL.
+    BUN_INSTALL_CACHE_DIR: join(home, '.bun/install/cache'),
     GRADLE_USER_HOME: join(home, '.gradle'),
     GOPATH: join(home, 'go'),
     GOMODCACHE: join(home, 'go/pkg/mod'),
