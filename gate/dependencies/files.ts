@@ -11,6 +11,8 @@ export const FILES = {
   yarnLock: named('yarn\\.lock'),
   bunLock: named('bun\\.lock'),
   bunBinaryLock: named('bun\\.lockb'),
+  denoConfig: named('deno\\.jsonc?|import[-_]map\\.json'),
+  denoLock: named('deno\\.lock'),
   pyproject: named('pyproject\\.toml'),
   uvSettings: named('uv\\.toml'),
   setupPy: named('setup\\.py'),
@@ -26,6 +28,12 @@ export const FILES = {
   gradleScript: named('[^/]+\\.gradle(\\.kts)?'),
   gradleCatalog: named('[^/]+\\.versions\\.toml'),
   gradleProperties: named('gradle\\.properties'),
+  other: named(
+    [
+      '(Pipfile|Gemfile)(\\.lock)?|[^/]+\\.gemspec|composer\\.(json|lock)|mix\\.(exs|lock)|pubspec\\.(yaml|lock)',
+      'Package\\.(swift|resolved)|vcpkg\\.json|conanfile\\.(txt|py)|build\\.sbt|[^/]+\\.[cf]sproj|Directory\\.Packages\\.props',
+    ].join('|'),
+  ),
 };
 
 const ECOSYSTEMS = {
@@ -33,6 +41,7 @@ const ECOSYSTEMS = {
     manifests: [FILES.packageJson, FILES.pnpmWorkspace, FILES.nodeSettings],
     locks: [FILES.npmLock, FILES.pnpmLock, FILES.yarnLock, FILES.bunLock, FILES.bunBinaryLock],
   },
+  deno: { manifests: [FILES.denoConfig], locks: [FILES.denoLock] },
   python: {
     manifests: [FILES.pyproject, FILES.uvSettings, FILES.setupPy, FILES.setupCfg, FILES.requirements],
     locks: [FILES.pythonLock],
@@ -40,6 +49,7 @@ const ECOSYSTEMS = {
   cargo: { manifests: [FILES.cargoToml, FILES.cargoSettings], locks: [FILES.cargoLock] },
   go: { manifests: [FILES.goMod], locks: [FILES.goSum] },
   jvm: { manifests: [FILES.pom, FILES.gradleScript, FILES.gradleCatalog, FILES.gradleProperties], locks: [] },
+  other: { manifests: [FILES.other], locks: [] },
 };
 
 export type Ecosystem = keyof typeof ECOSYSTEMS;
@@ -59,7 +69,7 @@ export function isLockFile(path: string): boolean {
 }
 
 /** Lock files whose packages we do not read. */
-const OTHER_LOCKS = named('(Pipfile|pdm|Gemfile|composer|flake|pubspec|deno|mix)\\.lock|bun\\.lockb');
+const OTHER_LOCKS = named('(Pipfile|pdm|Gemfile|composer|flake|pubspec|mix)\\.lock');
 
 /** A lock file of any package manager, whether or not we read its packages. */
 export function isAnyLockFile(path: string): boolean {

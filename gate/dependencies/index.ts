@@ -65,7 +65,7 @@ async function inspect(ecosystem: Ecosystem, request: DependencyRequest): Promis
     allowed.some((glob) =>
       minimatch(subject.replaceAll('/', '\0'), glob.replaceAll('/', '\0'), { dot: true, nocase: true, nonegate: true }),
     );
-  const unread = [...after.unreadable].filter(([path]) => changed.includes(path));
+  const unread = [...after.unreadable].filter(([path]) => changed.includes(path) && !allowed.includes('*'));
   const earlier = new Set(disagreements(before, readers).map(({ path, message }) => `${path} ${message}`));
   // Of the lock files that several package managers have left in one folder, the one in use is the one that changed.
   const isIdle = (lock: string): boolean =>

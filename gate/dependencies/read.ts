@@ -9,10 +9,12 @@ import { type Ecosystem, ecosystemOf } from './files.ts';
 
 export const READERS: Record<Ecosystem, () => Promise<Readers>> = {
   node: async () => (await import('./ecosystems/node.ts')).node,
+  deno: async () => (await import('./ecosystems/deno.ts')).deno,
   python: async () => (await import('./ecosystems/python.ts')).python,
   cargo: async () => (await import('./ecosystems/cargo.ts')).cargo,
   go: async () => (await import('./ecosystems/go.ts')).go,
   jvm: async () => (await import('./ecosystems/jvm.ts')).jvm,
+  other: async () => (await import('./ecosystems/other.ts')).other,
 };
 
 /** What one tree says of one ecosystem's packages, by the path of each file. */

@@ -7,7 +7,7 @@ import { type Ecosystem, ecosystemOf, FILES } from '../../gate/dependencies/file
 import type { Split } from './installers.ts';
 
 /** What an install reads besides manifests and lock files. */
-const OTHER_INPUTS: Record<Ecosystem, RegExp> = {
+const OTHER_INPUTS: Partial<Record<Ecosystem, RegExp>> = {
   node: /(^|\/)(\.pnpmfile\.[cm]js|\.nvmrc|\.node-version|binding\.gyp|[^/]+\.(patch|tgz)|\.yarn\/.+)$/,
   python: /(^|\/)(\.python-version|poetry\.toml|MANIFEST\.in|VERSION|_*(version|about)_*\.py|[^/]+\.whl)$/,
   cargo: /(^|\/)rust-toolchain(\.toml)?$/,
@@ -30,7 +30,7 @@ export interface InstallInputs {
 export async function installInputs(git: Git, tree: string, split: Split): Promise<InstallInputs | undefined> {
   const isInput = (path: string): boolean =>
     TOOL_VERSIONS.test(path) ||
-    [...split.ecosystems].some((each) => ecosystemOf(path) === each || OTHER_INPUTS[each].test(path));
+    [...split.ecosystems].some((each) => ecosystemOf(path) === each || OTHER_INPUTS[each]?.test(path));
   const isOutlined = (path: string): boolean =>
     split.editable && (PYTHON_PACKAGE.test(path) || PYTHON_NOTICE.test(path));
   const entries = split.ecosystems.size > 0 ? await listTree(git, tree) : [];

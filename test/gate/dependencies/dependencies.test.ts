@@ -33,6 +33,9 @@ const mapped = (versions: Versions, entry: (name: string, version: string) => [s
 
 const MANIFESTS: Record<string, (versions: Versions) => Files> = {
   npm: pkg,
+  deno: (v) => ({
+    'deno.jsonc': `// Imports\n${json({ imports: { '@/': './src/', ...mapped(v, (n, x) => [`my-${n}`, `npm:${n}@${x}/sub`]) } })}`,
+  }),
   pip: (v) => ({
     'requirements-dev.txt': `\ufeff${each(v, (n, x) => `${n.toUpperCase()}[extra]==${x} ; os_name != "a" # why\r`)}`,
   }),
@@ -255,6 +258,26 @@ test("another package manager's lock file need not follow too", async () => {
   expect(await compare({ ...files('1.0.0'), ...LOCKS.yarn[1]({ a: '1.0.0' }) }, files('2.0.0'))).toEqual([
     'a 1.0.0>2.0.0',
   ]);
+});
+
+test("Deno's lock file shows what the code imports, apart from what its packages bring along", async () => {
+  const lock = (specifiers: Versions, rest = {}) => ({ 'deno.lock': json({ version: '5', specifiers, ...rest }) });
+  const web = (version: string) => ({ remote: { [`https://example.com/x/oak@${version}/mod.ts`]: 'sum' } });
+  const before = lock({ 'jsr:@std/fs@1': '1.0.0' }, web('v1'));
+  const jsr = { '@std/fs@1.1.0': { dependencies: ['jsr:@std/path'] } };
+  expect(
+    await compare(before, lock({ 'jsr:@std/fs@1': '1.1.0', 'jsr:@std/path@1': '1.0.0' }, { jsr, ...web('v2') })),
+  ).toEqual(['example.com/x/oak v1>v2', 'jsr:@std/fs 1.0.0>1.1.0']);
+  expect(await compare(before, lock({ 'jsr:@std/fs@1': '1.0.0', 'npm:@std/fs@1': '1.0.0' }, web('v1')))).toEqual([
+    '@std/fs null>1',
+    'new_dependency',
+  ]);
+});
+
+test('a file of a package manager that is not read is held, unless it is a sample or any package is allowed', async () => {
+  const change = (path: string, allowed?: string[]) => compare({ [path]: '' }, { [path]: "gem 'rack'" }, allowed);
+  expect(await change('Gemfile', ['rack'])).toEqual(['dependencies_unreadable']);
+  expect([await change('Gemfile', ['*']), await change('test/fixtures/Gemfile')]).toEqual([[], []]);
 });
 
 test('a glob passes over the slashes of a name', async () => {
