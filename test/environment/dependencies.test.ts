@@ -111,6 +111,22 @@ test.skipIf(noSandbox).each([
   expect(agy.calls()[0].saw[0].output).toBe(text.replace('SECRET', '*'.repeat(TOKEN.length)));
 });
 
+test.skipIf(noSandbox).each([
+  [
+    'is short, in an address',
+    'hunter',
+    'echo "a hunter at https://me:$NPM_TOKEN@a"',
+    /^a hunter at https:..me:\*{6}@a/,
+  ],
+  ['has punctuation', 'long!password#of(ours)', 'echo "is $NPM_TOKEN"', /^is \*{22}\n/],
+  ['is in base64', TOKEN, 'printf "user:$NPM_TOKEN" | base64', /^dXNlcjpy\*{24}\n/],
+])('a token that %s is gone too', async (_, token, command, left) => {
+  const { agy, options, run } = project([{ steps: [{ read: 'setup.log' }, { write: { 'notes.txt': '' } }] }]);
+  options.env.NPM_TOKEN = token;
+  await run('--setup', `${command} > setup.log`, '--verify', 'true');
+  expect(agy.calls()[0].saw[0].output).toMatch(left);
+});
+
 test.skipIf(noSandbox)('a new private package is held, with no repair', async () => {
   const { files, attempt, agy } = await app();
   const result = await attempt(
