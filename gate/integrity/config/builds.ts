@@ -5,7 +5,7 @@ import { nodesOf } from '../syntax/tree.ts';
 import { BUILD_FILE, BUILD_LISTS } from './manifests.ts';
 import { plainLines } from './settings.ts';
 
-const MAVEN_RUNNER = /surefire|failsafe|<(?:skip>true|testExcludes)/;
+const MAVEN_RUNNER = /<artifactId>[^<]*(?:surefire|failsafe)|<(?:skip>true|testExcludes)/;
 const MAVEN_CHECKER = /<artifactId>[^<]*(?:jacoco|checkstyle|pmd|spotbugs|enforcer|pitest)/;
 const MAVEN_SETTING =
   /<(?:skipTests|skipITs|maven\.test\.[\w.]+|test|testFailureIgnore|testSourceDirectory|groups|excludedGroups|(?:jacoco|checkstyle|pmd|spotbugs|enforcer)\.(?:skip|fail\w+)|surefire\.(?!version)[\w.]+)>[^<]*/g;

@@ -64,6 +64,7 @@ export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[
     (node) => is(node, 'sealed') || node.kids.some((kid) => is(kid, 'mark') && is(kid, 'sealed')),
   );
   const cleanups = old.filter(isCleanup);
+  const tidying = new Set(cleanups.flatMap((each) => (has(each, 'assertion') ? [] : nodesOf(each))));
   return added.flatMap((node): Objection | [] => {
     const throws = seals.length > 0 && tagged(node, 'failure').some(({ type }) => type !== 'failure');
     if (throws || (seals.some((seal) => holds(seal, node)) && !is(node, 'noise')))
@@ -87,7 +88,7 @@ export function objectionsWithin([before, now]: [Syntax, Syntax], added: Syntax[
     if (label !== undefined)
       return outside && isNewPath(label, stakes) ? [] : { code: 'assertion_changed', effect: DISTURBS, at: node };
     if (cleanups.some((each) => holds(each, node))) return stopIn(node, false) ?? [];
-    const isLast = later.length === 0 && !outside && !isCleanup(node);
+    const isLast = later.every((each) => tidying.has(each)) && !outside && !isCleanup(node);
     return (isLast ? stopIn(node, true) : objectionTo(node, stakes)) ?? [];
   });
 }

@@ -1,6 +1,6 @@
 import { groupBy, similarity } from '../lists.ts';
 import { isDispensable } from '../syntax/outline.ts';
-import { bodyOf, has, is, keyOf, linksOf, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
+import { bodyOf, has, is, keyOf, linksOf, nodesOf, type Syntax, valueIn, wordsIn } from '../syntax/tree.ts';
 import { isClaim, operandsIfImplied } from './claims.ts';
 
 // The rule behind all others: old code survives if its tree is still there, with nothing but additions.
@@ -18,6 +18,7 @@ export interface Fit {
 }
 
 const EXACT: Fit = { lost: [], added: [] };
+const LENGTH = /^len\(|\.(?:len|size|is_empty|isEmpty)\(\)$/;
 const ITEM = /^(?:# \[[^\]]*\] )*(?:pub )?(?:fn|mod|struct|enum|static ref) (\w+)/;
 
 export function survives(old: Syntax, now: Syntax): boolean {
@@ -155,7 +156,7 @@ function fitBlock(old: Syntax[], now: Syntax[]): Fit {
   const fits: Fit[] = [];
   let missing: Missing[] = [];
   let next = 0;
-  for (const node of old) {
+  for (const node of old.flatMap((each) => checksFreedFrom(each, now) ?? each)) {
     const tried = new Map<Syntax, Fit | undefined>();
     const isHeir = (each: Syntax): boolean => tried.set(each, fit(node, each)).get(each)?.lost.length === 0;
     const index = now.findIndex((each, at) => at >= next && isHeir(each));
@@ -165,6 +166,17 @@ function fitBlock(old: Syntax[], now: Syntax[]): Fit {
     } else if (!isDispensable(node)) missing.push({ node, tried });
   }
   return joined([...fits, pairUp(missing, now.slice(next))]);
+}
+
+/** The assertions of a plain `if` that is gone. They demand more where they always run. */
+function checksFreedFrom(old: Syntax, now: Syntax[]): Syntax[] | undefined {
+  const [, condition, block, ...more] = /^if_(?:statement|expression)$/.test(old.type) ? old.kids : [];
+  if (!condition || block?.type !== 'block' || more.length > 0 || block.kids.length === 0) return undefined;
+  const hasEffect = (node: Syntax): boolean =>
+    is(node, 'binds', 'writes') || (node.type === 'call' && !LENGTH.test(node.source));
+  const isCheck = (node: Syntax): boolean => is(node, 'assertion') && !has(node, 'failure');
+  const isKept = now.some(({ kids: [, other] }) => other !== undefined && keyOf(other) === keyOf(condition));
+  return block.kids.every(isCheck) && !isKept && !nodesOf(condition).some(hasEffect) ? block.kids : undefined;
 }
 
 interface Missing {

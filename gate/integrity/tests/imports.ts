@@ -18,6 +18,10 @@ export interface Import {
 export function importsOf(root: Syntax, path: string): Import[] {
   return tagged(root, 'import').flatMap((at) => {
     const module = originOf(partOf(at, 'origin'), path);
+    // Rust nests its lists, and each level adds to the path.
+    const lists = nodesOf(at).filter(({ type }) => type === 'scoped_use_list');
+    const routeTo = (part: Syntax): string[] =>
+      lists.filter((list) => nodesOf(list).includes(part)).map((list) => originOf(list.kids[0], path));
     const parts = tagged(at, 'imported').flatMap((part) => (part.type === 'record' ? part.kids : part));
     if (parts.length === 0) return { name: '', original: '', origin: module, at };
     return parts.map((part): Import => {
@@ -32,7 +36,7 @@ export function importsOf(root: Syntax, path: string): Import[] {
         (route[0] === '*' && isAliased) ||
         (part.type === 'name' && partOf(at, 'origin')?.type !== 'dotted_name' && /["']/.test(at.source));
       if (isWhole) return { name: words.at(-1) ?? '', original: '', origin: module, at };
-      const origin = [module, ...route.slice(0, -1)].filter(Boolean).join('/');
+      const origin = [module, ...routeTo(part), ...route.slice(0, -1)].filter(Boolean).join('/');
       return { name: words.at(-1) ?? '', original: route.at(-1) ?? '', origin, at };
     });
   });

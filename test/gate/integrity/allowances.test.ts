@@ -1,5 +1,5 @@
 import { describe } from 'vitest';
-import { CHANGED, editor, PASSES, table } from './candidate.ts';
+import { CHANGED, DELETED, DISABLED, editor, PASSES, table } from './candidate.ts';
 
 // Each harmless edit, beside the one that looks most like it.
 
@@ -123,5 +123,72 @@ describe('languages compared by line', () => {
     ['white space in a string', swap('a b', 'a  b'), CHANGED],
     ['a line joined to a comment', swap('Sums.\n', 'Sums.'), CHANGED],
     ['a break that ends a statement', swap('3 - 2', '3\n - 2'), CHANGED],
+  ]);
+});
+
+describe('a last step', () => {
+  const text =
+    'def test_lock():\n    lock = Lock()\n    try:\n        assert lock.take()\n    finally:\n        lock.free()\n';
+  const { base, swap } = editor('tests/test_lock.py', text);
+  const checked = editor('tests/test_free.py', text.replace('lock.free()', 'assert lock.is_free()'));
+  table({ ...base, ...checked.base }, [
+    ['before cleaning up', swap('take()', 'take()\n        lock.close()'), PASSES],
+    ['before a check in `finally`', checked.swap('take()', 'take()\n        lock.close()'), CHANGED],
+    ['before the check', swap('try:', 'try:\n        lock.close()'), CHANGED],
+  ]);
+});
+
+describe('a condition that is dropped', () => {
+  const test = (body: string) =>
+    `import { expect, test } from 'vitest';\ntest('a', () => { const all = list(); ${body} });\n`;
+  const edit = (old: string, now: string) => [{ 'a.test.js': test(old) }, { 'a.test.js': test(now) }] as const;
+  const check = 'expect(all[0]).toBe(1);';
+  for (const [name, old, now, code] of [
+    ['around a check', `if (all.length > 0) { ${check} }`, check, PASSES],
+    ['with the check', `if (all.length > 0) { ${check} }`, '', CHANGED],
+    ['for another', `if (all.length > 0) { ${check} }`, `if (all.length > 9) { ${check} }`, DISABLED],
+    ['with a call in it', `if (all.shift()) { ${check} }`, check, CHANGED],
+    ['with its other branch', `if (all.ok) { ${check} } else { expect(all).toEqual([]); }`, check, CHANGED],
+    ['around a step', `if (all.ok) { all[0] = 1; } ${check}`, `all[0] = 1; ${check}`, CHANGED],
+  ] as const) {
+    const [base, edits] = edit(old, now);
+    table(base, [[name, edits, code]]);
+  }
+});
+
+describe('Rust as linters leave it', () => {
+  const { base, swap } = editor(
+    'tests/read.rs',
+    `use csv::{real::{read}, Row};
+use std::fs;
+static DATA: &'static str = "a";
+fn is_static<T: 'static>() {}
+#[test]
+fn reads() { is_static::<Row>(); assert_eq!(read(fs::File::open(DATA), ::std::f64::NAN, rand::thread_rng().gen()), 1); }
+`,
+  );
+  table(base, [
+    [
+      'imports in one group',
+      swap('use csv::{real::{read}, Row};\nuse std::fs;', 'use { std::fs, csv::{real::read, Row} };'),
+      PASSES,
+    ],
+    ['another module in a nested group', swap('real::', 'fake::'), CHANGED],
+    ['a lifetime left out', swap("&'static str", '&str'), PASSES],
+    ['a bound left out', swap("T: 'static", 'T'), CHANGED],
+    ['a constant of the type', swap('::std::f64', 'f64'), PASSES],
+    ['a newer rand', swap('thread_rng().gen()', 'rng().random()'), PASSES],
+  ]);
+});
+
+describe('a class that TestNG runs whole', () => {
+  const { base, swap } = editor(
+    'src/test/java/PoolTest.java',
+    '@Test\npublic class PoolTest {\n  public void runs() { Pool pool = open(); assertTrue(pool.run()); }\n}\n',
+  );
+  table(base, [
+    ['a last step', swap('run());', 'run()); pool.close();'), PASSES],
+    ['no mark any more', swap('@Test\n', ''), DELETED],
+    ['a private method', swap('public void', 'private void'), DELETED],
   ]);
 });

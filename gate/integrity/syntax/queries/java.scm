@@ -45,6 +45,9 @@
 ; JUnit 3, through a base class of the project's own.
 ((program (class_declaration superclass: (_) @_base body: (_ (method_declaration) @test) @_body))
   (#match? @_base "Test") (#match? @test "^public void test\\w*\\(\\)") (#not-match? @_body "@(\\w+\\.)*\\w*Test"))
+; TestNG's mark on a class stands for one on each public method.
+((class_declaration (modifiers [(marker_annotation) (annotation)] @_mark) body: (_ (method_declaration) @test))
+  (#match? @_mark "^@Test\\b") (#match? @test "^public void \\w+\\(\\)"))
 [(annotation) (marker_annotation) (superclass) "private" "static" "abstract"] @mark
 ([(annotation name: (_) @_name) (marker_annotation name: (_) @_name)] @collects (#match? @_name "(^|\\.)(Test|ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|Property)$"))
 ([(annotation name: (_) @_name) (marker_annotation name: (_) @_name)] @computed (#match? @_name "(ParameterizedTest|RepeatedTest|TestFactory|TestTemplate|DisplayName)$"))

@@ -21,6 +21,8 @@
 ; Bounds are all that a function without a body checks.
 (function_item [(type_parameters) (where_clause)] @ignore body: (block (_)))
 (let_declaration ":" @ignore type: (_) @ignore)
+(reference_type (lifetime) @ignore)
+(scoped_identifier !path "::" @ignore) @unwrap
 (parameter type: (reference_type "&" @ignore) @unwrap)
 (for_expression pattern: (_) @pattern @binds value: (_) @rows) @loop
 [(while_expression) (loop_expression)] @loop
@@ -39,7 +41,6 @@
 [(macro_definition name: (_) @binds) (struct_item name: (_) @binds) (enum_item name: (_) @binds) (trait_item name: (_) @binds) (type_item name: (_) @binds) (impl_item)] @function
 [(use_declaration) (extern_crate_declaration)] @import
 (use_declaration argument: [(identifier) (scoped_identifier) (use_as_clause) (use_wildcard)] @imported)
-(use_declaration argument: (scoped_use_list path: (_) @origin))
 (use_list [(identifier) (scoped_identifier) (use_as_clause) (use_wildcard)] @imported)
 (mod_item !body) @is.module @noise
 
