@@ -10,7 +10,7 @@ export function eraseKeys(file: PathLike, keys: (string | RegExp)[]): void {
   const stats = lstatSync(file);
   if (!stats.isFile() || stats.size > LARGEST_FILE_BYTES) return;
   const text = readFileSync(file, 'latin1');
-  const erased = keys.reduce((rest, key) => rest.replaceAll(key, ({ length }) => '*'.repeat(length)), text);
+  const erased = keys.reduce<string>((rest, key) => rest.replaceAll(key, ({ length }) => '*'.repeat(length)), text);
   if (erased === text) return;
   chmodSync(file, stats.mode | 0o200);
   writeFileSync(file, erased, 'latin1');
