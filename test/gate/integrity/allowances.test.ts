@@ -192,3 +192,19 @@ describe('a class that TestNG runs whole', () => {
     ['a private method', swap('public void', 'private void'), DELETED],
   ]);
 });
+
+describe('the type of an element in Go', () => {
+  const { base, swap } = editor(
+    'sum_test.go',
+    `package sum
+func TestSum(t *testing.T) {
+	assert.Equal(t, 3, Sum([]Pair{Pair{1, 2}}, map[string]Pair{"a": Pair{0, 0}}, []any{Pair{3, 4}}))
+}
+`,
+  );
+  table(base, [
+    ['left out where it is given', swap('{Pair{1', '{{1', ': Pair{0', ': {0'), PASSES],
+    ['changed where any would do', swap('{Pair{3', '{Blank{3'), CHANGED],
+    ['left out with another value', swap('{Pair{1', '{{2'), CHANGED],
+  ]);
+});

@@ -11,6 +11,11 @@
 (parameter_list) @is.parameters
 (func_literal) @is.lambda
 (literal_value) @is.list
+; gofmt -s leaves out the type that a slice or a map already gives its elements.
+((composite_literal type: [(slice_type element: (_) @_given) (map_type value: (_) @_given)]
+  body: (literal_value [(literal_element (composite_literal type: (_) @_own @ignore) @unwrap)
+    (keyed_element (_) (literal_element (composite_literal type: (_) @_own @ignore) @unwrap))]))
+  (#eq? @_given @_own))
 (keyed_element ":" @ignore) @is.pair
 (keyed_element . (literal_element (identifier) @is.member))
 (field_declaration_list) @is.fields
