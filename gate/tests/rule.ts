@@ -16,9 +16,9 @@ import { ruleOnFailures } from './old-and-new.ts';
 import { about, MOST_REASONS, namesOf, ownWords } from './wording.ts';
 
 const IDLE_TARGET = /^g?make: [`'](?:tests?|check)' is up to date\.\s*$/;
-/** As Turborepo, Nx and Lerna say it. */
+/** As Turborepo, Nx, Lerna and CTest say it. */
 const IDLE_TASKS =
-  /\bNo tasks were (?:executed as part of this run|run)\b|\bNo packages found with the lifecycle script/;
+  /\bNo tasks were (?:executed as part of this run|run)\b|\bNo packages found with the lifecycle script|^No tests were found!!!/m;
 
 const NOT_RUN: Record<IdleTest['cause'], string> = {
   switched_off: 'is skipped or expected to fail',
@@ -84,7 +84,7 @@ function runFaults({ verification, baseline, tests, changed }: Evidence): Reason
       ...when(
         !tests && IDLE_TASKS.test(run.output) && changed.some(isCode),
         'no_tests',
-        `${command} ran no task, although code has changed. Give a verifier that runs the tests of every package.`,
+        `${command} ran nothing, although code has changed. Give a verifier that runs all the tests.`,
       ),
       ...when(
         gaveResults && run.reports.length === 0,

@@ -20,6 +20,19 @@ test.each([
   expect((await json('run', 'Change main')).attempts).toMatchObject([{ exit: 14 }, { exit: 0 }]);
 });
 
+test('CMake: a broken edit does not pass where CTest finds no test', async () => {
+  const { json } = project([writes(main('1'))], {
+    ...main('0'),
+    'CMakeLists.txt':
+      'cmake_minimum_required(VERSION 3.20)\nproject(a C)\nadd_executable(a main.c)\nadd_test(NAME a COMMAND a)\n',
+  });
+  await json('init');
+  expect(await json('run', 'Change main', '--repairs', '0')).toMatchObject({
+    exit: 14,
+    reasons: [{ code: 'no_tests' }],
+  });
+});
+
 test('Gradle: the setup that init proposes runs once, although each verifier rewrites its files', async () => {
   const source = (body: string) => ({ 'src/main/java/A.java': `class A { ${body} }\n` });
   const { json } = project([writes(source('int a;'))], {
