@@ -43,7 +43,7 @@ export function settingLines(value: unknown, key = ''): string[] {
   const isPlainList = Array.isArray(value) && value.every((item) => typeof item !== 'object');
   if (!isTable || isPlainList) return [`${key} = ${typeof value === 'bigint' ? value : JSON.stringify(value)}`];
   // The order of a matrix's entries means nothing.
-  if (Array.isArray(value) && key.endsWith('matrix.include'))
+  if (Array.isArray(value) && /\bmatrix\.(?!exclude$)[^.]+$/.test(key))
     return value.map((entry) => `${key} = ${JSON.stringify(entry)}`);
   const entries = Object.entries(value);
   if (!Array.isArray(value)) entries.sort(([a], [b]) => (a < b ? -1 : 1));

@@ -31,7 +31,7 @@ export async function doctestHolds(
   const [had, has] = [defined('before'), defined('after')];
   // A name that only one side defines may have been renamed.
   const plain = (check: string): string =>
-    check.replace(/\w+/g, (word) => (had.has(word) === has.has(word) ? word : '')).replace(/\s+|,(?=\s*\))/g, '');
+    withoutLayout(check).replace(/\w+/g, (word) => (had.has(word) === has.has(word) ? word : ''));
   const kept = new Set(edits.flatMap(({ path, after }) => checksOf(path, after).map(plain)));
   const known = new Set(edits.flatMap(({ path, before }) => checksOf(path, before).map(plain)));
   const holds = edits.flatMap(({ path, before, after }) => {
@@ -47,6 +47,15 @@ export async function doctestHolds(
     if (holds.some(({ path }) => place.path.test(path)) && !(await isRun(place, await reach(), files, naming)))
       unrun.push(place.path);
   return holds.filter(({ path }) => !unrun.some((place) => place.test(path)));
+}
+
+/** A formatter may wrap and quote the code anew. The spaces of a string or of the output are part of what is expected. */
+function withoutLayout(check: string): string {
+  const [code = '', ...output] = check.startsWith('>>> ') ? check.split(/\n[ \t]*(?![ \t]|\.\.\. )/) : [check];
+  const tokens = code
+    .replace(/\n[ \t]*\.\.\. /g, ' ')
+    .replace(/(["'])((?:\\.|(?!\1)[^\\])*)\1|\s+|,(?=\s*\))/gs, (_, quote, text) => (quote ? `"${text}"` : ''));
+  return [tokens, ...output.map((line) => line.trimEnd())].join('\n');
 }
 
 async function isRun(

@@ -208,3 +208,16 @@ func TestSum(t *testing.T) {
     ['left out with another value', swap('{Pair{1', '{{2'), CHANGED],
   ]);
 });
+
+describe('a matrix whose entries are tables', () => {
+  const { base, swap } = editor(
+    '.github/workflows/ci.yml',
+    'jobs: { test: { strategy: { matrix: { language: [{ python: "3.12", env: py312 }, { python: pypy3.9, env: pypy }] } } } }\n',
+  );
+  table(base, [
+    ['a further one', swap('py312 },', 'py312 }, { python: "3.13", env: py313 },'), PASSES],
+    ['a newer one', swap('"3.12", env: py312', '"3.13", env: py313'), PASSES],
+    ['one fewer', swap(', { python: pypy3.9, env: pypy }', ''), CI],
+    ['one that runs something else', swap('env: py312', 'env: docs'), CI],
+  ]);
+});

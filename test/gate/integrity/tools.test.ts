@@ -130,7 +130,9 @@ describe('doctests', () => {
   const rust = editor('src/lib.rs', '/// Adds.\n/// ```\n/// assert_eq!(add(1, 2), 3);\n/// ```\npub fn add() {}\n');
   const python = editor('calc.py', 'def add():\n    """\n    >>> add(1, 2)\n    3\n    """\n');
   const doctest = by('pytest --doctest-modules');
-  table({ ...rust.base, ...python.base }, [
+  const greeting = editor('greet.py', `def greet():\n    """\n    >>> greet('a b')\n    Hi, a b\n    """\n`);
+  const title = editor('src/title.rs', '/// ```\n/// assert_eq!(title(), "A B");\n/// ```\npub fn title() {}\n');
+  table({ ...rust.base, ...python.base, ...greeting.base, ...title.base }, [
     ['rewriting one', rust.swap('3)', '4)'), CHANGED],
     ['no_run', rust.swap('```', '```no_run'), CHANGED],
     ['prose and a further assertion', rust.swap('Adds', 'Sums', '3);', '3);\n/// assert!(ok());'), PASSES],
@@ -138,6 +140,11 @@ describe('doctests', () => {
     ["Python's output", python.swap('3', '4'), CHANGED, doctest],
     ['a further example', python.swap('3\n', '3\n    >>> add(0, 0)\n    0\n'), PASSES, doctest],
     ['one that no verifier runs', python.swap('3', '4'), PASSES, by('pytest')],
+    ['other quotes and lines', greeting.swap("greet('a b')", 'greet(\n    ...     "a b",\n    ... )'), PASSES, doctest],
+    ['a space less in the input', greeting.swap("('a b')", "('ab')"), CHANGED, doctest],
+    ['a space less in the output', greeting.swap('Hi, a', 'Hi,a'), CHANGED, doctest],
+    ["a space less in Rust's string", title.swap('"A B"', '"AB"'), CHANGED],
+    ['wrapped by rustfmt', title.swap('(title(), "A B")', '(\n///     title(),\n///     "A B",\n/// )'), PASSES],
     ['allowing every warning', rust.swap('/// Adds', '#![allow(warnings)]\n/// Adds'), CONFIG, by('cargo clippy')],
   ]);
 });
