@@ -11,7 +11,7 @@ export const CODE_EXTENSIONS = new Set(
 
 /** Names that a runner collects in any folder. Moving a test from one to another keeps it. */
 export const TEST_NAMES = [
-  /(?:[._-]test|[._]spec|\.e2e-spec|\.cy|\.test-d|(?:^|\/)test)\.[cm]?[jt]sx?$/,
+  /(?:[._-]test|[._]spec|\.e2e-spec|\.cy|\.test-d|\.tst|(?:^|\/)test)\.[cm]?[jt]sx?$/,
   // In a package below src/, test.py is what it offers to its users' tests.
   /(?:^|\/)(?:test_[^/]*|[^/]*_test|tests|(?<!(?:^|\/)src\/\w+\/)test)\.py$/,
   /_test\.go$/,

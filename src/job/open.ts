@@ -130,6 +130,7 @@ function reserveId(title: string): string {
     title
       .normalize('NFKD')
       .toLowerCase()
+      .replace(/['’]/g, '')
       .match(/[a-z0-9]+/g) ?? [];
   const slug = words
     .filter((word) => !FILLER.has(word))

@@ -8,6 +8,7 @@ const TEST = "test('adds', () => {\n  expect(add(1, 2)).toBe(3);\n});\n";
 test.each([
   ['src/a.test.tsx', 'test'],
   ['test/a.js', 'test'],
+  ['types/index.tst.ts', 'test'],
   ['pkg/test_a.py', 'test'],
   ['src/test/java/ATest.java', 'test'],
   ['test/helpers/a.js', 'support'],
