@@ -3,6 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { isWithin, lstatIfPresent, realPath } from '../files.ts';
 import { ACCOUNTS } from './home/account.ts';
 import type { Overlay } from './home/overlay.ts';
+import { ISOLATION } from './isolation.ts';
 import { INSIDE, pathInside } from './plain-path.ts';
 import type { Rule, SandboxPolicy } from './policy.ts';
 import { ruleAt, type View } from './rules.ts';
@@ -19,12 +20,6 @@ export interface Mounts {
 
 const MOST_LINKS = 40;
 const PROGRESS = `${INSIDE}/progress`;
-
-/** How every sandbox begins. It is the part that a kernel or a container may refuse. */
-export const ISOLATION = [
-  ...['bwrap', '--unshare-all', '--die-with-parent', '--new-session', '--cap-drop', 'ALL'],
-  ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
-];
 
 export function bubblewrapCommand(
   { view, overlays, moved, scratch }: Mounts,

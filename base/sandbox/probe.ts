@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { unlessMissing } from '../files.ts';
 import { prerequisiteError } from '../outcome.ts';
 import { runShell, succeeded } from '../process/shell.ts';
+import { ISOLATION } from './isolation.ts';
 
 export const SANDBOX_NAME = process.platform === 'darwin' ? 'seatbelt' : 'bubblewrap';
 
@@ -18,9 +19,7 @@ export function requireSandbox(): Promise<void> {
 
 async function startSandbox(): Promise<void> {
   const confinement =
-    process.platform === 'linux'
-      ? { wrapper: (await import('./bubblewrap.ts')).ISOLATION }
-      : { sandbox: { writable: [], network: false } };
+    process.platform === 'linux' ? { wrapper: ISOLATION } : { sandbox: { writable: [], network: false } };
   const run = await runShell('true', { cwd: '/', timeoutMs: 30_000, ...confinement });
   if (succeeded(run)) return;
   const cause = run.output.trim().split('\n').at(-1) || `exit ${run.exit}`;
