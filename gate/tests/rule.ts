@@ -145,7 +145,8 @@ function comparisonNotes({ verification, baseline }: Evidence): string[] {
 function whyPartial(runs: ObservedRun[]): string {
   if (runs.some(({ timed_out }) => timed_out)) return 'hung, or ran out of time';
   const failures = testsOf(runs).filter(failed);
-  return failures.length > 0 && failures.every(({ failure }) => failure !== 'load')
-    ? 'stopped early after a failing test (as cargo does without --no-fail-fast)'
-    : 'did not build, or was cut short';
+  if (failures.length === 0 || failures.some(({ failure }) => failure === 'load'))
+    return 'did not build, or was cut short';
+  const isCargo = runs.some(({ reports }) => reports.some(({ runner }) => runner === 'cargo'));
+  return `stopped early after a failing test${isCargo ? ' (as cargo does without --no-fail-fast)' : ''}`;
 }

@@ -21,6 +21,7 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
     ['file_not_copied', 'set -u; echo $API_URL', {}, { '.env': 'API_URL=1' }],
     ['not_built', 'node dist/a.js', {}, { 'dist/a.js': '' }],
     ['service_missing', 'node t.js', { 't.js': connect(7002) }],
+    ['service_missing', 'sh t.sh', { 't.sh': 'echo dial tcp :6379: connect: connection refused; exit 1' }],
     ['network_needed', 'node t.js', { 't.js': "require('dns').lookup('a.invalid', (error) => { throw error; })" }],
     ['link_to_checkout', 'cat CHECKOUT/a.txt', {}],
   ])('%s stops `%s` before agy starts', async (code, verifier, files, untracked = {}) => {

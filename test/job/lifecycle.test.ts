@@ -13,6 +13,13 @@ const NEW = writes({ 'a.txt': 'new\n' });
 const HANGS = { steps: [...NEW.steps, { spawn: 'sleep 300', force: true }, { read: 'a.txt' }, { sleep: 60_000 }] };
 const FINISHES = { turns: [NEW] };
 
+test("a job's name is the first words of its task", async () => {
+  const { json } = project([NEW]);
+  expect((await json('run', "Don't drop the cents, please", '--verify', 'true')).job).toMatch(
+    /^dont-drop-cents-\w{4}$/,
+  );
+});
+
 test('a background job is followed to its result', async () => {
   const { json, run, text } = project([{ steps: [{ sleep: 1000 }, ...NEW.steps] }]);
   const { job } = await run('--background');

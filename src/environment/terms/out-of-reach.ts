@@ -15,7 +15,9 @@ const SERVERS: Record<string, string> = {
   27017: 'MongoDB',
 };
 const REFUSED = /ECONNREFUSED|connection refused|\.s\.PGSQL\.|(couldn't|failed to) connect to/i;
-const LOCAL_PORT = /(?:localhost|127\.0\.0\.1|::1\]?|\.s\.PGSQL)(?:[:./]|["')\s,]+(?:\(\S+ )?(?:port[ =])?)(\d{2,5})\b/;
+/** An address with no host, or with the one that stands for any, is this machine's too. */
+const LOCAL_PORT =
+  /(?:localhost|127\.0\.0\.1|::1\]?|\b0\.0\.0\.0|\[::\]|\btcp[46]? (?=:)|\.s\.PGSQL)(?:[:./]|["')\s,]+(?:\(\S+ )?(?:port[ =])?)(\d{2,5})\b/;
 const SERVES = String.raw`[lL]isten(AndServe)? *\(|\bbind *\(|[sS]erver *\(|\b(serve|serve_forever|spawn|fork|Popen) *\(`;
 
 export const absentServer: Diagnosis = async ({ text, command, tree, workspace }) => {
