@@ -6,7 +6,7 @@ import { Exit, Failure, type Reason } from '../../base/outcome.ts';
 import { type CommandRun, succeeded } from '../../base/process/shell.ts';
 import { ecosystemOf, isLockFile } from '../../gate/dependencies/files.ts';
 import { CREDENTIAL_NEEDED } from '../../gate/runner.ts';
-import { lastLines } from '../render/text.ts';
+import { failureLines } from '../render/text.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 const REFUSED =
@@ -18,7 +18,7 @@ export function wasRefused(run: CommandRun): boolean {
 }
 
 function described({ command, exit, timed_out, output }: CommandRun): string {
-  return `\`${command}\` ${timed_out ? 'did not end in time' : `exited with ${exit}`}.\n${lastLines(output, 20)}`.trim();
+  return `\`${command}\` ${timed_out ? 'did not end in time' : `exited with ${exit}`}.\n${failureLines(output, 20)}`.trim();
 }
 
 export function baseSetupFailure(run: CommandRun, cure: Reason | undefined): Failure {

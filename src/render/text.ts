@@ -25,6 +25,14 @@ export function lastLines(output: string, count: number): string {
   );
 }
 
+/** As `lastLines`, but half are from the first error where that comes earlier, as it does before a page of usage. */
+export function failureLines(output: string, count: number): string {
+  const lines = lastLines(output, Infinity).split('\n');
+  const first = lines.findIndex((line) => /^(?:\S+ )?\[?(?:error|ERR!|fatal)[\s:[\]]/i.test(line));
+  if (first < 0 || first >= lines.length - count) return lines.slice(-count).join('\n');
+  return [...lines.slice(first, first + count / 2), '…', ...lines.slice(-count / 2)].join('\n');
+}
+
 /** Sets untrusted lines off behind a bar, which also keeps a CI runner from reading them as workflow commands. */
 export function quoted(text: string, indent = '  '): string {
   return printable(text).replace(/^/gm, `${indent}│ `);

@@ -31,6 +31,12 @@ describe.skipIf(noSandbox)('a fault of the terms', () => {
     expect([result.exit, codes(result), agy.calls()]).toEqual([2, [code], []]);
   });
 
+  test('setup that fails shows its first error, however much usage follows', async () => {
+    const { run } = project([EDIT], FILES);
+    const { reasons } = await run('--setup', 'seq 30; echo npm error: stale lock; seq 100 150; exit 1');
+    expect(reasons[0].message).toMatch(/exited with 1\.\nnpm error: stale lock\n100\n[\d\n]+…\n141\n[\d\n]+150$/);
+  });
+
   test.each<[string, string, Files]>([
     ['a script that the task is to write', './check.sh', {}],
     ['a module that the task is to write', 'node t.js', { 't.js': "require('./feature')" }],
