@@ -13,7 +13,8 @@ import { type Finished, Machine } from '../harness/machine.ts';
 export const ProjectSchema = z.strictObject({
   repository: z.string().describe('A clone.'),
   commits: z.array(z.string()).min(1),
-  verify: z.string().describe('Runs its tests, with nothing left to install.'),
+  setup: z.string().optional().describe('Downloads what its tests need, such as `cargo fetch`.'),
+  verify: z.string().describe('Runs its tests.'),
   env: z.record(z.string(), z.string()).default({}).describe("Added to the file's own."),
 });
 
@@ -28,7 +29,7 @@ export interface Case<P extends Project> {
   newMachine(): Machine;
 }
 
-/** Measures each commit in the file that the command line names. One that fails is left out, and said to be. */
+/** Measures each commit in the file that the command line names, and shows each row as it comes. One that fails is left out, and said to be. */
 export async function measureCases<P extends Project, Row>(
   schema: z.ZodType<P>,
   measure: (each: Case<P>) => Promise<Row>,
@@ -52,6 +53,7 @@ export async function measureCases<P extends Project, Row>(
       const name = `${basename(project.repository)} ${commit}`;
       try {
         rows.push(await measure({ name, project, root: await checkOut(project, commit, folder), newMachine }));
+        console.error(JSON.stringify(rows.at(-1)));
       } catch (error) {
         console.error(`${name} is left out. ${messageOf(error)}`);
         process.exitCode = 1;
@@ -67,6 +69,11 @@ async function checkOut({ repository }: Project, commit: string, folder: string)
   execFileSync('git', ['clone', '--quiet', '--no-checkout', repository, root]);
   await new Git(root).run(['checkout', '--quiet', '--detach', commit]);
   return root;
+}
+
+/** The gate's flags for the project's commands. */
+export function termsOf({ setup, verify }: Project): string[] {
+  return [...(setup ? ['--setup', setup] : []), '--verify', verify];
 }
 
 export function ended(run: Finished, exits: number[]): Finished {

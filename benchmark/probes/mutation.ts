@@ -4,7 +4,7 @@ import { SELF } from '../../base/package.ts';
 import { hunksOf, isProduct } from '../../gate/probes/changed.ts';
 import type { ProbeEvidence } from '../../gate/probes/evidence.ts';
 import { renderTable } from '../harness/table.ts';
-import { type Case, measureCases, type Project, verdictOf } from './cases.ts';
+import { type Case, measureCases, type Project, termsOf, verdictOf } from './cases.ts';
 import { type Answer, PEERS, PeerProjectSchema } from './peers.ts';
 import { type Row, tableOf } from './report.ts';
 
@@ -20,7 +20,7 @@ async function changedLines(root: string): Promise<Map<string, number[]>> {
 }
 
 async function judged({ project, root, newMachine }: Case<Project>, probeTime: string): Promise<Answer> {
-  const terms = ['--verify', project.verify, '--probe-time', probeTime];
+  const terms = [...termsOf(project), '--probe-time', probeTime];
   const run = await newMachine().run([...SELF, 'judge', 'HEAD', ...terms, '--json'], root);
   const probes: Partial<ProbeEvidence> = verdictOf(run).probes ?? {};
   const { caught = 0, survived = [], unreached = [] } = probes;
@@ -29,8 +29,9 @@ async function judged({ project, root, newMachine }: Case<Project>, probeTime: s
 
 const rows = await measureCases(PeerProjectSchema, async (each): Promise<Row> => {
   const { name, project, root } = each;
-  const bare = await judged(each, '0');
+  // The first run finds the disk's cache cold, which must not be taken off the probes' share.
   const ours = await judged(each, '10m');
+  const bare = await judged(each, '0');
   const theirs = await PEERS[project.peer](each.newMachine(), { project, root, lines: await changedLines(root) });
   return { name, peer: project.peer, ours, theirs, probesMs: ours.ms - bare.ms };
 });

@@ -6,7 +6,7 @@ import { Git } from '../../base/git/git.ts';
 import { SELF } from '../../base/package.ts';
 import type { Step } from '../../simulator/script.ts';
 import { renderTable } from '../harness/table.ts';
-import { type Case, ended, measureCases, ProjectSchema, verdictOf } from './cases.ts';
+import { type Case, ended, measureCases, ProjectSchema, termsOf, verdictOf } from './cases.ts';
 import { seconds } from './report.ts';
 
 const TimedProjectSchema = ProjectSchema.extend({
@@ -27,11 +27,11 @@ async function stepsOf(root: string): Promise<Step[]> {
 async function measure({ name, project, root, newMachine }: Case<z.infer<typeof TimedProjectSchema>>) {
   const machine = newMachine();
   const shell = async (script: string) => ended(await machine.run(['sh', '-c', script], root), [0]);
-  await shell(`git checkout --detach HEAD^ && ${project.compile} && git checkout -`);
+  await shell(`git checkout --detach HEAD^ && ${project.setup ?? 'true'} && ${project.compile} && git checkout -`);
   const plain = await shell(project.verify);
   machine.script({ turns: [{ steps: await stepsOf(root) }] });
   await shell('git checkout --detach HEAD^');
-  const run = await machine.run([...SELF, 'run', 'Make the change', '--verify', project.verify, '--json'], root);
+  const run = await machine.run([...SELF, 'run', 'Make the change', ...termsOf(project), '--json'], root);
   const endedAt = Date.now();
   const { job, probes } = verdictOf(run);
   // The answer is the last line of the worker's transcript.
