@@ -5,9 +5,15 @@ import type { EnvelopeReading } from './envelope.ts';
 import type { Integrity } from './integrity/index.ts';
 import type { Policy } from './policy.ts';
 import type { ProbeEvidence } from './probes/evidence.ts';
+import type { TestResult } from './results/report.ts';
 import type { Ruling } from './ruling.ts';
 import type { TestEvidence } from './tests/evidence.ts';
 import type { Verification } from './verification.ts';
+
+export interface Proved extends Ruling {
+  /** Held tests whose old version fails on the new source. */
+  outdated?: TestResult[];
+}
 
 /** Everything that a verdict rests on, as plain data. What was not gathered is absent. */
 export type Evidence = Readonly<{
@@ -31,7 +37,7 @@ export type Evidence = Readonly<{
   tests?: TestEvidence;
   /** The changed helpers and expected values that only tests use, although they lie outside their folders. */
   outlying?: Change[];
-  proofs?: Ruling[];
+  proofs?: Proved[];
   /** The new files that were only a means to the change. */
   scratch?: string[];
   probes?: ProbeEvidence;

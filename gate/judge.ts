@@ -4,10 +4,9 @@ import { Globs } from '../base/globs.ts';
 import type { Reason } from '../base/outcome.ts';
 import { isDocument } from './documents.ts';
 import type { EnvelopeReading } from './envelope.ts';
-import type { Evidence } from './evidence.ts';
+import type { Evidence, Proved } from './evidence.ts';
 import { checkIntegrity, type Integrity } from './integrity/index.ts';
 import { codeNaming } from './integrity/naming.ts';
-import type { Ruling } from './ruling.ts';
 import { knownFailures } from './tests/failures.ts';
 import type { History } from './tests/flaky.ts';
 import type { NamedTest } from './tests/identity.ts';
@@ -138,6 +137,7 @@ async function probe(
     runs: verification?.runs ?? [],
     tests,
     integrity,
+    outdated: evidence.proofs?.flatMap(({ outdated = [] }) => outdated) ?? [],
     scratch,
     strict: mustBeTested,
     timeMs: probeTimeMs,
@@ -145,7 +145,7 @@ async function probe(
   return { ...evidence, scratch, probes: await gatherProbes(trial, request), mustBeTested, canRepair };
 }
 
-type Proof = (trial: Trial, evidence: Evidence) => Promise<Ruling>;
+type Proof = (trial: Trial, evidence: Evidence) => Promise<Proved>;
 
 async function proofsFor({ prove: asked, holdout }: Further): Promise<Proof[]> {
   const proofs = await import('./proofs/index.ts');

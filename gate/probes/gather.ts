@@ -1,6 +1,6 @@
 import { isDocument } from '../documents.ts';
 import type { Integrity } from '../integrity/index.ts';
-import type { ObservedRun } from '../results/report.ts';
+import type { ObservedRun, TestResult } from '../results/report.ts';
 import { someOf } from '../ruling.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import { commandsForTests } from '../tests/on-base.ts';
@@ -26,6 +26,8 @@ export interface ProbeRequest {
   runs: ObservedRun[];
   tests?: TestEvidence;
   integrity?: Integrity;
+  /** Held tests whose old version fails on the new source. */
+  outdated: TestResult[];
   /** Files that are no part of the work. */
   scratch: string[];
   /** `--prove tested`. */
@@ -70,17 +72,16 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const rig = new Rig(trial, commands, time.verdict);
   try {
     const testsMs = testRuns.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
-    return await gather({ rig, time, tests, changed: sources, testsMs, integrity: request.integrity });
+    return await gather({ ...request, rig, time, tests, changed: sources, testsMs });
   } finally {
     rig.close();
   }
 }
 
-interface Given {
+interface Given extends Pick<ProbeRequest, 'integrity' | 'outdated'> {
   rig: Rig;
   time: Allowance;
   tests: TestEvidence;
-  integrity?: Integrity;
   changed: Required<Source>[];
   /** How long the whole suite took. */
   testsMs: number;
@@ -88,12 +89,12 @@ interface Given {
 
 /** Spends the time on what decides a verdict first, then on the changed tests, then on the others. */
 async function gather(given: Given): Promise<ProbeEvidence> {
-  const { rig, time, tests, integrity, changed, testsMs } = given;
+  const { rig, time, tests, integrity, outdated, changed, testsMs } = given;
   const gaps: Gap[] = [];
   const measure = <T>(what: string, step: () => Promise<T>) =>
     unlessUnmeasured(step, (why) => gaps.push({ what, why }));
 
-  const lifted = integrity && (await unlessUnmeasured(() => liftable(rig, integrity, tests)));
+  const lifted = integrity && (await unlessUnmeasured(() => liftable(rig, integrity, tests, outdated)));
   const ofChange = await measure('the changed lines', () => studyChange(given, gaps));
   const added = new NewTests(tests);
   const changedTests = [...added.results, ...tests.edited.filter(({ status }) => status === 'passed')];

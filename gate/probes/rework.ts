@@ -7,6 +7,7 @@ import { belongsToTests } from '../integrity/roles.ts';
 import type { TestResult } from '../results/report.ts';
 import { type Declaration, declarationFinder } from '../tests/declarations.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
+import { keyOf } from '../tests/identity.ts';
 import type { Trial } from '../trial.ts';
 import type { ProbeEvidence } from './evidence.ts';
 import type { Source } from './instrument.ts';
@@ -30,9 +31,17 @@ interface Reworked {
 const MOST_TESTS = 40;
 
 /** The held tests that are as strong as they were: each catches all that its old version does. */
-export async function liftable(rig: Rig, integrity: Integrity, tests: TestEvidence): Promise<Name[]> {
+export async function liftable(
+  rig: Rig,
+  integrity: Integrity,
+  tests: TestEvidence,
+  outdated: TestResult[],
+): Promise<Name[]> {
   const reworked = tests.missing.length > 0 ? [] : await reworkedAmong(rig.trial, integrity.holds, tests);
-  if (reworked.length === 0) return [];
+  // The comparison needs every old version to pass, and would find that one does not only after all of its work.
+  const failing = new Set(outdated.map(keyOf));
+  if (reworked.length === 0 || reworked.some(({ results }) => results.some((test) => failing.has(keyOf(test)))))
+    return [];
   const { trial } = rig;
   const texts = [
     ...(await textsOf(

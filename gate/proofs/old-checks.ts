@@ -2,7 +2,7 @@ import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { succeeded } from '../../base/process/shell.ts';
 import { isDocument } from '../documents.ts';
-import type { Evidence } from '../evidence.ts';
+import type { Evidence, Proved } from '../evidence.ts';
 import { hasInlineTests, roleOf } from '../integrity/roles.ts';
 import type { Focus, TestResult } from '../results/report.ts';
 import { type Ruling, someOf } from '../ruling.ts';
@@ -19,7 +19,7 @@ import { suspectChanges } from './suspects.ts';
  * A test can be made toothless in more ways than any rule knows. So where checks were reworked, or a red test turned
  * green beside a changed check, the new source must also pass them as they were.
  */
-export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Ruling> {
+export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<Proved> {
   const { integrity, tests, verification, outlying = [] } = evidence;
   if (!integrity || !verification) return {};
   const tolerances = await withOldTolerances(trial);
@@ -67,7 +67,7 @@ export async function passOldChecks(trial: Trial, evidence: Evidence): Promise<R
     integrity.holds.some(
       (hold) => hold.tests?.some(({ title }) => title === ownTitle(test)) && covers(test.file, hold.path),
     );
-  return failures.length > 0 && failures.every(isHeld) ? {} : held(undone, failures);
+  return failures.length > 0 && failures.every(isHeld) ? { outdated: failures } : held(undone, failures);
 }
 
 /** Rust keeps tests in its source files, so there the new source is joined with the old tests. */
