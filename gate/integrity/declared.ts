@@ -20,6 +20,8 @@ export interface DeclaredTest {
   skipped: Skipped;
   /** Equal for bodies with the same syntax tree. */
   body: string;
+  /** No runner finds it where it stands. That of a mixin runs in each class that inherits it. */
+  dormant: boolean;
   assertions: number;
   checks: Checks;
 }
@@ -33,23 +35,22 @@ export async function declaredTests(path: string, text: string): Promise<Declare
   const breaks = [...source.matchAll(/\n/g)].map(({ index }) => index);
   const lineAt = (offset: number): number => breaks.findLastIndex((index) => index < offset) + 2;
   const skipping = outline.shared.filter(({ node }) => !isMarked(node) && skipIn(node));
-  return outline.tests
-    .filter(({ node, suites }) => ![node, ...suites].some((each) => is(each, 'dormant')))
-    .map((test) => {
-      const { node, title, suites } = test;
-      const body = bodyOf(node);
-      return {
-        title,
-        suites: suites.map(titleOf),
-        computed: isComputed(test),
-        line: lineAt(Math.min(node.start, node.kids[0]?.start ?? node.start)),
-        endLine: lineAt(node.start + node.source.trimEnd().length),
-        skipped: skippedOf(test, skipping),
-        body: keyOf(body ?? node),
-        assertions: body ? tagged(body, 'assertion').length : 0,
-        checks: checksIn(body ?? node),
-      };
-    });
+  return outline.tests.map((test) => {
+    const { node, title, suites } = test;
+    const body = bodyOf(node);
+    return {
+      title,
+      suites: suites.map(titleOf),
+      computed: isComputed(test),
+      line: lineAt(Math.min(node.start, node.kids[0]?.start ?? node.start)),
+      endLine: lineAt(node.start + node.source.trimEnd().length),
+      skipped: skippedOf(test, skipping),
+      body: keyOf(body ?? node),
+      dormant: [node, ...suites].some((each) => is(each, 'dormant')),
+      assertions: body ? tagged(body, 'assertion').length : 0,
+      checks: checksIn(body ?? node),
+    };
+  });
 }
 
 function isComputed({ node, suites, guards }: Test): boolean {

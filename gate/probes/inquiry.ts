@@ -34,7 +34,7 @@ export class Inquiry {
   readonly #heard = new Set<string>();
 
   constructor(lab: Lab, { results, declarations }: TestEvidence) {
-    const sourceOf = declarationFinder(declarations.after);
+    const sourceOf = declarationFinder([...declarations.after, ...declarations.dormant]);
     this.lab = lab;
     this.asserts = (test) => sourceOf(test)?.assertions !== 0;
     this.suite = results.filter(({ status }) => status === 'passed');

@@ -87,7 +87,8 @@ export async function noticesAnything(examination: Examination): Promise<boolean
   const reaching = new Set([...circle.tests.values()].flat().map(keyOf));
   const elsewhere = circle.members.find((test) => !reaching.has(keyOf(test)) && asserts(test));
   if (elsewhere) throw new Unmeasured(`"${elsewhere.name}" reaches no code that can be probed`);
-  if (TYPE_ASSERTIONS.some((word) => subject.words.has(word))) throw new Unmeasured('they make assertions about types');
+  if (isAsserting && TYPE_ASSERTIONS.some((word) => subject.words.has(word)))
+    throw new Unmeasured('they make assertions about types');
   return false;
 }
 

@@ -13,6 +13,8 @@ export interface Declaration extends DeclaredTest {
 export interface Declarations {
   before: Declaration[];
   after: Declaration[];
+  /** In the candidate, and run only by the classes that inherit them, if at all. They are in no other list. */
+  dormant: Declaration[];
   /** In the candidate, and neither there before nor moved or retitled. */
   fresh: Declaration[];
   /** In the candidate, with another body than before. */
@@ -26,22 +28,29 @@ export interface Declarations {
 /** Rust keeps tests in its source files. */
 const mayDeclareTests = (path: string): boolean => isCode(path) && (roleOf(path) === 'test' || path.endsWith('.rs'));
 
+const isAwake = ({ dormant }: Declaration): boolean => !dormant;
+
 export async function declarationsIn(path: string, text: string | undefined): Promise<Declaration[] | undefined> {
+  return (await everyTestIn(path, text))?.filter(isAwake);
+}
+
+async function everyTestIn(path: string, text: string | undefined): Promise<Declaration[] | undefined> {
   if (text === undefined || !mayDeclareTests(path) || (roleOf(path) !== 'test' && !text.includes('test'))) return [];
   const { declaredTests } = await import('../integrity/declared.ts');
   return (await declaredTests(path, text))?.map((test) => ({ ...test, path }));
 }
 
 export async function changedDeclarations(trial: Trial, rename: (text: string) => string): Promise<Declarations> {
-  const [before, after, unread]: [Declaration[], Declaration[], string[]] = [[], [], []];
+  const [before, all, unread]: [Declaration[], Declaration[], string[]] = [[], [], []];
   for (const file of await trial.versions(trial.changes.filter(({ path }) => mayDeclareTests(path)))) {
-    const [old, now] = [await declarationsIn(file.path, file.before), await declarationsIn(file.path, file.after)];
+    const [old, now] = [await declarationsIn(file.path, file.before), await everyTestIn(file.path, file.after)];
     if (!old || !now) unread.push(file.path);
     else {
       before.push(...old);
-      after.push(...now);
+      all.push(...now);
     }
   }
+  const [after, dormant] = [all.filter(isAwake), all.filter((test) => test.dormant)];
   const place = ({ path, suites, title }: Declaration): string => [path, ...suites, title].join('\0');
   const { pairs, now: fresh } = new Pairing(before, after)
     .by((test) => `${place(test)}\0${test.body}`)
@@ -50,7 +59,7 @@ export async function changedDeclarations(trial: Trial, rename: (text: string) =
     .by(({ body }) => body)
     .by(({ title }) => title);
   const edited = pairs.flatMap(([old, now]) => (old.body === now.body ? [] : now));
-  return { before, after, fresh, edited, successors: new Map(pairs), unread };
+  return { before, after, dormant, fresh, edited, successors: new Map(pairs), unread };
 }
 
 /** Whether a runner's `file`, which may be a package's folder, covers `path`. */

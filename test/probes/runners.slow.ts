@@ -161,6 +161,19 @@ describe.each(PROJECTS)('$runner', ({ verify, fixed, path, source: [before, afte
   });
 });
 
+test.each([
+  ['cart.add(items, 1)', ['tests_notice_nothing']],
+  ['cart.add(items, 1); assert items == [1]', []],
+])('a test of a mixin is read like any other: %s', async (body, expected) => {
+  const { verify } = PROJECTS.find(({ runner }) => runner === 'unittest') as Project;
+  const tests = (more: string) => ({
+    'test_cart.py': `import unittest\nimport cart\n\n\nclass Shared:\n    def test_loads(self):\n        assert cart\n${more}\n\nclass CartTest(Shared, unittest.TestCase):\n    pass\n`,
+  });
+  const base = { 'cart.py': 'def add(items, item):\n    items.append(item)\n', ...tests('') };
+  const added = tests(`\n    def test_adds(self):\n        items = []\n        ${body}\n`);
+  expect(codes(await judged(base, added, verify))).toEqual(expected);
+});
+
 test('a probe that leaves Python waiting for ever does not save a hollow test', async () => {
   const { verify, tests } = PROJECTS.find(({ runner }) => runner === 'unittest') as Project;
   const source =

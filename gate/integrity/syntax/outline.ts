@@ -129,7 +129,12 @@ export function isDispensable(node: Syntax): boolean {
 /** A call to one of the file's own helpers asserts, skips or mocks if the helper does. */
 function throughHelpers(root: Syntax): Syntax {
   const effects = new Map<string, Tag[]>();
-  for (const helper of nodesOf(root, isTest).filter((node) => isFunction(node) && !isTest(node))) {
+  const helpers = nodesOf(root, isTest).filter((node) => isFunction(node) && !isTest(node));
+  // An abstract method does what its overrides do.
+  const isOverridden = (helper: Syntax): boolean =>
+    /^raise NotImplementedError\b/.test(bodyOf(helper)?.kids[0]?.source ?? '') &&
+    helpers.some((other) => other !== helper && nameOf(other) === nameOf(helper));
+  for (const helper of helpers.filter((each) => !isOverridden(each))) {
     const tags: Tag[] = (['assertion', 'mock'] as const).filter((tag) => has(helper, tag));
     if (tagged(helper, 'skip', 'skip.maybe').length > 0) tags.push('skip.maybe');
     if (tags.includes('skip.maybe') && !bodyOf(helper)?.kids.every(isDispensable)) tags.push('step');

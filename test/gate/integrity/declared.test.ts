@@ -99,3 +99,13 @@ test.each([
   const [a, b] = await declaredTests('a.test.js', `it('a', () => { ${old} }); it('b', () => { ${now} });`);
   expect(mayBeAsStrong(a.checks, b.checks)).toBe(expected);
 });
+
+test.each([
+  ['return {}', 0],
+  ['assert Cart()', 1],
+])('a call of an abstract method asserts if its override does: %s', async (override, assertions) => {
+  const mixin =
+    'class Shared:\n  def make(self):\n    raise NotImplementedError\n  def test_a(self):\n    self.make()\n';
+  const text = `${mixin}class TestA(Shared):\n  def make(self):\n    ${override}\n`;
+  expect(await declaredTests('test_a.py', text)).toMatchObject([{ dormant: true, assertions }]);
+});
