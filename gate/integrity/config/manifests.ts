@@ -52,7 +52,7 @@ export const MANIFESTS: { file: RegExp; format?: 'ini' | 'lines'; settings: RegE
   {
     file: /(?:^|\/)go\.(?:mod|work)$/,
     format: 'lines',
-    settings: /^ignore\b|(?:testify|gomega|ginkgo|go-cmp|gotest\.tools)\S*(?: \S+)? =>/,
+    settings: /^ignore\b|^godebug\b|^\w+=|(?:testify|gomega|ginkgo|go-cmp|gotest\.tools)\S*(?: \S+)? =>/,
   },
   {
     file: /(?:^|\/)\.editorconfig$/,
@@ -92,6 +92,8 @@ export const BUILD_LISTS: { file: RegExp; checks?: RegExp; switches?: RegExp }[]
       /\b(?:DISABLED|WILL_FAIL|SKIP_RETURN_CODE|(?:SKIP|PASS)_REGULAR_EXPRESSION)\b|-DNDEBUG|^if\((?:FALSE|OFF|0)\)/gm,
   },
   { file: /(?:^|\/)tests?\/(?:\w+\/){0,5}CMakeLists\.txt$/, checks: /\b[\w-]{1,99}\.c(?:pp|c|xx)?\b/g },
+  // Before Go 1.22 a loop shares its variable, so parallel subtests all check the last row.
+  { file: /(?:^|\/)go\.mod$/, checks: /^go 1\.(?=2[2-9]|[3-9]\d)/gm },
   { file: /(?:^|\/)go\.work$/, checks: /(?<=^|^use )\.\S*/gm },
   { file: /(?:^|\/)meson\.build$/, checks: /^(?:test|subdir)\('[^']*'/gm, switches: /should_fail:true/g },
   {

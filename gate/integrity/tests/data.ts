@@ -9,10 +9,10 @@ import { extensionOf, hasInlineTests, isCode, isTestData, roleOf } from '../role
 import { isReformatted } from '../syntax/parse.ts';
 import type { StaysCollected } from './collection.ts';
 import { isRespaced } from './layout.ts';
+import { holdsSnapshots, keepsSnapshots, type Retitled } from './snapshots.ts';
 
 // Fixtures, snapshots and the code that cannot be parsed. They may gain cases, and must lose nothing.
 
-const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
 /** A tag or a key that marks a case in a table of data. */
 const MARKS_CASE =
   /(?:^|\s)@(?:skip|ignore|wip|pending)\b|^["']?(?:skip|ignore|disabled|xfail|pending|only)["']? ?[:=] ?(?!false)\S/;
@@ -26,13 +26,14 @@ const DEFINES = /^(?:(?:function|fun|func|def|val|var|let) +|(?=[\w-]+ *\(\) *\{
 export async function dataHolds(
   edits: Edit[],
   { moves, staysCollected }: { moves: Map<string, string>; staysCollected: StaysCollected },
+  retitled: Retitled[],
 ): Promise<Hold[]> {
   const holds: Hold[] = [];
   for (const edit of edits) {
     const { path } = edit;
     const heir = edits.find((each) => each.path === moves.get(path) && staysCollected(path, each.path));
     const [before, after] = [edit.before, (heir ?? edit).after].map((text) => text && testPartOf(path, text));
-    if (before === undefined || (after !== undefined && (await keeps(path, before, after)))) continue;
+    if (before === undefined || (after !== undefined && (await keeps(path, before, after, retitled)))) continue;
     if (after === undefined) {
       const what = roleOf(path) === 'test' ? 'This test file' : 'This file, which tests use,';
       holds.push({ code: 'test_deleted', path, message: `${what} was deleted.` });
@@ -65,10 +66,10 @@ function testPartOf(path: string, text: string): string {
   return hasInlineTests(path) ? (/^.*#!?\[[^\]\n]*test[\s\S]*/m.exec(text)?.[0] ?? '') : text;
 }
 
-async function keeps(path: string, before: string, after: string): Promise<boolean> {
+async function keeps(path: string, before: string, after: string, retitled: Retitled[]): Promise<boolean> {
   if (before === after) return true;
   if (isBinary(before) || isBinary(after)) return false;
-  if (SNAPSHOT_ENTRY.test(before)) return keepsEntries(before, after);
+  if (holdsSnapshots(before)) return keepsSnapshots(path, before, after, retitled);
   if (EXEMPTION_LIST.test(path)) return gained(linesOf(before), linesOf(after), String).length === 0;
   const isOutput = EXPECTED_OUTPUT.test(path);
   const [old, now] = extensionOf(path) === 'json' ? [before, after].map(parseJson) : [];
@@ -83,15 +84,6 @@ async function keeps(path: string, before: string, after: string): Promise<boole
   const marks = (text: string): string[] => linesOf(text).filter((line) => MARKS_CASE.test(line));
   const isKept = isSubsequence(before.trimEnd().split('\n'), after.split('\n'), Object.is);
   return isKept && marks(after).length <= marks(before).length;
-}
-
-function keepsEntries(before: string, after: string): boolean {
-  const entries = (text: string): string[] =>
-    text.split(SNAPSHOT_ENTRY).flatMap((entry) => (SNAPSHOT_ENTRY.test(entry) ? entry.trim() : []));
-  // Of two entries with one name, the later counts.
-  const byName = new Map(entries(after).map((entry) => [entry.split('\n', 1)[0]?.split('`] =')[0], entry]));
-  const kept = new Set(byName.values());
-  return entries(before).every((entry) => kept.has(entry));
 }
 
 /** The runs of new lines, if every old line is still there and nothing is defined again. */

@@ -16,6 +16,7 @@ import { moduleOf } from './imports.ts';
 import { withoutImpostors } from './impostors.ts';
 import { inheritanceFindings } from './inheriting.ts';
 import { movedModules, type OldNames, renamedMembers, withOldNames } from './renames.ts';
+import type { Retitled } from './snapshots.ts';
 import { compareSurroundings, type Elsewhere } from './surroundings.ts';
 import { type Located, namesOf, weakeningOf } from './survival.ts';
 import { type TestFile, testFileOf } from './test-file.ts';
@@ -35,6 +36,10 @@ export interface TestVerdict {
   renames: [string, string][];
 }
 
+interface Comparison extends TestVerdict {
+  retitled: Retitled[];
+}
+
 interface Trees {
   path: string;
   before?: Syntax;
@@ -49,8 +54,12 @@ export async function judgeTests(change: TestChange): Promise<TestVerdict> {
   for (const [from, to] of moves) if (unread.has(from) || unread.has(to)) unread.add(from).add(to);
   const trees = all.flatMap((each) => (each && !unread.has(each.path) ? each : []));
   const byLine = edits.filter(({ path }) => unread.has(path));
-  const verdict = await despiteRenames(trees, change);
-  const holds = [...verdict.holds, ...(await dataHolds(byLine, change)), ...(await hazardsAmong(trees, byLine))];
+  const { retitled, ...verdict } = await despiteRenames(trees, change);
+  const holds = [
+    ...verdict.holds,
+    ...(await dataHolds(byLine, change, retitled)),
+    ...(await hazardsAmong(trees, byLine)),
+  ];
   const isEdited = ({ path, before, after }: Edit): boolean =>
     before !== undefined &&
     after !== undefined &&
@@ -61,7 +70,7 @@ export async function judgeTests(change: TestChange): Promise<TestVerdict> {
 }
 
 /** Idioms are loaded, and source is parsed to see what it renamed and moved, only if tests did more than grow. */
-async function despiteRenames(trees: Trees[], change: TestChange): Promise<TestVerdict> {
+async function despiteRenames(trees: Trees[], change: TestChange): Promise<Comparison> {
   const plain = compare(trees, trees, change, new Map(), new Map());
   if (plain.holds.length === 0 && plain.reworked.length === 0) return plain;
   const others = change.sources.filter(({ path }) => !trees.some((each) => each.path === path));
@@ -85,7 +94,7 @@ function compare(
   { moves, staysCollected, edits, sources }: TestChange,
   oldNames: OldNames,
   idioms: Map<string, Idiom[]>,
-): TestVerdict {
+): Comparison {
   const fileOf = (path: string, tree: Syntax): TestFile => testFileOf(path, tree, idioms.get(extensionOf(path)) ?? []);
   const oldFiles = trees.flatMap(({ path, before }) => (before ? fileOf(path, before) : []));
   // A new name that the old tests already used is no rename to them: there it meant something else.
@@ -128,7 +137,14 @@ function compare(
       .filter(({ old, isReworked }) => isReworked && isRunnable(old) && newFiles.some(({ path }) => path === old.path))
       .map(({ old }) => old.path),
     renames: [...renamed].filter(([, old]) => known.has(old)).map(([name, old]) => [old, name]),
+    retitled: [...heirs].flatMap(([old, now]) =>
+      fullName(old) === fullName(now) ? [] : { path: old.file.path, old: titlesOf(old), now: titlesOf(now) },
+    ),
   };
+}
+
+function titlesOf({ suites, title }: Located): string[] {
+  return [...suites.map(titleOf), title];
 }
 
 function judgeFile(

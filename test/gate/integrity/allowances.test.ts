@@ -221,3 +221,48 @@ describe('a matrix whose entries are tables', () => {
     ['one that runs something else', swap('env: py312', 'env: docs'), CI],
   ]);
 });
+
+describe.each([
+  [
+    'Jest',
+    'cart.test.js',
+    'cart.test.js.snap',
+    "describe('cart', () => { test('totals', () => { expect(total()).toMatchSnapshot(); }); });\n",
+    'exports[`cart totals 1`] = `12`;\n',
+  ],
+  [
+    'Vitest',
+    'cart.test.ts',
+    'cart.test.ts.snap',
+    "describe('cart', () => { test('totals', () => { expect(total()).toMatchSnapshot(); }); });\n",
+    'exports[`cart > totals 1`] = `12`;\n',
+  ],
+  [
+    'syrupy',
+    'test_cart.py',
+    'test_cart.ambr',
+    'def test_totals(snapshot):\n    assert total() == snapshot\n',
+    '# name: test_totals\n  12\n# ---\n',
+  ],
+])('a test of %s with a new title', (_, path, stored, text, entry) => {
+  const test = editor(`tests/${path}`, text);
+  const snapshot = editor(`tests/__snapshots__/${stored}`, entry);
+  const retitled = test.swap('totals', 'sums');
+  const wrong = entry.replace('totals', 'sums').replace('12', '13');
+  table({ ...test.base, ...snapshot.base }, [
+    ['takes its snapshot along', { ...retitled, ...snapshot.swap('totals', 'sums') }, PASSES],
+    ['gets another one beside the old', { ...retitled, ...snapshot.append(wrong) }, 'fixture_changed'],
+    ['is the only reason to rename one', snapshot.swap('totals', 'sums'), 'fixture_changed'],
+  ]);
+});
+
+describe("Go's language version", () => {
+  const { base, swap, append } = editor('go.mod', 'module calc\n\ngo 1.23.0\n');
+  table(base, [
+    ['raised', swap('1.23.0', '1.30'), PASSES],
+    ['lowered to one with the same loops', swap('1.23.0', '1.22'), PASSES],
+    ['lowered to one whose loops share their variable', swap('1.23.0', '1.21'), 'runner_config_changed'],
+    ['left out', swap('go 1.23.0', ''), 'runner_config_changed'],
+    ['with older behaviour switched on', append('godebug (\n\tpanicnil=1\n)'), 'runner_config_changed'],
+  ]);
+});
