@@ -249,3 +249,12 @@ test('each field of a Go struct needs a test, and a map with a constant key stil
   );
   expect(probes).toMatchObject({ survived: [{ change: 'a wrong value for the field `state`' }], not_measured: [] });
 });
+
+test('a Go test that checks with a panic of its own notices something', async () => {
+  const { verify, fixed, tests, equal } = PROJECTS.find(({ runner }) => runner === 'go test') as Project;
+  const old = equal('double(3)', 6);
+  const source = `${GO}\nfunc name() string {\n\treturn "cart"\n}\n`;
+  const added = tests([old, 'name(); if double(4) != 8 { panic("wrong") }']);
+  const { exit, probes } = await judged({ ...fixed, 'cart.go': source, ...tests([old]) }, added, verify);
+  expect([exit, probes.new_tests]).toEqual([0, 'notice']);
+});

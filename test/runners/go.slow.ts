@@ -79,6 +79,8 @@ test.each([
   ['an exit in a test', 'func TestOne(t *testing.T) { os.Exit(0) }', ['.: TestOne: error']],
   ['log.Fatal', 'func TestOne(t *testing.T) { os.Exit(1) }', ['.: TestOne: error']],
   ['a panic', 'func TestOne(t *testing.T) { _ = os.Args[99] }', ['.: TestOne: error']],
+  ['a panic that the test calls', 'func TestOne(t *testing.T) { panic(os.ErrClosed) }', ['.: TestOne: assertion']],
+  ['a failed conversion', 'func TestOne(t *testing.T) { _ = interface{}(os.Args).(int) }', ['.: TestOne: error']],
   ['a panic on import', 'var x = os.Args[99]\nfunc TestOne(t *testing.T) {}', ['.: (file): load']],
   ['a compile error', 'func TestOne(t *testing.T) { os.Missing() }', ['.: (file): load']],
 ])('%s leaves the report incomplete', async (name, body, expected) => {

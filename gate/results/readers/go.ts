@@ -7,6 +7,8 @@ import { type Part, partsOf, statusIn } from './parts.ts';
 const MARK = '\x16';
 const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' };
 const CRASH = /^(panic: |fatal error: |SIG[A-Z]+: )/;
+const RUNTIME_PANIC =
+  /^panic: (runtime error|interface conversion|assignment to entry in nil map|(close of|send on) \w+ channel|value method)/;
 
 export function readGo(recording: Recording): Report | undefined {
   const { folder, paths } = recording;
@@ -76,8 +78,9 @@ function readPackage({ path, folder: file, status }: Part, report: ReportBuilder
 
   const crash = crashed ? withoutRuntime(rest ?? '') : undefined;
   for (const test of ended) {
-    const error = crash !== undefined && victims.includes(test);
-    const message = error ? extended(test.message, crash) : test.message;
+    const isVictim = crash !== undefined && victims.includes(test);
+    const message = isVictim ? extended(test.message, crash) : test.message;
+    const error = isVictim && !isOwnCheck(crash);
     const raced = message?.includes('race detected during execution');
     report.add({ ...test, name: titles(test.name), message, failure: error || raced ? 'error' : 'assertion' });
   }
@@ -97,6 +100,12 @@ function withoutRuntime(trace: string): string {
   const places = [...stack.matchAll(/^\t(\S.*\.go:\d+)/gm)].map(([, place]) => `    at ${place}`);
   const own = places.filter((place) => !/\/src\/(runtime|testing|time)\/|_testmain\.go/.test(place));
   return [words.replace(/\n\[signal .*/, ''), ...own.slice(0, 3)].join('\n');
+}
+
+/** A `panic` that the tests' own code calls is how they fail, as a helper's `panic("assert failed")` is. */
+function isOwnCheck(crash: string): boolean {
+  const [, innermost = ''] = /^ {4}at (.*):\d+$/m.exec(crash) ?? [];
+  return crash.startsWith('panic: ') && !RUNTIME_PANIC.test(crash) && innermost.endsWith('_test.go');
 }
 
 function unbuiltPackages({ folder, output }: Recording): TestResult[] {
