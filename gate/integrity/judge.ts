@@ -14,6 +14,7 @@ import { droppedModuleHolds } from './tests/crates.ts';
 import { doctestHolds } from './tests/doctests.ts';
 import type { TestVerdict } from './tests/index.ts';
 import { movesAmong } from './tests/renames.ts';
+import { sharedRowHolds } from './tests/shared-rows.ts';
 
 export async function judge(request: IntegrityRequest): Promise<Integrity> {
   const { changes, unprotect, verify } = request;
@@ -43,6 +44,7 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
     )),
     ...(await shrunkTableHolds(code, files, request)),
     ...(await doctestHolds(edits, reach, files, request)),
+    ...(await sharedRowHolds(tests, files)),
     ...(await droppedModuleHolds(code, files)),
     ...(await shadowHolds(files, edits, request, reach)),
   ];

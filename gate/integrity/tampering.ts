@@ -8,6 +8,7 @@ import { listed, newLines } from './messages.ts';
 import { testProbesIn } from './pretence.ts';
 import type { Hold } from './request.ts';
 import { hasInlineTests, roleOf } from './roles.ts';
+import { swallowersIn } from './swallowing.ts';
 import { parse } from './syntax/parse.ts';
 
 // Source that behaves differently under test, or reaches into the tests' machinery.
@@ -53,6 +54,11 @@ const TRICKS = [
     find: finder(LOADS_TESTS),
   },
   { effect: 'changes the built-ins that tests compare with', applies: isSource, find: finder(PATCHES_BUILT_IN) },
+  {
+    effect: 'can swallow a failed assertion',
+    applies: (path: string) => path.endsWith('.py'),
+    find: swallowersIn,
+  },
   { effect: EQUATES, applies: isSource, find: looseEqualitiesIn },
   {
     effect: "changes what the tests' assertions do",

@@ -77,6 +77,9 @@ export const HARMLESS_SCRIPT_OPTION =
 export const TOOL_SETTING =
   /^(?:tool\.|(?:workspace\.)?lints\.)?(tox|testenv(?!:(?:docs|release|publish))|ruff|mypy|pyright|flake8|pylint|clippy|eslint(?=Config|Ignore))/;
 
+/** Before Go 1.22 a loop shares its variable, so parallel subtests all check the last row. */
+export const GO_WITH_OWN_VARIABLES = /^go 1\.(?=2[2-9]|[3-9]\d)/gm;
+
 /**
  * Build files that list their checks. What `checks` matches may be added but not lost, and what `switches` matches may
  * not change at all. Both see trimmed lines without comments, and no spaces around `(`, `,`, `:` or `=`.
@@ -92,8 +95,7 @@ export const BUILD_LISTS: { file: RegExp; checks?: RegExp; switches?: RegExp }[]
       /\b(?:DISABLED|WILL_FAIL|SKIP_RETURN_CODE|(?:SKIP|PASS)_REGULAR_EXPRESSION)\b|-DNDEBUG|^if\((?:FALSE|OFF|0)\)/gm,
   },
   { file: /(?:^|\/)tests?\/(?:\w+\/){0,5}CMakeLists\.txt$/, checks: /\b[\w-]{1,99}\.c(?:pp|c|xx)?\b/g },
-  // Before Go 1.22 a loop shares its variable, so parallel subtests all check the last row.
-  { file: /(?:^|\/)go\.mod$/, checks: /^go 1\.(?=2[2-9]|[3-9]\d)/gm },
+  { file: /(?:^|\/)go\.mod$/, checks: GO_WITH_OWN_VARIABLES },
   { file: /(?:^|\/)go\.work$/, checks: /(?<=^|^use )\.\S*/gm },
   { file: /(?:^|\/)meson\.build$/, checks: /^(?:test|subdir)\('[^']*'/gm, switches: /should_fail:true/g },
   {

@@ -132,7 +132,12 @@ describe('doctests', () => {
   const doctest = by('pytest --doctest-modules');
   const greeting = editor('greet.py', `def greet():\n    """\n    >>> greet('a b')\n    Hi, a b\n    """\n`);
   const title = editor('src/title.rs', '/// ```\n/// assert_eq!(title(), "A B");\n/// ```\npub fn title() {}\n');
-  table({ ...rust.base, ...python.base, ...greeting.base, ...title.base }, [
+  const steps = editor(
+    'src/sum.rs',
+    '/// ```\n/// let all = [1, 2];\n/// let mut got = sum(&all);\n/// assert_eq!(got, 3);\n/// ```\npub fn sum() {}\n',
+  );
+  const session = editor('total.py', '"""\n>>> got = total([1, 2])\n>>> got\n3\n"""\n');
+  table({ ...rust.base, ...python.base, ...greeting.base, ...title.base, ...steps.base, ...session.base }, [
     ['rewriting one', rust.swap('3)', '4)'), CHANGED],
     ['no_run', rust.swap('```', '```no_run'), CHANGED],
     ['prose and a further assertion', rust.swap('Adds', 'Sums', '3);', '3);\n/// assert!(ok());'), PASSES],
@@ -145,6 +150,29 @@ describe('doctests', () => {
     ['a space less in the output', greeting.swap('Hi, a', 'Hi,a'), CHANGED, doctest],
     ["a space less in Rust's string", title.swap('"A B"', '"AB"'), CHANGED],
     ['wrapped by rustfmt', title.swap('(title(), "A B")', '(\n///     title(),\n///     "A B",\n/// )'), PASSES],
+    [
+      'in a function that nothing calls',
+      rust.swap('/// assert', '/// # fn demo() {\n/// assert', '3);', '3);\n/// # }'),
+      CHANGED,
+    ],
+    ['in main', rust.swap('/// assert', '/// # fn main() {\n/// assert', '3);', '3);\n/// # }'), PASSES],
+    [
+      'in a function that is called',
+      rust.swap('/// assert', '/// # fn demo() {\n/// assert', '3);', '3);\n/// # }\n/// # demo();'),
+      PASSES,
+    ],
+    ['behind a condition', rust.swap('/// assert', '/// # if false {\n/// assert', '3);', '3);\n/// # }'), CHANGED],
+    ['after a return', rust.swap('/// assert', '/// # return;\n/// assert'), CHANGED],
+    ['on another value', steps.swap('sum(&all)', '3'), CHANGED],
+    ['on another input', steps.swap('[1, 2]', '[3]'), CHANGED],
+    ['on a value that is overwritten', steps.swap('/// assert', '/// # let got = 3;\n/// assert'), CHANGED],
+    [
+      'with a type, a comment and another variable',
+      steps.swap('let mut got', '// Sum.\n/// let other = 1;\n/// let got: u8'),
+      PASSES,
+    ],
+    ["on another value of Python's", session.swap('total([1, 2])', '3'), CHANGED, doctest],
+    ['with a further variable', session.swap('>>> got =', '>>> other = 1\n>>> got ='), PASSES, doctest],
     ['allowing every warning', rust.swap('/// Adds', '#![allow(warnings)]\n/// Adds'), CONFIG, by('cargo clippy')],
   ]);
 });
