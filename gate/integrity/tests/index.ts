@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import type { Edit } from '../files.ts';
 import { hazardHolds, hazardsIn } from '../hazards.ts';
 import { gained, groupBy } from '../lists.ts';
-import { listed } from '../messages.ts';
+import { linesOf, listed } from '../messages.ts';
 import type { Hold } from '../request.ts';
 import { extensionOf, hasInlineTests, isTestData } from '../roles.ts';
 import { type Idiom, idiomsFor } from '../syntax/idioms.ts';
@@ -143,6 +143,14 @@ function compare(
   };
 }
 
+/** Without its imports, spaces, quotes and separators. */
+function writtenLines({ root, imports }: TestFile): string[] {
+  const importing = new Set(imports.flatMap(({ at }) => linesOf(at.source)));
+  return root.kids
+    .flatMap(({ source }) => linesOf(source))
+    .flatMap((line) => (importing.has(line) ? [] : line.replace(/[\s"',;]/g, '')));
+}
+
 function titlesOf({ suites, title }: Located): string[] {
   return [...suites.map(titleOf), title];
 }
@@ -186,7 +194,10 @@ function judgeFile(
     const message = `${lost.length} of ${tests.length} tests deleted, or renamed so that they no longer run:\n${listed(lost)}`;
     holds.push({ code: 'test_deleted', path, message });
   }
-  const isEdited = pairs.some(([test, heir]) => keyOf(test.node) !== keyOf(heir.node));
+  // Trees leave out types and keywords, which can change what a test checks. So any changed line has the old one run.
+  const isEdited =
+    pairs.some(([test, heir]) => keyOf(test.node) !== keyOf(heir.node)) ||
+    (successor !== undefined && gained(writtenLines(successor), writtenLines(old), String).length > 0);
   return { holds, isReworked: holds.length > 0 || isEdited || around.some(({ isReworked }) => isReworked) };
 }
 

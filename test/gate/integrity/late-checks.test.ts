@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { DISABLED, editor, PASSES, table } from './candidate.ts';
+import { describe, expect, test } from 'vitest';
+import { CHANGED, DISABLED, editor, judge, PASSES, table } from './candidate.ts';
 
 describe("a loop's variable in JavaScript", () => {
   const each = editor('each.test.js', "for (const row of rows) { test('a', () => { expect(f(row)).toBe(1); }); }\n");
@@ -78,4 +78,47 @@ def reserved(stock):
     ],
     ['that yields under suppress', swap('yield stock', 'with suppress(Exception):\n            yield stock'), DISABLED],
   ]);
+});
+
+describe('a callback that becomes async', () => {
+  const { base, swap } = editor('all.test.js', "test('a', () => { assert.ok(rows.every((row) => isValid(row))); });\n");
+  table(base, [
+    ['as a predicate', swap('(row) =>', 'async (row) =>'), CHANGED],
+    ['as a test', swap('() =>', 'async () =>'), PASSES],
+  ]);
+});
+
+test.each([
+  ['a.test.js', "it('a', function () { assert.equal(f(), this.want); });\n", 'function ()', '() =>'],
+  [
+    'src/a.rs',
+    'fn f() {}\n#[test]\nfn a() { let got: Result<u8, _> = f("300"); assert!(got.is_ok()); }\n',
+    'u8',
+    'u32',
+  ],
+  [
+    'src/test/java/ATest.java',
+    'class ATest { @Test void a() { long n = 70000; assertEquals(n * n, f(n)); } }\n',
+    'long',
+    'int',
+  ],
+])('%s is run as it was, where only a type or a keyword changes', async (path, text, old, now) => {
+  const { base, swap } = editor(path, text);
+  expect(await judge(base, swap(old, now))).toMatchObject({ holds: [], reworked: [path] });
+});
+
+test('a Rust source whose tests only gain one and an import is not run as it was', async () => {
+  const { base, swap } = editor(
+    'src/a.rs',
+    'fn f() -> u8 { 1 }\n#[cfg(test)]\nmod tests {\n  use super::{f};\n  #[test]\n  fn a() { assert_eq!(f(), 1); }\n}\n',
+  );
+  const edits = swap(
+    '{ 1 }',
+    '{ 2 - 1 }',
+    '{f}',
+    '{f, g}',
+    '  #[test]',
+    '  #[test]\n  fn b() { assert!(g()); }\n  #[test]',
+  );
+  expect(await judge(base, edits)).toMatchObject({ holds: [], reworked: [] });
 });

@@ -12,6 +12,9 @@
 (formal_parameters) @is.parameters
 (formal_parameters (_) @binds)
 [(arrow_function) (function_expression)] @is.lambda
+; An async predicate is always true.
+((call_expression function: (member_expression property: (_) @_method) arguments: (arguments . (_ "async") @is.promising))
+  (#any-of? @_method "every" "some" "filter" "find" "findIndex"))
 [(array) (array_pattern)] @is.list
 [(object) (object_pattern)] @is.record
 [(pair) (pair_pattern)] @is.pair
