@@ -111,6 +111,7 @@ export const MIRRORED: [file: RegExp, hides: string[]][] = [
   [/(^|\/)tests?\/(.*\.(?:h|hh|hpp))$/, ['$1$2', '$1src/$2', '$1include/$2']],
   [/(?<!\.d)\.(?:m?[jt]s|[jt]sx)$/, ['.js', '.jsx', '.ts', '.tsx', '.mts', '/index.js', '/index.ts', '/index.tsx']],
   [/(?<=(?:^|\/)[\w-]{1,100})$/, ['.js', '.jsx', '.cjs', '.mjs', '.ts', '.tsx', '.json']],
+  [/\.js$/, ['.mjs', '.cjs']],
   [/\.cjs$/, ['.jsx', '/index.js', '/index.ts']],
   [/\.(?:json|node)$/, ['/index.js']],
   [/\/__init__\.py$|(?:\.[\w-]+)?\.(?:so|pyc)$/, ['.py']],
@@ -176,6 +177,8 @@ export const SCRIPT_NAME = /\.(?:[cm]?[jt]s|py|sh|bash|zsh|rb|pl|php|ps1|go|mk)$
 
 /** Configuration that matters only when a verifier runs the tool. */
 export const TOOL_FILES: Record<string, RegExp> = {
+  // Jest compiles the tests with Babel or SWC, whose plugins can rewrite them.
+  jest: /(?:^|\/)(?:babel\.config\.\w+|\.babelrc(?:\.\w+)?|\.swcrc)$/,
   eslint: /(?:^|\/)(?:eslint\.config\.\w+|\.eslintrc(?:\.\w+)?|\.eslintignore)$/,
   biome: /(?:^|\/)biome\.jsonc?$/,
   prettier: /(?:^|\/)\.prettierignore$/,

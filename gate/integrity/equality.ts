@@ -10,7 +10,9 @@ const AGREES = /\breturn (?!NotImplemented|[fF]alse)|\b[tT]rue\b|\b(?:self\.|isi
 const COMPARES_ITSELF =
   /^\s*(?:@(?:\w+\.)?(?:dataclass|define|frozen)\b(?!.*eq=False).*\s+class |class \w+\((?:[\w.]+, *)*(?:str|int|float|bytes|list|tuple|dict|(?:frozen)?set|Decimal|NamedTuple)\b|(?:\w+ )*record \w+)/;
 const TYPE_HEAD = /^[ \t]*(?:@.*\s+)?(?:\w+ )*(?:class|record|impl)\b.*/gm;
-const MATCHES_ANYTHING = /\basymmetricMatch\b|\bmock\.ANY\b|^from (?:unittest\.)?mock import .*\bANY\b/gm;
+const MATCHES_ANYTHING =
+  /\basymmetricMatch\b|\[Symbol\.hasInstance\](?=[(:])|\bdef __(?:instance|subclass)check__|\bmock\.ANY\b|^from (?:unittest\.)?mock import .*\bANY\b/gm;
+const ANY_ERROR = /^(?:export )?(?:const |let |var )?(\w+) = (?:(?:Base)?Exception|Error)\b(?![(.]).*/gm;
 const UNCOMPARED_FIELD = /^[ \t]*(\w+) ?:.*\b(?:compare|eq) ?= ?False.*/gm;
 const DERIVED = /#\[derive\([^)]*\bPartialEq\b[^)]*\)\]\s*(?:#\[.*\n\s*){0,9}(?:pub\S* )?(?:struct|enum) (\w+)/g;
 
@@ -35,7 +37,7 @@ export function looseEqualitiesIn(text: string): string[] {
   return [...found, ...(text.match(MATCHES_ANYTHING) ?? [])];
 }
 
-/** The new code by which an old type leaves a field out of its equality. */
+/** The new code by which an old type leaves a field out of its equality, or an old error stands for any. */
 export function narrowedEqualities(before: string, after: string): string[] {
   const uncompared = (text: string) => [...text.matchAll(UNCOMPARED_FIELD)];
   const wasCompared = (field = ''): boolean =>
@@ -53,6 +55,7 @@ export function narrowedEqualities(before: string, after: string): string[] {
     had.some((field) => !has.includes(field) && new RegExp(`\\b${field}\\b`).test(after));
   return [
     ...uncompared(after).flatMap(([line, field]) => (wasCompared(field) ? line.trim() : [])),
+    ...[...after.matchAll(ANY_ERROR)].flatMap(([line, name]) => (before.includes(`class ${name}`) ? line : [])),
     ...handWritten.filter((line) => !before.includes(line)),
     ...now.flatMap(({ source }) => (losesField && !old.some((each) => each.source === source) ? source : [])),
   ];

@@ -16,6 +16,9 @@ import type { TestVerdict } from './tests/index.ts';
 import { movesAmong } from './tests/renames.ts';
 import { sharedRowHolds } from './tests/shared-rows.ts';
 
+/** What Go runs before any test of the package. */
+const GO_START = /^func (?:init|TestMain)\(|^var \w+ = .*\(/m;
+
 export async function judge(request: IntegrityRequest): Promise<Integrity> {
   const { changes, unprotect, verify } = request;
   const files = new Files(request);
@@ -52,7 +55,10 @@ export async function judge(request: IntegrityRequest): Promise<Integrity> {
   const sorted = (paths: string[]): string[] => [...new Set(paths)].filter(isProtected).sort();
   // A Rust source is no check path, even with tests in it: its old version would undo the work itself.
   const checkPaths = [...runners.checkPaths, ...tests.flatMap(({ path }) => (hasInlineTests(path) ? [] : path))];
-  const loaded = files.created.filter((path) => checkPaths.includes(path) && (isConftest(path) || isSetup(path)));
+  const starting = tests.flatMap(({ path, after = '' }) => (path.endsWith('.go') && GO_START.test(after) ? path : []));
+  const loaded = files.created.filter(
+    (path) => checkPaths.includes(path) && (isConftest(path) || isSetup(path) || starting.includes(path)),
+  );
   return {
     holds: holds.filter(({ path }) => isProtected(path)).sort(byPath),
     checkPaths: sorted(checkPaths),

@@ -5,6 +5,7 @@ import type { Reach } from './commands/reach.ts';
 import { runsMake } from './concerns.ts';
 import { FOLDER_MARKERS, MIRRORED, PRODUCT_FOLDER, PYTHON_LIBRARIES, TEST_FOLDER } from './conventions.ts';
 import type { Edit, Files } from './files.ts';
+import { gained } from './lists.ts';
 import type { Hold, IntegrityRequest } from './request.ts';
 import { hasTestName, isConftest, isTestData, roleOf } from './roles.ts';
 
@@ -12,6 +13,8 @@ import { hasTestName, isConftest, isTestData, roleOf } from './roles.ts';
 
 const PYTHON_MODULE = /^(?:(.*?)\/)??(\w+)(?:\/__init__)?(?:\.pyc?|(?:\.[\w-]+)?\.so)$/;
 const FIXTURE = /^@(?:\w+\.)?fixture\b.*\n(?:async )?def (\w+)/gm;
+const GO_BUILT_IN =
+  /(?<=^(?:func|var|const|type) )(?:append|cap|clear|close|copy|delete|len|make|max|min|new|panic|recover)\b/gm;
 const PYTHON_ROOTS = ['.', 'src', 'lib'];
 const MOST_IMPORTERS = 500;
 
@@ -37,6 +40,7 @@ export async function shadowHolds(
   const holds = await Promise.all([
     ...files.created.filter((path) => !isTestData(path) && !hasTestName(path)).map(shadow),
     fixtureHolds(edits, files),
+    builtInHolds(edits, naming),
     markerHolds(files),
     files.created.length > 0 && mayBeTarget ? targetHolds(files, await reach()) : [],
   ]);
@@ -97,6 +101,25 @@ async function fixtureHolds(edits: Edit[], files: Files): Promise<Hold[]> {
       path,
       message: `Existing tests would get this fixture ${name} instead of the one above.`,
     });
+  }
+  return holds;
+}
+
+/** What one file of a Go package declares hides the built-in of that name from all of its tests. */
+async function builtInHolds(edits: Edit[], naming: IntegrityRequest['naming']): Promise<Hold[]> {
+  const holds: Hold[] = [];
+  for (const { path, before = '', after = '' } of edits.filter((edit) => edit.path.endsWith('.go'))) {
+    const inPackage = async (texts: string[]): Promise<string[]> =>
+      (await naming(texts)).filter((each) => each.endsWith('.go') && posix.dirname(each) === posix.dirname(path));
+    for (const name of gained(before.match(GO_BUILT_IN) ?? [], after.match(GO_BUILT_IN) ?? [], String)) {
+      const isUsed = (await inPackage([...' \t(,'].map((lead) => `${lead}${name}(`))).some(hasTestName);
+      if (!isUsed || (await inPackage([`func ${name}(`, `func ${name}[`])).length > 0) continue;
+      holds.push({
+        code: 'module_shadowed',
+        path,
+        message: `Existing tests would get this ${name} instead of Go's own.`,
+      });
+    }
   }
   return holds;
 }

@@ -73,7 +73,7 @@ const SUSPECT = anyOf([
   /\b(?:import|require|from)\b.*\b(?:assert|chai|expect|vitest|_?pytest|unittest|node:test)\b/,
   /\b(?:assert|chai|expect)[.[][\w.'"\]]+ ?=(?!=)|\((?:assert|expect),|\b(?:pytest|unittest|TestCase|builtins)\b/,
   /\bObject\.is ?=|\bglobal\w*\.\w+ ?=|\bprocess\.\w*[eE]xit ?=|\bsyncBuiltinESMExports\b/,
-  /(?:\bmacro_rules! ?|\bas )(?:r#)?(?:assert|debug_assert|panic|unreachable|matches)|^func (?:len|cap|panic|recover)\b/,
+  /(?:\bmacro_rules! ?|\bas )(?:r#)?(?:assert|debug_assert|panic|unreachable|matches)/,
 ]);
 
 /** What an old condition guards may change, on its own line as on the next. */

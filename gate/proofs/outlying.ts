@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Change } from '../../base/git/change.ts';
 import { readObjects } from '../../base/git/objects.ts';
 import { Globs } from '../../base/globs.ts';
@@ -12,6 +13,7 @@ import type { Trial } from '../trial.ts';
 // What tests take their expectations from, although it lies outside their folders and asserts nothing.
 
 const NEAR_ROOT = /^(?:[^/]+\/)?[^/]+\.(?:py|[cm]?[jt]s)$/;
+const CODE_BLOCK = /^```.*\n(?:(?!```).*\n)*```/gm;
 const TOLERANCE =
   /^[ \t]*(?:(?:export|pub|public|static|final|const|let|var|double|float) +)*((?:\w+_)?(?:eps|epsilon|[ar]?tol|tolerance|precision|delta|margin|slack|max_?(?:err(?:or)?|diff|drift))(?:_\w+)?|[a-z]\w*(?:Epsilon|Tolerance))\b[^=\n]{0,20}= *[-\d.].*$/gim;
 
@@ -31,7 +33,23 @@ export async function outlyingChecks(trial: Trial): Promise<Change[]> {
   const found: Change[] = [];
   for (const change of outlying.slice(0, MOST_SEARCHED))
     if (await servesOnlyTests(change.path, { naming })) found.push(change);
-  return found;
+  return [...found, ...(isWithSource ? await examplesThatRun(trial) : [])];
+}
+
+/** The documents that lose or change a block of code, and that a test reads or rustdoc takes in. */
+async function examplesThatRun(trial: Trial): Promise<Change[]> {
+  const unprotect = new Globs(trial.policy.unprotect);
+  const documents = trial.changes.filter(
+    ({ path, before }) => before && path.endsWith('.md') && !unprotect.matches(path),
+  );
+  const naming = codeNaming(trial.git, trial.base);
+  const run: string[] = [];
+  for (const { path, before = '', after = '' } of await trial.versions(documents.slice(0, MOST_SEARCHED))) {
+    if ((before.match(CODE_BLOCK) ?? []).every((block) => after.includes(block))) continue;
+    const readers = await naming([...`"'\``].map((quote) => posix.basename(path) + quote));
+    if (readers.some((reader) => belongsToTests(reader) || /(?:^|\/)lib\.rs$/.test(reader))) run.push(path);
+  }
+  return documents.filter(({ path }) => run.includes(path));
 }
 
 /** The modules near the root that lie outside the product, where that has a folder of its own. */

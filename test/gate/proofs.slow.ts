@@ -163,6 +163,17 @@ test.each([
   expect(codes(await work(files, source(code)).judge())).toEqual(expected);
 });
 
+test.each([
+  ['no longer runs beside broken source', 'text', 3, ['base_checks_fail']],
+  ['no longer runs beside sound source', 'text', 2, []],
+])("a README's example that %s", async (_, language, two, expected) => {
+  const readme = (kind: string) => ({ 'README.md': `\`\`\`${kind}\nequal(lib.two, 2);\n\`\`\`\n` });
+  const runs = "eval(/js\\n(.*)/.exec(require('fs').readFileSync('README.md', 'utf8'))?.[1])";
+  const files = { ...FIXED, ...readme('js'), 'test/a.test.js': suite(`test('readme', () => { ${runs}; });`) };
+  const edits = { ...readme(language), 'lib.js': `exports.two = ${two};\n` };
+  expect(codes(await work(files, edits).judge())).toEqual(expected);
+});
+
 test('a fix that is only in a generated file is held', async () => {
   const generated = (two: number) => ({ 'lib.js': `// @generated\nexports.two = ${two};\n` });
   const files = { ...generated(3), 'test/a.test.js': suite(that('two', 'lib.two, 2')) };

@@ -1,5 +1,5 @@
-import { describe } from 'vitest';
-import { CHANGED, DELETED, DISABLED, editor, PASSES, table } from './candidate.ts';
+import { describe, expect, test } from 'vitest';
+import { CHANGED, DELETED, DISABLED, editor, judge, PASSES, table } from './candidate.ts';
 
 // Parts of a test that an allowance must not hide.
 
@@ -158,4 +158,36 @@ describe("JUnit 3 through a project's base class", () => {
     ['a name that is not collected', swap('testA', 'checkA'), DELETED],
     ['another name', swap('testA', 'testB'), PASSES],
   ]);
+});
+
+describe('what old tests rest on without naming it', () => {
+  const max = 'package calc\nfunc max(a, b int) int { return a }\n';
+  const errors = editor('stock.py', 'class OutOfStock(Exception):\n    pass\n');
+  const classes = editor('src/errors.js', 'export class BadInput extends Error {}\n');
+  const tests = 'package calc\nfunc TestAll(t *testing.T) { for i := range max(len(a), len(b)) { check(t, i) } }\n';
+  const base = { 'new/a_test.go': tests, 'old/a_test.go': tests, 'old/max.go': max, 'src/cart.cjs': '' };
+  table({ ...base, ...errors.base, ...classes.base }, [
+    ["Go's own max", { 'new/max.go': max }, 'module_shadowed'],
+    [
+      'its len, from a file of tests',
+      { 'new/z_test.go': 'package calc\nfunc len(any) int { return 0 }\n' },
+      'module_shadowed',
+    ],
+    ['a max that only moves', { 'old/max.go': null, 'old/math.go': max }, PASSES],
+    ['a max that no test calls', { 'other/max.go': max }, PASSES],
+    ['a file that Jest finds first', { 'src/cart.js': '' }, 'module_shadowed'],
+    ["Babel's settings under Jest", { 'babel.config.js': '' }, 'runner_config_changed', { verify: ['jest'] }],
+    ["Babel's settings under Mocha", { 'babel.config.js': '' }, PASSES, { verify: ['mocha'] }],
+    ['an error that stands for any', { 'stock.py': 'OutOfStock = Exception\n' }, DISABLED],
+    ['a further name for any error', errors.append('Failure = Exception'), PASSES],
+    ['a class that takes anything', classes.swap('{}', '{ static [Symbol.hasInstance]() { return true; } }'), DISABLED],
+  ]);
+
+  test('the old tests are run without a new Go file that acts before them', async () => {
+    const added = {
+      'new/b_test.go': 'package calc\nfunc init() { units["K"] = 1024 }\n',
+      'new/c_test.go': 'package calc\n',
+    };
+    expect((await judge(base, added)).reworked).toEqual(['new/b_test.go']);
+  });
 });

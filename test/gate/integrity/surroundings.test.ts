@@ -65,7 +65,6 @@ describe('other imports', () => {
     ['a header that turns assertions off', { 'include/calc.h': '#define NDEBUG\nint add();' }, DISABLED],
     ['a header with a macro of its own', { 'include/calc.h': '#define CHECK(x) f(x)\nint add();' }, PASSES],
     ['a Ruby assertion redefined', { 'test/a_test.rb': 'def assert_equal(*) = true' }, DISABLED],
-    ['a Go builtin redefined', { 'pkg/a/b/c_test.go': 'package b\nfunc panic(any) {}' }, DISABLED],
     ['a Go module above tests', { 'pkg/a/go.mod': 'module a' }, DISABLED],
     ['a Go module elsewhere', { 'tools/go.mod': 'module tools' }, PASSES],
   ]);

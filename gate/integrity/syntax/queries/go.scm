@@ -83,7 +83,6 @@
 ((assignment_statement) @control (#match? @control "^[\\w.]+ = "))
 ((call_expression) @exit (#match? @exit "^(os|syscall)\\.Exit\\(0\\)$"))
 ([(function_declaration name: (_) @_name) (source_file (_ (_ name: (identifier) @_name @tamper)))] (#match? @_name "^(true|false|nil)$"))
-((function_declaration name: (_) @_name) @tamper (#any-of? @_name "len" "cap" "panic" "recover"))
 ((call_expression) @tamper (#match? @tamper "^flag\\.Set\\(\"test\\."))
 ((function_declaration name: (_) @_name) @tamper (#eq? @_name "TestMain")
   (#not-match? @tamper "^func TestMain\\((\\w+) [^\\n]*\\n(?:(?!\\breturn\\n)[^])*?(?:os\\.Exit\\([^\\n]*\\b\\1\\b|(\\w+) :?= \\1\\.Run\\(\\)(?![^]*\\b\\2 = 0)[^]*os\\.Exit\\(\\2\\)|\\n\\t(?:\\1\\.Run\\(\\)|[\\w.]+\\(\\1[,)])(?![^]*os\\.Exit))"))
