@@ -23,10 +23,11 @@ export class Journal {
     const before = this.#progress;
     this.#progress = { ...before, ...change };
     const { phase, step } = this.#progress;
-    if (phase !== before.phase || step !== before.step) this.log(step ? `${phase}: ${step}` : phase);
-    this.#listener?.(this.#progress);
+    // First, so that the status is never a phase behind the log.
     if (phase !== before.phase) this.#publish();
     else this.#publishing ??= setTimeout(() => this.#publish(), PUBLISH_MS);
+    if (phase !== before.phase || step !== before.step) this.log(step ? `${phase}: ${step}` : phase);
+    this.#listener?.(this.#progress);
   }
 
   log(text: string): void {
