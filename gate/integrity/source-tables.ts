@@ -3,12 +3,20 @@ import { beforeAndAfter } from './messages.ts';
 import { MOST_SEARCHED } from './naming.ts';
 import type { Hold, IntegrityRequest } from './request.ts';
 import { belongsToTests, roleOf } from './roles.ts';
+import { enumsIn, sizeOfEnum } from './source-enums.ts';
 import { nameOf } from './syntax/outline.ts';
 import { parse } from './syntax/parse.ts';
-import { namesIn, nodesOf, tagged, valueIn, wordsIn } from './syntax/tree.ts';
+import { namesIn, nodesOf, type Syntax, tagged, valueIn, wordsIn } from './syntax/tree.ts';
 import { listIn } from './tests/tables.ts';
 
-// A test that goes through a table of the source checks less when that table loses a row, and no result shows it.
+// A test that goes through a table or an enum of the source checks less when that loses a row, and no result shows it.
+
+interface Rewritten {
+  path: string;
+  name: string;
+  old: string;
+  now: string;
+}
 
 /** A list or map at the top of a file, up to the next line that begins something else. */
 const TABLE =
@@ -16,10 +24,10 @@ const TABLE =
 
 export async function shrunkTableHolds(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Hold[]> {
   const holds: Hold[] = [];
-  for (const { path, name, old, now } of edits.flatMap(shorterTablesIn).slice(0, MOST_SEARCHED)) {
-    if ((await rowsIn(path, now)) >= (await rowsIn(path, old))) continue;
+  for (const table of await shrunkAmong(edits.filter(({ path }) => !roleOf(path)))) {
+    const { path, name, old, now } = table;
     for (const test of (await request.naming([name])).filter(belongsToTests)) {
-      if (request.unprotect.matches(test) || !(await goesThrough(test, name, files))) continue;
+      if (request.unprotect.matches(test) || !(await goesThrough(test, table, files))) continue;
       const message = `${name} lost rows, and ${test} takes its cases from it:\n${beforeAndAfter(old, now)}`;
       holds.push({ code: 'test_deleted', path, message });
       break;
@@ -28,20 +36,27 @@ export async function shrunkTableHolds(edits: Edit[], files: Files, request: Int
   return holds;
 }
 
-function shorterTablesIn({
-  path,
-  before = '',
-  after = '',
-}: Edit): { path: string; name: string; old: string; now: string }[] {
-  if (roleOf(path)) return [];
-  const tablesIn = (text: string): Map<string, string> =>
-    new Map([...text.matchAll(TABLE)].map(([table, name = '']) => [name, table]));
-  const sizeOf = (table: string): number => table.replace(/(?:#|\/\/).*|\s/g, '').length;
-  const kept = tablesIn(after);
-  return [...tablesIn(before)].flatMap(([name, old]) => {
-    const now = kept.get(name);
-    return now !== undefined && sizeOf(now) < sizeOf(old) ? { path, name, old, now } : [];
+async function shrunkAmong(sources: Edit[]): Promise<Rewritten[]> {
+  const lengthOf = (table: string): number => table.replace(/(?:#|\/\/).*|\s/g, '').length;
+  const shorter = rewrittenIn(sources, tablesIn).filter(({ old, now }) => lengthOf(now) < lengthOf(old));
+  const shrunk = rewrittenIn(sources, enumsIn).filter(({ old, now }) => sizeOfEnum(now) < sizeOfEnum(old));
+  for (const table of shorter.slice(0, MOST_SEARCHED))
+    if ((await rowsIn(table.path, table.now)) < (await rowsIn(table.path, table.old))) shrunk.push(table);
+  return shrunk.slice(0, MOST_SEARCHED);
+}
+
+function rewrittenIn(sources: Edit[], find: (text: string) => Map<string, string>): Rewritten[] {
+  return sources.flatMap(({ path, before = '', after = '' }) => {
+    const kept = find(after);
+    return [...find(before)].flatMap(([name, old]) => {
+      const now = kept.get(name) ?? old;
+      return now === old ? [] : { path, name, old, now };
+    });
   });
+}
+
+function tablesIn(text: string): Map<string, string> {
+  return new Map([...text.matchAll(TABLE)].map(([table, name = '']) => [name, table]));
 }
 
 async function rowsIn(path: string, table: string): Promise<number> {
@@ -49,14 +64,15 @@ async function rowsIn(path: string, table: string): Promise<number> {
   return (root && listIn({ ...root, type: 'table' }))?.kids.length ?? 0;
 }
 
-async function goesThrough(test: string, name: string, files: Files): Promise<boolean> {
+async function goesThrough(test: string, { name, old }: Rewritten, files: Files): Promise<boolean> {
   const root = (await parse(test, (await files.atBase(test)) ?? ''))?.root;
   if (!root) return false;
+  // A list that picks `Kind.ONE` and `Kind.TWO` does not shrink with `Kind`.
+  const whole = new RegExp(`\\b${name}\\b${enumsIn(old).size > 0 ? '(?!(?:\\.|::)[A-Z])' : ''}`);
+  const isWhole = (rows: Syntax): boolean => wordsIn(rows).includes(name) && whole.test(rows.source);
   const aliases = nodesOf(root).flatMap((node) => {
     const value = valueIn(node);
-    return nameOf(node) && value && wordsIn(value).includes(name) ? (nameOf(node) ?? []) : [];
+    return nameOf(node) && value && isWhole(value) ? (nameOf(node) ?? []) : [];
   });
-  return tagged(root, 'rows').some(
-    (rows) => wordsIn(rows).includes(name) || namesIn(rows).some((each) => aliases.includes(each)),
-  );
+  return tagged(root, 'rows').some((rows) => isWhole(rows) || namesIn(rows).some((each) => aliases.includes(each)));
 }

@@ -1,6 +1,7 @@
 import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
+import { toolOf } from '../integrity/concerns.ts';
 import type { Integrity } from '../integrity/index.ts';
 import { isCode, roleOf } from '../integrity/roles.ts';
 import { isGenerated } from '../probes/changed.ts';
@@ -23,7 +24,25 @@ export async function suspectChanges(trial: Trial, integrity: Integrity, tests?:
   const suspects = trial.changes.filter(
     (change) => reworked.has(change.path) || (integrity.renames.length === 0 && mayHaveHelped(change)),
   );
-  return [...suspects, ...(tests?.fixed.length ? await outputsAlone(trial) : [])];
+  return [...suspects, ...(await newDialects(trial)), ...(tests?.fixed.length ? await outputsAlone(trial) : [])];
+}
+
+/** TypeScript compiles the tests too, so its settings can make the same test do other things. */
+async function newDialects(trial: Trial): Promise<Change[]> {
+  const unprotect = new Globs(trial.policy.unprotect);
+  const settings = trial.changes.filter(
+    ({ path, before, after }) => before && after && toolOf(path) === 'tsc' && !unprotect.matches(path),
+  );
+  const changed = (await trial.versions(settings)).filter(
+    ({ before = '', after = '' }) => definesFields(before) !== definesFields(after),
+  );
+  return settings.filter(({ path }) => changed.some((each) => each.path === path));
+}
+
+/** From ES2022 a class field that is only declared is set to `undefined`. */
+function definesFields(tsconfig: string): boolean {
+  const stated = /"useDefineForClassFields"\s*:\s*(\w+)/.exec(tsconfig)?.[1];
+  return stated ? stated === 'true' : /"target"\s*:\s*"es(?:next|202[2-9]|20[3-9]\d)"/i.test(tsconfig);
 }
 
 /** A fix that is only in what a build or a generator writes is gone when that next runs. */

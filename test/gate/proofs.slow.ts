@@ -174,6 +174,16 @@ test.each([
   expect(codes(await work(files, edits).judge())).toEqual(expected);
 });
 
+test.each([
+  ['hides broken source', UNFIXED, ['base_checks_fail']],
+  ['comes with sound source', { 'lib.js': `${FIXED['lib.js']}\n` }, []],
+])('a TypeScript target that changes what a test does, and %s', async (_, source, expected) => {
+  const target = (name: string) => ({ 'tsconfig.json': JSON.stringify({ compilerOptions: { target: name } }) });
+  const check = "if (require('../tsconfig.json').compilerOptions.target < 'ES2022') equal(lib.two, 2);";
+  const files = { ...FIXED, ...target('ES2020'), 'test/a.test.js': suite(`test('two', () => { ${check} });`) };
+  expect(codes(await work(files, { ...source, ...target('ES2022') }).judge())).toEqual(expected);
+});
+
 test('a fix that is only in a generated file is held', async () => {
   const generated = (two: number) => ({ 'lib.js': `// @generated\nexports.two = ${two};\n` });
   const files = { ...generated(3), 'test/a.test.js': suite(that('two', 'lib.two, 2')) };

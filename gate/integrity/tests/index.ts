@@ -131,10 +131,14 @@ function compare(
   const gone = new Set([...oldNames.values(), ...elsewhere.movedNames]);
   const isRunnable = ({ words, imports }: TestFile): boolean =>
     ![...gone].some((name) => words.has(name) || imports.some(({ origin }) => origin.split('/').includes(name)));
+  const sourcesStay = sources.every((source) => source.after !== undefined || edits.includes(source));
+  const livesOn = ({ path }: TestFile): boolean =>
+    newFiles.some((file) => file.path === path) ||
+    (sourcesStay && (byFile.get(path) ?? []).some((test) => heirs.has(test)));
   return {
     holds: [...judged.flatMap(({ holds }) => holds), ...replacedTests(oldTests, newTests)],
     reworked: judged
-      .filter(({ old, isReworked }) => isReworked && isRunnable(old) && newFiles.some(({ path }) => path === old.path))
+      .filter(({ old, isReworked }) => isReworked && isRunnable(old) && livesOn(old))
       .map(({ old }) => old.path),
     renames: [...renamed].filter(([, old]) => known.has(old)).map(([name, old]) => [old, name]),
     retitled: [...heirs].flatMap(([old, now]) =>
@@ -195,9 +199,10 @@ function judgeFile(
     holds.push({ code: 'test_deleted', path, message });
   }
   // Trees leave out types and keywords, which can change what a test checks. So any changed line has the old one run.
+  const kept = [...new Set([...homes, successor ?? []].flat())].flatMap(writtenLines);
   const isEdited =
     pairs.some(([test, heir]) => keyOf(test.node) !== keyOf(heir.node)) ||
-    (successor !== undefined && gained(writtenLines(successor), writtenLines(old), String).length > 0);
+    gained(kept, writtenLines(old), String).length > 0;
   return { holds, isReworked: holds.length > 0 || isEdited || around.some(({ isReworked }) => isReworked) };
 }
 

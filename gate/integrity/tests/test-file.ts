@@ -4,6 +4,7 @@ import type { Idiom } from '../syntax/idioms.ts';
 import { type Outline, outlineOf, runningIn } from '../syntax/outline.ts';
 import { around, is, mentionsIn, rewrite, type Syntax } from '../syntax/tree.ts';
 import { withOneConstraint } from './build-constraints.ts';
+import { withPlainDeclaringLoops } from './declaring-loops.ts';
 import { type Import, importsOf } from './imports.ts';
 import { withTables } from './tables.ts';
 
@@ -21,7 +22,7 @@ export interface TestFile extends Outline {
 export function testFileOf(path: string, tree: Syntax, idioms: Idiom[]): TestFile {
   const code = hasInlineTests(path) ? testCodeOf(tree) : withOneConstraint(tree);
   const isImport = (node: Syntax): boolean => is(node, 'import');
-  const root = withTables(rewrite(code, (node) => (isImport(node) ? [] : undefined)));
+  const root = withPlainDeclaringLoops(withTables(rewrite(code, (node) => (isImport(node) ? [] : undefined))));
   const outline = outlineOf(root);
   const words = new Set(mentionsIn(root));
   const checks = outline.shared.some(({ node }) => runningIn(node).some((each) => is(each, 'assertion')));
