@@ -72,7 +72,8 @@ describe.each([
 
   test('the exit and the output are the same', async () => {
     const clean = `rm -rf build target .gradle; ${command.replace(' --build-cache --configuration-cache', '')}`;
-    await built(MIXED).unchanged(clean, /^(Starting a Gradle Daemon|.*Finished at).*\n| in \d+m? ?\d*m?s$/gm);
+    // As it ends, Maven resets the colours on stderr, which may overtake its last lines on stdout.
+    await built(MIXED).unchanged(clean, /^(Starting a Gradle Daemon|.*Finished at).*\n| in \d+m? ?\d*m?s$|.\[0m/gm);
   });
 
   test('an exit in a test leaves the report incomplete', async () => {
