@@ -1,6 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
   chmodSync,
+  existsSync,
   linkSync,
   lstatSync,
   mkdtempSync,
@@ -30,7 +31,7 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
 }
 
 export function lstatIfPresent(path: PathLike): Stats | undefined {
-  return unlessMissing(() => lstatSync(path));
+  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
 /** The names in a folder, or none if it does not exist. */
@@ -79,10 +80,12 @@ export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>)
 /** Follows links as far as the path exists. */
 export function realPath(path: string): string {
   try {
-    return realpathSync.native(path);
+    // Most paths that a sandbox hides are not there, and to throw for each is slow.
+    if (existsSync(path)) return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    // It has gone, or cannot be entered.
   }
+  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 /**
