@@ -1,7 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto';
 import {
   chmodSync,
-  existsSync,
   linkSync,
   lstatSync,
   mkdtempSync,
@@ -31,7 +30,7 @@ export function unlessMissing<T>(operation: () => T): T | undefined {
 }
 
 export function lstatIfPresent(path: PathLike): Stats | undefined {
-  return unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+  return unlessMissing(() => lstatSync(path));
 }
 
 /** The names in a folder, or none if it does not exist. */
@@ -80,12 +79,10 @@ export async function inTemporaryFolder<T>(work: (folder: string) => Promise<T>)
 /** Follows links as far as the path exists. */
 export function realPath(path: string): string {
   try {
-    // Most paths that a sandbox hides are not there, and to throw for each is slow.
-    if (existsSync(path)) return realpathSync.native(path);
+    return realpathSync.native(path);
   } catch {
-    // It has gone, or cannot be entered.
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
   }
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }
 
 /**

@@ -23,5 +23,5 @@ export function bytesOfText(text: string): Buffer {
 /** A path within `root` in the form that `node:fs` needs. */
 export function onDisk(root: string, path: string): string | Buffer {
   const absolute = `${root}/${path}`;
-  return absolute.isWellFormed() ? absolute : bytesOfText(absolute);
+  return STRAY_BYTE.test(absolute) ? bytesOfText(absolute) : absolute;
 }

@@ -103,10 +103,8 @@ export class IndexFile {
   /** The same for two indexes only if they list the same files and submodules. Times and contents make no difference. */
   digestOfPaths(): string {
     const bytes = new Uint8Array(this.#data.subarray(0, this.#end));
-    const [view, starts, blank] = [new DataView(bytes.buffer), this.#starts, STAT_BYTES + this.#hashBytes];
     // What is left of an entry is its flags and its name.
-    for (let number = 0; number < starts.length; number++)
-      for (let offset = 0; offset < blank; offset += 4) view.setUint32((starts[number] ?? 0) + offset, 0);
+    for (const at of this.#starts) bytes.fill(0, at, at + STAT_BYTES + this.#hashBytes);
     return createHash('sha256').update(bytes).update(this.submodules.join('\0')).digest('hex');
   }
 
