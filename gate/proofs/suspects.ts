@@ -2,6 +2,7 @@ import type { Change } from '../../base/git/change.ts';
 import { Globs } from '../../base/globs.ts';
 import { isDocument } from '../documents.ts';
 import { toolOf } from '../integrity/concerns.ts';
+import { readSettings } from '../integrity/config/settings.ts';
 import type { Integrity } from '../integrity/index.ts';
 import { isCode, roleOf } from '../integrity/roles.ts';
 import { isGenerated } from '../probes/changed.ts';
@@ -33,16 +34,20 @@ async function newDialects(trial: Trial): Promise<Change[]> {
   const settings = trial.changes.filter(
     ({ path, before, after }) => before && after && toolOf(path) === 'tsc' && !unprotect.matches(path),
   );
-  const changed = (await trial.versions(settings)).filter(
-    ({ before = '', after = '' }) => definesFields(before) !== definesFields(after),
-  );
-  return settings.filter(({ path }) => changed.some((each) => each.path === path));
+  const changed: string[] = [];
+  for (const { path, before = '', after = '' } of await trial.versions(settings)) {
+    const [old, now] = [await readSettings(path, before), await readSettings(path, after)];
+    if (!old || !now || definesFields(old) !== definesFields(now)) changed.push(path);
+  }
+  return settings.filter(({ path }) => changed.includes(path));
 }
 
 /** From ES2022 a class field that is only declared is set to `undefined`. */
-function definesFields(tsconfig: string): boolean {
-  const stated = /"useDefineForClassFields"\s*:\s*(\w+)/.exec(tsconfig)?.[1];
-  return stated ? stated === 'true' : /"target"\s*:\s*"es(?:next|202[2-9]|20[3-9]\d)"/i.test(tsconfig);
+function definesFields(settings: string[]): boolean {
+  const stated = settings.find((line) => line.includes('.useDefineForClassFields = '));
+  return stated
+    ? stated.endsWith(' = true')
+    : settings.some((line) => /\.target = "es(?:next|202[2-9]|20[3-9]\d)"/i.test(line));
 }
 
 /** A fix that is only in what a build or a generator writes is gone when that next runs. */

@@ -174,14 +174,24 @@ test.each([
   expect(codes(await work(files, edits).judge())).toEqual(expected);
 });
 
+// It stands in for the compiler. Were the file named, it would be put back as data that only tests read.
+const UNLESS_ES2022 = "if (!require('fs').readFileSync('ts' + 'config.json').includes('ES2022')) equal(lib.two, 2);";
+
 test.each([
   ['hides broken source', UNFIXED, ['base_checks_fail']],
   ['comes with sound source', { 'lib.js': `${FIXED['lib.js']}\n` }, []],
 ])('a TypeScript target that changes what a test does, and %s', async (_, source, expected) => {
   const target = (name: string) => ({ 'tsconfig.json': JSON.stringify({ compilerOptions: { target: name } }) });
-  const check = "if (require('../tsconfig.json').compilerOptions.target < 'ES2022') equal(lib.two, 2);";
-  const files = { ...FIXED, ...target('ES2020'), 'test/a.test.js': suite(`test('two', () => { ${check} });`) };
+  const files = { ...FIXED, ...target('ES2020'), 'test/a.test.js': suite(`test('two', () => { ${UNLESS_ES2022} });`) };
   expect(codes(await work(files, { ...source, ...target('ES2022') }).judge())).toEqual(expected);
+});
+
+test('a setting that tsconfig.json only has in a comment does not hide a new target', async () => {
+  const target = (name: string) => ({
+    'tsconfig.json': `{ "compilerOptions": {\n// "useDefineForClassFields": true,\n"target": "${name}" } }`,
+  });
+  const files = { ...FIXED, ...target('ES2020'), 'test/a.test.js': suite(`test('two', () => { ${UNLESS_ES2022} });`) };
+  expect(codes(await work(files, { ...UNFIXED, ...target('ES2022') }).judge())).toEqual(['base_checks_fail']);
 });
 
 test('a fix that is only in a generated file is held', async () => {
