@@ -16,6 +16,7 @@ interface Rewritten {
   name: string;
   old: string;
   now: string;
+  isEnum?: boolean;
 }
 
 /** A list or map at the top of a file, up to the next line that begins something else. */
@@ -24,7 +25,8 @@ const TABLE =
 
 export async function shrunkTableHolds(edits: Edit[], files: Files, request: IntegrityRequest): Promise<Hold[]> {
   const holds: Hold[] = [];
-  for (const table of await shrunkAmong(edits.filter(({ path }) => !roleOf(path)))) {
+  const sources = edits.filter(({ path }) => !roleOf(path));
+  for (const table of [...shrunkEnums(sources), ...(await shrunkTables(sources))]) {
     const { path, name, old, now } = table;
     for (const test of (await request.naming([name])).filter(belongsToTests)) {
       if (request.unprotect.matches(test) || !(await goesThrough(test, table, files))) continue;
@@ -36,13 +38,20 @@ export async function shrunkTableHolds(edits: Edit[], files: Files, request: Int
   return holds;
 }
 
-async function shrunkAmong(sources: Edit[]): Promise<Rewritten[]> {
+async function shrunkTables(sources: Edit[]): Promise<Rewritten[]> {
   const lengthOf = (table: string): number => table.replace(/(?:#|\/\/).*|\s/g, '').length;
   const shorter = rewrittenIn(sources, tablesIn).filter(({ old, now }) => lengthOf(now) < lengthOf(old));
-  const shrunk = rewrittenIn(sources, enumsIn).filter(({ old, now }) => sizeOfEnum(now) < sizeOfEnum(old));
+  const shrunk: Rewritten[] = [];
   for (const table of shorter.slice(0, MOST_SEARCHED))
     if ((await rowsIn(table.path, table.now)) < (await rowsIn(table.path, table.old))) shrunk.push(table);
-  return shrunk.slice(0, MOST_SEARCHED);
+  return shrunk;
+}
+
+function shrunkEnums(sources: Edit[]): Rewritten[] {
+  return rewrittenIn(sources, enumsIn)
+    .filter(({ old, now }) => sizeOfEnum(now) < sizeOfEnum(old))
+    .slice(0, MOST_SEARCHED)
+    .map((each) => ({ ...each, isEnum: true }));
 }
 
 function rewrittenIn(sources: Edit[], find: (text: string) => Map<string, string>): Rewritten[] {
@@ -64,12 +73,12 @@ async function rowsIn(path: string, table: string): Promise<number> {
   return (root && listIn({ ...root, type: 'table' }))?.kids.length ?? 0;
 }
 
-async function goesThrough(test: string, { name, old }: Rewritten, files: Files): Promise<boolean> {
+async function goesThrough(test: string, { name, isEnum }: Rewritten, files: Files): Promise<boolean> {
   const root = (await parse(test, (await files.atBase(test)) ?? ''))?.root;
   if (!root) return false;
   // A list that picks `Kind.ONE` and `Kind.TWO` does not shrink with `Kind`.
-  const whole = new RegExp(`\\b${name}\\b${enumsIn(old).size > 0 ? '(?!(?:\\.|::)[A-Z])' : ''}`);
-  const isWhole = (rows: Syntax): boolean => wordsIn(rows).includes(name) && whole.test(rows.source);
+  const unpicked = new RegExp(`\\b${name}\\b(?!(?:\\.|::)[A-Z])`);
+  const isWhole = (rows: Syntax): boolean => wordsIn(rows).includes(name) && (!isEnum || unpicked.test(rows.source));
   const aliases = nodesOf(root).flatMap((node) => {
     const value = valueIn(node);
     return nameOf(node) && value && isWhole(value) ? (nameOf(node) ?? []) : [];

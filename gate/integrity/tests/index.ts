@@ -199,7 +199,7 @@ function judgeFile(
     holds.push({ code: 'test_deleted', path, message });
   }
   // Trees leave out types and keywords, which can change what a test checks. So any changed line has the old one run.
-  const kept = [...new Set([...homes, successor ?? []].flat())].flatMap(writtenLines);
+  const kept = (successor ? [successor] : [...homes]).flatMap(writtenLines);
   const isEdited =
     pairs.some(([test, heir]) => keyOf(test.node) !== keyOf(heir.node)) ||
     gained(kept, writtenLines(old), String).length > 0;
