@@ -8,6 +8,8 @@ export default defineConfig({
     setupFiles: ['test/support/environment.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    // On a busy machine, a process can take more than the default second to start or end.
+    expect: { poll: { timeout: 30_000 } },
     // Tests also wait for timers and the disk, so one worker more keeps the processors busy.
     maxWorkers: availableParallelism() + 1,
     // A worker keeps its modules, grammars and warm commands from one file to the next.

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findProcess } from '../../base/process/table.ts';
 import { loadKit, runKit } from '../../conformance/runner/index.ts';
 import { BIN, cli, cliJson, codes, startCli } from '../support/cli.ts';
@@ -63,7 +63,7 @@ describe('broken gates', () => {
     const { exitCode, stdout } = await cli(['conformance', '--gate', gate, '--timeout', '1']);
     expect([exitCode, stdout]).toEqual([1, expect.stringContaining('not run: the gate did not finish in time')]);
     for (const pid of readFileSync(pids, 'utf8').trim().split('\n')) {
-      await vi.waitFor(() => expect(findProcess(Number(pid))).toBeUndefined());
+      await expect.poll(() => findProcess(Number(pid))).toBeUndefined();
     }
   });
 
@@ -95,7 +95,7 @@ describe('broken gates', () => {
     const [temporary, started] = [scratch(), join(scratch(), 'started')];
     const gate = script(`touch '${started}'; sleep 300`);
     const run = startCli(['conformance', '--gate', gate], { env: { TMPDIR: temporary } });
-    await vi.waitFor(() => expect(existsSync(started)).toBe(true), 30_000);
+    await expect.poll(() => existsSync(started)).toBe(true);
     run.kill('SIGINT');
     expect((await run).exitCode).toBe(22);
     expect(readdirSync(temporary)).toEqual([]);

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { existsSync } from 'node:fs';
+import { expect, test } from 'vitest';
 import { fleetStatus, planFleet, runFleet } from '../../src/fleet/index.ts';
 import { codes } from '../support/cli.ts';
 import { project, writes } from '../support/job.ts';
@@ -109,11 +108,7 @@ test('a fleet that was killed is interrupted, and the next run finishes its edit
   const terms = { verify: 'grep kept a.out', jobs: [lane('a')] };
   const running = start(...fleetArgs(terms));
   const [id] = /fleet-\w+/.exec(String((await once(running.stderr, 'data'))[0])) ?? expect.unreachable();
-  const workspaces = join(agy.env.AGY_GATE_HOME, 'workspaces');
-  await vi.waitUntil(
-    () => existsSync(workspaces) && readdirSync(workspaces, { recursive: true }).join().includes('a.out'),
-    20_000,
-  );
+  await expect.poll(() => agy.calls()[0]?.saw).toMatchObject([{ step: 'write' }]);
   running.kill('SIGKILL');
   await running;
   expect(await json('fleet', 'status', id)).toMatchObject({ state: 'interrupted', jobs: [{ state: 'interrupted' }] });

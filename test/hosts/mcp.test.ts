@@ -48,7 +48,7 @@ describe.skipIf(noSandbox)('the official MCP client', () => {
     const { job } = await first.call('run', { task: 'Change a', verify: 'true' });
     await first.client.close();
     const { call, finish } = await connect(options);
-    await expect.poll(() => agy.calls(), { timeout: 30_000 }).toHaveLength(1);
+    await expect.poll(() => agy.calls()).toHaveLength(1);
     expect(await call('wait', { job, timeout: '100ms' })).toMatchObject({ exit: 4, state: 'running' });
     expect(await call('cancel', { job })).toMatchObject({ exit: 0, state: 'cancelled' });
     agy.script({ turns: [writes({ 'a.txt': 'new\n' })] });

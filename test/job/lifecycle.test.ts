@@ -72,7 +72,7 @@ test('cancel stops agy and its children, and keeps the work', async () => {
 test('Ctrl-C during a verifier leaves no orphan', async () => {
   const { agy, runArgs, start } = project([NEW]);
   const running = start(...runArgs(['--verify', 'sleep 300 & wait']));
-  await expect.poll(() => survivors(agy), { timeout: 20_000 }).toContain('sleep');
+  await expect.poll(() => survivors(agy)).toContain('sleep');
   running.kill('SIGINT');
   expect([(await running).exitCode, survivors(agy)]).toEqual([22, []]);
 });

@@ -9,9 +9,7 @@ export const jobFile = (agy: Simulated, job: string, name: string) => join(agy.e
 /** Waits until the job's log shows `step`. */
 export function reached(agy: Simulated, job: string, step: string) {
   const log = jobFile(agy, job, 'log');
-  return expect
-    .poll(() => (existsSync(log) ? readFileSync(log, 'utf8') : ''), { timeout: 30_000, interval: 20 })
-    .toContain(step);
+  return expect.poll(() => (existsSync(log) ? readFileSync(log, 'utf8') : ''), { interval: 20 }).toContain(step);
 }
 
 export function supervisorOf(agy: Simulated, job: string) {

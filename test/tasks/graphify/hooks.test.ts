@@ -6,8 +6,6 @@ import { codes } from '../../support/cli.ts';
 import { tempDir } from '../../support/repo.ts';
 import { graphed } from './support.ts';
 
-const PATIENT = { timeout: 30_000, interval: 100 };
-
 test('commits return during an update, and their requests become one more', async () => {
   const { task, json, repo, options, runs, hold } = graphed();
   const commit = () => execa('git', ['commit', '--allow-empty', '-m', 'More'], options);
@@ -16,13 +14,13 @@ test('commits return during an update, and their requests become one more', asyn
   const queue = () => execa('sh', ['.git/agy-gate-graphify', 'post-merge'], options);
   writeFileSync(hold, '');
   await commit();
-  await expect.poll(() => runs().length, PATIENT).toBe(1);
+  await expect.poll(() => runs().length).toBe(1);
   repo.git('-c', 'core.hooksPath=/dev/null', 'commit', '--allow-empty', '-m', 'Later');
   await Promise.all([queue(), queue(), queue()]);
   expect(await json('graphify', 'status')).toMatchObject({ state: 'updating', pending: true });
   rmSync(hold);
-  await expect.poll(() => runs().length, PATIENT).toBe(4);
-  await expect.poll(async () => (await json('graphify', 'status')).state, PATIENT).toBe('fresh');
+  await expect.poll(() => runs().length).toBe(4);
+  await expect.poll(async () => (await json('graphify', 'status')).state).toBe('fresh');
   expect([runs().length, (await json('list')).jobs.length]).toEqual([4, 1]);
 }, 60_000);
 
