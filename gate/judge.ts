@@ -155,5 +155,6 @@ async function proofsFor({ prove: asked, holdout }: Further): Promise<Proof[]> {
     ...(asked.includes('seen') ? [proofs.proveSeen] : []),
     ...(holdout === undefined ? [] : [passHoldout]),
     proofs.passOldChecks,
+    proofs.keepAssertionsLive,
   ];
 }

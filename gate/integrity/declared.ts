@@ -2,6 +2,7 @@ import { isHook, marksOf, outlineOf, runningIn, type Shared, surrounds, type Tes
 import { parse } from './syntax/parse.ts';
 import { bodyOf, has, is, keyOf, partOf, type Syntax, tagged } from './syntax/tree.ts';
 import { type Checks, checksIn } from './tests/checks.ts';
+import { guardFinder } from './tests/guards.ts';
 
 export { withInlineTests } from './inline-tests.ts';
 export { mayBeAsStrong } from './tests/checks.ts';
@@ -24,17 +25,31 @@ export interface DeclaredTest {
   dormant: boolean;
   assertions: number;
   checks: Checks;
+  guards: Guard[];
+}
+
+/** The checks within one callback, handler, branch or loop, which the source could keep from running. */
+export interface Guard {
+  /** Equal for the same checks. */
+  key: string;
+  /** Their places in `plainText` of the file. */
+  checks: { start: number; source: string }[];
+}
+
+export function plainText(text: string): string {
+  return text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 }
 
 /** The tests that a file declares, without their subtests. Gives nothing for a file that cannot be parsed. */
 export async function declaredTests(path: string, text: string): Promise<DeclaredTest[] | undefined> {
-  const source = text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
+  const source = plainText(text);
   const parsed = await parse(path, source);
   if (!parsed?.sound) return undefined;
   const outline = outlineOf(parsed.root);
   const breaks = [...source.matchAll(/\n/g)].map(({ index }) => index);
   const lineAt = (offset: number): number => breaks.findLastIndex((index) => index < offset) + 2;
   const skipping = outline.shared.filter(({ node }) => !isMarked(node) && skipIn(node));
+  const guardsIn = guardFinder(outline.root);
   return outline.tests.map((test) => {
     const { node, title, suites } = test;
     const body = bodyOf(node);
@@ -49,6 +64,10 @@ export async function declaredTests(path: string, text: string): Promise<Declare
       dormant: [node, ...suites].some((each) => is(each, 'dormant')),
       assertions: body ? tagged(body, 'assertion').length : 0,
       checks: checksIn(body ?? node),
+      guards: guardsIn(node).map((checks) => ({
+        key: checks.map(keyOf).join(),
+        checks: checks.map(({ start, source }) => ({ start, source })),
+      })),
     };
   });
 }

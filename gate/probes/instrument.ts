@@ -66,7 +66,7 @@ export async function instrument(source: Source, firstId: number, log: string): 
 }
 
 /** Insertions at one place keep their order. */
-function insert(text: string, insertions: Insertion[]): string {
+export function insert(text: string, insertions: Insertion[]): string {
   const sorted = insertions.toSorted((a, b) => a.at - b.at);
   const pieces = sorted.map(({ at, text: added }, index) => text.slice(sorted[index - 1]?.at ?? 0, at) + added);
   return pieces.join('') + text.slice(sorted.at(-1)?.at ?? 0);

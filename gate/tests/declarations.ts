@@ -26,7 +26,8 @@ export interface Declarations {
 }
 
 /** Rust keeps tests in its source files. */
-const mayDeclareTests = (path: string): boolean => isCode(path) && (roleOf(path) === 'test' || path.endsWith('.rs'));
+export const mayDeclareTests = (path: string): boolean =>
+  isCode(path) && (roleOf(path) === 'test' || path.endsWith('.rs'));
 
 const isAwake = ({ dormant }: Declaration): boolean => !dormant;
 
