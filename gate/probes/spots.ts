@@ -118,7 +118,7 @@ function isIdle(node: Node, ignored: ReadonlySet<number>): boolean {
   );
 }
 
-function ownersOf(node: Node): string[] {
+export function ownersOf(node: Node): string[] {
   return ancestors(node).flatMap((each) => {
     if (/function|method|class/.test(each.type)) return each.childForFieldName('name')?.text ?? [];
     // A function may take its name from what it is assigned to.

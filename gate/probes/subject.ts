@@ -48,7 +48,8 @@ export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subjec
   const texts = await trial.texts(files.slice(0, MOST_READ).map(({ oid }) => oid));
   const read = files.slice(0, MOST_READ).map((file, at) => {
     const text = texts[at] ?? '';
-    return { ...file, text, named: definedIn(text).filter((name) => words.has(name)) };
+    const defined = [...text.matchAll(DEFINITION)].map(([, name, method]) => name ?? method ?? '');
+    return { ...file, text, named: [...new Set(defined)].filter((name) => words.has(name)) };
   });
   // A name that many files define says little of any.
   const definers = groupBy(
@@ -67,10 +68,6 @@ export async function subjectOf(trial: Trial, tests: TestText[]): Promise<Subjec
     sources.push({ path, text, mode });
   }
   return { sources, words, names, strings: new Set(stringsIn(code)), isWhole: sources.length === files.length };
-}
-
-export function definedIn(text: string): string[] {
-  return [...new Set([...text.matchAll(DEFINITION)].map(([, name, method]) => name ?? method ?? ''))];
 }
 
 /** How alike a source's path and a test's are: by name above all, then by the folders that they share. */

@@ -1,17 +1,12 @@
-import { listTree } from '../../base/git/objects.ts';
-import { Globs } from '../../base/globs.ts';
 import type { Evidence, Proved } from '../evidence.ts';
-import { isProduct } from '../probes/changed.ts';
-import { definedIn, likeness } from '../probes/subject.ts';
 import type { TestResult } from '../results/report.ts';
-import { covers, declarationFinder, declarationsIn, mayDeclareTests } from '../tests/declarations.ts';
+import { declarationFinder, declarationsIn } from '../tests/declarations.ts';
 import { commandsForTests } from '../tests/on-base.ts';
-import { isFile, type Trial } from '../trial.ts';
+import type { Trial } from '../trial.ts';
 import { testsOf } from '../verification.ts';
+import { type Nearness, testsNearChange } from './near-tests.ts';
 import { canWire, type Ground, type Tripwire, tryTripwires } from './tripwires.ts';
 
-const MOST_READ = 1000;
-const MOST_FILES = 20;
 const LEAST_TIME_MS = 10_000;
 
 /**
@@ -21,7 +16,8 @@ const LEAST_TIME_MS = 10_000;
 export async function keepAssertionsLive(trial: Trial, { tests, baseline, verification }: Evidence): Promise<Proved> {
   if (!tests || !baseline || !verification) return {};
   const passed = (results: TestResult[]): TestResult[] => results.filter(({ status }) => status === 'passed');
-  const paths = await nearestTestFiles(trial, tests.results);
+  const near = await testsNearChange(trial, tests.results);
+  const paths = near.paths.filter(canWire);
   const terms = {
     trial,
     commands: commandsForTests(verification.runs),
@@ -40,8 +36,8 @@ export async function keepAssertionsLive(trial: Trial, { tests, baseline, verifi
     groundOf(trial.base, testsOf(baseline.runs)),
     groundOf(trial.tree, tests.results),
   ]);
-  const old = await tripwiresOn(base);
-  const kept = (await tripwiresOn(candidate)).filter((wire) => old.some((each) => isSame(each, wire)));
+  const old = await tripwiresOn(base, near);
+  const kept = (await tripwiresOn(candidate, near)).filter((wire) => old.some((each) => isSame(each, wire)));
 
   const { untouched } = await tryTripwires(candidate, kept, 'checking that assertions still run');
   const suspects = old.filter((wire) => untouched.some((each) => isSame(each, wire)));
@@ -60,37 +56,15 @@ function isSame({ test, guard }: Tripwire, other: Tripwire): boolean {
   return test.path === other.test.path && test.title === other.test.title && guard.key === other.guard.key;
 }
 
-async function tripwiresOn({ texts, passing }: Ground): Promise<Tripwire[]> {
+async function tripwiresOn({ texts, passing }: Ground, { isNear }: Nearness): Promise<Tripwire[]> {
   const tripwires: Tripwire[] = [];
   for (const [path, text] of texts) {
-    const declared = (await declarationsIn(path, text)) ?? [];
-    const testOf = declarationFinder(declared);
-    for (const test of new Set(passing.flatMap((result) => testOf(result) ?? [])))
+    const testOf = declarationFinder((await declarationsIn(path, text)) ?? []);
+    const rows = text.split('\n');
+    for (const test of new Set(passing.flatMap((result) => testOf(result) ?? []))) {
+      if (!isNear(path, rows.slice(test.line - 1, test.endLine).join('\n'))) continue;
       for (const guard of test.guards) tripwires.push({ id: tripwires.length + 1, test, guard });
+    }
   }
   return tripwires;
-}
-
-/** Those that are named after a changed source, or name what it defines, come first. */
-async function nearestTestFiles(trial: Trial, results: TestResult[]): Promise<string[]> {
-  const sources = await trial.versions(trial.changes.filter(({ path, before }) => before && isProduct(path)));
-  if (sources.length === 0) return [];
-  const unprotect = new Globs(trial.policy.unprotect);
-  const reported = [...new Set(results.map(({ file }) => file))];
-  const files = (await listTree(trial.git, trial.base))
-    .filter((file) => isFile(file) && mayDeclareTests(file.path) && canWire(file.path))
-    .filter(({ path }) => !unprotect.matches(path) && reported.some((file) => covers(file, path)))
-    .map((file) => ({ ...file, near: Math.max(...sources.map(({ path }) => likeness(path, file.path))) }))
-    .sort((a, b) => b.near - a.near)
-    .slice(0, MOST_READ);
-  const texts = await trial.texts(files.map(({ oid }) => oid));
-  const defined = [...new Set(sources.flatMap(({ before = '' }) => definedIn(before)))];
-  return files
-    .map(({ path, near }, at) => {
-      const words = new Set(texts[at]?.match(/\w+/g));
-      return { path, near: near + Math.log2(1 + defined.filter((name) => words.has(name)).length) };
-    })
-    .sort((a, b) => b.near - a.near)
-    .slice(0, MOST_FILES)
-    .map(({ path }) => path);
 }
