@@ -1,7 +1,7 @@
 // Outside the home folder, installed software and people's projects lie side by side.
 
 import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { realPath, unlessMissing } from '../files.ts';
 import { entriesOf, isWithinAny } from '../folders.ts';
 import { personalFolders, sessionFolders } from './private-places.ts';
@@ -38,12 +38,17 @@ export function strangersTo(hidden: string[], path: string[], named: string[]): 
   if (places.length === 0) return { used: [], unused: [] };
 
   const leads = [
-    ...[...new Set([...named, ...path, process.execPath])].map(realPath),
+    ...[...new Set([...named, ...path, process.execPath])].flatMap(linkAndTarget),
     ...[...new Set(path.map(realPath))].flatMap(linksIn),
     ...libraries(),
   ];
   const isUsed = (place: string): boolean => leads.some((lead) => lead === place || lead.startsWith(`${place}/`));
   return { used: places.filter(isUsed), unused: places.filter((place) => !isUsed(place)) };
+}
+
+/** A virtual environment's interpreter is a link that leads out of it. */
+function linkAndTarget(path: string): string[] {
+  return [join(realPath(dirname(path)), basename(path)), realPath(path)];
 }
 
 /** A link is left out, since what it leads to has rules of its own. */

@@ -27,6 +27,12 @@ asRoot('/opt and /srv are hidden, but for the software that a command is led to'
     expect(hiddenPathAdvice(`cat: ${path}: No such file`, { writable: [], network: false })).toMatchObject({ path });
 });
 
+asRoot('a program that a command names is shown although it is a link to the system', async () => {
+  const venv = folderIn('/opt', { 'bin/activate': '' });
+  symlinkSync('/bin/sh', join(venv, 'bin/python'));
+  expect((await inside(`${venv}/bin/python -c 'echo ran'`)).output).toBe('ran\n');
+});
+
 asRoot('a folder of the root is hidden, unless a command is led into it', async () => {
   const [data, tool] = [folderIn('/', { data: 'canary' }), folderIn('/', { data: 'tool', 'bin/run': '' })];
   const env = { PATH: `${tool}/bin:${process.env.PATH}` };
