@@ -22,8 +22,9 @@ const NODE_FLAGS = flags('--prefix', '--dir', '--cwd', '-C', '--filter', '--work
 const PYTHON_FLAGS = flags('--group', '--extra', '--extras', '--with', '--without', '--only', '-E', '--python', '-p');
 /** Not those that name a file to read, or that move its downloads. */
 const MAVEN_FLAGS = String.raw`(?: (?:-pl|--projects|-P|-T) ${WORD}| (?!-Dmaven\.repo|--?(?:g?s|f)\w*=?\S*\.xml)--?[\w=.,:-]+)*`;
+const PIP_FLAG = '-[qU]+|--(quiet|upgrade|pre|require-hashes|no-(deps|cache-dir|input)|disable-pip-version-check)';
 const PIP_ARGUMENT = [
-  '-[qU]+|--(quiet|upgrade|pre|require-hashes|no-(deps|cache-dir|input)|disable-pip-version-check)',
+  PIP_FLAG,
   String.raw`--group [\w-]+|(-i|--(extra-)?index-url)[ =]https?://${WORD}`,
   String.raw`-[rc] [\w./-]*(requirements|constraints)[\w./-]*\.(txt|in|lock)`,
   String.raw`-e ["']?\\?\.(\\?\[[\w,\\-]+\])?["']?`,
@@ -35,7 +36,10 @@ const INSTALLERS: [Ecosystem, string][] = [
   ['node', `(npm|(corepack )?(pnpm|yarn)|bun)${NODE_FLAGS} (ci|install|i)${NODE_FLAGS}`],
   ['node', `(corepack )?yarn${NODE_FLAGS}`],
   ['python', String.raw`(python[\d.]* -m venv|uv venv)${PYTHON_FLAGS}( [\w.-]+)?`],
-  ['python', String.raw`([\w./-]*pip3?|[\w./-]*python[\d.]* -m pip|uv pip) install( (${PIP_ARGUMENT}))+`],
+  [
+    'python',
+    String.raw`([\w./-]*pip3?|[\w./-]*python[\d.]* -m pip|uv pip)( (${PIP_FLAG}))* install( (${PIP_ARGUMENT}))+`,
+  ],
   ['python', `(uv sync|poetry install)(?!.* --no-editable)${PYTHON_FLAGS}`],
   ['node', 'npx playwright install( [a-z-]+)*'],
   ['node', `npm (install|i) (-g|--global)( ${TOOL})+`],

@@ -68,6 +68,7 @@ test.each([
   ['npm install ./vendor', true],
   ['npm ci && npm run build', true],
   ['cd web; make', true],
+  ['python3 -m pip -q install pytest', false],
   ['pip install .', true],
   [`./mvnw -B ${MAVEN_DOWNLOAD}`, false],
   [`gradle --no-daemon ${GRADLE_DOWNLOAD}`, false],
