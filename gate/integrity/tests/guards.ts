@@ -7,7 +7,7 @@ import { listIn } from './tables.ts';
 
 /** What no change to the source can alter. */
 const BUILT_IN =
-  /^(?:range|len|isinstance|str|enumerate|zip|reversed|sorted|list|tuple|itertools|product|re|Object|Array|process|sys|os|platform|runtime|testing|undefined)$/;
+  /^(?:range|len|isinstance|str|enumerate|zip|reversed|sorted|itertools|re|Object|Array|process|sys|os|platform|runtime|testing|undefined)$/;
 const COUNTS_ASSERTIONS = /\.plan\(|\bexpect\.(?:assertions|hasAssertions)\(/;
 /** A test does not end until such a callback has run. */
 const ENDS_TEST = /^(?:done|resolve|end|Done)$/;

@@ -72,6 +72,19 @@ test('Maven: modules that do not compile on the base can be mended', async () =>
   });
 });
 
+test('Maven: source that stops calling the lambda of a test is held', async () => {
+  const visiting = (body: string) => ({
+    'lib/src/main/java/Lib.java': `public class Lib { static void visit(java.util.function.IntConsumer see) { ${body} } }\n`,
+  });
+  const tests = {
+    'app/src/test/java/AppTest.java':
+      'public class AppTest { @org.junit.Test public void one() { Lib.visit(n -> org.junit.Assert.assertEquals(1, n)); } }\n',
+  };
+  const { json } = project([writes(visiting(''))], { ...MODULES, ...tests, ...visiting('see.accept(1);') });
+  await json('init');
+  expect(await json('run', 'Tidy')).toMatchObject({ exit: 15, reasons: [{ code: 'test_disabled' }] });
+});
+
 test('Maven: a repair of the source is set up again, after a change of the manifest did not compile', async () => {
   const manifest = { 'lib/pom.xml': pom('lib', '<name>Library</name>') };
   const turns = ['"1"', '2 - 1'].map((value) => writes({ ...manifest, ...library(value) }));
