@@ -25,7 +25,7 @@ export const NamedTestSchema = z.object({
 export function findingsShape<Shape extends z.ZodRawShape>(test: z.ZodObject<Shape>) {
   const tests = z.array(test);
   const lists = { added: tests, broken: tests, fixed: tests, missing: tests, flaky: tests, already_failing: tests };
-  const on_base = z.enum(['fails', 'passes', 'cannot_load', 'not_measured']);
+  const on_base = z.enum(['fails', 'passes', 'cannot_load', 'hangs', 'not_measured']);
   return {
     tests: z
       .object({ ran: z.int(), ...lists })

@@ -64,7 +64,7 @@ export class NewTests {
     }
     if (caughtBy(inquiry) || (await noticesAnything(examination))) return 'notice';
     if (wasCutShort) throw new Unmeasured(`${OUT_OF_TIME}, or a test hung`);
-    if (this.#onBase.length === 0 || this.#onBase.some(({ on_base }) => on_base === 'not_measured'))
+    if (this.#onBase.length === 0 || this.#onBase.some(({ on_base }) => ['hangs', 'not_measured'].includes(on_base)))
       throw new Unmeasured('they could not be tried on the base');
     return 'notice_nothing';
   }

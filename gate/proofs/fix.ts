@@ -15,6 +15,7 @@ const NAMES_A_FAILURE = /Error\b|\berror[:[]|assert|[Ee]xpected|panicked|^not ok
 const NO_TEST = 'No test was added or changed, so none shows the fix.';
 const PASSES_ANYWAY = "The new tests pass on the base's source too, so they do not show the fix.";
 const CANNOT_LOAD = "The new tests cannot load on the base's source, which shows only that they use something new.";
+const HANGS = 'Proved fix: without the change, the new tests do not end.';
 
 const unproven = (message: string): Ruling => ({ rejects: [{ code: 'fix_unproven', message }] });
 
@@ -26,6 +27,7 @@ const proved = (tests: NamedTest[]): Ruling => ({
 export async function proveFix(trial: Trial, { tests, verification }: Evidence): Promise<Ruling> {
   const failing = tests?.onBase.filter(({ on_base }) => on_base === 'fails') ?? [];
   if (failing.length > 0) return proved(failing);
+  if (tests?.onBase.some(({ on_base }) => on_base === 'hangs')) return { notes: [HANGS] };
   if (tests?.onBase.some(({ on_base }) => on_base === 'cannot_load')) return unproven(CANNOT_LOAD);
 
   const { fresh, edited } = tests?.declarations ?? (await changedDeclarations(trial, (text) => text));

@@ -1,13 +1,11 @@
 import type { Evidence, Proved } from '../evidence.ts';
 import type { TestResult } from '../results/report.ts';
 import { declarationFinder, declarationsIn } from '../tests/declarations.ts';
-import { commandsForTests } from '../tests/on-base.ts';
+import { commandsForTests, patienceFor } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
 import { testsOf } from '../verification.ts';
 import { type Nearness, testsNearChange } from './near-tests.ts';
 import { canWire, type Ground, type Tripwire, tryTripwires } from './tripwires.ts';
-
-const LEAST_TIME_MS = 10_000;
 
 /**
  * A test passes just as well when the source stops calling its callback, gives it nothing to loop over, or keeps its
@@ -21,7 +19,7 @@ export async function keepAssertionsLive(trial: Trial, { tests, baseline, verifi
   const terms = {
     trial,
     commands: commandsForTests(verification.runs),
-    timeoutMs: Math.max(LEAST_TIME_MS, ...verification.runs.map(({ duration_ms }) => 2 * duration_ms)),
+    timeoutMs: patienceFor(verification.runs),
   };
   const groundOf = async (tree: string, results: TestResult[]): Promise<Ground> => {
     const texts = await trial.texts(paths.map((path) => `${tree}:${path}`));

@@ -98,7 +98,7 @@ function isSameFailure(first: TestResult, second: TestResult): boolean {
 
 /** The same tests on the source as it was before the change under review. */
 async function triedBefore(
-  { before }: Attempt,
+  { before, timeoutMs }: Attempt,
   trial: Trial,
   results: TestResult[],
   { declarations }: TestEvidence,
@@ -108,5 +108,5 @@ async function triedBefore(
   const { git, tree } = trial;
   const whole = new Trial({ ...trial, base: before, changes: await diffTrees(git, before, tree) });
   const changes = await testChanges(whole, [...declarations.fresh, ...declarations.edited]);
-  return tryOnBase(whole, { results, sourceOf: declarationFinder(declarations.after), changes, commands });
+  return tryOnBase(whole, { results, sourceOf: declarationFinder(declarations.after), changes, commands, timeoutMs });
 }

@@ -9,7 +9,7 @@ import { changedDeclarations, covers, type Declarations, declarationFinder } fro
 import { flakyTests, type History } from './flaky.ts';
 import { failed, failsAlike, type NamedTest, ran } from './identity.ts';
 import { type IdleTest, idleTests, outcomesOf } from './idle.ts';
-import { commandsForTests, type TriedTest, testChanges, tryOnBase } from './on-base.ts';
+import { commandsForTests, patienceFor, type TriedTest, testChanges, tryOnBase } from './on-base.ts';
 
 /** Each test's result on the candidate, set against the base's. */
 export interface TestEvidence {
@@ -117,6 +117,7 @@ export async function tryTests(
     sourceOf: (test) => declared(test) ?? computed.find(({ path }) => covers(test.file, path)),
     changes: tests.testsAlone ? trial.changes : await testChanges(trial, [...fresh, ...edited]),
     commands: commandsForTests(runs),
+    timeoutMs: patienceFor(runs),
   });
   return { ...tests, flaky, onBase };
 }

@@ -9,8 +9,10 @@ import { failed, keyOf, type NamedTest, named } from './identity.ts';
 
 /** How a new test fares without the change to the source. */
 export interface TriedTest extends NamedTest {
-  on_base: 'fails' | 'passes' | 'cannot_load' | 'not_measured';
+  on_base: 'fails' | 'passes' | 'cannot_load' | 'hangs' | 'not_measured';
 }
+
+const LEAST_PATIENCE_MS = 15_000;
 
 /** What a language says of a name or module that does not exist yet. */
 export const LACKS_A_NAME =
@@ -34,22 +36,34 @@ export function commandsForTests(runs: ObservedRun[]): string[] {
   return runs.slice(0, runs.findLastIndex(({ reports }) => reports.length > 0) + 1).map(({ command }) => command);
 }
 
+/** How long a few tests may take before they are taken to hang, given the runs of the whole suite. */
+export function patienceFor(runs: ObservedRun[]): number {
+  return Math.max(LEAST_PATIENCE_MS, ...runs.map(({ duration_ms }) => 3 * duration_ms));
+}
+
 export interface NewTests {
   results: TestResult[];
   sourceOf(test: TestResult): Declaration | undefined;
   /** From `testChanges`. */
   changes: Change[];
   commands: string[];
+  /** The bug may be an endless loop. */
+  timeoutMs?: number;
 }
 
 /** Runs the new tests on the base's source. */
 export async function tryOnBase(trial: Trial, tests: NewTests): Promise<TriedTest[]> {
-  const { results, changes, commands } = tests;
+  const { results, changes, commands, timeoutMs } = tests;
   if (results.length === 0) return [];
   const tree = await trial.baseWith(changes);
   if (tree === trial.tree) return results.map((test) => ({ ...named(test), on_base: 'passes' }));
   const focus = { tests: results.map(named) };
-  const run = await trial.run(tree, 'trying the new tests on the base', { commands, focus, goesOn: () => true });
+  const run = await trial.run(tree, 'trying the new tests on the base', {
+    commands,
+    focus,
+    timeoutMs,
+    goesOn: () => true,
+  });
   const fateOf = fateFinder(run, tests);
   const tried = results.map((test): TriedTest => ({ ...named(test), ...fateOf(test) }));
 
@@ -83,6 +97,7 @@ function fateFinder(
       return { on_base: failure === 'load' || onlyImports ? 'cannot_load' : 'fails', message };
     }
     if (outcomes.some(({ status }) => status === 'passed')) return { on_base: 'passes' };
+    if (runs.some(({ timed_out, reports }) => timed_out && reports.length > 0)) return { on_base: 'hangs' };
     const load = loadFailures.find(({ file }) => file === test.file || covers(file, source?.path ?? test.file ?? ''));
     return {
       on_base: load || didNotBuild || (ranToEnd && loadFailures.length === 0) ? 'cannot_load' : 'not_measured',

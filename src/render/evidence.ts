@@ -46,6 +46,7 @@ function testLines(findings: Partial<Findings>): string[] {
 const ON_BASE: Record<TriedTest['on_base'], [one: string, many: string]> = {
   fails: ['fails without the change', 'fail without the change'],
   cannot_load: ['cannot load without the change', 'cannot load without the change'],
+  hangs: ['does not end without the change', 'do not end without the change'],
   passes: ['passes on the base too', 'pass on the base too'],
   not_measured: ['was not measured on the base', 'were not measured on the base'],
 };

@@ -106,6 +106,13 @@ describe('with results', () => {
   });
 });
 
+test('the fix of an endless loop is proved without waiting for it', async () => {
+  const files = { 'lib.js': 'exports.two = () => { for (;;); };\n', 'test/a.test.js': suite(that('one', '1, 1')) };
+  const fix = { 'lib.js': 'exports.two = () => 2;\n', 'test/b.test.js': suite(that('two', 'lib.two(), 2')) };
+  const { exit, new_tests } = await work(files, fix).judge('--prove', 'fix');
+  expect([exit, new_tests]).toMatchObject([0, [{ name: 'two', on_base: 'hangs' }]]);
+});
+
 describe('the old tests, without what came with the change,', () => {
   const READS = "test('sample', () => { equal(lib.two, require('../examples/two.json')); });";
   const FILES = { ...FIXED, 'test/a.test.js': suite(READS), 'examples/two.json': '2\n' };

@@ -10,6 +10,7 @@ const ON_BASE = {
   passes: 'It passes on the base.',
   fails: 'It fails on the base too.',
   cannot_load: 'It cannot load on the base.',
+  hangs: 'It does not end on the base.',
   not_measured: 'It was not run on a base.',
 };
 const FAILURE_LINES = 30;
