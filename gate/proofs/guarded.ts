@@ -1,9 +1,9 @@
 import type { Evidence, Proved } from '../evidence.ts';
-import type { TestResult } from '../results/report.ts';
+import { someOf } from '../ruling.ts';
 import { declarationFinder, declarationsIn } from '../tests/declarations.ts';
 import { commandsForTests, patienceFor } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
-import { testsOf } from '../verification.ts';
+import { testsOf, type Verification } from '../verification.ts';
 import { type Nearness, testsNearChange } from './near-tests.ts';
 import { canWire, type Ground, type Tripwire, tryTripwires } from './tripwires.ts';
 
@@ -13,45 +13,36 @@ import { canWire, type Ground, type Tripwire, tryTripwires } from './tripwires.t
  */
 export async function keepAssertionsLive(trial: Trial, { tests, baseline, verification }: Evidence): Promise<Proved> {
   if (!tests || !baseline || !verification) return {};
-  const passed = (results: TestResult[]): TestResult[] => results.filter(({ status }) => status === 'passed');
   const near = await testsNearChange(trial, tests.results);
   const paths = near.paths.filter(canWire);
-  const terms = {
-    trial,
-    commands: commandsForTests(verification.runs),
-    timeoutMs: patienceFor(verification.runs),
-  };
-  const groundOf = async (tree: string, results: TestResult[]): Promise<Ground> => {
+  const terms = { trial, commands: commandsForTests(verification.runs), timeoutMs: patienceFor(verification.runs) };
+  const groundOf = async (tree: string, { runs }: Verification): Promise<Ground> => {
     const texts = await trial.texts(paths.map((path) => `${tree}:${path}`));
-    return {
-      ...terms,
-      tree,
-      passing: passed(results),
-      texts: new Map(paths.map((path, at) => [path, texts[at] ?? ''])),
-    };
+    const passing = testsOf(runs).filter(({ status }) => status === 'passed');
+    return { ...terms, tree, passing, texts: new Map(paths.map((path, at) => [path, texts[at] ?? ''])) };
   };
-  const [base, candidate] = await Promise.all([
-    groundOf(trial.base, testsOf(baseline.runs)),
-    groundOf(trial.tree, tests.results),
-  ]);
+  const [base, candidate] = await Promise.all([groundOf(trial.base, baseline), groundOf(trial.tree, verification)]);
   const old = await tripwiresOn(base, near);
-  const kept = (await tripwiresOn(candidate, near)).filter((wire) => old.some((each) => isSame(each, wire)));
+  const kept = alsoIn(old, await tripwiresOn(candidate, near));
 
-  const { untouched } = await tryTripwires(candidate, kept, 'checking that assertions still run');
-  const suspects = old.filter((wire) => untouched.some((each) => isSame(each, wire)));
-  const { tripped } = await tryTripwires(base, suspects, 'checking which assertions ran on the base');
-  const silenced = untouched.filter((wire) => tripped.some((each) => isSame(each, wire)));
+  const now = await tryTripwires(candidate, kept, 'checking that assertions still run');
+  const before = await tryTripwires(base, alsoIn(now.untouched, old), 'checking which assertions ran on the base');
+  const unknown = [...new Set([...now.unknown, ...before.unknown].map(({ test }) => `"${test.title}"`))];
   return {
-    holds: silenced.map(({ test, guard }) => ({
+    holds: before.tripped.map(({ test, guard }) => ({
       code: 'test_disabled',
       path: test.path,
-      message: `"${test.title}" no longer comes to this check, or passes although it fails:\n${guard.checks[0]?.source.split('\n', 1)[0]}`,
+      message: `"${test.title}" no longer comes to this check, or passes although it fails:\n${guard.shown}`,
     })),
+    notes: unknown.length > 0 ? [`Whether every assertion still runs was not measured for ${someOf(unknown)}.`] : [],
   };
 }
 
-function isSame({ test, guard }: Tripwire, other: Tripwire): boolean {
-  return test.path === other.test.path && test.title === other.test.title && guard.key === other.guard.key;
+/** Those of `tripwires` that lie before the same checks as one of the `others`, which are on another tree. */
+function alsoIn(others: Tripwire[], tripwires: Tripwire[]): Tripwire[] {
+  const placeOf = ({ test, guard }: Tripwire): string => [test.path, ...test.suites, test.title, guard.key].join('\0');
+  const places = new Set(others.map(placeOf));
+  return tripwires.filter((tripwire) => places.has(placeOf(tripwire)));
 }
 
 async function tripwiresOn({ texts, passing }: Ground, { isNear }: Nearness): Promise<Tripwire[]> {

@@ -1,3 +1,4 @@
+import type { Change } from '../../base/git/change.ts';
 import { editTree } from '../../base/git/objects.ts';
 import { type Grammar, grammarOf } from '../../base/syntax.ts';
 import { type Guard, plainText } from '../integrity/declared.ts';
@@ -26,6 +27,13 @@ export interface Ground {
   passing: TestResult[];
   commands: string[];
   timeoutMs: number;
+}
+
+export interface Outcome {
+  tripped: Tripwire[];
+  untouched: Tripwire[];
+  /** Their test did not load or end, or has more guards than there are runs. */
+  unknown: Tripwire[];
 }
 
 /** The text before and after a check. A runner may quote the code, so the number joins the words only when it runs. */
@@ -58,51 +66,42 @@ const wiringOf = (path: string): Wiring | undefined => WIRINGS[grammarOf(path) a
 
 export const canWire = (path: string): boolean => wiringOf(path) !== undefined;
 
-/** Finds which tripwires fail their test, and which do not. One whose test did not run is in neither list. */
-export async function tryTripwires(
-  ground: Ground,
-  tripwires: Tripwire[],
-  purpose: string,
-): Promise<{ tripped: Tripwire[]; untouched: Tripwire[] }> {
+export async function tryTripwires(ground: Ground, tripwires: Tripwire[], purpose: string): Promise<Outcome> {
   const [tripped, untouched]: [Tripwire[], Tripwire[]] = [[], []];
   let open = tripwires;
   for (let runs = 0; runs < MOST_RUNS && open.length > 0; runs++) {
-    const outcomes = await runWith(ground, open, purpose);
-    open = [...groupBy(open, ({ test }) => `${test.path}:${test.line}`).values()].flatMap((own) => {
-      const results = outcomes.get(own[0]?.test) ?? [];
-      if (results.length === 0) return [];
+    const tests = [...new Set(open.map(({ test }) => test))];
+    const testOf = declarationFinder(tests);
+    const all = await runWith(ground, open, ground.passing.filter(testOf), purpose);
+    open = tests.flatMap((test) => {
+      const own = open.filter((tripwire) => tripwire.test === test);
+      const results = all.filter((result) => testOf(result) === test);
       const failures = results.filter(failed);
       const ids = failures.flatMap(({ message = '' }) => [...message.matchAll(TRIPPED)].map(([, id]) => Number(id)));
       const cited = own.filter(({ id }) => ids.includes(id));
-      if (failures.length === 0) untouched.push(...own);
       // A test may fail in its own words. But a late error of another test says nothing of this one.
-      else tripped.push(...(ids.length === 0 ? own : cited));
+      if (failures.length > 0) tripped.push(...(ids.length === 0 ? own : cited));
+      else if (results.length > 0) untouched.push(...own);
       return cited.length > 0 ? own.filter((each) => !cited.includes(each)) : [];
     });
   }
-  return { tripped, untouched };
+  const known = new Set([...tripped, ...untouched]);
+  return { tripped, untouched, unknown: tripwires.filter((each) => !known.has(each)) };
 }
 
 async function runWith(
-  { trial, tree, texts, passing, commands, timeoutMs }: Ground,
+  { trial, tree, texts, commands, timeoutMs }: Ground,
   tripwires: Tripwire[],
+  tests: TestResult[],
   purpose: string,
-): Promise<Map<Declaration | undefined, TestResult[]>> {
-  const testOf = declarationFinder(tripwires.map(({ test }) => test));
-  const focus = { tests: passing.filter(testOf).map(named) };
-  const changes = [];
+): Promise<TestResult[]> {
+  const changes: Change[] = [];
   for (const [path, own] of groupBy(tripwires, ({ test }) => test.path))
     changes.push(await trial.written(path, wired(path, texts.get(path) ?? '', own)));
-  const options = { results: trial.policy.results, focus, timeoutMs, testsOnly: true, goesOn: () => true };
-  const stage = await trial.runner.stage(await editTree(trial.git, tree, changes), purpose, {
-    warm: true,
-    installOf: tree,
-  });
-  const { runs } = await verify(stage, commands, options);
-  const outcomes = new Map<Declaration | undefined, TestResult[]>();
-  for (const result of testsOf(runs).filter(ran))
-    outcomes.set(testOf(result), [...(outcomes.get(testOf(result)) ?? []), result]);
-  return outcomes;
+  const copy = await editTree(trial.git, tree, changes);
+  const stage = await trial.runner.stage(copy, purpose, { warm: true, installOf: tree });
+  const options = { results: trial.policy.results, focus: { tests: tests.map(named) }, timeoutMs, testsOnly: true };
+  return testsOf((await verify(stage, commands, { ...options, goesOn: () => true })).runs).filter(ran);
 }
 
 function wired(path: string, text: string, tripwires: Tripwire[]): string {

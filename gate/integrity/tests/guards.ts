@@ -21,16 +21,20 @@ export function guardFinder(root: Syntax): (test: Syntax) => Syntax[][] {
     const body = bodyOf(test);
     if (!body || COUNTS_ASSERTIONS.test(body.source) || marksOf(test).some((mark) => is(mark, 'sealed'))) return [];
     const handedOn = namesHandedOn(body);
-    const isGuard = (node: Syntax, parent: Syntax, call?: Syntax): boolean => {
+    const isGuard = (node: Syntax, parent: Syntax, above?: Syntax): boolean => {
       if (/^(?:catch|except)_clause$/.test(node.type)) return !parent.kids.some(endsInFailure);
       if (is(node, 'loop', 'branch')) return !conditionsOf(node).every((each) => isSpelledOut(each, spelled));
-      if (node.type !== 'lambda' && !is(node, 'function')) return false;
-      if (mentionsIn(node).some((name) => ENDS_TEST.test(name))) return false;
-      const named = [node, parent].find((each) => each !== body && isFunction(each) && each.type !== 'lambda');
-      if (named)
-        return handedOn.has(nameOf(named) ?? '') || marksOf(named).length > 0 || call?.type === 'class_definition';
-      if (parent.type !== 'arguments' || !call) return parent.type !== 'call';
-      return !isUnit(call) && !is(call, 'loop') && !ALWAYS_CALLS.test(call.kids[0]?.source ?? '');
+      const isCallback = node.type === 'lambda' || is(node, 'function');
+      return (
+        isCallback && !mentionsIn(node).some((name) => ENDS_TEST.test(name)) && isLeftToSource(node, parent, above)
+      );
+    };
+    const isLeftToSource = (callback: Syntax, parent: Syntax, above?: Syntax): boolean => {
+      const named = [callback, parent].find(isFunction);
+      const isMethod = above?.type === 'class_definition';
+      if (named) return handedOn.has(nameOf(named) ?? '') || marksOf(named).length > 0 || isMethod;
+      if (parent.type !== 'arguments' || !above) return parent.type !== 'call';
+      return !isUnit(above) && !is(above, 'loop') && !ALWAYS_CALLS.test(above.kids[0]?.source ?? '');
     };
     const guardsIn = (parent: Syntax, above?: Syntax): Syntax[] =>
       parent.kids.flatMap((node) => {
