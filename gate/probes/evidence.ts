@@ -12,6 +12,7 @@ export const ProbeEvidenceSchema = z.object({
   unconfirmed_lines: z.array(z.object(place)).describe('Changed lines that the tests tried do not run, likewise.'),
   unreached: z.array(z.object(place)).describe('Changed lines that no test runs.'),
   unprobed: z.array(z.object(place)).optional().describe('Changed lines that run, and have no wrong version.'),
+  removed: z.array(z.object(place)).optional().describe('Where code was removed, and nothing took its place.'),
   caught_lines: z.array(z.object(place)).describe('Lines on which a wrong version was caught, and none survived.'),
   not_measured: z.array(z.object({ what: z.string(), why: z.string() })),
   new_tests: z

@@ -5,7 +5,7 @@ import { someOf } from '../ruling.ts';
 import type { TestEvidence } from '../tests/evidence.ts';
 import { commandsForTests } from '../tests/on-base.ts';
 import type { Trial } from '../trial.ts';
-import { changedSources, isBuilt, isGenerated, isProduct, MOST_FILES } from './changed.ts';
+import { changedCode, isBuilt, isGenerated, isProduct, MOST_FILES } from './changed.ts';
 import type { Gap, ProbeEvidence } from './evidence.ts';
 import { Inquiry } from './inquiry.ts';
 import type { Source } from './instrument.ts';
@@ -58,9 +58,9 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const suiteMs = runs.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
   // That the tests gave no results is said already.
   if (!strict && (timeMs === 0 || !tests)) return undefined;
-  const { sources, tooMany } = await changedSources(trial, request.scratch);
+  const { sources, removed, tooMany } = await changedCode(trial, request.scratch);
   const needsEvidence = strict && !trial.changes.every(({ path }) => isDocument(path));
-  if (sources.length === 0 && !tests?.added.length && !needsEvidence) return undefined;
+  if (sources.length + removed.length === 0 && !tests?.added.length && !needsEvidence) return undefined;
   const unmeasured = (why: string): ProbeEvidence => ({ ...NOTHING, not_measured: [{ what: 'the change', why }] });
   if (timeMs === 0) return unmeasured('probes are switched off');
   if (!tests) return unmeasured('no verifier gave results for each test');
@@ -72,7 +72,7 @@ export async function gatherProbes(trial: Trial, request: ProbeRequest): Promise
   const rig = new Rig(trial, commands, time.verdict);
   try {
     const testsMs = testRuns.reduce((sum, { duration_ms }) => sum + duration_ms, 0);
-    return await gather({ ...request, rig, time, tests, changed: sources, testsMs });
+    return { ...(await gather({ ...request, rig, time, tests, changed: sources, testsMs })), removed };
   } finally {
     rig.close();
   }

@@ -4,6 +4,8 @@ import { grammarOf, type Node, readSyntax } from '../../base/syntax.ts';
 export interface Hunk {
   removed: number[];
   added: number[];
+  /** The line of the new text at which it begins. */
+  at: number;
 }
 
 const TEXT = /string|template|regex|char|rune/;

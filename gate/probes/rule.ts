@@ -77,6 +77,6 @@ export function stillHeld(holds: Hold[], probes: ProbeEvidence | undefined): Hol
 export function shown(probes: ProbeEvidence | undefined): ProbeEvidence | null {
   if (!probes) return null;
   const { caught, survived, unconfirmed, unconfirmed_lines, unreached, unprobed = [], lifted, new_tests } = probes;
-  const lists = [survived, unconfirmed, unconfirmed_lines, unreached, unprobed, lifted];
+  const lists = [survived, unconfirmed, unconfirmed_lines, unreached, unprobed, probes.removed ?? [], lifted];
   return caught > 0 || lists.some(({ length }) => length > 0) || new_tests === 'notice_nothing' ? probes : null;
 }

@@ -5,11 +5,12 @@ import { capped, oneLine, plural } from './text.ts';
 export type Mark = 'caught' | 'survived' | 'unreached' | 'unconfirmed';
 
 const MOST_LINES = 10;
+const TOO_LITTLE_TIME = 'Other tests may do better: give --probe-time more to try them all';
 
 /** What the probes showed, as one line for each place that a person could act on. */
 export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
   if (!probes) return [];
-  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, unprobed = [], lifted } = probes;
+  const { caught, survived, unconfirmed, unconfirmed_lines, unreached, unprobed = [], removed = [], lifted } = probes;
   const tried = caught + survived.length + unconfirmed.length;
   const what = `${plural(tried, 'wrong version')} of ${probes.of === 'change' ? 'the changed lines' : 'the code under the new tests'}`;
   const byOthers =
@@ -26,7 +27,11 @@ export function probeLines(probes: ProbeEvidence | null | undefined): string[] {
     ),
     ...capped(stretches(unreached, 'no test reaches'), MOST_LINES),
     ...capped(stretches(unconfirmed_lines, 'the tests tried do not reach'), MOST_LINES),
+    ...(unconfirmed.length + unconfirmed_lines.length > 0 ? [TOO_LITTLE_TIME] : []),
     ...(unprobed.length > 0 ? [oneLine(`No wrong version was tried of ${someOf(runsOf(unprobed).map(placeOf))}`)] : []),
+    ...(removed.length > 0
+      ? [oneLine(`No probe can try the code that was removed at ${someOf(runsOf(removed).map(placeOf))}`)]
+      : []),
     ...capped(
       lifted.map(({ path, test }) => oneLine(`${path}  "${test}" was reworked, and catches all that it did`)),
       MOST_LINES,

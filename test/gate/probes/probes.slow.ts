@@ -38,6 +38,17 @@ describe.skipIf(noSandbox)('probes', { timeout: 120_000 }, () => {
     });
   });
 
+  test('removed code is named, unless it only moved or was an import', async () => {
+    const guard = "  if (total < 0) {\n    throw new RangeError('negative');\n  }\n";
+    const base = { ...shipping(LOOSE), 'src/cart.js': `const os = require('node:os');\n${TOTAL}${SHIPPING}` };
+    const cut = TOTAL + SHIPPING.replace(guard, '');
+    expect(probeLines((await judged(base, { 'src/cart.js': cut }, VERIFY)).probes)).toEqual([
+      'No probe can try the code that was removed at src/cart.js:4',
+    ]);
+    const moved = { 'src/cart.js': cut, 'src/check.js': `exports.check = (total) => {\n${guard}};\n` };
+    expect((await judged(base, moved, VERIFY)).probes.removed).toEqual([]);
+  });
+
   test('each part of a condition needs a test in which it decides', async () => {
     const source = `${TOTAL}exports.free = (total, user) => {\n  return total > 49.5 || user?.vip === true;\n};\n`;
     const free = (body: string) => ({ 'src/cart.js': source, ...cartTests({ ...OLD, free: body }) });
