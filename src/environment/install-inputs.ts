@@ -75,7 +75,8 @@ const READERS: [RegExp, Reader][] = [
   [/(^|\/)binding\.gyp$/, () => undefined],
   [
     FILES.packageJson,
-    (text, path) => (COPIES_SOURCE.test(text) ? undefined : filesReadByPackage(posix.dirname(path), text)),
+    (text, path, split) =>
+      COPIES_SOURCE.test(text) ? undefined : filesReadByPackage(posix.dirname(path), text, split),
   ],
   [FILES.pnpmWorkspace, (text) => anyIf(COPIES_SOURCE.test(text))],
   [FILES.requirements, (text) => anyIf(LOCAL_REQUIREMENT.test(text.replace(NOT_LOCAL, '')))],
@@ -124,7 +125,7 @@ const INERT_STEP =
   /^(npx (-y |--yes )?)?((husky|lefthook)( install)?|simple-git-hooks|patch-package|only-allow \w+|git config [\w./ -]+|is-ci|true|exit 0)$/;
 const LOCAL_PACKAGE = /^(\.|~?\/)|^[^:]*\.(tgz|tar|tar\.gz)$/;
 
-function filesReadByPackage(folder: string, text: string): string[] | undefined {
+function filesReadByPackage(folder: string, text: string, { runsScripts }: Split): string[] | undefined {
   const manifest = parsePackage(text);
   if (!manifest) return undefined;
   const { scripts = {}, bin = {}, directories, ...dependencies } = manifest;
@@ -134,7 +135,8 @@ function filesReadByPackage(folder: string, text: string): string[] | undefined 
   const builds = Object.entries(scripts).some(
     ([name, code]) => INSTALL_SCRIPT.test(name) && !code.split(/&&|\|\|/).every((step) => INERT_STEP.test(step.trim())),
   );
-  if (isLocal || builds) return undefined;
+  // Before version 11, npm runs a workspace's `prepare` even when told to ignore scripts.
+  if (isLocal || (builds && (runsScripts || folder !== '.'))) return undefined;
   // A workspace's commands are linked only if their files exist.
   if (folder === '.') return [];
   if (directories?.bin !== undefined) return undefined;

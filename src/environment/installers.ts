@@ -6,6 +6,8 @@ export interface Split {
   ecosystems: Set<Ecosystem>;
   /** Whether the install links the Python project itself. */
   editable: boolean;
+  /** Whether the install runs the scripts of package.json. */
+  runsScripts: boolean;
   build: string[];
 }
 
@@ -60,6 +62,7 @@ const PATTERNS = INSTALLERS.map(([ecosystem, pattern]) => ({
 /** These only set up the shell, so the rest of their command needs them again. */
 const SHELL_STATE = /^(cd [\w./-]+|(\.|source) [\w./-]+\/bin\/activate)$/;
 const EDITABLE = / -e |uv sync|poetry install/;
+const IGNORES_SCRIPTS = / --ignore-scripts(?: |$)/;
 
 /** `mvnw` downloads its own jar to here, where a project has not committed it. */
 export const MAVEN_WRAPPER = /(^|\/)\.mvn\/wrapper\//;
@@ -71,7 +74,7 @@ export function onlyDownloads(command: string): boolean {
 }
 
 export function splitSetup(commands: string[]): Split {
-  const split: Split = { install: [], ecosystems: new Set(), editable: false, build: [] };
+  const split: Split = { install: [], ecosystems: new Set(), editable: false, runsScripts: false, build: [] };
   for (const [at, command] of commands.entries()) {
     // What follows `||` or `&` depends on the whole of the list before it.
     const parts = /\|\||(?<![&>])&(?![&>])/.test(command) ? [command] : command.split('&&');
@@ -82,6 +85,7 @@ export function splitSetup(commands: string[]): Split {
     const head = steps.slice(0, end);
     for (const kind of kinds.slice(0, end)) if (kind) split.ecosystems.add(kind);
     split.editable ||= head.some((step) => EDITABLE.test(step));
+    split.runsScripts ||= head.some((step, index) => kinds[index] === 'node' && !IGNORES_SCRIPTS.test(step));
     if (end > 0) split.install.push(other < 0 ? command : head.join(' && '));
     if (other < 0) continue;
     const rest = [...head.filter((step) => SHELL_STATE.test(step)), parts.slice(end).join('&&').trim()];

@@ -107,6 +107,13 @@ test.each([
   expect(await goesStale('pip install -r requirements.txt', { 'requirements.txt': text })).toBe(stale);
 });
 
+test("an install that ignores scripts does not build the root's source, but may build a workspace's", async () => {
+  const builds = JSON.stringify({ scripts: { prepare: 'tsc' } });
+  expect(await goesStale('npm ci --ignore-scripts', { 'package.json': builds })).toBe(false);
+  expect(await goesStale('npm ci --ignore-scripts && npm i', { 'package.json': builds })).toBe(true);
+  expect(await goesStale('npm ci --ignore-scripts', { 'package.json': '{}', 'a/package.json': builds })).toBe(true);
+});
+
 test("the file of a workspace's command is an input, and its other files are not", async () => {
   const files = { 'package.json': '{}', 'p/a/package.json': '{"bin": {"a": "./cli.js"}}' };
   expect(await goesStale('npm ci', files, 'p/a/cli.js')).toBe(true);
