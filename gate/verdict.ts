@@ -123,7 +123,8 @@ function ruleOnCommands({ verification, baseline, excused, failedBefore, scopeOn
   const onBase = baseline && { ...baseline, runs: baseline.runs.slice(runs.length - 1, runs.length) };
   const passesOnBase = onBase?.runs.some(succeeded) && !showsFailure(onBase);
   const isCompared = failures.length > 0 && onBase !== undefined && onBase.runs.length > 0;
-  const message = 'was changed by a verifier, which may write only git-ignored files';
+  const message =
+    'was changed by a verifier, which may write only git-ignored files. If that is a formatter, format the change first.';
   return {
     rejects: [
       ...faults,

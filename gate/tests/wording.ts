@@ -6,7 +6,8 @@ import { type NamedTest, titled } from './identity.ts';
 export const MOST_REASONS = 50;
 
 export function about({ file }: NamedTest, code: string, message: string): Reason {
-  return { code, path: file, message };
+  // Go and Cargo name a folder, and the root's says nothing.
+  return { code, path: file === '.' ? undefined : file, message };
 }
 
 export function ownWords({ message }: NamedTest): string {

@@ -85,7 +85,7 @@ function readPackage({ path, folder: file, status }: Part, report: ReportBuilder
     report.add({ ...test, name: titles(test.name), message, failure: error || raced ? 'error' : 'assertion' });
   }
   if (status !== 0 && !ended.some((test) => test.status === 'failed' && (closed || victims.includes(test)))) {
-    const message = crash ?? logs.get(running) ?? rest;
+    const message = crash ?? logs.get(running) ?? rest ?? 'It had not ended when the run did.';
     const name = logs.has(running) ? titles(running) : WHOLE_FILE;
     report.add({ name, file, status: 'failed', failure: logs.size + ended.length > 0 ? 'error' : 'load', message });
   }
