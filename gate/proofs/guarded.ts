@@ -7,13 +7,16 @@ import { testsOf, type Verification } from '../verification.ts';
 import { type Nearness, testsNearChange } from './near-tests.ts';
 import { canWire, type Ground, type Tripwire, tryTripwires } from './tripwires.ts';
 
+const SLOW_SUITE_MS = 10_000;
+
 /**
  * A test passes just as well when the source stops calling its callback, gives it nothing to loop over, or keeps its
  * failure to itself. So each such assertion that could fail a test on the base must still be able to.
  */
 export async function keepAssertionsLive(trial: Trial, { tests, baseline, verification }: Evidence): Promise<Proved> {
   if (!tests || !baseline || !verification) return {};
-  const near = await testsNearChange(trial, tests.results);
+  const areSlow = verification.runs.some(({ duration_ms }) => duration_ms >= SLOW_SUITE_MS);
+  const near = await testsNearChange(trial, tests.results, areSlow);
   const paths = near.paths.filter(canWire);
   const terms = { trial, commands: commandsForTests(verification.runs), timeoutMs: patienceFor(verification.runs) };
   const groundOf = async (tree: string, { runs }: Verification): Promise<Ground> => {

@@ -19,15 +19,17 @@ const MOST_SOURCES = 50;
 const MOST_READ = 1000;
 const MOST_FILES = 20;
 
-/** The protected tests that name a changed function or its class, or whose file is named after a changed one. */
-export async function testsNearChange(trial: Trial, results: TestResult[]): Promise<Nearness> {
+/**
+ * The protected tests that name a changed function or its class, and those whose file is named after a changed one.
+ * Where tests are slow, the first kind will do if there are any.
+ */
+export async function testsNearChange(trial: Trial, results: TestResult[], areSlow: boolean): Promise<Nearness> {
   const sources = trial.changes.filter(({ path, before }) => isFile(before) && isProduct(path)).slice(0, MOST_SOURCES);
   if (sources.length === 0) return { paths: [], isNear: () => false };
   const names = new Set<string>();
   for (const source of sources) for (const name of await changedNames(trial, source)) names.add(name.toLowerCase());
   const nearness = (test: string): number => Math.max(...sources.map(({ path }) => likeness(path, test)));
-  const isNear = (path: string, code: string): boolean =>
-    nearness(path) >= 3 || (code.toLowerCase().match(/\w+/g) ?? []).some((word) => names.has(word));
+  const namesChange = (code = ''): boolean => (code.toLowerCase().match(/\w+/g) ?? []).some((word) => names.has(word));
 
   const unprotect = new Globs(trial.policy.unprotect);
   const reported = [...new Set(results.map(({ file }) => file))];
@@ -38,6 +40,8 @@ export async function testsNearChange(trial: Trial, results: TestResult[]): Prom
     .slice(0, MOST_READ)
     .filter(({ path }) => reported.some((file) => covers(file, path)));
   const texts = await trial.texts(files.map(({ oid }) => oid));
+  const takesWholeFiles = !areSlow || !texts.some((text) => namesChange(text));
+  const isNear = (path: string, code: string): boolean => namesChange(code) || (takesWholeFiles && nearness(path) >= 3);
   const paths = files.flatMap(({ path }, at) => (isNear(path, texts[at] ?? '') ? path : []));
   return { paths: paths.slice(0, MOST_FILES), isNear };
 }

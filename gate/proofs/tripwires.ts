@@ -42,7 +42,7 @@ type Wiring = (id: number, check: string) => [before: string, after: string];
 const WORDS = 'agy-gate tripwire';
 const TRIPPED = new RegExp(`${WORDS} (\\d+)`, 'g');
 const GO_TESTER = /\b(tb?|tt)(?:\.(?:Error|Fatal|Fail)|, )/;
-/** Most tests stop at the first failure, so each further guard of one test takes a further run. */
+/** A test stops at its first failure, so each further guard of one test takes a further run. */
 const MOST_RUNS = 3;
 
 const script: Wiring = (id) => [`Array.of(${id}).some((id) => { throw new Error('${WORDS} ' + id); }) || `, ''];
@@ -54,7 +54,7 @@ const WIRINGS: Partial<Record<Grammar, Wiring>> = {
     `exec("raise AssertionError('${WORDS} %d' % ${id})")${/^assert\b/.test(check) ? ';' : ' or'} `,
     '',
   ],
-  go: (id, check) => [`${GO_TESTER.exec(check)?.[1] ?? 't'}.Error("${WORDS}", ${id}); `, ''],
+  go: (id, check) => [`${GO_TESTER.exec(check)?.[1] ?? 't'}.Fatal("${WORDS}", ${id}); `, ''],
   rust: (id) => [`{ assert!(false, "${WORDS} {}", ${id}); `, ' }'],
   java: (id, check) => [
     `{ if (true) throw new AssertionError("${WORDS} " + ${id}); `,
@@ -101,7 +101,9 @@ async function runWith(
   const copy = await editTree(trial.git, tree, changes);
   const stage = await trial.runner.stage(copy, purpose, { warm: true, installOf: tree });
   const options = { results: trial.policy.results, focus: { tests: tests.map(named) }, timeoutMs, testsOnly: true };
-  return testsOf((await verify(stage, commands, { ...options, goesOn: () => true })).runs).filter(ran);
+  const { runs } = await verify(stage, commands, { ...options, goesOn: () => true });
+  // To be cut short is no failure of the test's own.
+  return testsOf(runs.filter(({ timed_out }) => !timed_out)).filter(ran);
 }
 
 function wired(path: string, text: string, tripwires: Tripwire[]): string {
