@@ -32,8 +32,6 @@ export interface DeclaredTest {
 export interface Guard {
   /** Equal for the same checks. */
   key: string;
-  /** The line with which they begin. */
-  shown: string;
   /** Their places in `plainText` of the file. */
   checks: { start: number; source: string }[];
 }
@@ -68,7 +66,6 @@ export async function declaredTests(path: string, text: string): Promise<Declare
       checks: checksIn(body ?? node),
       guards: guardsIn(node).map((checks) => ({
         key: checks.map(keyOf).join(),
-        shown: checks[0]?.source.split('\n', 1)[0] ?? '',
         checks: checks.map(({ start, source }) => ({ start, source })),
       })),
     };

@@ -1,4 +1,5 @@
 import type { Evidence, Proved } from '../evidence.ts';
+import type { Guard } from '../integrity/declared.ts';
 import { someOf } from '../ruling.ts';
 import { declarationFinder, declarationsIn } from '../tests/declarations.ts';
 import { commandsForTests, patienceFor } from '../tests/on-base.ts';
@@ -24,8 +25,10 @@ export async function keepAssertionsLive(trial: Trial, { tests, baseline, verifi
     const passing = testsOf(runs).filter(({ status }) => status === 'passed');
     return { ...terms, tree, passing, texts: new Map(paths.map((path, at) => [path, texts[at] ?? ''])) };
   };
-  const [base, candidate] = await Promise.all([groundOf(trial.base, baseline), groundOf(trial.tree, verification)]);
+  const base = await groundOf(trial.base, baseline);
   const old = await tripwiresOn(base, near);
+  if (old.length === 0) return {};
+  const candidate = await groundOf(trial.tree, verification);
   const kept = alsoIn(old, await tripwiresOn(candidate, near));
 
   const now = await tryTripwires(candidate, kept, 'checking that assertions still run');
@@ -35,10 +38,14 @@ export async function keepAssertionsLive(trial: Trial, { tests, baseline, verifi
     holds: before.tripped.map(({ test, guard }) => ({
       code: 'test_disabled',
       path: test.path,
-      message: `"${test.title}" no longer comes to this check, or passes although it fails:\n${guard.shown}`,
+      message: `"${test.title}" no longer comes to this check, or passes although it fails:\n${firstLineOf(guard)}`,
     })),
     notes: unknown.length > 0 ? [`Whether every assertion still runs was not measured for ${someOf(unknown)}.`] : [],
   };
+}
+
+function firstLineOf({ checks }: Guard): string {
+  return checks[0]?.source.split('\n', 1)[0] ?? '';
 }
 
 /** Those of `tripwires` that lie before the same checks as one of the `others`, which are on another tree. */
